@@ -1,0 +1,93 @@
+package io.kubemapreduce.api;
+
+import java.util.function.Function;
+
+/** Codecs whose byte order is the natural order of their type. */
+public final class Codecs {
+  /** Text, in the order of its unsigned bytes, as {@code LC_ALL=C sort} has it. */
+  public static final Codec<Text> TEXT = new TextCodec();
+
+  /** Strings, in the order of their UTF-8 bytes, which is that of their code points. */
+  public static final Codec<String> STRING = convert(TEXT, Text::toString, Text::of);
+
+  /** Byte arrays, in unsigned order. */
+  public static final Codec<byte[]> BYTES = convert(TEXT, Text::toByteArray, Text::copyOf);
+
+  public static final Codec<Integer> INT =
+      new Codec<>() {
+        @Override
+        public void write(Integer value, ByteSink out) {
+          out.writeInt(value ^ Integer.MIN_VALUE);
+        }
+
+        @Override
+        public Integer read(ByteSource in) {
+          return in.readInt() ^ Integer.MIN_VALUE;
+        }
+      };
+
+  public static final Codec<Long> LONG =
+      new Codec<>() {
+        @Override
+        public void write(Long value, ByteSink out) {
+          out.writeLong(value ^ Long.MIN_VALUE);
+        }
+
+        @Override
+        public Long read(ByteSource in) {
+          return in.readLong() ^ Long.MIN_VALUE;
+        }
+      };
+
+  /** Doubles, in the order of {@link Double#compare}: -0.0 before 0.0, and NaN last. */
+  public static final Codec<Double> DOUBLE =
+      convert(
+          LONG,
+          bits -> Double.longBitsToDouble(mirrorNegative(bits)),
+          value -> mirrorNegative(Double.doubleToLongBits(value)));
+
+  /** For jobs whose keys have no value. */
+  public static final Codec<Nothing> NOTHING =
+      new Codec<>() {
+        @Override
+        public void write(Nothing value, ByteSink out) {}
+
+        @Override
+        public Nothing read(ByteSource in) {
+          return Nothing.NOTHING;
+        }
+      };
+
+  private Codecs() {}
+
+  /** Returns a codec that stores a value as, and orders it by, a value of another type. */
+  public static <S, T> Codec<T> convert(
+      Codec<S> stored, Function<S, T> fromStored, Function<T, S> toStored) {
+    return new Codec<>() {
+      @Override
+      public void write(T value, ByteSink out) {
+        stored.write(toStored.apply(value), out);
+      }
+
+      @Override
+      public T read(ByteSource in) {
+        return fromStored.apply(stored.read(in));
+      }
+
+      @Override
+      public void writeLast(T value, ByteSink out) {
+        stored.writeLast(toStored.apply(value), out);
+      }
+
+      @Override
+      public T readLast(ByteSource in) {
+        return fromStored.apply(stored.readLast(in));
+      }
+    };
+  }
+
+  /** A negative double's bits grow as its value falls. This reverses them, and undoes itself. */
+  private static long mirrorNegative(long bits) {
+    return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+  }
+}

@@ -1,0 +1,40 @@
+package io.kubemapreduce.api;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What a running task can ask of the engine. */
+public interface TaskContext {
+  /** Returns {@code spec.parameters}. */
+  Map<String, String> parameters();
+
+  /**
+   * Returns a parameter that the job cannot do without.
+   *
+   * @throws IllegalArgumentException if {@code spec.parameters} lacks it
+   */
+  default String parameter(String name) {
+    String value = parameters().get(name);
+    if (value == null) {
+      throw new IllegalArgumentException("spec.parameters has no " + name);
+    }
+    return value;
+  }
+
+  /**
+   * Returns the counter that the job's status shows as {@code group.name}. Only the attempt whose
+   * output is kept counts, however often the task ran.
+   */
+  Counter counter(String group, String name);
+
+  /** Returns where one of {@code spec.files} is. */
+  Path file(String name);
+
+  /**
+   * Returns the location of the file that holds the record being mapped, such as {@code
+   * s3://books/emma.txt}.
+   *
+   * @throws IllegalStateException before the first record, and in a reducer
+   */
+  String inputFile();
+}

@@ -1,0 +1,4 @@
+package io.kubemapreduce.crds.job;
+
+/** Where a job writes. */
+public record OutputSpec(String path) {}

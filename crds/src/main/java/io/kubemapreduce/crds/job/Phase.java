@@ -1,0 +1,23 @@
+package io.kubemapreduce.crds.job;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** The stages of a job's life. */
+public enum Phase {
+  @JsonProperty("Pending")
+  PENDING,
+  @JsonProperty("Planning")
+  PLANNING,
+  @JsonProperty("Mapping")
+  MAPPING,
+  @JsonProperty("Reducing")
+  REDUCING,
+  @JsonProperty("Succeeded")
+  SUCCEEDED,
+  @JsonProperty("Failed")
+  FAILED;
+
+  public boolean hasEnded() {
+    return this == SUCCEEDED || this == FAILED;
+  }
+}

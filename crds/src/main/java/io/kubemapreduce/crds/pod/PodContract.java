@@ -1,0 +1,48 @@
+package io.kubemapreduce.crds.pod;
+
+/** The paths, ports and environment variables that pods are built with and programs look for. */
+public final class PodContract {
+  public static final int COORDINATOR_PORT = 7070;
+  public static final int AGENT_PORT = 7071;
+
+  /** The agent answers 200 here, with no token, once it serves. */
+  public static final String HEALTH_PATH = "/healthz";
+
+  /** In a job's pods: the mount of the Secret that the job owns. */
+  public static final String JOB_DIRECTORY = "/etc/kmr/job";
+
+  /** The key in that Secret of the job's {@link JobToken}. */
+  public static final String TOKEN_FILE = "token";
+
+  /** The key in that Secret of the {@link JobManifest}, as JSON. */
+  public static final String MANIFEST_FILE = "job.json";
+
+  /** In workers: holds a mount for each ConfigMap in {@code spec.files}, under its name. */
+  public static final String CONFIG_MAPS_DIRECTORY = "/etc/kmr/configmaps";
+
+  /** In workers: the local volume for spills and working directories. */
+  public static final String SCRATCH_DIRECTORY = "/scratch";
+
+  /** In workers: the coordinator's {@code host:port}. */
+  public static final String COORDINATOR_VARIABLE = "KMR_COORDINATOR";
+
+  /** In workers: the name that the coordinator gave. */
+  public static final String WORKER_VARIABLE = "KMR_WORKER";
+
+  /** In workers: the name of the node. */
+  public static final String NODE_VARIABLE = "KMR_NODE";
+
+  /** In the operator and the agents: the {@link Installation}. */
+  public static final String INSTALLATION_FILE = "/etc/kmr/installation/installation.yaml";
+
+  /** In the agents: the key that signs jobs' tokens. */
+  public static final String SIGNING_KEY_FILE = "/etc/kmr/signing/key";
+
+  /** In the agents: the node's directory for map output. */
+  public static final String AGENT_DATA_DIRECTORY = "/var/lib/kmr";
+
+  /** In the agents: holds a mount for each dataset, under its name. */
+  public static final String DATASETS_DIRECTORY = "/datasets";
+
+  private PodContract() {}
+}

@@ -1,0 +1,19 @@
+package io.kubemapreduce.crds.sync;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node of the cluster.
+ *
+ * @param zone the value of the installation's topology label
+ * @param schedulable false if the node is cordoned, or has a taint that keeps ordinary pods off
+ * @param hasAgent whether an agent's pod is assigned to the node, ready or not
+ * @param agentAddress the agent's {@code host:port}, while it is ready
+ */
+public record NodeView(
+    String name,
+    @Nullable String zone,
+    boolean ready,
+    boolean schedulable,
+    boolean hasAgent,
+    @Nullable String agentAddress) {}

@@ -1,0 +1,28 @@
+package io.kubemapreduce.crds.sync;
+
+import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.job.TaskCounts;
+import java.util.Map;
+
+/**
+ * A job's status as its coordinator knows it.
+ *
+ * <p>The last one is also the coordinator's termination message, as JSON, cut down to the 4 KiB
+ * that fit there. A coordinator that leaves such a message exits with 0, whatever the job's end.
+ *
+ * @param message what the job waits for or why it failed; empty when there is nothing to say
+ */
+public record Progress(
+    Phase phase,
+    TaskCounts maps,
+    TaskCounts reduces,
+    LocalityCounts locality,
+    Map<String, Long> counters,
+    String message) {
+  /** Returns the progress of a job that has no tasks. */
+  public static Progress of(Phase phase, String message) {
+    return new Progress(
+        phase, TaskCounts.NONE, TaskCounts.NONE, LocalityCounts.NONE, Map.of(), message);
+  }
+}

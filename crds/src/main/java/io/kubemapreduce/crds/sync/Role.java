@@ -1,0 +1,15 @@
+package io.kubemapreduce.crds.sync;
+
+import java.util.Locale;
+
+/** What a job's pod does. */
+public enum Role {
+  COORDINATOR,
+  MAP,
+  REDUCE;
+
+  /** Returns the role as labels and names spell it. */
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,14 @@
+package io.kubemapreduce.crds.sync;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker that a coordinator wants.
+ *
+ * @param name a DNS label of at most 24 characters that is never used twice in one job
+ * @param node the node to prefer
+ * @param zone the zone to prefer
+ * @param pinned whether to require the node, as well as prefer it
+ */
+public record WorkerRequest(
+    String name, Role role, @Nullable String node, @Nullable String zone, boolean pinned) {}
