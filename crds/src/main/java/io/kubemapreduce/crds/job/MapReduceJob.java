@@ -1,5 +1,6 @@
 package io.kubemapreduce.crds.job;
 
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -10,6 +11,16 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Group("kubemapreduce.io")
 @Version("v1alpha1")
 @ShortNames("mrj")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Maps", jsonPath = ".status.summary.doneMaps")
+@AdditionalPrinterColumn(name = "Reduces", jsonPath = ".status.summary.doneReduces")
+@AdditionalPrinterColumn(name = "Node-local", jsonPath = ".status.summary.nodeLocal")
+@AdditionalPrinterColumn(name = "Duration", jsonPath = ".status.summary.runTime")
+// The generator orders columns by path, and this spelling of the path sorts last.
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".status['startTime']",
+    type = AdditionalPrinterColumn.Type.DATE)
 public final class MapReduceJob extends CustomResource<JobSpec, JobStatus> implements Namespaced {
   private static final long serialVersionUID = 1;
 }
