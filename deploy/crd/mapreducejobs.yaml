@@ -41,97 +41,374 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
+        description: One run of a MapReduce program over some input.
         properties:
           spec:
+            description: What to run, on which input, and where the output goes. Once
+              the job exists, only map.parallelism and reduce.parallelism can change.
             properties:
               files:
+                description: Files to put in each task's working directory, such as
+                  scripts and look-up tables. Each is {name, content}, {name, from}
+                  or {configMap}.
                 items:
                   properties:
                     configMap:
+                      description: A ConfigMap in the job's namespace. Each of its
+                        keys becomes a file. Not for local runs.
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: 'must be the name of an object in the job''s namespace:
+                          lower-case letters, digits, - and .'
+                        rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
                     content:
+                      description: The file's text, written as UTF-8. Use from for
+                        a large or binary file.
+                      maxLength: 262144
                       type: string
                     from:
+                      description: 'Where to copy the file from: an s3:// URL, or
+                        an absolute path in the image. In a local run, any path.'
+                      maxLength: 2048
+                      minLength: 1
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be s3://BUCKET/KEY or an absolute path in the
+                          image
+                        rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.')
                     name:
+                      description: The file's name in the working directory. Required
+                        with content and with from.
+                      maxLength: 255
                       type: string
+                      x-kubernetes-validations:
+                      - message: 'must be a plain file name: not . or .., and with
+                          no slash or control character'
+                        rule: self.matches(r'^(\.?[^./\x00-\x1f]|\.\.[^/\x00-\x1f])[^/\x00-\x1f]*$')
                   type: object
+                  x-kubernetes-validations:
+                  - message: must be exactly one of {name, content}, {name, from}
+                      and {configMap}
+                    rule: 'has(self.configMap) ? !has(self.name) && !has(self.content)
+                      && !has(self.from) : has(self.name) && has(self.content) !=
+                      has(self.from)'
+                maxItems: 64
                 type: array
+                x-kubernetes-validations:
+                - message: must not repeat a file name
+                  rule: self.all(a, !has(a.name) || self.exists_one(b, has(b.name)
+                    && b.name == a.name))
+                - message: must not have the same configMap twice
+                  rule: self.all(a, !has(a.configMap) || self.exists_one(b, has(b.configMap)
+                    && b.configMap == a.configMap))
               image:
+                description: The image of the job's pods, built on the project's own.
+                  Unset means the installation's. A local run ignores it.
+                maxLength: 1024
+                minLength: 1
                 type: string
               input:
+                description: What the job reads.
                 properties:
                   format:
+                    description: 'How files are cut into records. The default and
+                      only format is text: each line is a record, keyed by its byte
+                      offset.'
+                    maxLength: 255
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be text
+                      rule: self.matches(r'^text$')
                   paths:
+                    description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
+                      or node://DATASET/.... A local run takes plain paths in place
+                      of node://. Names that start with _ or . are skipped.'
                     items:
+                      maxLength: 2048
+                      minLength: 1
                       type: string
+                    maxItems: 256
+                    minItems: 1
                     type: array
+                    x-kubernetes-validations:
+                    - message: must each be s3://BUCKET/..., s3a://BUCKET/... or node://DATASET/...;
+                        plain paths work only with kmr run
+                      rule: self.all(path, path.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]'))
                   splitSize:
-                    type: string
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: How many bytes one map task reads, as a positive
+                      quantity such as 64Mi. Smaller files are packed together. Unset
+                      means the installation's size, 64Mi by default.
+                    maxLength: 32
+                    pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a positive number of bytes, such as 4096, 500k,
+                        64Mi or 1Gi
+                      rule: string(self).matches(r'^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$')
+                required:
+                - paths
                 type: object
               java:
+                description: A program written against the Java API. Set either this
+                  or streaming.
                 properties:
                   class:
+                    description: The full name of a public class that implements io.kubemapreduce.api.Job.
+                    maxLength: 1024
+                    minLength: 1
                     type: string
                   jars:
+                    description: 'The jars with the class and its libraries: s3://
+                      URLs, or absolute paths in the image. In a local run, any path.
+                      The jars in the image''s /opt/kmr/jobs are searched after these,
+                      and alone when this is unset.'
                     items:
+                      maxLength: 2048
+                      minLength: 1
                       type: string
+                    maxItems: 256
                     type: array
+                    x-kubernetes-validations:
+                    - message: must each be s3://BUCKET/KEY or an absolute path in
+                        the image
+                      rule: self.all(jar, jar.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.'))
+                required:
+                - class
                 type: object
               map:
+                description: The map pods.
                 properties:
                   parallelism:
+                    description: The most map pods that run at once. Unset means that
+                      the coordinator chooses. It may change while the job runs.
+                    maximum: 100000.0
+                    minimum: 1.0
                     type: integer
                   podTemplate:
+                    description: A partial pod template that is merged into each map
+                      pod, for tolerations, labels, volumes and the like. A local
+                      run ignores it.
+                    type: object
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
-                    x-kubernetes-preserve-unknown-fields: true
+                    description: The requests and limits of each map pod's task container.
+                      Buffers are sized from the memory limit. Unset means the operator's
+                      defaults. A local run ignores it.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        description: 'What the container may not exceed, such as {memory:
+                          1Gi}.'
+                        maxProperties: 32
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        description: 'What the scheduler sets aside, such as {cpu:
+                          500m, memory: 1Gi}.'
+                        maxProperties: 32
+                        type: object
+                    type: object
                 type: object
               maxAttempts:
+                description: How many failures of one task fail the job. The default
+                  is 4, and 1 means no retry.
+                maximum: 100.0
+                minimum: 1.0
                 type: integer
               output:
+                description: Where the job writes.
                 properties:
                   path:
+                    description: 'The directory for the part files and _SUCCESS: s3://BUCKET/...
+                      or s3a://BUCKET/.... A local run also takes a plain path. If
+                      it already holds files, the job fails and leaves them untouched.'
+                    maxLength: 2048
+                    minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be s3://BUCKET/... or s3a://BUCKET/...; a plain
+                        path works only with kmr run
+                      rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)')
+                required:
+                - path
                 type: object
               parameters:
                 additionalProperties:
+                  maxLength: 32768
                   type: string
+                description: 'Settings for the program: environment variables for
+                  scripts, and the context''s parameters for Java. Values are strings,
+                  so quote numbers and booleans.'
+                maxProperties: 256
                 type: object
+                x-kubernetes-validations:
+                - message: must have only letters, digits and _ in a name, and no
+                    digit first
+                  rule: self.all(name, name.matches(r'^[A-Za-z_][A-Za-z0-9_]*$'))
               reduce:
+                description: The partitions, and the reduce pods.
                 properties:
                   parallelism:
+                    description: The most reduce pods that run at once. Unset means
+                      that the coordinator chooses. It may change while the job runs.
+                    maximum: 100000.0
+                    minimum: 1.0
                     type: integer
                   partitions:
+                    description: The number of reduce tasks, and so of part files.
+                      The default is 1. With 0 only the mapper runs, and each split
+                      gives an unsorted part file.
+                    maximum: 100000.0
+                    minimum: 0.0
                     type: integer
                   podTemplate:
+                    description: A partial pod template that is merged into each reduce
+                      pod, for tolerations, labels, volumes and the like. A local
+                      run ignores it.
+                    type: object
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
-                    x-kubernetes-preserve-unknown-fields: true
+                    description: The requests and limits of each reduce pod's task
+                      container. Buffers are sized from the memory limit. Unset means
+                      the operator's defaults. A local run ignores it.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        description: 'What the container may not exceed, such as {memory:
+                          1Gi}.'
+                        maxProperties: 32
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          maxLength: 32
+                          minimum: 0.0
+                          pattern: ^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                        description: 'What the scheduler sets aside, such as {cpu:
+                          500m, memory: 1Gi}.'
+                        maxProperties: 32
+                        type: object
+                    type: object
                 type: object
               serviceAccountName:
+                description: The ServiceAccount of the job's pods. Unset means the
+                  namespace's default. A local run ignores it.
+                maxLength: 253
                 type: string
+                x-kubernetes-validations:
+                - message: 'must be the name of an object in the job''s namespace:
+                    lower-case letters, digits, - and .'
+                  rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
               storage:
+                description: The S3 service behind every s3:// path of the job. Unset
+                  means Amazon S3, anonymously.
                 properties:
                   credentialsSecret:
+                    description: A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID
+                      and AWS_SECRET_ACCESS_KEY. Unset means anonymous access. A local
+                      run reads those two environment variables instead.
+                    maxLength: 253
                     type: string
+                    x-kubernetes-validations:
+                    - message: 'must be the name of an object in the job''s namespace:
+                        lower-case letters, digits, - and .'
+                      rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
                   endpoint:
+                    description: The service's URL, such as http://minio.default.svc:9000.
+                      Unset means Amazon S3.
+                    maxLength: 512
                     type: string
+                    x-kubernetes-validations:
+                    - message: must be http://HOST[:PORT] or https://HOST[:PORT]
+                      rule: self.matches(r'^https?://[^/@?#\s]+/?$')
                   region:
+                    description: The region to sign requests for, such as eu-west-1.
+                      Unset means that the service is asked.
+                    maxLength: 63
+                    minLength: 1
                     type: string
                 type: object
               streaming:
+                description: A program made of shell commands. Set either this or
+                  java.
                 properties:
                   combiner:
+                    description: A command that shrinks sorted map output before it
+                      is sent. It may run never, once or many times, so it must print
+                      what the mapper could have. Unset means none.
+                    maxLength: 32768
+                    minLength: 1
                     type: string
                   mapper:
+                    description: A command that runs once for each split, under bash
+                      -o pipefail. It reads lines, and prints lines whose key ends
+                      at the first tab.
+                    maxLength: 32768
+                    minLength: 1
                     type: string
                   reducer:
+                    description: A command that runs once for each partition and reads
+                      its lines, sorted as bytes by key and then by value. Unset means
+                      that the sorted lines are the output.
+                    maxLength: 32768
+                    minLength: 1
                     type: string
+                required:
+                - mapper
                 type: object
+            required:
+            - input
+            - output
             type: object
+            x-kubernetes-validations:
+            - message: must have exactly one of streaming and java
+              rule: has(self.streaming) != has(self.java)
+            - fieldPath: .reduce.partitions
+              message: cannot be 0 with a streaming combiner or reducer, because 0
+                runs the mapper alone
+              rule: self.?reduce.?partitions.orValue(1) != 0 || !(self.?streaming.?combiner.hasValue()
+                || self.?streaming.?reducer.hasValue())
+            - message: only map.parallelism and reduce.parallelism can change; delete
+                the job and create it again
+              rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
+                && [self.?streaming] == [oldSelf.?streaming] && [self.?java] == [oldSelf.?java]
+                && [self.?files] == [oldSelf.?files] && [self.?parameters] == [oldSelf.?parameters]
+                && [self.?map.?resources] == [oldSelf.?map.?resources] && [self.?map.?podTemplate]
+                == [oldSelf.?map.?podTemplate] && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]
+                && [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
+                == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
+                && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
+                == [oldSelf.?serviceAccountName] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
           status:
+            description: How far the job has come. The operator writes it.
             properties:
               completionTime:
                 description: When the job succeeded or failed, in RFC 3339 form.
@@ -142,16 +419,23 @@ spec:
                 items:
                   properties:
                     lastTransitionTime:
+                      description: When the condition's status last changed.
                       type: string
                     message:
+                      description: The cause, as a sentence for people.
                       type: string
                     observedGeneration:
+                      description: The metadata.generation that the condition was
+                        set for.
                       type: integer
                     reason:
+                      description: The cause, as one word for programs.
                       type: string
                     status:
+                      description: True, False or Unknown.
                       type: string
                     type:
+                      description: Complete, Failed or Finished.
                       type: string
                   type: object
                 type: array
@@ -165,22 +449,31 @@ spec:
                 description: The finished maps, by how far from their input they ran.
                 properties:
                   nodeLocal:
+                    description: Maps that ran on a node that holds their input.
                     type: integer
                   remote:
+                    description: Maps that read from another zone, or from S3.
                     type: integer
                   zoneLocal:
+                    description: Maps that ran on another node in the zone of their
+                      input.
                     type: integer
                 type: object
               maps:
                 description: The map tasks, one for each split of the input.
                 properties:
                   retried:
+                    description: How many times a task had to run again.
                     type: integer
                   running:
+                    description: How many are running now.
                     type: integer
                   succeeded:
+                    description: How many are done.
                     type: integer
                   total:
+                    description: How many tasks there are. 0 until the input has been
+                      listed.
                     type: integer
                 type: object
               message:
@@ -201,12 +494,17 @@ spec:
                 description: The reduce tasks, one for each partition.
                 properties:
                   retried:
+                    description: How many times a task had to run again.
                     type: integer
                   running:
+                    description: How many are running now.
                     type: integer
                   succeeded:
+                    description: How many are done.
                     type: integer
                   total:
+                    description: How many tasks there are. 0 until the input has been
+                      listed.
                     type: integer
                 type: object
               startTime:
@@ -231,6 +529,8 @@ spec:
                     type: string
                 type: object
             type: object
+        required:
+        - spec
         type: object
     served: true
     storage: true

@@ -1,10 +1,39 @@
 package io.kubemapreduce.crds.job;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import org.jspecify.annotations.Nullable;
 
 /** A file for each task's working directory, or a ConfigMap whose keys become such files. */
+@ValidationRule(
+    value =
+        "has(self.configMap) ? !has(self.name) && !has(self.content) && !has(self.from)"
+            + " : has(self.name) && has(self.content) != has(self.from)",
+    message = Rules.ONE_SOURCE)
 public record FileSpec(
-    @Nullable String name,
-    @Nullable String content,
-    @Nullable String from,
-    @Nullable String configMap) {}
+    @JsonPropertyDescription(
+            "The file's name in the working directory. Required with content and with from.")
+        @ValidationRule(
+            value = "self.matches(r'" + Rules.FILE_NAME + "')",
+            message = Rules.FILE_NAME_MESSAGE)
+        @Size(max = 255)
+        @Nullable String name,
+    @JsonPropertyDescription(
+            "The file's text, written as UTF-8. Use from for a large or binary file.")
+        @Size(max = 262_144)
+        @Nullable String content,
+    @JsonPropertyDescription(
+            "Where to copy the file from: an s3:// URL, or an absolute path in the image."
+                + " In a local run, any path.")
+        @ValidationRule(
+            value = "self.matches(r'" + Rules.CLUSTER_FILE + "')",
+            message = "must be s3://BUCKET/KEY or an absolute path in the image")
+        @Size(min = 1, max = 2048)
+        @Nullable String from,
+    @JsonPropertyDescription(
+            "A ConfigMap in the job's namespace. Each of its keys becomes a file. Not for"
+                + " local runs.")
+        @ValidationRule(value = Rules.IS_OBJECT_NAME, message = Rules.OBJECT_NAME_MESSAGE)
+        @Size(max = 253)
+        @Nullable String configMap) {}

@@ -2,24 +2,102 @@ package io.kubemapreduce.crds.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What to run, on which input, and where the output goes. */
+@JsonClassDescription(
+    "What to run, on which input, and where the output goes. Once the job exists, only"
+        + " map.parallelism and reduce.parallelism can change.")
+@ValidationRule(value = "has(self.streaming) != has(self.java)", message = Rules.ONE_PROGRAM)
+@ValidationRule(
+    value =
+        "self.?reduce.?partitions.orValue(1) != 0"
+            + " || !(self.?streaming.?combiner.hasValue() || self.?streaming.?reducer.hasValue())",
+    fieldPath = ".reduce.partitions",
+    message = Rules.MAP_ONLY)
+// One rule for all, since a rule on a field does not run when the field is added or removed.
+// The brackets bound the estimated cost, which for bare optional values is infinite.
+@ValidationRule(
+    value =
+        "[self.?storage] == [oldSelf.?storage]"
+            + " && [self.?input] == [oldSelf.?input]"
+            + " && [self.?streaming] == [oldSelf.?streaming]"
+            + " && [self.?java] == [oldSelf.?java]"
+            + " && [self.?files] == [oldSelf.?files]"
+            + " && [self.?parameters] == [oldSelf.?parameters]"
+            + " && [self.?map.?resources] == [oldSelf.?map.?resources]"
+            + " && [self.?map.?podTemplate] == [oldSelf.?map.?podTemplate]"
+            + " && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]"
+            + " && [self.?reduce.?resources] == [oldSelf.?reduce.?resources]"
+            + " && [self.?reduce.?podTemplate] == [oldSelf.?reduce.?podTemplate]"
+            + " && [self.?output] == [oldSelf.?output]"
+            + " && [self.?image] == [oldSelf.?image]"
+            + " && [self.?serviceAccountName] == [oldSelf.?serviceAccountName]"
+            + " && [self.?maxAttempts] == [oldSelf.?maxAttempts]",
+    message =
+        "only map.parallelism and reduce.parallelism can change; delete the job and create it again")
 public record JobSpec(
-    @Nullable StorageSpec storage,
-    InputSpec input,
-    @Nullable StreamingSpec streaming,
-    @Nullable JavaSpec java,
-    @Nullable List<FileSpec> files,
-    @Nullable Map<String, String> parameters,
-    @Nullable MapSpec map,
-    @Nullable ReduceSpec reduce,
-    OutputSpec output,
-    @Nullable String image,
-    @Nullable String serviceAccountName,
-    @Nullable Integer maxAttempts) {
+    @JsonPropertyDescription(
+            "The S3 service behind every s3:// path of the job. Unset means Amazon S3,"
+                + " anonymously.")
+        @Nullable StorageSpec storage,
+    @JsonPropertyDescription("What the job reads.") @Required InputSpec input,
+    @JsonPropertyDescription("A program made of shell commands. Set either this or java.")
+        @Nullable StreamingSpec streaming,
+    @JsonPropertyDescription(
+            "A program written against the Java API. Set either this or streaming.")
+        @Nullable JavaSpec java,
+    @JsonPropertyDescription(
+            "Files to put in each task's working directory, such as scripts and look-up"
+                + " tables. Each is {name, content}, {name, from} or {configMap}.")
+        @ValidationRule(
+            value =
+                "self.all(a, !has(a.name) || self.exists_one(b, has(b.name) && b.name == a.name))",
+            message = Rules.UNIQUE_FILES)
+        @ValidationRule(
+            value =
+                "self.all(a, !has(a.configMap)"
+                    + " || self.exists_one(b, has(b.configMap) && b.configMap == a.configMap))",
+            message = "must not have the same configMap twice")
+        @Size(max = 64)
+        @Nullable List<FileSpec> files,
+    @JsonPropertyDescription(
+            "Settings for the program: environment variables for scripts, and the context's"
+                + " parameters for Java. Values are strings, so quote numbers and booleans.")
+        @ValidationRule(
+            value = "self.all(name, name.matches(r'" + Rules.PARAMETER_NAME + "'))",
+            message = Rules.PARAMETER_NAME_MESSAGE)
+        @Size(max = 256)
+        @Nullable Map<String, @Size(max = 32_768) String> parameters,
+    @JsonPropertyDescription("The map pods.") @Nullable MapSpec map,
+    @JsonPropertyDescription("The partitions, and the reduce pods.") @Nullable ReduceSpec reduce,
+    @JsonPropertyDescription("Where the job writes.") @Required OutputSpec output,
+    @JsonPropertyDescription(
+            "The image of the job's pods, built on the project's own. Unset means the"
+                + " installation's. A local run ignores it.")
+        @Size(min = 1, max = 1024)
+        @Nullable String image,
+    @JsonPropertyDescription(
+            "The ServiceAccount of the job's pods. Unset means the namespace's default. A"
+                + " local run ignores it.")
+        @ValidationRule(value = Rules.IS_OBJECT_NAME, message = Rules.OBJECT_NAME_MESSAGE)
+        @Size(max = 253)
+        @Nullable String serviceAccountName,
+    @JsonPropertyDescription(
+            "How many failures of one task fail the job. The default is 4, and 1 means no"
+                + " retry.")
+        @Min(1)
+        @Max(100)
+        @Nullable Integer maxAttempts) {
   public static final int DEFAULT_MAX_ATTEMPTS = 4;
 
   public StorageSpec storageOrDefault() {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.crds.job;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How far a job has come. */
+@JsonClassDescription("How far the job has come. The operator writes it.")
 public record JobStatus(
     @JsonPropertyDescription("The stage of the job's life. Succeeded and Failed are final.")
         @Nullable Phase phase,

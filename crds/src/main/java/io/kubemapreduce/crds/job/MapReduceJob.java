@@ -1,6 +1,8 @@
 package io.kubemapreduce.crds.job;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -8,9 +10,11 @@ import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
 /** One run of a MapReduce program over some input. */
-@Group("kubemapreduce.io")
-@Version("v1alpha1")
+@JsonClassDescription("One run of a MapReduce program over some input.")
+@Group(MapReduceJob.GROUP)
+@Version(MapReduceJob.VERSION)
 @ShortNames("mrj")
+@SchemaCustomizer(SchemaFinisher.class)
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Maps", jsonPath = ".status.summary.doneMaps")
 @AdditionalPrinterColumn(name = "Reduces", jsonPath = ".status.summary.doneReduces")
@@ -22,5 +26,9 @@ import io.fabric8.kubernetes.model.annotation.Version;
     jsonPath = ".status['startTime']",
     type = AdditionalPrinterColumn.Type.DATE)
 public final class MapReduceJob extends CustomResource<JobSpec, JobStatus> implements Namespaced {
+  public static final String GROUP = "kubemapreduce.io";
+  public static final String VERSION = "v1alpha1";
+  public static final String KIND = "MapReduceJob";
+
   private static final long serialVersionUID = 1;
 }

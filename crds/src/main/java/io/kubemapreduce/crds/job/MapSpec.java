@@ -1,8 +1,30 @@
 package io.kubemapreduce.crds.job;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import org.jspecify.annotations.Nullable;
 
 /** The map pods. */
 public record MapSpec(
-    @Nullable Integer parallelism, @Nullable JsonNode resources, @Nullable JsonNode podTemplate) {}
+    @JsonPropertyDescription(
+            "The most map pods that run at once. Unset means that the coordinator chooses."
+                + " It may change while the job runs.")
+        @Min(1)
+        @Max(100_000)
+        @Nullable Integer parallelism,
+    @JsonPropertyDescription(
+            "The requests and limits of each map pod's task container. Buffers are sized"
+                + " from the memory limit. Unset means the operator's defaults. A local run"
+                + " ignores it.")
+        @SchemaFrom(type = ResourcesSchema.class)
+        @Nullable JsonNode resources,
+    @JsonPropertyDescription(
+            "A partial pod template that is merged into each map pod, for tolerations,"
+                + " labels, volumes and the like. A local run ignores it.")
+        @SchemaFrom(type = Void.class)
+        @PreserveUnknownFields
+        @Nullable JsonNode podTemplate) {}

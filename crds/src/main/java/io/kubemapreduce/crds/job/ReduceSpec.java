@@ -2,15 +2,40 @@ package io.kubemapreduce.crds.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions, and the reduce pods. */
 public record ReduceSpec(
-    @Nullable Integer partitions,
-    @Nullable Integer parallelism,
-    @Nullable JsonNode resources,
-    @Nullable JsonNode podTemplate) {
+    @JsonPropertyDescription(
+            "The number of reduce tasks, and so of part files. The default is 1. With 0"
+                + " only the mapper runs, and each split gives an unsorted part file.")
+        @Min(0)
+        @Max(100_000)
+        @Nullable Integer partitions,
+    @JsonPropertyDescription(
+            "The most reduce pods that run at once. Unset means that the coordinator"
+                + " chooses. It may change while the job runs.")
+        @Min(1)
+        @Max(100_000)
+        @Nullable Integer parallelism,
+    @JsonPropertyDescription(
+            "The requests and limits of each reduce pod's task container. Buffers are sized"
+                + " from the memory limit. Unset means the operator's defaults. A local run"
+                + " ignores it.")
+        @SchemaFrom(type = ResourcesSchema.class)
+        @Nullable JsonNode resources,
+    @JsonPropertyDescription(
+            "A partial pod template that is merged into each reduce pod, for tolerations,"
+                + " labels, volumes and the like. A local run ignores it.")
+        @SchemaFrom(type = Void.class)
+        @PreserveUnknownFields
+        @Nullable JsonNode podTemplate) {
   public int partitionsOrDefault() {
     return requireNonNullElse(partitions, 1);
   }

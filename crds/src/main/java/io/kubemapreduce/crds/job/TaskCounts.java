@@ -1,6 +1,13 @@
 package io.kubemapreduce.crds.job;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+
 /** The tasks of one kind, by state. */
-public record TaskCounts(int total, int running, int succeeded, int retried) {
+public record TaskCounts(
+    @JsonPropertyDescription("How many tasks there are. 0 until the input has been listed.")
+        int total,
+    @JsonPropertyDescription("How many are running now.") int running,
+    @JsonPropertyDescription("How many are done.") int succeeded,
+    @JsonPropertyDescription("How many times a task had to run again.") int retried) {
   public static final TaskCounts NONE = new TaskCounts(0, 0, 0, 0);
 }

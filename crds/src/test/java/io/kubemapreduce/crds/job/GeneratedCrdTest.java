@@ -2,7 +2,13 @@ package io.kubemapreduce.crds.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class GeneratedCrdTest {
@@ -15,5 +21,47 @@ class GeneratedCrdTest {
     assertThat(ROOT.resolve(CHECKED_IN))
         .as("The model has changed. Refresh the CRD with: cp %s %s", GENERATED, CHECKED_IN)
         .hasSameTextualContentAs(ROOT.resolve(GENERATED));
+  }
+
+  @Test
+  void everyFieldHasADescription() throws IOException {
+    assertThat(fields(schema(), ""))
+        .containsKeys("spec.files.name", "status.conditions.type")
+        .allSatisfy((path, field) -> assertThat(field.has("description")).as(path).isTrue());
+  }
+
+  @Test
+  void onlyTheParallelismsMayChange() throws IOException {
+    JsonNode spec = schema().at("/properties/spec");
+    String rules = spec.get("x-kubernetes-validations").toString().replace("?", "");
+
+    List<String> changeable =
+        fields(spec, "").entrySet().stream()
+            .filter(field -> !field.getValue().has("properties"))
+            .map(Map.Entry::getKey)
+            .filter(path -> !isCompared(path, rules))
+            .toList();
+
+    assertThat(changeable).containsExactly("map.parallelism", "reduce.parallelism");
+  }
+
+  private static boolean isCompared(String path, String rules) {
+    return rules.contains("[self." + path + "] == [oldSelf." + path + "]")
+        || (path.contains(".") && isCompared(path.substring(0, path.lastIndexOf('.')), rules));
+  }
+
+  private static JsonNode schema() throws IOException {
+    JsonNode crd = new YAMLMapper().readTree(ROOT.resolve(GENERATED).toFile());
+    return crd.at("/spec/versions/0/schema/openAPIV3Schema");
+  }
+
+  private static Map<String, JsonNode> fields(JsonNode schema, String prefix) {
+    Map<String, JsonNode> fields = new LinkedHashMap<>();
+    JsonNode object = schema.has("items") ? schema.get("items") : schema;
+    for (Map.Entry<String, JsonNode> field : object.path("properties").properties()) {
+      fields.put(prefix + field.getKey(), field.getValue());
+      fields.putAll(fields(field.getValue(), prefix + field.getKey() + "."));
+    }
+    return fields;
   }
 }
