@@ -1,0 +1,10 @@
+package io.kubemapreduce.crds.yaml;
+
+/** A mistake in a job's file. The message is one sentence for the user, led by the place. */
+public final class InvalidJobException extends Exception {
+  private static final long serialVersionUID = 1;
+
+  InvalidJobException(String place, String problem) {
+    super(place + ": " + problem + (problem.endsWith("?") ? "" : "."));
+  }
+}

@@ -1,0 +1,95 @@
+package io.kubemapreduce.crds.yaml;
+
+import io.kubemapreduce.crds.job.Rules;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The CRD's CEL rules for a local run. They differ only in what can be reached: plain paths can,
+ * and node datasets and ConfigMaps cannot.
+ */
+final class LocalRules {
+  private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://");
+  private static final Pattern S3_URL = Pattern.compile(Rules.BUCKET + "(/|$)");
+
+  private LocalRules() {}
+
+  /** Checks all but the input and output paths, which the command line may have replaced. */
+  static void check(Field spec) throws InvalidJobException {
+    checkProgram(spec);
+    checkFiles(spec.get("files"));
+    checkMatch(spec.get("input").get("format"), Rules.FORMAT, Rules.FORMAT_MESSAGE);
+    checkMatch(spec.get("storage").get("endpoint"), Rules.ENDPOINT, Rules.ENDPOINT_MESSAGE);
+    for (Map.Entry<String, Field> parameter : spec.get("parameters").entries().entrySet()) {
+      if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
+        throw parameter.getValue().error(Rules.PARAMETER_NAME_MESSAGE);
+      }
+    }
+  }
+
+  static void checkLocation(Field field) throws InvalidJobException {
+    Optional<String> problem = locationProblem(field.text());
+    if (problem.isPresent()) {
+      throw field.error(problem.get());
+    }
+  }
+
+  /** Says why a local run cannot use a path or URL, if it cannot. */
+  static Optional<String> locationProblem(String location) {
+    if (location.startsWith("node://")) {
+      return Optional.of("is a node dataset, which only a cluster has; use a plain path or S3");
+    }
+    boolean plain = !location.isEmpty() && !URL.matcher(location).lookingAt();
+    return (plain || S3_URL.matcher(location).lookingAt()) && location.indexOf('\0') < 0
+        ? Optional.empty()
+        : Optional.of("must be a plain path, or an s3:// or s3a:// URL with a bucket");
+  }
+
+  private static void checkProgram(Field spec) throws InvalidJobException {
+    Field streaming = spec.get("streaming");
+    Field java = spec.get("java");
+    if (streaming.isSet() == java.isSet()) {
+      throw spec.error(Rules.ONE_PROGRAM);
+    }
+    Field partitions = spec.get("reduce").get("partitions");
+    boolean mapOnly = partitions.isSet() && partitions.wholeNumber() == 0;
+    if (mapOnly && (streaming.get("combiner").isSet() || streaming.get("reducer").isSet())) {
+      throw partitions.error(Rules.MAP_ONLY);
+    }
+    for (Field jar : java.get("jars").items()) {
+      checkLocation(jar);
+    }
+  }
+
+  private static void checkFiles(Field files) throws InvalidJobException {
+    Set<String> names = new HashSet<>();
+    for (Field file : files.items()) {
+      Field configMap = file.get("configMap");
+      if (configMap.isSet()) {
+        throw configMap.error("needs a cluster; for a local run use {name, from} with a path");
+      }
+      Field name = file.get("name");
+      Field from = file.get("from");
+      if (!name.isSet() || file.get("content").isSet() == from.isSet()) {
+        throw file.error(Rules.ONE_SOURCE);
+      }
+      checkMatch(name, Rules.FILE_NAME, Rules.FILE_NAME_MESSAGE);
+      if (!names.add(name.text())) {
+        throw name.error(Rules.UNIQUE_FILES);
+      }
+      if (from.isSet()) {
+        checkLocation(from);
+      }
+    }
+  }
+
+  private static void checkMatch(Field field, String expression, String message)
+      throws InvalidJobException {
+    if (field.isSet() && !field.text().matches(expression)) {
+      throw field.error(message);
+    }
+  }
+}
