@@ -25,4 +25,13 @@ public record Progress(
     return new Progress(
         phase, TaskCounts.NONE, TaskCounts.NONE, LocalityCounts.NONE, Map.of(), message);
   }
+
+  public Progress withMessage(String message) {
+    return new Progress(phase, maps, reduces, locality, counters, message);
+  }
+
+  /** Returns this progress as that of a job that has failed, for the given reason. */
+  public Progress failed(String why) {
+    return new Progress(Phase.FAILED, maps, reduces, locality, counters, why);
+  }
 }

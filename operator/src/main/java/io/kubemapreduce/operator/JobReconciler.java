@@ -1,0 +1,151 @@
+package io.kubemapreduce.operator;
+
+import static java.util.function.Predicate.not;
+
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.crds.sync.WorkerView;
+import io.kubemapreduce.operator.decide.Decider;
+import io.kubemapreduce.operator.decide.Decision;
+import io.kubemapreduce.operator.observe.ClusterCache;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.pod.JobSecrets;
+import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.operator.sync.Briefing;
+import io.kubemapreduce.operator.sync.CoordinatorLinks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Brings one job a step forward: observes, decides, then acts. It calls only the API server. */
+// Unlimited retries, because a job that the operator gave up on would wait in silence.
+@GradualRetry(maxAttempts = -1, initialInterval = 200, maxInterval = 10_000)
+// A large job has news all the time, and each piece would be a write to etcd.
+@RateLimited(maxReconciliations = 5, within = 1)
+@ControllerConfiguration(name = "kube-mapreduce")
+final class JobReconciler implements Reconciler<MapReduceJob> {
+  private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);
+
+  /** How often a job with unfinished business looks at the clock, the nodes and refused pods. */
+  private static final Duration TICK = Duration.ofSeconds(5);
+
+  private final String namespace;
+  private final Installation installation;
+  private final PodFactory pods;
+  private final JobSecrets secrets;
+
+  @SuppressWarnings("NullAway.Init") // The SDK calls prepareEventSources before reconcile.
+  private ClusterCache cache;
+
+  @SuppressWarnings("NullAway.Init")
+  private CoordinatorLinks links;
+
+  JobReconciler(String namespace, Installation installation, PodFactory pods, JobSecrets secrets) {
+    this.namespace = namespace;
+    this.installation = installation;
+    this.pods = pods;
+    this.secrets = secrets;
+  }
+
+  @Override
+  public List<EventSource<?, MapReduceJob>> prepareEventSources(
+      EventSourceContext<MapReduceJob> context) {
+    cache = new ClusterCache(context, namespace, installation.topologyLabel());
+    links = new CoordinatorLinks(context.getPrimaryCache(), secrets);
+    List<EventSource<?, MapReduceJob>> sources = new ArrayList<>(cache.eventSources());
+    sources.add(links);
+    return sources;
+  }
+
+  @Override
+  public UpdateControl<MapReduceJob> reconcile(MapReduceJob job, Context<MapReduceJob> context) {
+    Observation observation = observe(job);
+    Decision decision = Decider.decide(observation);
+
+    Progress progress =
+        new PodStarter(context.getClient(), cache, pods, secrets).start(job, observation, decision);
+    // The status comes before any abort or deletion, so a crash in between loses no outcome.
+    record(job, Statuses.next(job.getStatus(), progress, observation.now()), context);
+    brief(job, observation, progress.phase());
+    decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
+
+    boolean atRest =
+        progress.phase().hasEnded() && observation.pods().stream().allMatch(JobPod::isFinished);
+    UpdateControl<MapReduceJob> done = UpdateControl.noUpdate();
+    return atRest ? done : done.rescheduleAfter(TICK);
+  }
+
+  private Observation observe(MapReduceJob job) {
+    Instant now = Instant.now();
+    List<JobPod> jobPods = cache.podsOf(job);
+    Optional<JobPod> coordinator = Observation.coordinatorAmong(jobPods);
+    List<Obstacle> obstacles = new ArrayList<>(cache.obstaclesOf(jobPods));
+    coordinator.flatMap(pod -> links.silence(job, pod, now)).ifPresent(obstacles::add);
+    SyncResponse response = coordinator.flatMap(pod -> links.response(job, pod)).orElse(null);
+    return new Observation(job.getStatus(), jobPods, obstacles, response, now);
+  }
+
+  /** The only writer of status. */
+  private static void record(MapReduceJob job, JobStatus status, Context<MapReduceJob> context) {
+    if (status.equals(job.getStatus())) {
+      return;
+    }
+    Phase before = Statuses.progressOf(job.getStatus()).phase();
+    job.setStatus(status);
+    context.resourceOperations().updatePrimaryStatus(job);
+    if (status.phase() != before) {
+      LOG.info(
+          "Job {}/{} is {}",
+          job.getMetadata().getNamespace(),
+          job.getMetadata().getName(),
+          status.phase());
+    }
+  }
+
+  private void brief(MapReduceJob job, Observation observation, Phase phase) {
+    Optional<String> address = observation.coordinator().flatMap(JobPod::coordinatorAddress);
+    if (address.isEmpty()) {
+      links.close(job);
+      return;
+    }
+    JobPod coordinator = observation.coordinator().orElseThrow();
+    List<WorkerView> workers =
+        observation.workersOf(coordinator).stream()
+            .filter(not(JobPod::isBeingDeleted))
+            .map(pod -> pod.view(observation.now()))
+            .toList();
+    JobSpec spec = job.getSpec();
+    // When it is the operator that failed the job, the coordinator has yet to clean up.
+    boolean abort = phase == Phase.FAILED;
+    links.brief(
+        job,
+        coordinator,
+        address.get(),
+        new Briefing(
+            cache.nodes(),
+            workers,
+            spec.mapOrDefault().parallelism(),
+            spec.reduceOrDefault().parallelism(),
+            abort));
+  }
+}

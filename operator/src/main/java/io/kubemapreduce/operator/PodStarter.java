@@ -1,0 +1,142 @@
+package io.kubemapreduce.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.decide.Decision;
+import io.kubemapreduce.operator.observe.ClusterCache;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.pod.JobSecrets;
+import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.pod.UnusableSpecException;
+import io.kubemapreduce.operator.status.Statuses;
+import java.net.HttpURLConnection;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Creates what a decision calls for, and says in the job's progress what the API server refused.
+ */
+final class PodStarter {
+  private static final Logger LOG = LoggerFactory.getLogger(PodStarter.class);
+  private static final int HTTP_UNPROCESSABLE = 422;
+
+  /** How the API server opens a refusal. It names an object that the user has never seen. */
+  private static final Pattern PREAMBLE =
+      Pattern.compile("^\\w+ (\"[^\"]*\" is \\w+|in version \"v1\" cannot be handled as a \\w+): ");
+
+  private final KubernetesClient client;
+  private final ClusterCache cache;
+  private final PodFactory pods;
+  private final JobSecrets secrets;
+
+  PodStarter(KubernetesClient client, ClusterCache cache, PodFactory pods, JobSecrets secrets) {
+    this.client = client;
+    this.cache = cache;
+    this.pods = pods;
+    this.secrets = secrets;
+  }
+
+  /** Returns the decision's progress, amended by any refusal. */
+  Progress start(MapReduceJob job, Observation observation, Decision decision) {
+    try {
+      if (decision.startCoordinator().isPresent()) {
+        startCoordinator(job, decision.startCoordinator().getAsInt());
+      }
+      for (WorkerRequest worker : decision.startWorkers()) {
+        startWorker(job, worker, observation.coordinator().orElseThrow());
+      }
+      return decision.progress();
+    } catch (UnusableSpecException e) {
+      return decision.progress().failed(requireNonNull(e.getMessage()));
+    } catch (KubernetesClientException e) {
+      return switch (e.getCode()) {
+        // A quota, Pod Security or a missing service account: any of them may yet change.
+        case HttpURLConnection.HTTP_FORBIDDEN ->
+            decision.progress().withMessage("The cluster refuses a pod for now: " + reason(e));
+        case HttpURLConnection.HTTP_BAD_REQUEST, HTTP_UNPROCESSABLE ->
+            decision.progress().failed("The job's pods are not valid: " + reason(e));
+        default -> throw e;
+      };
+    }
+  }
+
+  private void startCoordinator(MapReduceJob job, int generation) throws UnusableSpecException {
+    if (!isStillUnfinished(job)) {
+      return;
+    }
+    if (generation == 1) {
+      rehearseWorker(job, Role.MAP);
+      if (job.getSpec().reduceOrDefault().partitionsOrDefault() > 0) {
+        rehearseWorker(job, Role.REDUCE);
+      }
+    }
+    createIfAbsent(secrets.secret(job));
+    createPod(pods.coordinator(job, generation));
+  }
+
+  private void startWorker(MapReduceJob job, WorkerRequest worker, JobPod coordinator)
+      throws UnusableSpecException {
+    createPod(
+        pods.worker(
+            job, worker, coordinator.generation(), coordinator.coordinatorAddress().orElseThrow()));
+  }
+
+  /** Asks the API server itself: a cache that lags must not make an ended job run again. */
+  private boolean isStillUnfinished(MapReduceJob job) {
+    MapReduceJob stored = client.resource(job).get();
+    return stored != null
+        && stored.getMetadata().getUid().equals(job.getMetadata().getUid())
+        && !stored.isMarkedForDeletion()
+        && !Statuses.progressOf(stored.getStatus()).phase().hasEnded();
+  }
+
+  /** A dry run, so that a mistake in the reducers' template does not wait for the maps to end. */
+  private void rehearseWorker(MapReduceJob job, Role role) throws UnusableSpecException {
+    Pod pod = pods.worker(job, new WorkerRequest(role.label(), role, null, null, false), 1, "");
+    client.resource(pod).dryRun().fieldValidation(Validation.STRICT).create();
+  }
+
+  private void createPod(Pod pod) {
+    createIfAbsent(pod)
+        .ifPresent(
+            created -> {
+              cache.remember(created);
+              LOG.info(
+                  "Created pod {}/{}",
+                  created.getMetadata().getNamespace(),
+                  created.getMetadata().getName());
+            });
+  }
+
+  private <T extends HasMetadata> Optional<T> createIfAbsent(T resource) {
+    try {
+      return Optional.of(client.resource(resource).create());
+    } catch (KubernetesClientException e) {
+      if (e.getStatus() != null && "AlreadyExists".equals(e.getStatus().getReason())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static String reason(KubernetesClientException refusal) {
+    String message =
+        Optional.ofNullable(refusal.getStatus())
+            .map(Status::getMessage)
+            .orElse("status " + refusal.getCode());
+    return PREAMBLE.matcher(message).replaceFirst("") + ".";
+  }
+}

@@ -1,0 +1,138 @@
+package io.kubemapreduce.operator.decide;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+import static java.util.function.Predicate.not;
+import static java.util.stream.Collectors.toSet;
+
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.status.Statuses;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * Decides a job's next step from one observation, and remembers nothing. So an operator that
+ * restarts goes on where the last one stopped.
+ */
+public final class Decider {
+  /** Time for a person to create a Secret or push an image that the job was applied without. */
+  static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** Time for the pods of an ended job to clean up and exit, which keeps their logs. */
+  static final Duration EXIT_GRACE = Duration.ofSeconds(20);
+
+  /** A coordinator that crashes this often will not do better the next time. */
+  static final int MAX_COORDINATOR_CRASHES = 5;
+
+  /** The pause after a coordinator's second crash. It doubles with each one after. */
+  static final Duration FIRST_BACKOFF = Duration.ofSeconds(10);
+
+  private Decider() {}
+
+  public static Decision decide(Observation job) {
+    Progress recorded = Statuses.progressOf(job.status());
+    if (recorded.phase().hasEnded()) {
+      return Decision.report(recorded).deleting(stragglers(job));
+    }
+    Optional<JobPod> coordinator = job.coordinator();
+    // A response comes first, because a termination message may have been cut short.
+    Optional<Progress> outcome =
+        Optional.ofNullable(job.response())
+            .map(SyncResponse::progress)
+            .filter(progress -> progress.phase().hasEnded())
+            .or(() -> coordinator.flatMap(JobPod::finalWord));
+    if (outcome.isPresent()) {
+      return Decision.report(outcome.get());
+    }
+    return coordinator
+        .filter(pod -> !pod.hasStopped(job.now()))
+        .map(pod -> serve(job, pod, recorded))
+        .orElseGet(() -> startCoordinator(job, recorded).deleting(unfinished(job)));
+  }
+
+  /** Gives a live coordinator the workers that it wants. */
+  private static Decision serve(Observation job, JobPod coordinator, Progress recorded) {
+    SyncResponse response = job.response();
+    Progress progress = response != null ? response.progress() : recorded.withMessage("");
+    Optional<Obstacle> lasting =
+        job.obstacles().stream().filter(obstacle -> hasLasted(obstacle, job.now())).findFirst();
+    if (lasting.isPresent()) {
+      return Decision.report(progress.failed(lasting.get().message()));
+    }
+    Optional<Obstacle> worst =
+        job.obstacles().stream().min(comparing(obstacle -> obstacle.brokenSince() == null));
+    if (worst.isPresent()) {
+      progress = progress.withMessage(worst.get().message());
+    }
+
+    List<JobPod> workers = job.workersOf(coordinator);
+    List<JobPod> delete = new ArrayList<>(unfinished(job));
+    delete.removeIf(pod -> pod.generation() == coordinator.generation());
+    List<WorkerRequest> start = List.of();
+    if (response != null && !coordinator.isBeingDeleted()) {
+      Set<String> existing = workers.stream().map(JobPod::workerName).collect(toSet());
+      start =
+          response.start().stream().filter(worker -> !existing.contains(worker.name())).toList();
+      workers.stream()
+          .filter(pod -> response.remove().contains(pod.workerName()))
+          .forEach(delete::add);
+    }
+    return new Decision(progress, OptionalInt.empty(), start, List.of()).deleting(delete);
+  }
+
+  /** Starts the first coordinator, or the successor of one that stopped without a final word. */
+  private static Decision startCoordinator(Observation job, Progress recorded) {
+    List<JobPod> crashed =
+        job.pods().stream()
+            .filter(pod -> pod.isCoordinator() && !pod.isBeingDeleted() && pod.crash().isPresent())
+            .sorted(comparingInt(JobPod::generation))
+            .toList();
+    if (crashed.size() > 1) {
+      JobPod last = crashed.get(crashed.size() - 1);
+      String history =
+          "The coordinator has crashed "
+              + crashed.size()
+              + " times: "
+              + last.crash().orElseThrow()
+              + ".";
+      if (crashed.size() >= MAX_COORDINATOR_CRASHES) {
+        return Decision.report(recorded.failed(history));
+      }
+      Duration backoff = FIRST_BACKOFF.multipliedBy(1L << (crashed.size() - 2));
+      if (job.now().isBefore(last.stoppedAt().plus(backoff))) {
+        return Decision.report(recorded.withMessage(history));
+      }
+    }
+    int generation = job.pods().stream().mapToInt(JobPod::generation).max().orElse(0) + 1;
+    return new Decision(recorded.withMessage(""), OptionalInt.of(generation), List.of(), List.of());
+  }
+
+  private static boolean hasLasted(Obstacle obstacle, Instant now) {
+    Instant since = obstacle.brokenSince();
+    return since != null && !now.isBefore(since.plus(PATIENCE));
+  }
+
+  private static List<JobPod> stragglers(Observation job) {
+    boolean inGrace =
+        Optional.ofNullable(job.status())
+            .map(JobStatus::completionTime)
+            .filter(ended -> job.now().isBefore(Instant.parse(ended).plus(EXIT_GRACE)))
+            .isPresent();
+    return inGrace ? List.of() : unfinished(job);
+  }
+
+  private static List<JobPod> unfinished(Observation job) {
+    return job.pods().stream().filter(not(JobPod::isFinished)).toList();
+  }
+}

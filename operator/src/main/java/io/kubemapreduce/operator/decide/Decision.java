@@ -1,0 +1,36 @@
+package io.kubemapreduce.operator.decide;
+
+import static java.util.function.Predicate.not;
+
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.observe.JobPod;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What to do for a job.
+ *
+ * @param progress what its status should say
+ * @param startCoordinator the generation of a coordinator to create
+ * @param startWorkers those to create for the current coordinator
+ * @param delete the pods to delete, once the status is stored
+ */
+public record Decision(
+    Progress progress,
+    OptionalInt startCoordinator,
+    List<WorkerRequest> startWorkers,
+    List<JobPod> delete) {
+
+  static Decision report(Progress progress) {
+    return new Decision(progress, OptionalInt.empty(), List.of(), List.of());
+  }
+
+  Decision deleting(List<JobPod> pods) {
+    return new Decision(
+        progress,
+        startCoordinator,
+        startWorkers,
+        pods.stream().filter(not(JobPod::isBeingDeleted)).toList());
+  }
+}

@@ -1,0 +1,104 @@
+package io.kubemapreduce.operator.observe;
+
+import static java.util.Comparator.comparing;
+
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.operator.pod.Labels;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The watched pods, nodes and events. Reading them costs no request. */
+public final class ClusterCache {
+  private static final String BY_SUBJECT = "subject";
+
+  private final InformerEventSource<Pod, MapReduceJob> jobPods;
+  private final InformerEventSource<Pod, MapReduceJob> agents;
+  private final InformerEventSource<Node, MapReduceJob> nodes;
+  private final InformerEventSource<Event, MapReduceJob> mountFailures;
+  private final String topologyLabel;
+
+  public ClusterCache(
+      EventSourceContext<MapReduceJob> context, String agentNamespace, String topologyLabel) {
+    this.topologyLabel = topologyLabel;
+    jobPods =
+        new InformerEventSource<>(
+            InformerEventSourceConfiguration.from(Pod.class, MapReduceJob.class)
+                .withName("job-pods")
+                .withLabelSelector(Labels.JOB + "," + Labels.GENERATION)
+                .build(),
+            context);
+    agents =
+        new InformerEventSource<>(
+            passive(Pod.class, "agents")
+                .withNamespaces(agentNamespace)
+                .withLabelSelector("app.kubernetes.io/component=agent")
+                .build(),
+            context);
+    nodes = new InformerEventSource<>(passive(Node.class, "nodes").build(), context);
+    mountFailures =
+        new InformerEventSource<>(
+            passive(Event.class, "mount-failures")
+                .withFieldSelector(
+                    new FieldSelectorBuilder().withField("reason", "FailedMount").build())
+                .build(),
+            context);
+    mountFailures.addIndexer(
+        BY_SUBJECT, event -> Stream.ofNullable(event.getInvolvedObject().getUid()).toList());
+  }
+
+  public List<EventSource<?, MapReduceJob>> eventSources() {
+    return List.of(jobPods, agents, nodes, mountFailures);
+  }
+
+  /** Makes a pod that was just created visible, before its watch event arrives. */
+  public void remember(Pod created) {
+    jobPods.handleRecentResourceCreate(ResourceID.fromResource(created), created);
+  }
+
+  /** Returns the job's pods in order of name, without those of an earlier job of the same name. */
+  public List<JobPod> podsOf(MapReduceJob job) {
+    return jobPods.getSecondaryResources(job).stream()
+        .filter(pod -> pod.hasOwnerReferenceFor(job))
+        .map(JobPod::new)
+        .sorted(comparing(JobPod::name))
+        .toList();
+  }
+
+  public List<Obstacle> obstaclesOf(List<JobPod> pods) {
+    return pods.stream().flatMap(pod -> Obstacles.of(pod, mountFailuresOf(pod)).stream()).toList();
+  }
+
+  public List<NodeView> nodes() {
+    return NodeViews.of(nodes.list().toList(), agents.list().toList(), topologyLabel);
+  }
+
+  private List<String> mountFailuresOf(JobPod pod) {
+    return mountFailures.byIndex(BY_SUBJECT, pod.pod().getMetadata().getUid()).stream()
+        .map(Event::getMessage)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /**
+   * Such a watch wakes no job, since one node's change would wake them all. Jobs look regularly.
+   */
+  private static <R extends HasMetadata> InformerEventSourceConfiguration.Builder<R> passive(
+      Class<R> type, String name) {
+    return InformerEventSourceConfiguration.from(type, MapReduceJob.class)
+        .withName(name)
+        .withSecondaryToPrimaryMapper(resource -> Set.of());
+  }
+}

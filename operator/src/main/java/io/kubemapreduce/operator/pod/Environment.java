@@ -1,0 +1,56 @@
+package io.kubemapreduce.operator.pod;
+
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.crds.pod.PodContract;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The environment variables of a job's pods. */
+final class Environment {
+  private Environment() {}
+
+  /** Refers to the user's Secret, so the keys appear neither in the pod nor in the operator. */
+  static List<EnvVar> storageKeys(StorageSpec storage) {
+    String secret = storage.credentialsSecret();
+    if (secret == null) {
+      return List.of();
+    }
+    return List.of(
+        fromSecret(secret, "AWS_ACCESS_KEY_ID", /* optional= */ false),
+        fromSecret(secret, "AWS_SECRET_ACCESS_KEY", /* optional= */ false),
+        fromSecret(secret, "AWS_SESSION_TOKEN", /* optional= */ true));
+  }
+
+  static List<EnvVar> workerIdentity(String worker, String coordinatorAddress) {
+    return List.of(
+        new EnvVar(PodContract.COORDINATOR_VARIABLE, coordinatorAddress, null),
+        new EnvVar(PodContract.WORKER_VARIABLE, worker, null),
+        new EnvVarBuilder()
+            .withName(PodContract.NODE_VARIABLE)
+            .withNewValueFrom()
+            .withNewFieldRef("v1", "spec.nodeName")
+            .endValueFrom()
+            .build());
+  }
+
+  /** Returns the template's variables and ours, with ours alone where a name is in both. */
+  static List<EnvVar> merge(List<EnvVar> template, List<EnvVar> ours) {
+    Map<String, EnvVar> byName = new LinkedHashMap<>();
+    Stream.concat(template.stream(), ours.stream())
+        .forEach(variable -> byName.put(variable.getName(), variable));
+    return List.copyOf(byName.values());
+  }
+
+  private static EnvVar fromSecret(String secret, String key, boolean optional) {
+    return new EnvVarBuilder()
+        .withName(key)
+        .withNewValueFrom()
+        .withNewSecretKeyRef(key, secret, optional)
+        .endValueFrom()
+        .build();
+  }
+}

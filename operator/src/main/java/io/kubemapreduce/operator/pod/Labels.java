@@ -1,0 +1,17 @@
+package io.kubemapreduce.operator.pod;
+
+/** The labels on what a job owns. */
+public final class Labels {
+  static final String PREFIX = "kubemapreduce.io/";
+
+  public static final String JOB = PREFIX + "job";
+  public static final String ROLE = PREFIX + "role";
+
+  /** Which of the job's coordinators a pod is, or works for. The first is 1. */
+  public static final String GENERATION = PREFIX + "generation";
+
+  /** On a worker: the name that its coordinator knows it by. */
+  public static final String WORKER = PREFIX + "worker";
+
+  private Labels() {}
+}

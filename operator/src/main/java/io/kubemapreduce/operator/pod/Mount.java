@@ -1,0 +1,74 @@
+package io.kubemapreduce.operator.pod;
+
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.pod.PodContract;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** A volume, and where the task container sees it. */
+record Mount(Volume volume, String path) {
+  /** A template may bring its own volume of this name, such as one on a faster disk. */
+  private static final String SCRATCH_VOLUME = "scratch";
+
+  /** Returns the job's Secret, and the only writable directories. */
+  static List<Mount> common(MapReduceJob job) {
+    Volume secret =
+        new VolumeBuilder()
+            .withName("kmr-job")
+            .withNewSecret()
+            .withSecretName(Names.secret(job))
+            .endSecret()
+            .build();
+    return List.of(
+        new Mount(secret, PodContract.JOB_DIRECTORY),
+        new Mount(emptyDirectory(SCRATCH_VOLUME), PodContract.SCRATCH_DIRECTORY),
+        new Mount(emptyDirectory("kmr-tmp"), "/tmp"));
+  }
+
+  /** Returns the ConfigMaps of {@code spec.files}. */
+  static List<Mount> configMaps(JobSpec spec) {
+    List<String> names =
+        spec.filesOrDefault().stream()
+            .map(FileSpec::configMap)
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    // By number, because not every ConfigMap's name is a legal name for a volume.
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> configMap("kmr-files-" + i, names.get(i)))
+        .toList();
+  }
+
+  /** Whether one of a template's volumes takes this one's place. */
+  boolean isReplacedByOneOf(List<Volume> volumes) {
+    return volume.getName().equals(SCRATCH_VOLUME)
+        && volumes.stream().anyMatch(other -> SCRATCH_VOLUME.equals(other.getName()));
+  }
+
+  VolumeMount volumeMount() {
+    return new VolumeMountBuilder().withName(volume.getName()).withMountPath(path).build();
+  }
+
+  private static Mount configMap(String volumeName, String name) {
+    Volume volume =
+        new VolumeBuilder()
+            .withName(volumeName)
+            .withNewConfigMap()
+            .withName(name)
+            .withDefaultMode(0755) // A file may be the script to run.
+            .endConfigMap()
+            .build();
+    return new Mount(volume, PodContract.CONFIG_MAPS_DIRECTORY + "/" + name);
+  }
+
+  private static Volume emptyDirectory(String name) {
+    return new VolumeBuilder().withName(name).withNewEmptyDir().endEmptyDir().build();
+  }
+}

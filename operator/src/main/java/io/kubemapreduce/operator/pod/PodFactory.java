@@ -1,0 +1,138 @@
+package io.kubemapreduce.operator.pod;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds a job's pods. All of them pass the restricted Pod Security level. */
+public final class PodFactory {
+  /** The container that runs our program, as opposed to any sidecar. */
+  public static final String TASK_CONTAINER = "task";
+
+  private static final String LAUNCHER = "/opt/kmr/launch";
+
+  private final String defaultImage;
+  private final String topologyLabel;
+
+  public PodFactory(String defaultImage, String topologyLabel) {
+    this.defaultImage = defaultImage;
+    this.topologyLabel = topologyLabel;
+  }
+
+  public Pod coordinator(MapReduceJob job, int generation) {
+    ContainerBuilder task =
+        new ContainerBuilder()
+            .withCommand(LAUNCHER, "coordinator")
+            .withEnv(Environment.storageKeys(job.getSpec().storageOrDefault()))
+            .withResources(Resources.coordinator())
+            .addNewPort()
+            .withContainerPort(PodContract.COORDINATOR_PORT)
+            .endPort();
+    return new PodBuilder()
+        .withMetadata(
+            metadata(job, Names.coordinator(job, generation), Role.COORDINATOR, generation).build())
+        .withSpec(complete(new PodSpec(), task, job.getSpec(), Mount.common(job)))
+        .build();
+  }
+
+  /** Builds a worker for the coordinator of that generation, which listens at that address. */
+  public Pod worker(
+      MapReduceJob job, WorkerRequest worker, int generation, String coordinatorAddress)
+      throws UnusableSpecException {
+    JobSpec spec = job.getSpec();
+    boolean maps = worker.role() == Role.MAP;
+    String field = "spec." + worker.role().label();
+    PodTemplateSpec template =
+        PodTemplates.admit(
+            maps ? spec.mapOrDefault().podTemplate() : spec.reduceOrDefault().podTemplate(),
+            field + ".podTemplate");
+    ResourceRequirements resources =
+        Resources.worker(
+            maps ? spec.mapOrDefault().resources() : spec.reduceOrDefault().resources(),
+            field + ".resources");
+
+    PodSpec pod = template.getSpec();
+    pod.setAffinity(Placement.affinity(pod.getAffinity(), worker, topologyLabel));
+    Container given = pod.getContainers().stream().findFirst().orElseGet(Container::new);
+    List<EnvVar> variables = new ArrayList<>(Environment.storageKeys(spec.storageOrDefault()));
+    variables.addAll(Environment.workerIdentity(worker.name(), coordinatorAddress));
+    ContainerBuilder task =
+        given
+            .edit()
+            .withCommand(LAUNCHER, "worker")
+            .withEnv(Environment.merge(given.getEnv(), variables))
+            .withResources(resources);
+    List<Mount> mounts = new ArrayList<>(Mount.common(job));
+    mounts.addAll(Mount.configMaps(spec));
+
+    return new PodBuilder()
+        .withMetadata(
+            metadata(job, Names.worker(job, worker.name()), worker.role(), generation)
+                .addToLabels(Labels.WORKER, worker.name())
+                .addToLabels(template.getMetadata().getLabels())
+                .addToAnnotations(template.getMetadata().getAnnotations())
+                .build())
+        .withSpec(complete(pod, task, spec, mounts))
+        .build();
+  }
+
+  private static ObjectMetaBuilder metadata(
+      MapReduceJob job, String name, Role role, int generation) {
+    return Ownership.metadata(job, name)
+        .addToLabels(Labels.ROLE, role.label())
+        .addToLabels(Labels.GENERATION, Integer.toString(generation));
+  }
+
+  /** Adds what every pod has. */
+  private PodSpec complete(
+      PodSpec template, ContainerBuilder task, JobSpec spec, List<Mount> mounts) {
+    PodSpecBuilder pod = template.edit();
+    for (Mount mount : mounts) {
+      task.addToVolumeMounts(mount.volumeMount());
+      if (!mount.isReplacedByOneOf(template.getVolumes())) {
+        pod.addToVolumes(mount.volume());
+      }
+    }
+    task.withName(TASK_CONTAINER).withImage(requireNonNullElse(spec.image(), defaultImage));
+    return pod.withContainers(restricted(task.build()))
+        .withInitContainers(
+            template.getInitContainers().stream().map(PodFactory::restricted).toList())
+        .withRestartPolicy("Never")
+        .withServiceAccountName(spec.serviceAccountName())
+        .withAutomountServiceAccountToken(spec.serviceAccountName() != null)
+        // A Service named minio would otherwise set MINIO_PORT=tcp://... for the user's program.
+        .withEnableServiceLinks(false)
+        .build();
+  }
+
+  private static Container restricted(Container container) {
+    return container
+        .edit()
+        .withNewSecurityContext()
+        .withRunAsNonRoot(true)
+        .withAllowPrivilegeEscalation(false)
+        .withReadOnlyRootFilesystem(true)
+        .withNewCapabilities()
+        .withDrop("ALL")
+        .endCapabilities()
+        .withNewSeccompProfile(null, "RuntimeDefault")
+        .endSecurityContext()
+        .build();
+  }
+}

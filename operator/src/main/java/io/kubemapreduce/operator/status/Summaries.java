@@ -1,0 +1,44 @@
+package io.kubemapreduce.operator.status;
+
+import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.Summary;
+import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.crds.sync.Progress;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the columns of {@code kubectl get}. */
+final class Summaries {
+  private Summaries() {}
+
+  static Summary of(Progress progress, Duration runTime) {
+    return new Summary(
+        done(progress.maps()),
+        done(progress.reduces()),
+        nodeLocalShare(progress.locality()),
+        format(runTime));
+  }
+
+  private static String done(TaskCounts tasks) {
+    return tasks.succeeded() + "/" + tasks.total();
+  }
+
+  /** Rounds down, so that 100% means all. */
+  private static @Nullable String nodeLocalShare(LocalityCounts maps) {
+    long finished = (long) maps.nodeLocal() + maps.zoneLocal() + maps.remote();
+    return finished == 0 ? null : (100L * maps.nodeLocal() / finished) + "%";
+  }
+
+  /** Drops the seconds after ten minutes, as kubectl does, so a long wait costs few writes. */
+  private static String format(Duration time) {
+    if (time.toMinutes() < 1) {
+      return Math.max(0, time.toSeconds()) + "s";
+    }
+    if (time.toMinutes() < 10) {
+      return time.toMinutes() + "m" + time.toSecondsPart() + "s";
+    }
+    return time.toHours() < 1
+        ? time.toMinutes() + "m"
+        : time.toHours() + "h" + time.toMinutesPart() + "m";
+  }
+}

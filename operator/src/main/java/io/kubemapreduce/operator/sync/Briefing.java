@@ -1,0 +1,25 @@
+package io.kubemapreduce.operator.sync;
+
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.crds.sync.WorkerView;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a coordinator should know: a {@link SyncRequest} without its place in the conversation. */
+public record Briefing(
+    List<NodeView> nodes,
+    List<WorkerView> workers,
+    @Nullable Integer mapParallelism,
+    @Nullable Integer reduceParallelism,
+    boolean abort) {
+
+  Briefing aborting() {
+    return new Briefing(nodes, workers, mapParallelism, reduceParallelism, true);
+  }
+
+  SyncRequest toRequest(long sequence, long knownRevision) {
+    return new SyncRequest(
+        sequence, knownRevision, nodes, workers, mapParallelism, reduceParallelism, abort);
+  }
+}

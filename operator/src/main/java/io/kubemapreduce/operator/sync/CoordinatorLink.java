@@ -1,0 +1,137 @@
+package io.kubemapreduce.operator.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one request open to one coordinator, and holds its latest answer. */
+final class CoordinatorLink {
+  private static final Logger LOG = LoggerFactory.getLogger(CoordinatorLink.class);
+
+  /** A coordinator that answers at once, every time, must not keep a core busy. */
+  private static final Executor AFTER_ANSWER =
+      CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
+
+  /** Short, because the usual failure is a coordinator that is about to open its port. */
+  private static final Executor AFTER_FAILURE =
+      CompletableFuture.delayedExecutor(250, TimeUnit.MILLISECONDS);
+
+  /**
+   * A deleted job's coordinator waits only seconds for its abort, so more tries would be wasted.
+   */
+  private static final int MAX_ABORT_TRIES = 20;
+
+  private final SyncClient client;
+  private final String podUid;
+  private final String address;
+  private final String token;
+  private final Runnable onNews;
+
+  private @Nullable Briefing briefing;
+  private @Nullable SyncResponse response;
+  private Instant heardAt = Instant.now();
+  private long sequence;
+  private long triesLeft = Long.MAX_VALUE;
+  private boolean leaving;
+
+  CoordinatorLink(SyncClient client, String podUid, String address, String token, Runnable onNews) {
+    this.client = client;
+    this.podUid = podUid;
+    this.address = address;
+    this.token = token;
+    this.onNews = onNews;
+  }
+
+  boolean leadsTo(String podUid) {
+    return this.podUid.equals(podUid);
+  }
+
+  synchronized Optional<SyncResponse> response() {
+    return Optional.ofNullable(response);
+  }
+
+  /** Returns when the coordinator last answered, or else when the link was made. */
+  synchronized Instant heardAt() {
+    return heardAt;
+  }
+
+  /** Sends the briefing at once if it is new. */
+  synchronized void brief(Briefing latest) {
+    if (!leaving && !latest.equals(briefing)) {
+      briefing = latest;
+      send();
+    }
+  }
+
+  /** Tells the coordinator that its job is gone, and then closes. */
+  synchronized void abort() {
+    leaving = true;
+    if (briefing != null) {
+      briefing = briefing.aborting();
+      triesLeft = Math.min(triesLeft, MAX_ABORT_TRIES);
+      send();
+    }
+  }
+
+  synchronized void close() {
+    triesLeft = 0;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes of the call go to settle.
+  private synchronized void send() {
+    if (triesLeft == 0) {
+      return;
+    }
+    triesLeft--;
+    // From the clock, so that it also grows across the operator's restarts.
+    sequence = Math.max(sequence + 1, System.currentTimeMillis());
+    SyncRequest request =
+        requireNonNull(briefing).toRequest(sequence, response == null ? -1 : response.revision());
+    client
+        .call(address, token, request)
+        .whenCompleteAsync(
+            (answer, failure) -> {
+              if (failure != null) {
+                LOG.debug("No sync with the coordinator at {}", address, failure);
+              }
+              if (settle(request, answer)) {
+                onNews.run();
+              }
+            });
+  }
+
+  /** Takes the outcome of a request, arranges the next, and returns whether there is news. */
+  private synchronized boolean settle(SyncRequest request, @Nullable SyncResponse answer) {
+    boolean news = false;
+    if (answer != null) {
+      heardAt = Instant.now();
+    }
+    // The answer to an overtaken request may be older than the one to its successor.
+    if (request.sequence() == sequence) {
+      if (answer != null) {
+        news = !answer.equals(response);
+        response = answer;
+        if (leaving) {
+          close();
+        }
+      }
+      (answer != null ? AFTER_ANSWER : AFTER_FAILURE).execute(() -> follow(request));
+    }
+    return news;
+  }
+
+  private synchronized void follow(SyncRequest previous) {
+    if (previous.sequence() == sequence) {
+      send();
+    }
+  }
+}

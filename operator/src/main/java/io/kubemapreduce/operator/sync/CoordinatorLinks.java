@@ -1,0 +1,109 @@
+package io.kubemapreduce.operator.sync;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.Cache;
+import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.pod.JobSecrets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Syncs with every job's coordinator in the background, and wakes a job when there is news. No
+ * method waits for the network, so a slow coordinator holds up nothing but its own job.
+ */
+public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJob>
+    implements ResourceEventAware<MapReduceJob> {
+  /** Well past both a long poll and the start of a JVM on a busy node. */
+  private static final Duration LONGEST_SILENCE = SyncRequest.LONGEST_WAIT.multipliedBy(3);
+
+  private final SyncClient client = new SyncClient();
+  private final Map<String, CoordinatorLink> linksByJobUid = new ConcurrentHashMap<>();
+  private final Cache<MapReduceJob> jobs;
+  private final JobSecrets secrets;
+
+  public CoordinatorLinks(Cache<MapReduceJob> jobs, JobSecrets secrets) {
+    super("coordinators");
+    this.jobs = jobs;
+    this.secrets = secrets;
+  }
+
+  /** Returns the last response of that coordinator. */
+  public Optional<SyncResponse> response(MapReduceJob job, JobPod coordinator) {
+    return linkTo(job, coordinator).flatMap(CoordinatorLink::response);
+  }
+
+  /** Returns an obstacle if the coordinator runs but cannot be heard. */
+  public Optional<Obstacle> silence(MapReduceJob job, JobPod coordinator, Instant now) {
+    String message =
+        "The operator gets no answer from pod %s; check its logs, and that NetworkPolicies leave port %d open."
+            .formatted(coordinator.name(), PodContract.COORDINATOR_PORT);
+    return linkTo(job, coordinator)
+        .filter(link -> now.isAfter(link.heardAt().plus(LONGEST_SILENCE)))
+        .map(link -> new Obstacle(message, null));
+  }
+
+  /** Keeps the coordinator at that address briefed, in place of any earlier one of the job. */
+  public void brief(MapReduceJob job, JobPod coordinator, String address, Briefing briefing) {
+    linkTo(job, coordinator).orElseGet(() -> open(job, coordinator, address)).brief(briefing);
+    // The job may have been deleted during this reconciliation, before there was a link to abort.
+    if (jobs.get(ResourceID.fromResource(job)).filter(latest -> isStill(latest, job)).isEmpty()) {
+      onResourceDeleted(job);
+    }
+  }
+
+  /** Stops syncing for a job that has no running coordinator. */
+  public void close(MapReduceJob job) {
+    remove(job).ifPresent(CoordinatorLink::close);
+  }
+
+  @Override
+  public void onResourceUpdated(MapReduceJob latest, MapReduceJob previous) {
+    if (!isStill(latest, previous)) {
+      onResourceDeleted(previous);
+    }
+  }
+
+  @Override
+  public void onResourceDeleted(MapReduceJob job) {
+    remove(job).ifPresent(CoordinatorLink::abort);
+  }
+
+  /** A watch that missed a deletion reports a new job of the same name as an update. */
+  private static boolean isStill(MapReduceJob latest, MapReduceJob job) {
+    return uid(latest).equals(uid(job)) && !latest.isMarkedForDeletion();
+  }
+
+  private CoordinatorLink open(MapReduceJob job, JobPod coordinator, String address) {
+    close(job);
+    ResourceID id = ResourceID.fromResource(job);
+    CoordinatorLink link =
+        new CoordinatorLink(
+            client, uid(coordinator.pod()), address, secrets.token(job), () -> propagateEvent(id));
+    linksByJobUid.put(uid(job), link);
+    return link;
+  }
+
+  private Optional<CoordinatorLink> linkTo(MapReduceJob job, JobPod coordinator) {
+    return Optional.ofNullable(linksByJobUid.get(uid(job)))
+        .filter(link -> link.leadsTo(uid(coordinator.pod())));
+  }
+
+  private Optional<CoordinatorLink> remove(MapReduceJob job) {
+    return Optional.ofNullable(linksByJobUid.remove(uid(job)));
+  }
+
+  private static String uid(HasMetadata resource) {
+    return resource.getMetadata().getUid();
+  }
+}

@@ -1,0 +1,81 @@
+package io.kubemapreduce.operator;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.pod.UnusableSpecException;
+import java.time.Instant;
+
+/** Jobs and pods for tests, written as the YAML that the API server would hold. */
+public final class Fixtures {
+  public static final Instant NOON = Instant.parse("2030-01-01T12:00:00Z");
+  public static final PodFactory PODS = new PodFactory("kmr:test", "topology.kubernetes.io/zone");
+
+  private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+  private Fixtures() {}
+
+  /** Returns the smallest job, plus the given fields of a spec in flow style. */
+  public static MapReduceJob job(String moreSpec) {
+    return YAML.unmarshal(
+        """
+        apiVersion: kubemapreduce.io/v1alpha1
+        kind: MapReduceJob
+        metadata: {namespace: team, name: count, uid: 0c3b2a19-1111-2222-3333-444455556666}
+        spec: {input: {paths: [s3://in]}, output: {path: s3://out}, streaming: {mapper: cat}, %s}
+        """
+            .formatted(moreSpec),
+        MapReduceJob.class);
+  }
+
+  public static WorkerRequest mapper(String name) {
+    return new WorkerRequest(name, Role.MAP, null, null, false);
+  }
+
+  public static JobPod coordinator(int generation, String status) {
+    return withStatus(PODS.coordinator(job(""), generation), status);
+  }
+
+  public static JobPod worker(String name, int generation, String status) {
+    try {
+      return withStatus(PODS.worker(job(""), mapper(name), generation, "10.0.0.1:7070"), status);
+    } catch (UnusableSpecException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public static String running() {
+    return "phase: Running, podIP: 10.0.0.1, " + task("running: {}");
+  }
+
+  /** Returns the status of a pod that stopped at noon. */
+  public static String exited(int code, String moreOfTermination) {
+    return "phase: %s, %s"
+        .formatted(
+            code == 0 ? "Succeeded" : "Failed",
+            task(
+                "terminated: {exitCode: %d, finishedAt: '%s', %s}"
+                    .formatted(code, NOON, moreOfTermination)));
+  }
+
+  /** Returns the status of a pod that was scheduled at noon and has not started. */
+  public static String waiting(String reason, String message) {
+    return "phase: Pending, conditions: [{type: PodScheduled, status: 'True', lastTransitionTime: '%s'}], %s"
+        .formatted(NOON, task("waiting: {reason: %s, message: '%s'}".formatted(reason, message)));
+  }
+
+  public static String task(String state) {
+    return "containerStatuses: [{name: task, image: 'kmr:test', state: {" + state + "}}]";
+  }
+
+  private static JobPod withStatus(Pod pod, String status) {
+    pod.getMetadata().setCreationTimestamp(NOON.toString());
+    pod.setStatus(YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
+    return new JobPod(pod);
+  }
+}

@@ -1,0 +1,156 @@
+package io.kubemapreduce.operator.decide;
+
+import static io.kubemapreduce.operator.Fixtures.NOON;
+import static io.kubemapreduce.operator.Fixtures.coordinator;
+import static io.kubemapreduce.operator.Fixtures.exited;
+import static io.kubemapreduce.operator.Fixtures.mapper;
+import static io.kubemapreduce.operator.Fixtures.running;
+import static io.kubemapreduce.operator.Fixtures.waiting;
+import static io.kubemapreduce.operator.Fixtures.worker;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.observe.Obstacles;
+import io.kubemapreduce.operator.status.Statuses;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeciderTest {
+  private static final Progress MAPPING = Progress.of(Phase.MAPPING, "");
+  private static final Progress SUCCEEDED = Progress.of(Phase.SUCCEEDED, "");
+
+  private JobStatus status;
+  private SyncResponse response;
+
+  private Decision decide(Duration sinceNoon, JobPod... pods) {
+    List<Obstacle> obstacles =
+        Stream.of(pods).flatMap(pod -> Obstacles.of(pod, List.of()).stream()).toList();
+    return Decider.decide(
+        new Observation(status, List.of(pods), obstacles, response, NOON.plus(sinceNoon)));
+  }
+
+  private static JobPod[] crashedCoordinators(int count) {
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(n -> coordinator(n, exited(1, "")))
+        .toArray(JobPod[]::new);
+  }
+
+  @Test
+  void aNewJobGetsACoordinator() {
+    assertThat(decide(Duration.ZERO).startCoordinator()).hasValue(1);
+  }
+
+  @Test
+  void workersFollowTheCoordinatorsWishes() {
+    response =
+        new SyncResponse(1, MAPPING, List.of(mapper("exists"), mapper("new")), List.of("unwanted"));
+    JobPod unwanted = worker("unwanted", 1, running());
+
+    assertThat(decide(Duration.ZERO, coordinator(1, running()), worker("exists", 1, ""), unwanted))
+        .isEqualTo(
+            new Decision(MAPPING, OptionalInt.empty(), List.of(mapper("new")), List.of(unwanted)));
+  }
+
+  @Test
+  void aFinalWordEndsTheJob() {
+    String message = "message: '" + new String(Json.write(SUCCEEDED), UTF_8) + "'";
+
+    assertThat(decide(Duration.ZERO, coordinator(1, exited(0, message))))
+        .isEqualTo(Decision.report(SUCCEEDED));
+  }
+
+  @Test
+  void aSilentDeathBringsASuccessorAndEndsTheOldWorkers() {
+    JobPod busy = worker("busy", 1, running());
+    Decision decision =
+        decide(
+            Duration.ZERO, coordinator(1, exited(137, "")), busy, worker("done", 1, exited(0, "")));
+
+    assertThat(decision.startCoordinator()).hasValue(2);
+    assertThat(decision.delete()).containsExactly(busy);
+  }
+
+  @Test
+  void aDeletedCoordinatorIsReplacedWhenItsGraceRunsOut() {
+    JobPod leaving = coordinator(1, running());
+    leaving.pod().getMetadata().setDeletionTimestamp(NOON.plusSeconds(30).toString());
+
+    assertThat(decide(Duration.ofSeconds(29), leaving).startCoordinator()).isEmpty();
+    assertThat(decide(Duration.ofSeconds(31), leaving).startCoordinator()).hasValue(2);
+  }
+
+  @Test
+  void repeatedCrashesBackOffAndThenFailTheJob() {
+    Decision early = decide(Duration.ofSeconds(19), crashedCoordinators(3));
+    assertThat(early.startCoordinator()).isEmpty();
+    assertThat(early.progress().message())
+        .contains("crashed 3 times", "coordinator-3 exited with code 1");
+
+    assertThat(decide(Duration.ofSeconds(20), crashedCoordinators(3)).startCoordinator())
+        .hasValue(4);
+
+    Decision last =
+        decide(Duration.ofHours(1), crashedCoordinators(Decider.MAX_COORDINATOR_CRASHES));
+    assertThat(last.progress().phase()).isEqualTo(Phase.FAILED);
+    assertThat(last.startCoordinator()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      CreateContainerConfigError | secret "minio" not found | The Secret "minio" does not exist
+      ImagePullBackOff           | Back-off                 | The image "kmr:test" cannot be pulled
+      """)
+  void somethingMissingShowsAtOnceAndFailsTheJobLater(
+      String reason, String detail, String message) {
+    JobPod stuck = coordinator(1, waiting(reason, detail));
+    Progress early = decide(Decider.PATIENCE.minusSeconds(1), stuck).progress();
+
+    assertThat(early.phase()).isEqualTo(Phase.PENDING);
+    assertThat(early.message()).startsWith(message);
+    assertThat(decide(Decider.PATIENCE, stuck).progress()).isEqualTo(early.failed(early.message()));
+  }
+
+  @Test
+  void waitingForRoomNeverFailsTheJob() {
+    JobPod unschedulable =
+        coordinator(
+            1, "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]");
+
+    assertThat(decide(Duration.ofDays(9), unschedulable).progress().phase())
+        .isEqualTo(Phase.PENDING);
+  }
+
+  @Test
+  void anEndedJobNeverRunsAgain() {
+    status = Statuses.next(null, SUCCEEDED, NOON);
+
+    assertThat(decide(Duration.ofDays(1))).isEqualTo(Decision.report(SUCCEEDED));
+  }
+
+  @Test
+  void anEndedJobLosesItsUnfinishedPodsAfterAGrace() {
+    status = Statuses.next(null, SUCCEEDED, NOON);
+    JobPod finished = coordinator(1, exited(0, ""));
+    JobPod pending = worker("late", 1, "");
+
+    assertThat(decide(Decider.EXIT_GRACE.minusSeconds(1), finished, pending).delete()).isEmpty();
+    assertThat(decide(Decider.EXIT_GRACE, finished, pending).delete()).containsExactly(pending);
+  }
+}

@@ -1,0 +1,46 @@
+package io.kubemapreduce.operator.status;
+
+import static io.kubemapreduce.operator.Fixtures.NOON;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.job.Summary;
+import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.crds.sync.Progress;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StatusesTest {
+  private static final Progress MAPPING =
+      new Progress(
+          Phase.MAPPING,
+          new TaskCounts(400, 2, 200, 0),
+          new TaskCounts(2, 0, 0, 0),
+          new LocalityCounts(199, 1, 0),
+          Map.of(),
+          "");
+  private static final JobStatus STARTED = Statuses.next(null, MAPPING, NOON);
+
+  @ParameterizedTest
+  @CsvSource({"59, 59s", "92, 1m32s", "601, 10m", "7380, 2h3m"})
+  void theSummaryShowsARunningJob(int seconds, String runTime) {
+    assertThat(Statuses.next(STARTED, MAPPING, NOON.plusSeconds(seconds)).summary())
+        .isEqualTo(new Summary("200/400", "0/2", "99%", runTime));
+  }
+
+  @Test
+  void failureSetsItsConditionsAndStopsTheClock() {
+    JobStatus failed = Statuses.next(STARTED, MAPPING.failed("why"), NOON.plusSeconds(5));
+
+    assertThat(failed.conditions())
+        .extracting("type", "status", "message")
+        .containsExactly(tuple("Failed", "True", "why"), tuple("Finished", "True", "why"));
+    assertThat(failed.completionTime()).isEqualTo("2030-01-01T12:00:05Z");
+    assertThat(Statuses.next(failed, MAPPING, NOON.plusSeconds(99))).isEqualTo(failed);
+  }
+}

@@ -1,0 +1,148 @@
+package io.kubemapreduce.operator.sync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.Fixtures;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Plays the coordinator's side by hand, over real HTTP. */
+class CoordinatorLinkTest {
+  private static final Briefing BRIEFING = new Briefing(List.of(), List.of(), null, null, false);
+
+  private record Call(SyncRequest request, HttpExchange exchange) {
+    void answer(int status, byte[] body) throws IOException {
+      try (exchange) {
+        exchange.sendResponseHeaders(status, body.length);
+        exchange.getResponseBody().write(body);
+      }
+    }
+
+    void answer(SyncResponse response) throws IOException {
+      answer(200, Json.write(response));
+    }
+  }
+
+  private final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
+  private final AtomicInteger news = new AtomicInteger();
+  private HttpServer server;
+  private CoordinatorLink link;
+
+  @BeforeEach
+  void start() throws IOException {
+    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        SyncRequest.PATH,
+        exchange ->
+            calls.add(
+                new Call(
+                    Json.read(exchange.getRequestBody().readAllBytes(), SyncRequest.class),
+                    exchange)));
+    server.start();
+    link =
+        new CoordinatorLink(
+            new SyncClient(),
+            "uid",
+            "127.0.0.1:" + server.getAddress().getPort(),
+            "token",
+            news::incrementAndGet);
+    link.brief(BRIEFING);
+  }
+
+  @AfterEach
+  void stop() {
+    link.close();
+    server.stop(0);
+  }
+
+  private Call nextCall() throws InterruptedException {
+    return requireNonNull(calls.poll(1, TimeUnit.MINUTES), "no request came");
+  }
+
+  private static SyncResponse revision(long revision, WorkerRequest... start) {
+    return new SyncResponse(revision, Progress.of(Phase.MAPPING, ""), List.of(start), List.of());
+  }
+
+  @Test
+  void eachAnswerIsFollowedByTheNextPoll() throws Exception {
+    Call first = nextCall();
+    assertThat(first.exchange().getRequestHeaders().getFirst("Authorization"))
+        .isEqualTo("Bearer token");
+    first.answer(revision(7));
+
+    SyncRequest second = nextCall().request();
+    assertThat(second.knownRevision()).isEqualTo(7);
+    assertThat(second.sequence()).isGreaterThan(first.request().sequence());
+    assertThat(link.response()).contains(revision(7));
+    await().untilAsserted(() -> assertThat(news).hasValue(1));
+  }
+
+  @Test
+  void aNewBriefingOvertakesTheOpenRequest() throws Exception {
+    Call overtaken = nextCall();
+    link.brief(new Briefing(List.of(), List.of(), 9, null, false));
+    Call newer = nextCall();
+    assertThat(newer.request().mapParallelism()).isEqualTo(9);
+
+    newer.answer(revision(2));
+    Call third = nextCall();
+    overtaken.answer(revision(1));
+    third.answer(500, new byte[1]);
+
+    assertThat(nextCall().request().knownRevision()).isEqualTo(2);
+  }
+
+  @Test
+  void anAbortIsRepeatedUntilItIsHeard() throws Exception {
+    nextCall();
+    link.abort();
+    nextCall().answer(500, new byte[1]);
+
+    assertThat(nextCall().request().abort()).isTrue();
+  }
+
+  static Stream<String> badAnswers() {
+    String good = new String(Json.write(revision(1)), UTF_8);
+    return Stream.of(
+        "not JSON",
+        "{\"revision\": 1}",
+        good.replace("\"phase\"", "\"other\""),
+        " ".repeat(SyncClient.MAX_RESPONSE_BYTES) + good,
+        new String(Json.write(revision(1, Fixtures.mapper("Not/A/Label"))), UTF_8),
+        new String(
+            Json.write(revision(1, new WorkerRequest("w", Role.COORDINATOR, null, null, false))),
+            UTF_8));
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("badAnswers")
+  void aBadAnswerIsDropped(String body) throws Exception {
+    nextCall().answer(200, body.getBytes(UTF_8));
+
+    assertThat(nextCall().request().knownRevision()).isEqualTo(-1);
+    assertThat(link.response()).isEmpty();
+  }
+}
