@@ -1,0 +1,19 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: kmr-agent, namespace: kube-mapreduce}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-agent}
+rules:
+  # To learn when a job has ended or is gone, and delete its files.
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kmr-agent}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmr-agent}
+subjects:
+  - {kind: ServiceAccount, name: kmr-agent, namespace: kube-mapreduce}

@@ -1,0 +1,4 @@
+# Settings for all jobs. See docs/operations.md.
+splitSize: 64Mi
+topologyLabel: topology.kubernetes.io/zone
+datasets: []
