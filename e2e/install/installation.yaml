@@ -1,0 +1,3 @@
+datasets:
+  - {name: local, namespaces: [default]}
+  - {name: replicas, replicated: true, namespaces: [default]}
