@@ -15,6 +15,7 @@
     <module>api</module>
     <module>crds</module>
     <module>task-runtime</module>
+    <module>examples</module>
     <module>operator</module>
   </modules>
 
