@@ -35,8 +35,11 @@ public final class Decider {
   /** A coordinator that crashes this often will not do better the next time. */
   static final int MAX_COORDINATOR_CRASHES = 5;
 
-  /** The pause after a coordinator's second crash. It doubles with each one after. */
-  static final Duration FIRST_BACKOFF = Duration.ofSeconds(10);
+  /** The pause after a coordinator's second stop. It doubles with each one after. */
+  private static final Duration FIRST_BACKOFF = Duration.ofSeconds(10);
+
+  /** Caps the pause at about five minutes. */
+  private static final int MAX_DOUBLINGS = 5;
 
   private Decider() {}
 
@@ -58,7 +61,7 @@ public final class Decider {
     return coordinator
         .filter(pod -> !pod.hasStopped(job.now()))
         .map(pod -> serve(job, pod, recorded))
-        .orElseGet(() -> startCoordinator(job, recorded).deleting(unfinished(job)));
+        .orElseGet(() -> startCoordinator(job, recorded).deleting(unfinishedWorkers(job)));
   }
 
   /** Gives a live coordinator the workers that it wants. */
@@ -77,7 +80,7 @@ public final class Decider {
     }
 
     List<JobPod> workers = job.workersOf(coordinator);
-    List<JobPod> delete = new ArrayList<>(unfinished(job));
+    List<JobPod> delete = new ArrayList<>(unfinishedWorkers(job));
     delete.removeIf(pod -> pod.generation() == coordinator.generation());
     List<WorkerRequest> start = List.of();
     if (response != null && !coordinator.isBeingDeleted()) {
@@ -93,23 +96,23 @@ public final class Decider {
 
   /** Starts the first coordinator, or the successor of one that stopped without a final word. */
   private static Decision startCoordinator(Observation job, Progress recorded) {
-    List<JobPod> crashed =
+    List<JobPod> stopped =
         job.pods().stream()
-            .filter(pod -> pod.isCoordinator() && !pod.isBeingDeleted() && pod.crash().isPresent())
+            .filter(pod -> pod.isCoordinator() && !pod.isBeingDeleted())
             .sorted(comparingInt(JobPod::generation))
             .toList();
-    if (crashed.size() > 1) {
-      JobPod last = crashed.get(crashed.size() - 1);
+    if (stopped.size() > 1) {
+      JobPod last = stopped.get(stopped.size() - 1);
       String history =
-          "The coordinator has crashed "
-              + crashed.size()
-              + " times: "
-              + last.crash().orElseThrow()
-              + ".";
-      if (crashed.size() >= MAX_COORDINATOR_CRASHES) {
+          "The coordinator has stopped %d times: %s."
+              .formatted(
+                  stopped.size(), last.crash().orElse("the cluster ended pod " + last.name()));
+      if (stopped.stream().filter(pod -> pod.crash().isPresent()).count()
+          >= MAX_COORDINATOR_CRASHES) {
         return Decision.report(recorded.failed(history));
       }
-      Duration backoff = FIRST_BACKOFF.multipliedBy(1L << (crashed.size() - 2));
+      Duration backoff =
+          FIRST_BACKOFF.multipliedBy(1L << Math.min(stopped.size() - 2, MAX_DOUBLINGS));
       if (job.now().isBefore(last.stoppedAt().plus(backoff))) {
         return Decision.report(recorded.withMessage(history));
       }
@@ -130,6 +133,11 @@ public final class Decider {
             .filter(ended -> job.now().isBefore(Instant.parse(ended).plus(EXIT_GRACE)))
             .isPresent();
     return inGrace ? List.of() : unfinished(job);
+  }
+
+  /** Leaves out coordinators, whose stopped pods are the only record of how often they crashed. */
+  private static List<JobPod> unfinishedWorkers(Observation job) {
+    return unfinished(job).stream().filter(not(JobPod::isCoordinator)).toList();
   }
 
   private static List<JobPod> unfinished(Observation job) {

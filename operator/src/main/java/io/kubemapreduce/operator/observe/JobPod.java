@@ -91,7 +91,7 @@ public record JobPod(Pod pod) {
     }
     return termination()
         .or(this::failedInitContainer)
-        .filter(end -> end.getExitCode() != 0 && !wasLostWithItsNode(end))
+        .filter(end -> !isOrderly(end) && !wasLostWithItsNode(end))
         .map(this::describe);
   }
 
@@ -146,6 +146,10 @@ public record JobPod(Pod pod) {
         .map(container -> container.getState().getTerminated())
         .filter(end -> isFinished() && end != null && end.getExitCode() != 0)
         .findFirst();
+  }
+
+  private boolean isOrderly(ContainerStateTerminated end) {
+    return end.getExitCode() == 0 && (!isCoordinator() || finalWord().isPresent());
   }
 
   /** After a node restarts, its kubelet reports a made-up exit code under one of these reasons. */

@@ -85,6 +85,25 @@ class DeciderTest {
   }
 
   @Test
+  void aCrashedCoordinatorIsKeptEvenWhileItsPodStillCountsAsRunning() {
+    JobPod crashed = coordinator(1, exited(1, "").replace("Failed", "Running"));
+
+    assertThat(decide(Duration.ZERO, crashed).delete()).isEmpty();
+    assertThat(decide(Duration.ZERO, crashed, coordinator(2, running())).delete()).isEmpty();
+  }
+
+  @Test
+  void coordinatorsThatTheClusterEndsBackOffButNeverFailTheJob() {
+    JobPod[] rejected =
+        IntStream.rangeClosed(1, 99)
+            .mapToObj(n -> coordinator(n, "phase: Failed, reason: OutOfcpu"))
+            .toArray(JobPod[]::new);
+
+    assertThat(decide(Duration.ofMinutes(5), rejected).startCoordinator()).isEmpty();
+    assertThat(decide(Duration.ofMinutes(6), rejected).startCoordinator()).hasValue(100);
+  }
+
+  @Test
   void aDeletedCoordinatorIsReplacedWhenItsGraceRunsOut() {
     JobPod leaving = coordinator(1, running());
     leaving.pod().getMetadata().setDeletionTimestamp(NOON.plusSeconds(30).toString());
@@ -98,7 +117,7 @@ class DeciderTest {
     Decision early = decide(Duration.ofSeconds(19), crashedCoordinators(3));
     assertThat(early.startCoordinator()).isEmpty();
     assertThat(early.progress().message())
-        .contains("crashed 3 times", "coordinator-3 exited with code 1");
+        .contains("stopped 3 times", "coordinator-3 exited with code 1");
 
     assertThat(decide(Duration.ofSeconds(20), crashedCoordinators(3)).startCoordinator())
         .hasValue(4);

@@ -60,7 +60,10 @@ class JobPodTest {
   @ValueSource(
       strings = {"message: not JSON", "message: '{}'", "message: '{\"phase\": \"Mapping\"}'", ""})
   void onlyAnOutcomeIsAFinalWord(String termination) {
-    assertThat(coordinator(1, exited(0, termination)).finalWord()).isEmpty();
+    JobPod pod = coordinator(1, exited(0, termination));
+
+    assertThat(pod.finalWord()).isEmpty();
+    assertThat(pod.crash()).isPresent();
   }
 
   @Test
