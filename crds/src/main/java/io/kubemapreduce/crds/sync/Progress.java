@@ -34,4 +34,9 @@ public record Progress(
   public Progress failed(String why) {
     return new Progress(Phase.FAILED, maps, reduces, locality, counters, why);
   }
+
+  /** Returns this progress as that of a job that has committed its output. */
+  public Progress succeeded() {
+    return new Progress(Phase.SUCCEEDED, maps, reduces, locality, counters, "");
+  }
 }

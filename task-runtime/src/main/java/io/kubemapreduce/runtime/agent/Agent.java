@@ -1,0 +1,147 @@
+package io.kubemapreduce.runtime.agent;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.io.ByteStreams;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.crds.pod.JobToken;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.http.Exchange;
+import io.kubemapreduce.runtime.http.HttpFailure;
+import io.kubemapreduce.runtime.http.Server;
+import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
+import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
+import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.task.AttemptId;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers jobs' requests on one node. It keeps nothing in memory, so a restart loses nothing. */
+public final class Agent implements Server.Handler {
+  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+  private static final int BUFFER_BYTES = 128 << 10;
+
+  private final byte[] signingKey;
+  private final Installation installation;
+  private final JobDirectories jobs;
+  private final Path datasets;
+
+  /** Takes the directory that holds each dataset under its name. */
+  public Agent(byte[] signingKey, Installation installation, JobDirectories jobs, Path datasets) {
+    this.signingKey = signingKey.clone();
+    this.installation = installation;
+    this.jobs = jobs;
+    this.datasets = datasets;
+  }
+
+  @Override
+  public void handle(Exchange exchange) throws IOException {
+    if (exchange.path().equals(PodContract.HEALTH_PATH)) {
+      exchange.reply("ok");
+      return;
+    }
+    List<String> path = exchange.segments();
+    if (path.size() < 5 || !path.get(0).equals("jobs")) {
+      throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
+    }
+    JobId job = new JobId(path.get(1), path.get(2), path.get(3));
+    exchange.requireToken(JobToken.sign(signingKey, job));
+    switch (path.get(4)) {
+      case AgentApi.STORE -> store(job, AttemptId.parse(path.get(path.size() - 1)), exchange);
+      case AgentApi.FETCH -> fetch(job, exchange.json(AgentApi.Fetch.class), exchange);
+      case AgentApi.FIND -> find(job, exchange.json(AgentApi.Find.class), exchange);
+      case AgentApi.READ -> read(job, exchange.json(AgentApi.Read.class), exchange);
+      default -> throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
+    }
+  }
+
+  private void store(JobId job, AttemptId attempt, Exchange exchange) throws IOException {
+    new MapOutputDirectory(jobs.of(job)).receive(attempt, exchange.body());
+    exchange.reply("ok");
+  }
+
+  private void fetch(JobId job, AgentApi.Fetch request, Exchange exchange) throws IOException {
+    if (request.outputs().size() > PartitionFetcher.MAX_OUTPUTS_PER_REQUEST) {
+      throw new HttpFailure(
+          HttpFailure.TOO_LARGE,
+          "a fetch may name " + PartitionFetcher.MAX_OUTPUTS_PER_REQUEST + " outputs");
+    }
+    MapOutputDirectory outputs = new MapOutputDirectory(jobs.of(job));
+    List<Optional<Segment>> segments = new ArrayList<>();
+    for (AttemptId output : request.outputs()) {
+      segments.add(outputs.find(output, request.partition()));
+    }
+    long length =
+        segments.stream()
+            .mapToLong(segment -> Long.BYTES + segment.map(Segment::length).orElse(0L))
+            .sum();
+    try (DataOutputStream out =
+        new DataOutputStream(
+            new BufferedOutputStream(exchange.replyWithBytes(length), BUFFER_BYTES))) {
+      for (Optional<Segment> segment : segments) {
+        out.writeLong(segment.map(Segment::length).orElse(AgentApi.LOST));
+        if (segment.isPresent()) {
+          send(segment.get(), out);
+        }
+      }
+    }
+    LOG.info(
+        "Served partition {} of {} maps, {} bytes, to {}/{}",
+        request.partition(),
+        segments.size(),
+        length,
+        job.namespace(),
+        job.name());
+  }
+
+  private void find(JobId job, AgentApi.Find request, Exchange exchange) throws IOException {
+    exchange.reply(FileFinder.find(dataset(job, request.path()), request.path()));
+  }
+
+  private void read(JobId job, AgentApi.Read request, Exchange exchange) throws IOException {
+    StoredFile file = request.file();
+    checkArgument(
+        0 <= request.start() && request.start() <= request.end() && request.end() <= file.size(),
+        "bad range");
+    try (InputStream in = dataset(job, file.location()).read(file, request.start(), request.end());
+        OutputStream out =
+            new BufferedOutputStream(
+                exchange.replyWithBytes(request.end() - request.start()), BUFFER_BYTES)) {
+      in.transferTo(out);
+    }
+  }
+
+  private Store dataset(JobId job, Location path) throws IOException {
+    if (installation.datasetsOpenTo(job.namespace()).stream()
+        .noneMatch(open -> open.name().equals(path.root()))) {
+      throw new HttpFailure(
+          HttpFailure.FORBIDDEN, "no dataset " + path.root() + " is open to " + job.namespace());
+    }
+    return DiskStore.confinedTo(datasets.resolve(path.root()));
+  }
+
+  private static void send(Segment segment, OutputStream out) throws IOException {
+    try (FileChannel file = FileChannel.open(segment.file())) {
+      ByteStreams.limit(
+              Channels.newInputStream(file.position(segment.startBytes())), segment.length())
+          .transferTo(out);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.kubemapreduce.runtime.agent;
+
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.task.AttemptId;
+import java.util.List;
+
+/**
+ * The agent's requests. Each is a POST to {@code /jobs/NAMESPACE/NAME/UID/VERB} that bears the
+ * job's token.
+ */
+final class AgentApi {
+  /** Followed by {@code /ATTEMPT}. The body is a run file. */
+  static final String STORE = "store";
+
+  /** The answer has, for each output in turn, its length as an int64 and then its blocks. */
+  static final String FETCH = "fetch";
+
+  static final String FIND = "find";
+  static final String READ = "read";
+
+  /** The length of an output that the agent does not have. */
+  static final long LOST = -1;
+
+  record Fetch(List<AttemptId> outputs, int partition) {}
+
+  record Find(Location path) {}
+
+  record Read(StoredFile file, long start, long end) {}
+
+  private AgentApi() {}
+
+  static String path(JobId job, String verb) {
+    return String.join("/", "/jobs", job.namespace(), job.name(), job.uid(), verb);
+  }
+}

@@ -1,0 +1,139 @@
+package io.kubemapreduce.runtime.agent;
+
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.http.Client;
+import io.kubemapreduce.runtime.input.NodeFiles;
+import io.kubemapreduce.runtime.shuffle.Shuffle;
+import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Backoff;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One job's way to all the agents. */
+public final class AgentClient implements Shuffle, NodeFiles {
+  /** Long enough for an agent to restart. */
+  private static final Duration PUBLISH_PATIENCE = Duration.ofSeconds(30);
+
+  private static final int BUFFER_BYTES = 128 << 10;
+
+  @FunctionalInterface
+  private interface Request<T> {
+    T send(String url) throws IOException;
+  }
+
+  private final JobId job;
+  private final Client client;
+  private final NodeDirectory nodes;
+
+  public AgentClient(JobId job, Client client, NodeDirectory nodes) {
+    this.job = job;
+    this.client = client;
+    this.nodes = nodes;
+  }
+
+  @Override
+  public void publish(AttemptId attempt, Path run) throws IOException {
+    Request<Path> upload =
+        url -> {
+          client.upload(url + "/" + attempt, run);
+          return run;
+        };
+    Backoff.retry(PUBLISH_PATIENCE, () -> ask(nodes.ownNode(), AgentApi.STORE, upload));
+  }
+
+  @Override
+  public Map<AttemptId, Segment> fetch(
+      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException {
+    Path file = scratch.newPath("fetched");
+    try {
+      return ask(
+          node,
+          AgentApi.FETCH,
+          url -> {
+            try (InputStream answer = client.stream(url, new AgentApi.Fetch(outputs, partition))) {
+              return save(new DataInputStream(answer), outputs, file);
+            }
+          });
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
+  }
+
+  @Override
+  public List<StoredFile> find(String node, Location path) throws IOException {
+    return List.of(
+        ask(
+            node,
+            AgentApi.FIND,
+            url -> client.call(url, new AgentApi.Find(path), StoredFile[].class)));
+  }
+
+  @Override
+  public InputStream read(String node, StoredFile file, long start, long end) throws IOException {
+    return ask(node, AgentApi.READ, url -> client.stream(url, new AgentApi.Read(file, start, end)));
+  }
+
+  @Override
+  public Distance distanceTo(String node) throws IOException {
+    return nodes.distanceTo(node);
+  }
+
+  private <T> T ask(String node, String verb, Request<T> request) throws IOException {
+    try {
+      return request.send("http://" + nodes.agentOf(node) + AgentApi.path(job, verb));
+    } catch (IOException e) {
+      nodes.forget();
+      throw new IOException("the agent on " + node + " failed: " + Causes.describe(e), e);
+    } catch (FatalException e) {
+      throw new FatalException("On " + node + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static Map<AttemptId, Segment> save(
+      DataInputStream answer, List<AttemptId> outputs, Path file) throws IOException {
+    Map<AttemptId, Segment> segments = new HashMap<>();
+    byte[] buffer = new byte[BUFFER_BYTES];
+    long position = 0;
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (AttemptId output : outputs) {
+        long length = answer.readLong();
+        if (length == AgentApi.LOST) {
+          continue;
+        }
+        segments.put(output, new Segment(file, position, position + length));
+        position += length;
+        for (long left = length; left > 0; left -= buffer.length) {
+          int count = (int) Math.min(left, buffer.length);
+          answer.readFully(buffer, 0, count);
+          writeLocally(out, buffer, count);
+        }
+      }
+    }
+    return segments;
+  }
+
+  private static void writeLocally(OutputStream out, byte[] bytes, int count) {
+    try {
+      out.write(bytes, 0, count);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import com.google.common.base.Ascii;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.coordinator.core.Policy;
+import io.kubemapreduce.runtime.input.InputLister;
+import io.kubemapreduce.runtime.input.NodeFiles;
+import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one job: plans it or picks up its journal, hands out its tasks, and ends it. */
+public final class Coordinator {
+  private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+  private static final long TICK_MILLIS = 50;
+
+  /** A message goes into the job's status, and may quote a user's exception of any length. */
+  private static final int MAX_MESSAGE_LENGTH = 2_000;
+
+  private final JobManifest job;
+  private final S3Settings s3;
+  private final Stores stores;
+  private final Path baseDirectory;
+  private final OperatorDesk desk = new OperatorDesk();
+  private volatile @Nullable Dispatcher dispatcher;
+  private volatile String planningNote = "";
+
+  /** Relative paths resolve against the base directory. */
+  public Coordinator(JobManifest job, S3Settings s3, Stores stores, Path baseDirectory) {
+    this.job = job;
+    this.s3 = s3;
+    this.stores = stores;
+    this.baseDirectory = baseDirectory;
+  }
+
+  /**
+   * Returns the job's last status.
+   *
+   * @throws IOException if this coordinator cannot go on, though a successor might
+   */
+  public Progress run(NodeFiles nodeFiles) throws IOException, InterruptedException {
+    FutureTask<Progress> work = new FutureTask<>(() -> runToEnd(nodeFiles));
+    Thread thread = Threads.daemons("coordinator").newThread(work);
+    thread.start();
+    try {
+      for (; thread.isAlive(); thread.join(TICK_MILLIS)) {
+        tick();
+      }
+    } finally {
+      thread.interrupt();
+    }
+    Progress result = annotate(Threads.await(work));
+    LOG.info("The job has ended: {} {}", result.phase(), result.message());
+    desk.publish(result, List.of(), List.of());
+    return result;
+  }
+
+  /** Answers the operator, as {@link SyncRequest} describes. */
+  public SyncResponse sync(SyncRequest request) throws IOException {
+    desk.accept(request);
+    tick();
+    return desk.awaitAnswer(request);
+  }
+
+  /** Returns what workers talk to. None is asked for before it exists. */
+  public Coordination coordination() throws IOException {
+    return Optional.ofNullable(dispatcher)
+        .orElseThrow(() -> new IOException("the job is not planned yet"));
+  }
+
+  public List<NodeView> nodes() throws IOException {
+    return desk.awaitCluster().nodes();
+  }
+
+  /**
+   * Waits, at most this long each, for the workers and the operator to hear that the job is over.
+   */
+  public void awaitFarewells(Duration patience) throws IOException {
+    Dispatcher running = dispatcher;
+    if (running != null) {
+      running.awaitWorkersGone(patience);
+    }
+    desk.awaitAnswerSeen(patience);
+  }
+
+  private Progress runToEnd(NodeFiles nodeFiles) throws IOException {
+    OutputFolder output;
+    Journal journal;
+    List<Entry> opening =
+        new ArrayList<>(
+            List.of(new Entry.Started(UUID.randomUUID().toString(), SteadyClock.millis())));
+    try {
+      output = OutputFolder.of(job, stores, baseDirectory);
+      journal = new Journal(output);
+      Optional<Progress> earlier = journal.result();
+      if (earlier.isPresent()) {
+        return journal.close(earlier.get());
+      }
+      if (journal.entries().isEmpty()) {
+        opening.add(plan(output, nodeFiles));
+      }
+      journal.append(opening);
+    } catch (Journal.SupersededException e) {
+      throw e;
+    } catch (FatalException e) {
+      return Progress.of(Phase.FAILED, Causes.describe(e));
+    } catch (IOException e) {
+      return Progress.of(Phase.FAILED, "The job cannot start: " + Causes.describe(e) + ".");
+    }
+    return runTasks(output, journal);
+  }
+
+  private Entry plan(OutputFolder output, NodeFiles nodeFiles) throws IOException {
+    output.requireEmpty();
+    InputLister lister = new InputLister(stores, nodeFiles, job.datasets());
+    List<Split> splits =
+        new Planner(job, baseDirectory, lister, desk).plan(note -> planningNote = note);
+    LOG.info("Planned {} splits", splits.size());
+    return new Entry.Planned(splits);
+  }
+
+  private Progress runTasks(OutputFolder output, Journal journal) throws IOException {
+    Policy policy = Policy.of(job.spec());
+    desk.awaitCluster();
+    Dispatcher running = new Dispatcher(policy, journal.entries(), desk);
+    dispatcher = running;
+    tick();
+    try {
+      running.journalUntilClosed(journal);
+      return new Ending(output, journal, policy).run(running.progress());
+    } catch (FatalException e) {
+      return running.progress().failed(Causes.describe(e));
+    }
+  }
+
+  private void tick() throws IOException {
+    Dispatcher running = dispatcher;
+    if (running != null) {
+      running.tick(this::annotate);
+    } else {
+      desk.publishPlanning(annotate(Progress.of(Phase.PLANNING, planningNote)));
+    }
+  }
+
+  private Progress annotate(Progress progress) {
+    boolean waitsForS3 = !progress.phase().hasEnded() && !s3.trouble().isEmpty();
+    String message = waitsForS3 ? "Waiting, because " + s3.trouble() + "." : progress.message();
+    return progress.withMessage(Ascii.truncate(message, MAX_MESSAGE_LENGTH, "..."));
+  }
+}

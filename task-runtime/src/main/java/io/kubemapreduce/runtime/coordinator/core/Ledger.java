@@ -1,0 +1,209 @@
+package io.kubemapreduce.runtime.coordinator.core;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.protocol.MapOutput;
+import io.kubemapreduce.runtime.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.protocol.TaskFailure;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.TaskId;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that follows from a job's journal. It changes only by {@link #apply}, so a successor that
+ * replays the journal has the same ledger.
+ *
+ * <p>Its one invariant: every reducer that counts as done has read exactly the maps' chosen
+ * outputs.
+ */
+public final class Ledger {
+  private static final int OUTPUTS_PER_PAGE = 10_000;
+
+  private final List<Split> splits;
+  private final List<TaskRecord> maps;
+  private final List<TaskRecord> reduces;
+  private final List<MapOutput> outputLog = new ArrayList<>();
+  private final Set<Upload> uploads = new LinkedHashSet<>();
+  private final Totals totals = new Totals();
+  private long inputDigest;
+  private boolean isCommitting;
+  private boolean isClaimed;
+  private @Nullable String failure;
+
+  private Ledger(List<Split> splits, int partitions) {
+    this.splits = splits;
+    maps = Stream.generate(TaskRecord::new).limit(splits.size()).toList();
+    reduces = Stream.generate(TaskRecord::new).limit(partitions).toList();
+  }
+
+  /** Returns the ledger of a journal that has the job's plan. */
+  public static Ledger replay(List<Entry> journal, Policy policy) {
+    Entry plan = journal.stream().filter(Entry.Planned.class::isInstance).findFirst().orElseThrow();
+    Ledger ledger = new Ledger(((Entry.Planned) plan).splits(), policy.partitions());
+    journal.forEach(ledger::apply);
+    return ledger;
+  }
+
+  /** Takes in a fact, and returns the finished tasks that it undoes. */
+  List<TaskId> apply(Entry entry) {
+    if (entry instanceof Entry.AttemptSucceeded success) {
+      return choose(success);
+    } else if (entry instanceof Entry.AttemptFailed failed) {
+      count(failed.failure());
+    } else if (entry instanceof Entry.OutputLost lost) {
+      TaskId map = lost.attempt().task();
+      of(map).setbacks++;
+      reopen(map);
+      return List.of(map);
+    } else if (entry instanceof Entry.UploadOpened opened) {
+      uploads.add(opened.upload());
+    } else if (entry instanceof Entry.Committing) {
+      isCommitting = true;
+    } else if (entry instanceof Entry.Claimed) {
+      isClaimed = true;
+    } else if (entry instanceof Entry.JobFailed failed) {
+      failure = failed.message();
+    }
+    return List.of();
+  }
+
+  /** Whether the job has come to its commit or has failed, so that no more tasks run. */
+  public boolean isClosed() {
+    return isCommitting || failure != null;
+  }
+
+  public boolean isClaimed() {
+    return isClaimed;
+  }
+
+  public Optional<String> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  public Map<String, Long> counters() {
+    return totals.counters();
+  }
+
+  /** Returns the uploads to complete: those of the chosen attempts, unless the job has failed. */
+  public List<FinishedUpload> winners() {
+    if (failure != null) {
+      return List.of();
+    }
+    return (reduces.isEmpty() ? maps : reduces)
+        .stream().flatMap(task -> requireNonNull(task.chosen).result().files().stream()).toList();
+  }
+
+  /** Returns the uploads to abort. */
+  public List<Upload> losers() {
+    Set<Upload> losers = new LinkedHashSet<>(uploads);
+    winners().forEach(winner -> losers.remove(winner.upload()));
+    return List.copyOf(losers);
+  }
+
+  List<Split> splits() {
+    return splits;
+  }
+
+  Totals totals() {
+    return totals;
+  }
+
+  TaskRecord of(TaskId task) {
+    return (task.isMap() ? maps : reduces).get(task.index());
+  }
+
+  int total(Role role) {
+    return (role == Role.MAP ? maps : reduces).size();
+  }
+
+  boolean isDone(Role role) {
+    return totals.done(role) == total(role);
+  }
+
+  /** Whether a reducer that read this input may count as done. */
+  boolean isCurrentInput(long digest) {
+    return digest == inputDigest;
+  }
+
+  /** Whether an attempt's output is the one that reducers are sent to. */
+  boolean isCurrentOutput(AttemptId attempt) {
+    TaskRecord map = of(attempt.task());
+    return map.isDone && requireNonNull(map.chosen).result().attempt().equals(attempt);
+  }
+
+  List<AttemptId> outputsOn(String node) {
+    return outputLog.stream()
+        .filter(output -> output.node().equals(node))
+        .map(MapOutput::attempt)
+        .filter(this::isCurrentOutput)
+        .toList();
+  }
+
+  MapOutputPage outputsFrom(int position) {
+    int end = Math.min(outputLog.size(), position + OUTPUTS_PER_PAGE);
+    return new MapOutputPage(List.copyOf(outputLog.subList(position, end)), end < outputLog.size());
+  }
+
+  private List<TaskId> choose(Entry.AttemptSucceeded success) {
+    TaskId id = success.result().attempt().task();
+    TaskRecord task = of(id);
+    checkState(!task.isDone, "%s was chosen twice", id);
+    Entry.AttemptSucceeded earlier = task.chosen;
+    task.chosen = success;
+    task.isDone = true;
+    totals.choose(success, earlier);
+    if (!id.isMap() || reduces.isEmpty()) {
+      return List.of();
+    }
+    outputLog.add(outputOf(success));
+    long change =
+        outputOf(success).inputDigestTerm()
+            - (earlier == null ? 0 : outputOf(earlier).inputDigestTerm());
+    inputDigest += change;
+    return change != 0 && totals.done(Role.REDUCE) > 0 ? reopenReduces() : List.of();
+  }
+
+  private List<TaskId> reopenReduces() {
+    List<TaskId> stale =
+        IntStream.range(0, reduces.size())
+            .mapToObj(TaskId::reduce)
+            .filter(id -> of(id).isDone)
+            .toList();
+    stale.forEach(this::reopen);
+    return stale;
+  }
+
+  private void reopen(TaskId id) {
+    TaskRecord task = of(id);
+    checkState(task.isDone, "%s is not done", id);
+    task.isDone = false;
+    totals.reopen(requireNonNull(task.chosen));
+  }
+
+  private void count(TaskFailure failed) {
+    TaskId id = failed.attempt().task();
+    totals.retry(id.role());
+    if (failed.blame() == TaskFailure.Blame.PROGRAM) {
+      of(id).failures++;
+    } else if (failed.blame() == TaskFailure.Blame.INFRASTRUCTURE) {
+      of(id).setbacks++;
+    }
+  }
+
+  private static MapOutput outputOf(Entry.AttemptSucceeded map) {
+    return new MapOutput(map.result().attempt(), map.stay().node(), map.result().digest());
+  }
+}

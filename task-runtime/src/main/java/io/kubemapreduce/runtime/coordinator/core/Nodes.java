@@ -1,0 +1,80 @@
+package io.kubemapreduce.runtime.coordinator.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.sync.NodeView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster's nodes as last reported, and for how long any has been in trouble. */
+final class Nodes {
+  /** After this long, a node that had no room for a worker is worth another try. */
+  private static final long FULL_MILLIS = 120_000;
+
+  private final Map<String, Long> downSince = new HashMap<>();
+  private final Map<String, Long> fullSince = new HashMap<>();
+  private final Map<String, Outage> agentOutages = new HashMap<>();
+  private Map<String, NodeView> views = Map.of();
+
+  private record Outage(long firstMillis, long lastMillis) {}
+
+  void observe(List<NodeView> nodes) {
+    views = nodes.stream().collect(Collectors.toMap(NodeView::name, view -> view));
+    downSince.keySet().removeIf(this::isReady);
+  }
+
+  @Nullable String zoneOf(String node) {
+    NodeView view = views.get(node);
+    return view == null ? null : view.zone();
+  }
+
+  boolean shareZone(String node, String other) {
+    String zone = zoneOf(node);
+    return zone != null && zone.equals(zoneOf(other));
+  }
+
+  /** Whether the node's files can be read. */
+  boolean isServing(String node) {
+    NodeView view = views.get(node);
+    return view != null && view.ready() && view.agentAddress() != null;
+  }
+
+  /** Whether a worker that requires this node is likely to start. */
+  boolean mayHaveRoom(String node, long nowMillis) {
+    Long full = fullSince.get(node);
+    return isServing(node)
+        && requireNonNull(views.get(node)).schedulable()
+        && (full == null || nowMillis - full > FULL_MILLIS);
+  }
+
+  void noteFull(String node, long nowMillis) {
+    fullSince.put(node, nowMillis);
+  }
+
+  /**
+   * Whether the node has been gone or not ready for too long, counted from when this first asked.
+   */
+  boolean isLost(String node, long nowMillis) {
+    return !isReady(node)
+        && nowMillis - downSince.computeIfAbsent(node, down -> nowMillis)
+            >= Policy.NODE_LOST_MILLIS;
+  }
+
+  /** Notes that an agent did not answer, and returns whether that has gone on for too long. */
+  boolean noteUnreachable(String node, long nowMillis) {
+    Outage known = agentOutages.get(node);
+    boolean goesOn =
+        known != null && nowMillis - known.lastMillis() < Policy.AGENT_UNREACHABLE_MILLIS / 2;
+    Outage outage = new Outage(goesOn ? requireNonNull(known).firstMillis() : nowMillis, nowMillis);
+    agentOutages.put(node, outage);
+    return nowMillis - outage.firstMillis() >= Policy.AGENT_UNREACHABLE_MILLIS;
+  }
+
+  private boolean isReady(String node) {
+    NodeView view = views.get(node);
+    return view != null && view.ready();
+  }
+}

@@ -1,0 +1,152 @@
+package io.kubemapreduce.runtime.coordinator.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.sync.Role;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings map workers and splits together. A worker gets a split on its node, else in its zone, else
+ * anywhere. Before each step outward it waits a little, but only if a nearer worker exists that
+ * might take the split (delay scheduling).
+ */
+final class Placement {
+  private static final long NODE_WAIT_MILLIS = 5_000;
+  private static final long ZONE_WAIT_MILLIS = 3_000;
+
+  /** About what it takes to replace a pod. A shorter backlog is not worth moving a worker for. */
+  private static final long MOVE_MILLIS = 5_000;
+
+  private final SplitQueue queue;
+  private final Fleet fleet;
+  private final Nodes nodes;
+
+  Placement(SplitQueue queue, Fleet fleet, Nodes nodes) {
+    this.queue = queue;
+    this.fleet = fleet;
+    this.nodes = nodes;
+  }
+
+  /** Takes a split that is on the worker's node, or that is no nearer to any other. */
+  OptionalInt takeNear(Seat seat, long nowMillis) {
+    SplitQueue.Backlog backlog = queue.byHolder().getOrDefault(seat.node(), queue.unheld());
+    if (backlog.count() == 0) {
+      return OptionalInt.empty();
+    }
+    seat.nearWorkMillis = nowMillis;
+    return OptionalInt.of(queue.take(backlog));
+  }
+
+  /** Returns a holder where a new worker would do better than an idle one elsewhere. */
+  Optional<String> betterPost(long meanTaskMillis, long nowMillis) {
+    Census census = fleet.census(nodes);
+    return queue.byHolder().keySet().stream()
+        .filter(
+            holder ->
+                nodes.mayHaveRoom(holder, nowMillis) && !census.expectsWorkerOn(holder, nowMillis))
+        .filter(
+            holder ->
+                isUnattended(holder, census) || load(holder, census) * meanTaskMillis > MOVE_MILLIS)
+        .max(Comparator.comparingDouble(holder -> load(holder, census)));
+  }
+
+  /** Takes a split from another node, if the worker has waited long enough for one. */
+  OptionalInt takeFar(Seat seat, long nowMillis) {
+    Census census = fleet.census(nodes);
+    return queue.byHolder().keySet().stream()
+        .filter(holder -> isReadable(holder) && !census.expectsWorkerOn(holder, nowMillis))
+        .filter(holder -> nowMillis - seat.nearWorkMillis >= waitMillis(seat, holder, census))
+        .max(
+            Comparator.<String, Boolean>comparing(holder -> nodes.shareZone(holder, seat.node()))
+                .thenComparingDouble(holder -> load(holder, census)))
+        .map(holder -> OptionalInt.of(queue.take(backlogOf(holder))))
+        .orElse(OptionalInt.empty());
+  }
+
+  /**
+   * Hires up to this many workers: first for holders whose splits no worker is near, then in
+   * proportion to what each has left.
+   */
+  void hire(int count, long nowMillis) {
+    Census census = fleet.census(nodes);
+    List<Post> posts = new ArrayList<>();
+    posts.add(new Post(null, queue.unheld(), census.unposted()));
+    Set<String> needed =
+        Set.copyOf(queue.holdersNeededBesides(holder -> census.postedTo(holder) > 0));
+    for (String holder : queue.byHolder().keySet()) {
+      if (isReadable(holder)) {
+        posts.add(new Post(holder, backlogOf(holder), census.postedTo(holder)));
+      }
+    }
+    PriorityQueue<Post> neediest =
+        new PriorityQueue<>(
+            Comparator.<Post, Boolean>comparing(
+                    post ->
+                        post.workers() == 0 && post.node() != null && needed.contains(post.node()))
+                .thenComparingDouble(Post::load)
+                .reversed());
+    posts.stream().filter(post -> post.backlog().count() > 0).forEach(neediest::add);
+    for (int i = 0; i < count && !neediest.isEmpty(); i++) {
+      Post post = neediest.remove();
+      hireFor(post.node(), nowMillis);
+      neediest.add(new Post(post.node(), post.backlog(), post.workers() + 1));
+    }
+  }
+
+  /** Hires a worker for a holder, or for no node in particular. */
+  void hireFor(@Nullable String holder, long nowMillis) {
+    if (holder == null) {
+      fleet.hire(Role.MAP, null, null, false, nowMillis);
+    } else {
+      fleet.hire(
+          Role.MAP, holder, nodes.zoneOf(holder), nodes.mayHaveRoom(holder, nowMillis), nowMillis);
+    }
+  }
+
+  /** Returns a node that is down, if all the splits that wait need such a node. */
+  Optional<String> awaitedHolder() {
+    Set<String> holders = queue.byHolder().keySet();
+    return queue.unheld().count() > 0 || holders.stream().anyMatch(this::isReadable)
+        ? Optional.empty()
+        : holders.stream().findFirst();
+  }
+
+  private record Post(@Nullable String node, SplitQueue.Backlog backlog, int workers) {
+    double load() {
+      return backlog.share() / (workers + 1);
+    }
+  }
+
+  private long waitMillis(Seat seat, String holder, Census census) {
+    boolean zoneMayTakeIt =
+        !nodes.shareZone(holder, seat.node()) && census.hasWorkerIn(nodes.zoneOf(holder));
+    boolean nodeMayTakeIt =
+        queue.firstOf(backlogOf(holder)).holders().stream().anyMatch(census::hasWorkerOn);
+    return (nodeMayTakeIt ? NODE_WAIT_MILLIS : 0) + (zoneMayTakeIt ? ZONE_WAIT_MILLIS : 0);
+  }
+
+  /** Returns the splits that each of a holder's workers would have, with one worker more. */
+  private double load(String holder, Census census) {
+    return new Post(holder, backlogOf(holder), census.postedTo(holder)).load();
+  }
+
+  private boolean isUnattended(String holder, Census census) {
+    return queue.firstOf(backlogOf(holder)).holders().stream()
+        .allMatch(copy -> census.postedTo(copy) == 0);
+  }
+
+  private boolean isReadable(String holder) {
+    return nodes.isServing(holder) || !queue.firstOf(backlogOf(holder)).needsHolder();
+  }
+
+  private SplitQueue.Backlog backlogOf(String holder) {
+    return requireNonNull(queue.byHolder().get(holder));
+  }
+}

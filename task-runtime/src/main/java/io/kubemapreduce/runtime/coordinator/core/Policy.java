@@ -1,0 +1,30 @@
+package io.kubemapreduce.runtime.coordinator.core;
+
+import io.kubemapreduce.crds.job.JobSpec;
+
+/** The settings that decisions depend on. */
+public record Policy(int partitions, int maxAttempts) {
+  /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
+  static final long NODE_LOST_MILLIS = 30_000;
+
+  /** A worker calls every second or so, even when it is idle. */
+  static final long WORKER_SILENT_MILLIS = 60_000;
+
+  /** Lets an agent restart before its node's maps are run again. */
+  static final long AGENT_UNREACHABLE_MILLIS = 60_000;
+
+  static final long NO_PROGRESS_MILLIS = 600_000;
+
+  /**
+   * How often infrastructure may fail one task. Without a limit, a full disk would never end a job.
+   */
+  static final int MAX_SETBACKS = 10;
+
+  public static Policy of(JobSpec spec) {
+    return new Policy(spec.reduceOrDefault().partitionsOrDefault(), spec.maxAttemptsOrDefault());
+  }
+
+  boolean isMapOnly() {
+    return partitions == 0;
+  }
+}

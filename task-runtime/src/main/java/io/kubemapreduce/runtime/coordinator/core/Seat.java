@@ -1,0 +1,53 @@
+package io.kubemapreduce.runtime.coordinator.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.crds.sync.WorkerView;
+import org.jspecify.annotations.Nullable;
+
+/** A worker that the coordinator has asked for and still wants. */
+final class Seat {
+  final WorkerRequest request;
+  final long askedMillis;
+
+  /** What the operator last said of it; null until its pod exists. */
+  WorkerView.@Nullable State reported;
+
+  /** The node that it was scheduled to. */
+  @Nullable String node;
+
+  /** Whether it has called in. */
+  boolean isPresent;
+
+  long heardMillis;
+
+  /** When it last had work near it, or first called in. */
+  long nearWorkMillis;
+
+  /** It gets no task before this, after the infrastructure has failed it. */
+  long restUntilMillis;
+
+  int setbacksInARow;
+
+  @Nullable Attempt attempt;
+
+  Seat(WorkerRequest request, long nowMillis) {
+    this.request = request;
+    askedMillis = nowMillis;
+  }
+
+  String name() {
+    return request.name();
+  }
+
+  Role role() {
+    return request.role();
+  }
+
+  /** Returns the node of a worker that is present. */
+  String node() {
+    return requireNonNull(node);
+  }
+}

@@ -1,0 +1,87 @@
+package io.kubemapreduce.runtime.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.google.common.base.Splitter;
+import com.sun.net.httpserver.HttpExchange;
+import io.kubemapreduce.crds.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.MessageDigest;
+import java.util.List;
+
+/** One request, and the means to answer it. */
+public final class Exchange {
+  private static final int MAX_JSON_BYTES = 16 << 20;
+
+  private final HttpExchange http;
+
+  Exchange(HttpExchange http) {
+    this.http = http;
+  }
+
+  public String path() {
+    return http.getRequestURI().getRawPath();
+  }
+
+  /** Returns the path's segments, still percent-encoded. */
+  public List<String> segments() {
+    return Splitter.on('/').omitEmptyStrings().splitToList(path());
+  }
+
+  /** Refuses the request unless it bears this token. */
+  public void requireToken(String token) throws HttpFailure {
+    String given = requireNonNullElse(http.getRequestHeaders().getFirst("Authorization"), "");
+    if (!MessageDigest.isEqual(("Bearer " + token).getBytes(UTF_8), given.getBytes(UTF_8))) {
+      throw new HttpFailure(HttpFailure.UNAUTHORIZED, "the job's token is missing or wrong");
+    }
+  }
+
+  public InputStream body() {
+    return http.getRequestBody();
+  }
+
+  public <T> T json(Class<T> type) throws IOException {
+    byte[] json = body().readNBytes(MAX_JSON_BYTES + 1);
+    if (json.length > MAX_JSON_BYTES) {
+      throw new HttpFailure(
+          HttpFailure.TOO_LARGE, "a request may have " + MAX_JSON_BYTES + " bytes");
+    }
+    try {
+      return requireNonNull(Json.read(json, type));
+    } catch (JacksonException e) {
+      throw new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: " + e.getOriginalMessage());
+    }
+  }
+
+  public void reply(Object answer) throws IOException {
+    send(200, Json.write(answer));
+  }
+
+  /** Begins an answer of a known length, so that the client notices if it is cut short. */
+  public OutputStream replyWithBytes(long length) throws IOException {
+    return begin(200, length);
+  }
+
+  void refuse(int status, String reason) throws IOException {
+    if (http.getResponseCode() != -1) {
+      throw new IOException(reason); // Too late for a status. The server drops the connection.
+    }
+    send(status, reason.getBytes(UTF_8));
+  }
+
+  private void send(int status, byte[] body) throws IOException {
+    try (OutputStream out = begin(status, body.length)) {
+      out.write(body);
+    }
+  }
+
+  private OutputStream begin(int status, long length) throws IOException {
+    http.sendResponseHeaders(status, length == 0 ? -1 : length);
+    return http.getResponseBody();
+  }
+}

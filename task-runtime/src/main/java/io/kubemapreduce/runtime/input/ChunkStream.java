@@ -1,0 +1,91 @@
+package io.kubemapreduce.runtime.input;
+
+import io.kubemapreduce.runtime.task.Backoff;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A file's bytes from a position on. After a failure it goes on where it was, from the next copy.
+ *
+ * <p>A chunk's last record usually ends just past the chunk. So the first request asks for a little
+ * more than the chunk, and later ones for twice as much each time.
+ */
+final class ChunkStream extends InputStream {
+  private static final long FIRST_OVERHANG_BYTES = 16 << 10;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final Chunk chunk;
+  private final List<InputOpener.Route> routes;
+  private InputStream range = InputStream.nullInputStream();
+  private long position;
+  private long rangeEnd;
+
+  /** Takes the routes nearest first. */
+  ChunkStream(Chunk chunk, long start, List<InputOpener.Route> routes) {
+    this.chunk = chunk;
+    this.routes = routes;
+    position = start;
+    rangeEnd = start;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] bytes, int start, int length) throws IOException {
+    if (length == 0) {
+      return 0;
+    }
+    if (position == chunk.file().size()) {
+      return -1;
+    }
+    Backoff backoff = new Backoff(PATIENCE);
+    while (true) {
+      try {
+        return readOnce(bytes, start, length);
+      } catch (FatalException e) {
+        if (routes.size() == 1) {
+          throw e;
+        }
+        routes.remove(0); // This copy has changed, but another may be as it was.
+      } catch (IOException e) {
+        backoff.pauseOrThrow(
+            new IOException(
+                "cannot read " + chunk.file().location() + ": " + Causes.describe(e), e));
+        Collections.rotate(routes, -1);
+      }
+      rangeEnd = position;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    range.close();
+  }
+
+  private int readOnce(byte[] bytes, int start, int length) throws IOException {
+    InputOpener.Route route = routes.get(0);
+    if (position == rangeEnd) {
+      range.close();
+      long overhang = Math.max(FIRST_OVERHANG_BYTES, 2 * (position - chunk.endBytes()));
+      rangeEnd = Math.min(chunk.file().size(), chunk.endBytes() + overhang);
+      range = route.read(position, rangeEnd);
+    }
+    int count = range.read(bytes, start, length);
+    if (count < 0) {
+      throw new EOFException("it ended at byte " + position);
+    }
+    position += count;
+    route.count(count);
+    return count;
+  }
+}

@@ -1,0 +1,93 @@
+package io.kubemapreduce.runtime.input;
+
+import io.kubemapreduce.crds.pod.Dataset;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds the files that a path names, in a store or on all the nodes. */
+public final class InputLister {
+  private static final int NODES_AT_ONCE = 32;
+
+  private final Stores stores;
+  private final NodeFiles nodeFiles;
+  private final List<Dataset> datasets;
+
+  /** Takes the datasets that the job may read. */
+  public InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets) {
+    this.stores = stores;
+    this.nodeFiles = nodeFiles;
+    this.datasets = datasets;
+  }
+
+  /** Returns at least one file. A dataset is listed only if every one of the nodes answers. */
+  public List<InputFile> list(Location path, List<String> nodes) throws IOException {
+    List<InputFile> files =
+        path.scheme() == Location.Scheme.NODE
+            ? listDataset(path, nodes)
+            : FileFinder.find(stores.of(path), path).stream()
+                .map(file -> InputFile.of(file, null))
+                .toList();
+    if (files.isEmpty()) {
+      throw new FatalException(
+          "The input " + path + " does not exist, or has no files other than hidden ones.");
+    }
+    return files;
+  }
+
+  private List<InputFile> listDataset(Location path, List<String> nodes) throws IOException {
+    Dataset dataset =
+        datasets.stream()
+            .filter(candidate -> candidate.name().equals(path.root()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new FatalException(
+                        "The dataset "
+                            + path.root()
+                            + " does not exist, or is not open to this namespace; an administrator declares datasets in the installation's settings."));
+    List<List<InputFile>> byNode =
+        Threads.all(
+            "list", NODES_AT_ONCE, nodes.stream().sorted().map(node -> () -> listNode(node, path)));
+    Stream<InputFile> all = byNode.stream().flatMap(List::stream);
+    if (!dataset.replicated()) {
+      return all.toList();
+    }
+    return List.copyOf(
+        all.collect(
+                Collectors.toMap(
+                    file -> file.location().key(),
+                    file -> file,
+                    InputLister::joinCopies,
+                    TreeMap::new))
+            .values());
+  }
+
+  private List<InputFile> listNode(String node, Location path) throws IOException {
+    return nodeFiles.find(node, path).stream().map(file -> InputFile.of(file, node)).toList();
+  }
+
+  private static InputFile joinCopies(InputFile one, InputFile other) {
+    if (one.size() != other.size()) {
+      throw new FatalException(
+          "The copies of %s differ: it has %d bytes on %s and %d on %s."
+              .formatted(
+                  one.location(),
+                  one.size(),
+                  one.holders().get(0),
+                  other.size(),
+                  other.holders().get(0)));
+    }
+    return new InputFile(
+        one.location(),
+        one.size(),
+        Stream.concat(one.copies().stream(), other.copies().stream()).toList());
+  }
+}

@@ -1,0 +1,27 @@
+package io.kubemapreduce.runtime.input;
+
+import io.kubemapreduce.runtime.storage.Location;
+import java.util.List;
+
+/**
+ * The input of one map task.
+ *
+ * @param holders the nodes that have all of it on their disks
+ */
+public record Split(List<Chunk> chunks, List<String> holders) {
+  public long length() {
+    return chunks.stream().mapToLong(Chunk::length).sum();
+  }
+
+  /** Whether it can be read only through one of its holders. */
+  public boolean needsHolder() {
+    return chunks.get(0).file().location().scheme() == Location.Scheme.NODE;
+  }
+
+  @Override
+  public String toString() {
+    int others = chunks.size() - 1;
+    return chunks.get(0)
+        + (others == 0 ? "" : " and " + others + (others == 1 ? " more file" : " more files"));
+  }
+}

@@ -1,0 +1,106 @@
+package io.kubemapreduce.runtime.local;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.input.NodeFiles;
+import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
+import io.kubemapreduce.runtime.sort.SortMemory;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Threads;
+import io.kubemapreduce.runtime.worker.JobResources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** One run of a job on this machine. */
+public final class LocalRun {
+  /** Someone is watching, and a service that never answered is most likely a wrong address. */
+  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofSeconds(2);
+
+  private static final long ABORT_SECONDS = 15;
+
+  private final JobManifest manifest;
+  private final LocalSettings settings;
+  private final long sortBytes;
+  private final CompletableFuture<ThreadCluster> started = new CompletableFuture<>();
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  public LocalRun(JobSpec spec, LocalSettings settings) {
+    this(spec, settings, SortMemory.heapShareBytes());
+  }
+
+  LocalRun(JobSpec spec, LocalSettings settings, long sortBytes) {
+    this.sortBytes = sortBytes;
+    JobId id = new JobId("local", "job", UUID.randomUUID().toString());
+    manifest = new JobManifest(id, spec, Installation.DEFAULT_SPLIT_SIZE, List.of());
+    this.settings = settings;
+  }
+
+  /** Returns where the output goes, as a URL or an absolute path. */
+  public String outputLocation() {
+    return Location.parse(manifest.spec().output().path(), settings.baseDirectory()).toString();
+  }
+
+  /**
+   * Runs the job and returns its last status. The listener hears the earlier ones, on one thread.
+   */
+  public Progress run(Consumer<Progress> listener) throws IOException, InterruptedException {
+    Path temporary =
+        Path.of(
+            settings.environment().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
+    try (Scratch scratch = new Scratch(temporary.toAbsolutePath(), "kmr")) {
+      return run(scratch, listener);
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  /** Stops the job from another thread, and returns once it has cleaned up. */
+  public void abort() {
+    started.thenAccept(cluster -> Threads.start("abort", cluster::abort));
+    Uninterruptibles.awaitUninterruptibly(ended, ABORT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private Progress run(Scratch scratch, Consumer<Progress> listener)
+      throws IOException, InterruptedException {
+    S3Settings s3 =
+        new S3Settings(
+            manifest.spec().storageOrDefault(), settings.environment(), FIRST_CONTACT_PATIENCE);
+    Stores stores = new Stores(s3);
+    Coordinator coordinator = new Coordinator(manifest, s3, stores, settings.baseDirectory());
+    JobResources job =
+        new JobResources(
+            manifest, stores, settings.baseDirectory(), settings.builtInJars(), scratch);
+    ThreadCluster cluster =
+        new ThreadCluster(
+            manifest.spec(),
+            coordinator,
+            job,
+            new MapOutputDirectory(scratch.directory()),
+            sortBytes);
+    started.complete(cluster);
+    Future<Progress> operator = Threads.start("operator", () -> cluster.serve(listener));
+    try {
+      coordinator.run(NodeFiles.NONE);
+      return Threads.await(operator);
+    } finally {
+      operator.cancel(true);
+      cluster.close();
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.kubemapreduce.runtime.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job's output folder, and the steps of its commit.
+ *
+ * <pre>
+ * part-r-00000 ...    appear only in the commit
+ * _SUCCESS            appears last
+ * _kmr/commit         exists while a job commits; jobs that aim at one folder race for it
+ * _kmr/UID/           one job's journal, and later its history
+ * </pre>
+ */
+public final class OutputFolder {
+  private static final String PRIVATE_FOLDER = "_kmr";
+  private static final int REQUESTS_AT_ONCE = 16;
+
+  private final Store store;
+  private final Location location;
+  private final JobId job;
+
+  public OutputFolder(Store store, Location location, JobId job) {
+    this.store = store;
+    this.location = location;
+    this.job = job;
+  }
+
+  /** Returns a job's folder. A relative path resolves against the base directory. */
+  public static OutputFolder of(JobManifest job, Stores stores, Path baseDirectory) {
+    Location location = Location.parse(job.spec().output().path(), baseDirectory);
+    return new OutputFolder(stores.of(location), location, job.id());
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** Returns the folder that is this job's alone. */
+  public Location workFolder() {
+    return location.child(PRIVATE_FOLDER).child(job.uid());
+  }
+
+  /** Refuses a folder that holds anything but what jobs keep for themselves. */
+  public void requireEmpty() throws IOException {
+    if (store.stat(location).isPresent()
+        || store.anyChild(location, name -> !name.equals(PRIVATE_FOLDER)).isPresent()) {
+      throw new FatalException(
+          "The output " + location + " already exists; delete it or choose another output path.");
+    }
+  }
+
+  Upload begin(String name) throws IOException {
+    return store.begin(location.child(name), workFolder());
+  }
+
+  /** Wins the sole right to publish here, or throws {@link FatalException}. */
+  public void claim(List<FinishedUpload> files) throws IOException {
+    if (!store.create(claimFile(), Json.write(SuccessMarker.of(job, location, files, Map.of())))) {
+      throw new FatalException(
+          "Another job is committing to %s; choose another output path or, if that job is gone, delete the whole folder."
+              .formatted(location));
+    }
+    requireEmpty();
+  }
+
+  /** Makes the files appear, and then {@code _SUCCESS}. It may be repeated. */
+  public void publish(List<FinishedUpload> files, Map<String, Long> counters) throws IOException {
+    Threads.forEach("commit", REQUESTS_AT_ONCE, files, store::complete);
+    Location marker = location.child("_SUCCESS");
+    if (!store.create(marker, Json.write(SuccessMarker.of(job, location, files, counters)))
+        && !isOurs(marker)) {
+      throw new FatalException("Something else wrote " + marker + " during the commit.");
+    }
+  }
+
+  /** Drops the uploads that are not to be published, and gives up the claim if this job has it. */
+  public void cleanUp(List<Upload> unwanted) throws IOException {
+    Threads.forEach("abort", REQUESTS_AT_ONCE, unwanted, store::abort);
+    if (isOurs(claimFile())) {
+      store.delete(claimFile());
+    }
+  }
+
+  private Location claimFile() {
+    return location.child(PRIVATE_FOLDER).child("commit");
+  }
+
+  private boolean isOurs(Location marker) throws IOException {
+    // A search rather than a parse, because the file may be anyone's.
+    return store
+        .get(marker)
+        .filter(json -> new String(json, UTF_8).contains(job.uid()))
+        .isPresent();
+  }
+}

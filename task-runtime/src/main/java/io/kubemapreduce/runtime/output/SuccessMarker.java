@@ -1,0 +1,38 @@
+package io.kubemapreduce.runtime.output;
+
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Location;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The content of {@code _SUCCESS}, as JSON. Users store it, so its fields may only be added to.
+ *
+ * @param format the version of this layout
+ */
+public record SuccessMarker(
+    int format, JobId job, List<SuccessMarker.File> files, Map<String, Long> counters) {
+  private static final int FORMAT = 1;
+
+  /**
+   * One file of the output.
+   *
+   * @param name relative to the output folder
+   */
+  public record File(String name, long size) {}
+
+  static SuccessMarker of(
+      JobId job, Location folder, List<FinishedUpload> uploads, Map<String, Long> counters) {
+    List<File> files =
+        uploads.stream()
+            .map(
+                file ->
+                    new File(
+                        file.upload().target().key().substring(folder.prefix().length()),
+                        file.size()))
+            .toList();
+    return new SuccessMarker(FORMAT, job, files, new TreeMap<>(counters));
+  }
+}

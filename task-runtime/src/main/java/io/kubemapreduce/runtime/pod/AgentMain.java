@@ -1,0 +1,41 @@
+package io.kubemapreduce.runtime.pod;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.agent.Agent;
+import io.kubemapreduce.runtime.agent.Janitor;
+import io.kubemapreduce.runtime.agent.JobDirectories;
+import io.kubemapreduce.runtime.http.Server;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A node's agent. It runs until it is killed. */
+public final class AgentMain {
+  private static final long SWEEP_MILLIS = 1_000;
+
+  private AgentMain() {}
+
+  public static void main(String[] args) throws IOException {
+    JobDirectories jobs = new JobDirectories(Path.of(PodContract.AGENT_DATA_DIRECTORY));
+    Agent agent =
+        new Agent(
+            Files.readAllBytes(Path.of(PodContract.SIGNING_KEY_FILE)),
+            Installation.read(Path.of(PodContract.INSTALLATION_FILE)),
+            jobs,
+            Path.of(PodContract.DATASETS_DIRECTORY));
+    Server server = new Server(new InetSocketAddress(PodContract.AGENT_PORT), agent);
+    try (server;
+        KubernetesClient kubernetes = new KubernetesClientBuilder().build()) {
+      Janitor janitor = new Janitor(kubernetes, jobs);
+      while (true) {
+        janitor.sweep();
+        Threads.sleep(SWEEP_MILLIS);
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.kubemapreduce.runtime.pod;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.SyncRequest;
+import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.http.Server;
+import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+
+/** A job's coordinator. It exits with 0 once the job has ended, whether or not that succeeded. */
+public final class CoordinatorMain {
+  private static final Path TERMINATION_LOG = Path.of("/dev/termination-log");
+  private static final Duration FAREWELL_PATIENCE = Duration.ofSeconds(3);
+
+  /**
+   * SIGTERM may mean an eviction, so it discards nothing. This is the operator's time to say more.
+   */
+  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(3);
+
+  private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(20);
+
+  private CoordinatorMain() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    JobPod pod = new JobPod();
+    Coordinator coordinator =
+        new Coordinator(pod.manifest, pod.s3, pod.stores, JobPod.BASE_DIRECTORY);
+    CountDownLatch toldToAbort = new CountDownLatch(1);
+    CountDownLatch ended = new CountDownLatch(1);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (ended.getCount() > 0
+                      && Uninterruptibles.awaitUninterruptibly(toldToAbort, ABORT_PATIENCE)) {
+                    Uninterruptibles.awaitUninterruptibly(ended, CLEAN_UP_PATIENCE);
+                  }
+                }));
+    Server.Handler routes =
+        exchange -> {
+          exchange.requireToken(pod.token);
+          if (exchange.path().equals(SyncRequest.PATH)) {
+            SyncRequest request = exchange.json(SyncRequest.class);
+            if (request.abort()) {
+              toldToAbort.countDown();
+            }
+            exchange.reply(coordinator.sync(request));
+          } else {
+            CoordinationRoutes.serve(exchange, coordinator.coordination());
+          }
+        };
+    Server server = new Server(new InetSocketAddress(PodContract.COORDINATOR_PORT), routes);
+    try (server) {
+      Files.write(
+          TERMINATION_LOG, FinalWord.of(coordinator.run(pod.agents("", coordinator::nodes))));
+      coordinator.awaitFarewells(FAREWELL_PATIENCE);
+    } finally {
+      ended.countDown();
+    }
+    System.exit(0);
+  }
+}

@@ -1,0 +1,47 @@
+package io.kubemapreduce.runtime.pod;
+
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.runtime.agent.AgentClient;
+import io.kubemapreduce.runtime.agent.NodeDirectory;
+import io.kubemapreduce.runtime.http.Client;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Operation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** What a coordinator's pod and a worker's pod are both given. */
+final class JobPod {
+  /** Paths on a cluster are absolute. */
+  static final Path BASE_DIRECTORY = Path.of("/");
+
+  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMinutes(2);
+
+  final JobManifest manifest;
+  final String token;
+  final S3Settings s3;
+  final Stores stores;
+  final Client client;
+
+  JobPod() throws IOException {
+    Path directory = Path.of(PodContract.JOB_DIRECTORY);
+    manifest =
+        Json.read(
+            Files.readAllBytes(directory.resolve(PodContract.MANIFEST_FILE)), JobManifest.class);
+    token = Files.readString(directory.resolve(PodContract.TOKEN_FILE));
+    s3 =
+        new S3Settings(manifest.spec().storageOrDefault(), System.getenv(), FIRST_CONTACT_PATIENCE);
+    stores = new Stores(s3);
+    client = new Client(token);
+  }
+
+  AgentClient agents(String ownNode, Operation<List<NodeView>> nodes) {
+    return new AgentClient(manifest.id(), client, new NodeDirectory(ownNode, nodes));
+  }
+}

@@ -1,0 +1,63 @@
+package io.kubemapreduce.runtime.pod;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.agent.AgentClient;
+import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.protocol.RemoteCoordination;
+import io.kubemapreduce.runtime.protocol.WorkerId;
+import io.kubemapreduce.runtime.sort.SortMemory;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.worker.JobResources;
+import io.kubemapreduce.runtime.worker.Links;
+import io.kubemapreduce.runtime.worker.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A map or reduce worker. It exits with 0 unless it has crashed, which its task is blamed for. */
+public final class WorkerMain {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+
+  /** Jars that an image puts here are on every Java job's class path. */
+  private static final Path IMAGE_JARS = Path.of("/opt/kmr/jobs");
+
+  private WorkerMain() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    JobPod pod = new JobPod();
+    WorkerId id =
+        new WorkerId(variable(PodContract.WORKER_VARIABLE), variable(PodContract.NODE_VARIABLE));
+    Coordination coordination =
+        new RemoteCoordination(pod.client, variable(PodContract.COORDINATOR_VARIABLE));
+    AgentClient agents = pod.agents(id.node(), coordination::nodes);
+    try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
+      JobResources job =
+          new JobResources(pod.manifest, pod.stores, JobPod.BASE_DIRECTORY, imageJars(), scratch);
+      new Worker(id, job, new Links(coordination, agents, agents), SortMemory.heapShareBytes())
+          .run();
+    } catch (IOException e) {
+      LOG.warn("Giving up: {}", Causes.describe(e));
+    }
+    System.exit(0); // The user's code may have left threads behind.
+  }
+
+  private static List<Path> imageJars() throws IOException {
+    if (!Files.isDirectory(IMAGE_JARS)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(IMAGE_JARS)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    }
+  }
+
+  private static String variable(String name) {
+    return requireNonNull(System.getenv(name), name + " is not set");
+  }
+}

@@ -1,0 +1,116 @@
+package io.kubemapreduce.runtime.program.java;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.ByteSource;
+import io.kubemapreduce.api.Codec;
+import io.kubemapreduce.api.Combiner;
+import io.kubemapreduce.api.Emitter;
+import io.kubemapreduce.api.Mapper;
+import io.kubemapreduce.api.Output;
+import io.kubemapreduce.api.Partitioner;
+import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.runtime.input.ChunkReader;
+import io.kubemapreduce.runtime.input.SplitReader;
+import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.program.AttemptContext;
+import io.kubemapreduce.runtime.sort.ExternalSorter;
+import io.kubemapreduce.runtime.sort.Fold;
+import io.kubemapreduce.runtime.sort.KeyPartitioner;
+import io.kubemapreduce.runtime.sort.Run;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+
+/** Runs a pipeline's mapper over a split. */
+final class JavaMapper<K, V> {
+  private final Pipeline<K, V> pipeline;
+  private final AttemptContext context;
+  private final UserCode code;
+
+  JavaMapper(Pipeline<K, V> pipeline, AttemptContext context, UserCode code) {
+    this.pipeline = pipeline;
+    this.context = context;
+    this.code = code;
+  }
+
+  Run sort(SplitReader input) throws Exception {
+    ExternalSorter sorter =
+        new ExternalSorter(
+            context.space(),
+            context.partitions(),
+            pipeline.partitioner().map(this::asKeyPartitioner).orElse(KeyPartitioner.HASH),
+            pipeline.combiner().map(this::asFold).orElse(null));
+    map(input, new Encoder(sorter));
+    try {
+      return sorter.finishMapOutput();
+    } catch (IOException e) {
+      throw code.escape(e);
+    }
+  }
+
+  void write(SplitReader input, TaskOutput output) throws Exception {
+    Output out = new JavaOutput(output, code);
+    map(input, out::write);
+  }
+
+  private void map(SplitReader input, Emitter<K, V> out) throws Exception {
+    Mapper<Object, Object, K, V> mapper = pipeline.mapper();
+    mapper.setup(out);
+    while (advance(input)) {
+      ChunkReader record = input.record();
+      mapper.map(record.key(), record.value(), out);
+    }
+    mapper.cleanup(out);
+  }
+
+  private boolean advance(SplitReader input) {
+    try {
+      return input.next();
+    } catch (IOException e) {
+      throw code.escape(e);
+    }
+  }
+
+  private KeyPartitioner asKeyPartitioner(Partitioner<K> partitioner) {
+    ByteSource source = new ByteSource();
+    return (bytes, start, length, partitions) -> {
+      K key = pipeline.keyCodec().readLast(source.reset(bytes, start, length));
+      int partition = partitioner.partition(key, partitions);
+      if (partition < 0 || partition >= partitions) {
+        throw new FatalException(
+            "The partitioner chose partition %d for the key %s, but they are numbered 0 to %d."
+                .formatted(partition, key, partitions - 1));
+      }
+      return partition;
+    };
+  }
+
+  private Fold asFold(Combiner<V> combiner) {
+    Codec<V> codec = pipeline.valueCodec();
+    return (earlier, later, result) ->
+        codec.writeLast(combiner.combine(codec.readLast(earlier), codec.readLast(later)), result);
+  }
+
+  private final class Encoder implements Emitter<K, V> {
+    private final ExternalSorter sorter;
+    private final Codec<K> keyCodec = pipeline.keyCodec();
+    private final Codec<V> valueCodec = pipeline.valueCodec();
+    private final ByteSink record = new ByteSink();
+
+    Encoder(ExternalSorter sorter) {
+      this.sorter = sorter;
+    }
+
+    @Override
+    public void emit(K key, V value) {
+      record.clear();
+      keyCodec.writeLast(key, record);
+      int keyLength = record.length();
+      valueCodec.writeLast(value, record);
+      try {
+        sorter.add(record.array(), 0, keyLength, record.length() - keyLength);
+      } catch (IOException | RuntimeException e) {
+        throw code.escape(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.kubemapreduce.runtime.program.java;
+
+import io.kubemapreduce.api.Job;
+import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.runtime.input.SplitReader;
+import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.program.AttemptContext;
+import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.sort.RecordCursor;
+import io.kubemapreduce.runtime.sort.Run;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A job's class. Each attempt gets an instance of its own. */
+public final class JavaProgram implements Program {
+  private final JobClassLoader loader;
+  private final Constructor<? extends Job> constructor;
+
+  public JavaProgram(String className, List<Path> jars) throws IOException {
+    loader = new JobClassLoader(jars);
+    constructor = loader.jobConstructor(className);
+  }
+
+  @Override
+  public Run map(AttemptContext context, SplitReader input) throws IOException {
+    UserCode code = new UserCode(loader, input::place);
+    return code.call(
+        () -> new JavaMapper<>(define(context, input::file), context, code).sort(input));
+  }
+
+  @Override
+  public void mapOnly(AttemptContext context, SplitReader input, TaskOutput output)
+      throws IOException {
+    UserCode code = new UserCode(loader, input::place);
+    code.run(
+        () -> new JavaMapper<>(define(context, input::file), context, code).write(input, output));
+  }
+
+  @Override
+  public void reduce(AttemptContext context, RecordCursor records, TaskOutput output)
+      throws IOException {
+    UserCode code = new UserCode(loader, Optional::empty);
+    code.run(
+        () ->
+            new JavaReducer<>(define(context, Optional::empty), records, context.counters(), code)
+                .reduceInto(output));
+  }
+
+  private Pipeline<?, ?> define(AttemptContext context, Supplier<Optional<String>> inputFile)
+      throws Exception {
+    return constructor.newInstance().define(new JavaTaskContext(context, inputFile));
+  }
+}

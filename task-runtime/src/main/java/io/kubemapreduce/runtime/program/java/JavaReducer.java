@@ -1,0 +1,119 @@
+package io.kubemapreduce.runtime.program.java;
+
+import com.google.common.base.Ascii;
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.ByteSource;
+import io.kubemapreduce.api.Output;
+import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.api.Reducer;
+import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.sort.RecordCursor;
+import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.Tally;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Groups sorted records by key, and runs a pipeline's reducer on each group. */
+final class JavaReducer<K, V> {
+  private static final int MAX_QUOTED_KEY_LENGTH = 100;
+
+  private final Pipeline<K, V> pipeline;
+  private final RecordCursor records;
+  private final Counters counters;
+  private final UserCode code;
+  private final ByteSource source = new ByteSource();
+  private final ByteSink groupKey = new ByteSink();
+  private boolean hasRecord;
+  private boolean isInGroup;
+  private @Nullable Values values;
+
+  JavaReducer(Pipeline<K, V> pipeline, RecordCursor records, Counters counters, UserCode code) {
+    this.pipeline = pipeline;
+    this.records = records;
+    this.counters = counters;
+    this.code = code;
+    code.describePlaceWith(() -> Optional.ofNullable(values).map(Values::describe));
+  }
+
+  void reduceInto(TaskOutput output) throws Exception {
+    Reducer<K, V> reducer = pipeline.reducer();
+    Output out = new JavaOutput(output, code);
+    reducer.setup(out);
+    advance();
+    while (hasRecord) {
+      groupKey.clear();
+      groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
+      isInGroup = true;
+      counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
+      K key =
+          pipeline
+              .keyCodec()
+              .readLast(source.reset(records.bytes(), records.keyStart(), records.keyLength()));
+      values = new Values(key);
+      reducer.reduce(key, values, out);
+      values = null;
+      while (isInGroup) {
+        advance();
+      }
+    }
+    reducer.cleanup(out);
+  }
+
+  private void advance() {
+    try {
+      hasRecord = records.next();
+    } catch (IOException e) {
+      throw code.escape(e);
+    }
+    isInGroup = hasRecord && records.hasKey(groupKey.array(), 0, groupKey.length());
+    counters.add(Tally.REDUCE_INPUT_RECORDS, hasRecord ? 1 : 0);
+  }
+
+  /** The values of one key. Misuse throws, since it would otherwise give a wrong answer quietly. */
+  private final class Values implements Iterable<V> {
+    private final K key;
+    private boolean isTaken;
+
+    Values(K key) {
+      this.key = key;
+    }
+
+    @Override
+    public Iterator<V> iterator() {
+      if (isTaken) {
+        throw new IllegalStateException("a key's values can be iterated only once");
+      }
+      isTaken = true;
+      return new Iterator<>() {
+        @Override
+        public boolean hasNext() {
+          if (values != Values.this) {
+            throw new IllegalStateException("a key's values are gone once reduce has returned");
+          }
+          return isInGroup;
+        }
+
+        @Override
+        public V next() {
+          if (!hasNext()) {
+            throw new NoSuchElementException();
+          }
+          V value =
+              pipeline
+                  .valueCodec()
+                  .readLast(
+                      source.reset(records.bytes(), records.valueStart(), records.valueLength()));
+          advance();
+          return value;
+        }
+      };
+    }
+
+    String describe() {
+      return "the key " + Ascii.truncate(String.valueOf(key), MAX_QUOTED_KEY_LENGTH, "...");
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package io.kubemapreduce.runtime.program.script;
+
+import java.io.IOException;
+
+/** Takes lines, without their line feeds. */
+@FunctionalInterface
+interface LineSink {
+  void accept(byte[] bytes, int start, int length) throws IOException;
+}

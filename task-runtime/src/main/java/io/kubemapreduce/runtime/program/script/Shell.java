@@ -1,0 +1,81 @@
+package io.kubemapreduce.runtime.program.script;
+
+import io.kubemapreduce.runtime.program.AttemptContext;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A command's process, in a working directory of its own. Closing it ends all that it started. */
+final class Shell implements Closeable {
+  /**
+   * Runs the command in a process group of its own, which Java cannot make. When the command ends,
+   * what it left running has a second to finish, and is then killed with the group.
+   */
+  private static final String SUPERVISOR =
+      """
+      set -m
+      bash -o pipefail -c "$1" &
+      group=$!
+      set +m
+      exec <&- >&- 2>&-
+      trap 'kill -KILL -- -$group' EXIT
+      trap 'exit 143' HUP INT TERM
+      wait $group
+      status=$?
+      for _ in {1..20}; do kill -0 -- -$group && sleep 0.05 || break; done
+      exit $status
+      """;
+
+  private final Process process;
+
+  Shell(String command, AttemptContext context) throws IOException {
+    Path directory = linkFiles(context);
+    ProcessBuilder builder = new ProcessBuilder().directory(directory.toFile());
+    Map<String, String> environment = builder.environment();
+    String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
+    environment.put("PATH", path + ":" + directory);
+    // In other locales, grep and sort drop or reorder lines by rules that differ between machines.
+    environment.put("LC_ALL", "C");
+    environment.put("KMR_TASK", context.attempt().task().toString());
+    environment.put("KMR_ATTEMPT", context.attempt().toString());
+    environment.putAll(context.spec().parametersOrDefault());
+    boolean hasBash =
+        Arrays.stream(path.split(":"))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "bash")));
+    process =
+        builder
+            .command(
+                hasBash
+                    ? List.of("bash", "-c", SUPERVISOR, "kmr", command)
+                    : List.of("sh", "-c", command))
+            .start();
+  }
+
+  Process process() {
+    return process;
+  }
+
+  @Override
+  public void close() {
+    if (process.isAlive()) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.toHandle().destroy();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private static Path linkFiles(AttemptContext context) throws IOException {
+    Path directory = Files.createDirectory(context.space().scratch().newPath("work"));
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(context.files())) {
+      for (Path file : files) {
+        Files.createSymbolicLink(directory.resolve(file.getFileName()), file);
+      }
+    }
+    return directory;
+  }
+}

@@ -1,0 +1,27 @@
+package io.kubemapreduce.runtime.protocol;
+
+import io.kubemapreduce.runtime.task.AttemptId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an attempt ended with no result.
+ *
+ * @param damagedOutput the map output in which a reducer found damage
+ */
+public record TaskFailure(
+    AttemptId attempt, TaskFailure.Blame blame, String message, @Nullable AttemptId damagedOutput) {
+  /** Whose fault a failure is. */
+  public enum Blame {
+    /** The user's program. It uses up one of {@code maxAttempts}. */
+    PROGRAM,
+    /** Something that no retry can mend. The job fails at once. */
+    JOB,
+    /**
+     * A disk or a service that the attempt needed. It uses up no attempt, but may not go on
+     * forever.
+     */
+    INFRASTRUCTURE,
+    /** The worker was taken away. The task runs again as if nothing had happened. */
+    NOBODY
+  }
+}

@@ -1,0 +1,24 @@
+package io.kubemapreduce.runtime.protocol;
+
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Distance;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a finished attempt made.
+ *
+ * @param locality for a map, how far from its input it ran
+ * @param digest of a map's output, or of a reducer's input
+ * @param shuffleBytes the size of a map's output
+ * @param files the uploads that the commit completes if this attempt is kept
+ */
+public record TaskResult(
+    AttemptId attempt,
+    Map<String, Long> counters,
+    @Nullable Distance locality,
+    long digest,
+    long shuffleBytes,
+    List<FinishedUpload> files) {}

@@ -1,0 +1,4 @@
+package io.kubemapreduce.runtime.protocol;
+
+/** A worker, by the name that the coordinator gave it, and where it runs. */
+public record WorkerId(String name, String node) {}

@@ -1,0 +1,74 @@
+package io.kubemapreduce.runtime.shuffle;
+
+import io.kubemapreduce.runtime.sort.CorruptRunException;
+import io.kubemapreduce.runtime.sort.RunFile;
+import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One job's map output on one disk: a run file for each attempt. It is a local run's shuffle. */
+public final class MapOutputDirectory implements Shuffle {
+  private static final Logger LOG = LoggerFactory.getLogger(MapOutputDirectory.class);
+
+  private final Path directory;
+
+  public MapOutputDirectory(Path directory) {
+    this.directory = directory;
+  }
+
+  /** Stores a run from a stream. It appears whole or not at all. */
+  public void receive(AttemptId attempt, InputStream run) throws IOException {
+    Path partial = Files.createDirectories(directory).resolve("partial-" + UUID.randomUUID());
+    try {
+      Files.copy(run, partial);
+      publish(attempt, partial);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  /** Returns where a partition is, unless the output is missing or its index is damaged. */
+  public Optional<Segment> find(AttemptId attempt, int partition) throws IOException {
+    try {
+      return Optional.of(RunFile.segment(directory.resolve(attempt.toString()), partition));
+    } catch (NoSuchFileException | CorruptRunException e) {
+      LOG.warn("The output of {} is lost: {}", attempt, Causes.describe(e));
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void publish(AttemptId attempt, Path run) throws IOException {
+    Files.move(run, directory.resolve(attempt.toString()), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public Map<AttemptId, Segment> fetch(
+      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException {
+    Map<AttemptId, Segment> found = new HashMap<>();
+    for (AttemptId output : outputs) {
+      find(output, partition).ifPresent(segment -> found.put(output, segment));
+    }
+    return found;
+  }
+
+  @Override
+  public Distance distanceTo(String node) {
+    return Distance.NODE;
+  }
+}

@@ -1,0 +1,27 @@
+package io.kubemapreduce.runtime.shuffle;
+
+import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The keepers of a job's map output: the agents, or a directory in a local run. */
+public interface Shuffle {
+  /** Hands a map's run over to this worker's node. The file may be gone afterwards. */
+  void publish(AttemptId attempt, Path run) throws IOException;
+
+  /**
+   * Gets one partition of several outputs from one node. Those that it has lost are left out.
+   *
+   * @throws IOException if the node does not answer in full
+   * @throws UncheckedIOException if the scratch directory fails, which is not the node's fault
+   */
+  Map<AttemptId, Segment> fetch(
+      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException;
+
+  Distance distanceTo(String node) throws IOException;
+}

@@ -1,0 +1,63 @@
+package io.kubemapreduce.runtime.sort;
+
+import java.util.Arrays;
+
+/**
+ * Records in pages of memory. A record's address is its page's number above its index in the page,
+ * so addresses grow in the order of arrival.
+ */
+final class Arena {
+  private static final int INDEX_BITS = 18;
+  static final int MAX_PAGE_BYTES = 1 << INDEX_BITS;
+
+  private final SortMemory memory;
+  private byte[][] pages = new byte[16][];
+  private int pageCount;
+  private byte[] page = {};
+  private int used;
+  private long heldBytes;
+
+  Arena(SortMemory memory) {
+    this.memory = memory;
+  }
+
+  /** Copies a record in, and returns its address. */
+  int add(byte[] bytes, int start, int keyLength, int valueLength) {
+    int needed = RecordView.MAX_HEADER_BYTES + keyLength + valueLength;
+    if (needed > page.length - used) {
+      addPage(needed);
+    }
+    int address = (pageCount - 1) << INDEX_BITS | used;
+    used = RecordView.store(bytes, start, keyLength, valueLength, page, used);
+    return address;
+  }
+
+  void show(int address, RecordView view) {
+    view.show(pages[address >>> INDEX_BITS], address & (MAX_PAGE_BYTES - 1));
+  }
+
+  long heldBytes() {
+    return heldBytes;
+  }
+
+  void clear() {
+    for (int i = 0; i < pageCount; i++) {
+      memory.returnPage(pages[i]);
+    }
+    pages = new byte[pages.length][];
+    pageCount = 0;
+    page = new byte[0];
+    used = 0;
+    heldBytes = 0;
+  }
+
+  private void addPage(int minimumBytes) {
+    if (pageCount == pages.length) {
+      pages = Arrays.copyOf(pages, pageCount * 2);
+    }
+    page = memory.takePage(minimumBytes);
+    pages[pageCount++] = page;
+    used = 0;
+    heldBytes += page.length;
+  }
+}

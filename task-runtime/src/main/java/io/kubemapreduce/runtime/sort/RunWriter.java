@@ -1,0 +1,86 @@
+package io.kubemapreduce.runtime.sort;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.Tally;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Writes a {@link RunFile}: the records of each partition in turn, already in order. */
+final class RunWriter implements RecordSink, Closeable {
+  private static final int BLOCK_BYTES = 64 << 10;
+
+  private final Path file;
+  private final Counters counters;
+  private final OutputStream out;
+  private final long[] partitionEnds;
+  private byte[] block = new byte[BLOCK_BYTES];
+  private int blockEnd = RunFile.BLOCK_HEADER_BYTES;
+  private int partition;
+  private long writtenBytes;
+  private long records;
+  private long digest;
+
+  RunWriter(Path file, int partitions, Counters counters) throws IOException {
+    this.file = file;
+    this.counters = counters;
+    // Full blocks pass straight through the buffer; it gathers those of tiny partitions.
+    out = new BufferedOutputStream(Files.newOutputStream(file), BLOCK_BYTES / 2);
+    partitionEnds = new long[partitions];
+  }
+
+  int partitions() {
+    return partitionEnds.length;
+  }
+
+  @Override
+  public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
+    int needed = RecordView.MAX_HEADER_BYTES + keyLength + valueLength;
+    if (needed > BLOCK_BYTES - blockEnd) {
+      endBlock();
+      if (needed > block.length - blockEnd) {
+        block = new byte[blockEnd + needed];
+      }
+    }
+    blockEnd = RecordView.store(bytes, start, keyLength, valueLength, block, blockEnd);
+    records++;
+  }
+
+  void endPartition() throws IOException {
+    endBlock();
+    partitionEnds[partition++] = writtenBytes;
+  }
+
+  Run finish() throws IOException {
+    checkState(partition == partitions(), "only %s partitions were written", partition);
+    out.write(RunFile.index(partitionEnds).array());
+    out.close();
+    counters.add(Tally.SPILLED_RECORDS, records);
+    return new Run(file, writtenBytes, records, digest);
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+
+  private void endBlock() throws IOException {
+    int length = blockEnd - RunFile.BLOCK_HEADER_BYTES;
+    if (length == 0) {
+      return;
+    }
+    int checksum = RunFile.checksum(block, RunFile.BLOCK_HEADER_BYTES, length);
+    ByteBuffer.wrap(block).putInt(length).putInt(~length).putInt(checksum);
+    out.write(block, 0, blockEnd);
+    digest = Bytes.mix(Bytes.mix(digest + partition) + ((long) length << 32) + checksum);
+    writtenBytes += blockEnd;
+    blockEnd = RunFile.BLOCK_HEADER_BYTES;
+    counters.showLife();
+  }
+}

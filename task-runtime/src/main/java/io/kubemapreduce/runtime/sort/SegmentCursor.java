@@ -1,0 +1,61 @@
+package io.kubemapreduce.runtime.sort;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/** Reads the records of a segment, and checks each block before it shows any of it. */
+final class SegmentCursor extends RecordCursor {
+  private final Segment segment;
+  private final FileChannel channel;
+  private final ByteBuffer header = ByteBuffer.allocate(RunFile.BLOCK_HEADER_BYTES);
+  private byte[] block = {};
+  private int blockEnd;
+  private int nextRecord;
+  private long nextBlock;
+
+  SegmentCursor(Segment segment) throws IOException {
+    this.segment = segment;
+    channel = FileChannel.open(segment.file());
+    nextBlock = segment.startBytes();
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (nextRecord == blockEnd && !readBlock()) {
+      return false;
+    }
+    nextRecord = show(block, nextRecord);
+    return true;
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+
+  private boolean readBlock() throws IOException {
+    if (nextBlock == segment.endBytes()) {
+      return false;
+    }
+    RunFile.read(channel, segment, nextBlock, header.clear());
+    int length = header.getInt();
+    long bodyStart = nextBlock + RunFile.BLOCK_HEADER_BYTES;
+    if (length <= 0 || header.getInt() != ~length || length > segment.endBytes() - bodyStart) {
+      throw new CorruptRunException(
+          segment, "the block at byte " + nextBlock + " has a wrong length");
+    }
+    if (length > block.length) {
+      block = new byte[length];
+    }
+    RunFile.read(channel, segment, bodyStart, ByteBuffer.wrap(block, 0, length));
+    if (RunFile.checksum(block, 0, length) != header.getInt()) {
+      throw new CorruptRunException(
+          segment, "the block at byte " + nextBlock + " fails its checksum");
+    }
+    nextBlock = bodyStart + length;
+    blockEnd = length;
+    nextRecord = 0;
+    return true;
+  }
+}

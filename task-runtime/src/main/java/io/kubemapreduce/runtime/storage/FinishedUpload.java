@@ -1,0 +1,10 @@
+package io.kubemapreduce.runtime.storage;
+
+import java.util.List;
+
+/**
+ * An upload that has all of its bytes.
+ *
+ * @param parts what the store needs to complete it; in S3, the parts' ETags
+ */
+public record FinishedUpload(Upload upload, long size, List<String> parts) {}

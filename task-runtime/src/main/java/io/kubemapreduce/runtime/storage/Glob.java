@@ -1,0 +1,78 @@
+package io.kubemapreduce.runtime.storage;
+
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A pattern for one name: {@code * ? [a-z] [!a] {a,b}}, and {@code \} before a plain character. */
+final class Glob implements Predicate<String> {
+  private static final Pattern SPECIAL = Pattern.compile("[*?\\[{\\\\]");
+
+  private final String glob;
+  private final Pattern pattern;
+
+  /** Throws {@link PatternSyntaxException} if a bracket or a brace is left open. */
+  Glob(String glob) {
+    this.glob = glob;
+    pattern = Pattern.compile(toRegex(glob), Pattern.DOTALL);
+  }
+
+  static boolean isPattern(String text) {
+    return SPECIAL.matcher(text).find();
+  }
+
+  /** Returns what every match starts with. */
+  String plainStart() {
+    Matcher special = SPECIAL.matcher(glob);
+    return special.find() ? glob.substring(0, special.start()) : glob;
+  }
+
+  @Override
+  public boolean test(String name) {
+    return pattern.matcher(name).matches();
+  }
+
+  private static String toRegex(String glob) {
+    StringBuilder regex = new StringBuilder();
+    int[] characters = glob.codePoints().toArray();
+    int openBraces = 0;
+    for (int i = 0; i < characters.length; i++) {
+      int next = characters[i];
+      if (next == '\\' && i + 1 < characters.length) {
+        regex.append(plain(characters[++i]));
+      } else if (next == '[') {
+        i = appendSet(characters, i + 1, regex);
+      } else if (next == '{') {
+        openBraces++;
+        regex.append("(?:");
+      } else if (next == '}' && openBraces > 0) {
+        openBraces--;
+        regex.append(')');
+      } else if (next == ',' && openBraces > 0) {
+        regex.append('|');
+      } else {
+        regex.append(next == '*' ? ".*" : next == '?' ? "." : plain(next));
+      }
+    }
+    return regex.toString();
+  }
+
+  /** Appends the set that starts at an index, and returns the index of its closing bracket. */
+  private static int appendSet(int[] characters, int start, StringBuilder regex) {
+    regex.append('[');
+    for (int i = start; i < characters.length; i++) {
+      int next = characters[i];
+      if (next == ']' && i > start) {
+        regex.append(']');
+        return i;
+      }
+      boolean negates = i == start && (next == '!' || next == '^');
+      regex.append(negates ? "^" : next == '-' ? "-" : plain(next));
+    }
+    return characters.length;
+  }
+
+  private static String plain(int character) {
+    return "\\x{" + Integer.toHexString(character) + "}";
+  }
+}

@@ -1,0 +1,10 @@
+package io.kubemapreduce.runtime.storage;
+
+import java.util.List;
+
+/** What a folder holds directly. */
+public record Listing(List<StoredFile> files, List<Location> folders) {
+  public boolean isEmpty() {
+    return files.isEmpty() && folders.isEmpty();
+  }
+}

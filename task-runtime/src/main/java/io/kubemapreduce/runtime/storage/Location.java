@@ -1,0 +1,79 @@
+package io.kubemapreduce.runtime.storage;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A file or a folder. The key is plain text, never percent-encoded.
+ *
+ * @param root the bucket or the dataset; empty on the local disk
+ * @param key the path below the root, with no slash at either end
+ */
+public record Location(Location.Scheme scheme, String root, String key) {
+  private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)/?(.*?)/*", Pattern.DOTALL);
+
+  /** The kinds of storage. */
+  public enum Scheme {
+    FILE,
+    S3,
+    NODE
+  }
+
+  /** Reads a URL or an absolute path. */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static Location parse(String text) {
+    return parse(text, Path.of("/"));
+  }
+
+  /** Reads a URL or a path, which may be relative to a directory. */
+  public static Location parse(String text, Path base) {
+    Matcher url = URL.matcher(text);
+    if (!url.matches()) {
+      return of(base.resolve(text));
+    }
+    return switch (url.group(1)) {
+      case "s3", "s3a" -> new Location(Scheme.S3, url.group(2), url.group(3));
+      case "node" -> new Location(Scheme.NODE, url.group(2), url.group(3));
+      default ->
+          throw new FatalException(text + " is not a path, nor an s3://, s3a:// or node:// URL.");
+    };
+  }
+
+  public static Location of(Path path) {
+    return new Location(Scheme.FILE, "", path.toAbsolutePath().normalize().toString().substring(1));
+  }
+
+  /** Returns what is at a relative path inside this folder. */
+  public Location child(String path) {
+    return withKey(prefix() + path);
+  }
+
+  public Location withKey(String newKey) {
+    return new Location(scheme, root, newKey);
+  }
+
+  /** Returns what the keys inside this folder start with. */
+  public String prefix() {
+    return key.isEmpty() ? "" : key + "/";
+  }
+
+  /** Returns the last segment. */
+  public String name() {
+    return key.substring(key.lastIndexOf('/') + 1);
+  }
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return switch (scheme) {
+      case FILE -> "/" + key;
+      case S3 -> "s3://" + root + "/" + key;
+      case NODE -> "node://" + root + "/" + key;
+    };
+  }
+}

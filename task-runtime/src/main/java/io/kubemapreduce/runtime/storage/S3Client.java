@@ -1,0 +1,166 @@
+package io.kubemapreduce.runtime.storage;
+
+import io.kubemapreduce.runtime.task.Backoff;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Operation;
+import io.kubemapreduce.runtime.task.Threads;
+import io.minio.MinioAsyncClient;
+import io.minio.credentials.StaticProvider;
+import io.minio.errors.ErrorResponseException;
+import io.minio.errors.InvalidResponseException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import okhttp3.ConnectionSpec;
+import okhttp3.Dispatcher;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+
+/** Sends requests to S3, retries those that may yet succeed, and explains those that never will. */
+final class S3Client {
+  /** Long enough to sit out a restart of the service. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private static final int MAX_CONCURRENT_REQUESTS = 32;
+  private static final Set<String> PASSING_FAULTS =
+      Set.of(
+          "RequestTimeout",
+          "InternalError",
+          "SlowDown",
+          "OperationAborted",
+          "ConditionalRequestConflict",
+          "BadDigest",
+          "IncompleteBody",
+          "XAmzContentChecksumMismatch");
+
+  /** Starts a request. */
+  @FunctionalInterface
+  interface Request<T> {
+    CompletableFuture<T> send(MinioAsyncClient minio) throws IOException;
+  }
+
+  private final S3Settings settings;
+  private final boolean hasKeys;
+  private final MinioAsyncClient minio;
+  private volatile boolean hasAnswered;
+
+  S3Client(S3Settings settings) {
+    this.settings = settings;
+    Optional<String> accessKey = settings.variable("AWS_ACCESS_KEY_ID");
+    Optional<String> secretKey = settings.variable("AWS_SECRET_ACCESS_KEY");
+    hasKeys = accessKey.isPresent() && secretKey.isPresent();
+    MinioAsyncClient.Builder builder =
+        MinioAsyncClient.builder().httpClient(newHttpClient(settings.endpoint()));
+    try {
+      builder.endpoint(settings.endpoint());
+      settings.region().ifPresent(builder::region);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException("spec.storage is not usable: " + Causes.describe(e) + ".", e);
+    }
+    if (hasKeys) {
+      String sessionToken = settings.variable("AWS_SESSION_TOKEN").orElse(null);
+      builder.credentialsProvider(
+          new StaticProvider(accessKey.get(), secretKey.get(), sessionToken));
+    }
+    minio = builder.build();
+    minio.setRetry(null, null, null);
+  }
+
+  /** Sends a request that has no expected way to fail. */
+  <T> T call(Location about, Request<T> request) throws IOException {
+    return tryCall(about, Set.of(), request).orElseThrow();
+  }
+
+  /** Sends a request. Returns nothing if S3 answers with one of the expected error codes. */
+  <T> Optional<T> tryCall(Location about, Set<String> expectedCodes, Request<T> request)
+      throws IOException {
+    return patiently(() -> once(about, expectedCodes, request));
+  }
+
+  /** Retries an operation for as long as S3 is worth waiting for. */
+  <T> T patiently(Operation<T> operation) throws IOException {
+    Backoff backoff = new Backoff(hasAnswered ? PATIENCE : settings.firstContactPatience());
+    while (true) {
+      try {
+        T result = operation.run();
+        settings.setTrouble("");
+        return result;
+      } catch (IOException e) {
+        String trouble = "S3 at " + settings.endpoint() + " is not working: " + Causes.describe(e);
+        settings.setTrouble(trouble);
+        backoff.pauseOrThrow(new IOException(trouble, e));
+      }
+    }
+  }
+
+  /** As {@link #tryCall}, with no retry. */
+  <T> Optional<T> once(Location about, Set<String> expectedCodes, Request<T> request)
+      throws IOException {
+    try {
+      T answer = Threads.await(request.send(minio));
+      hasAnswered = true;
+      return Optional.of(answer);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException(
+          about + " is not a valid S3 location: " + Causes.describe(e) + ".", e);
+    } catch (IOException e) {
+      if (e.getCause() instanceof ErrorResponseException error) {
+        hasAnswered = true;
+        if (expectedCodes.contains(error.errorResponse().code())) {
+          return Optional.empty();
+        }
+        throw explain(about, error);
+      }
+      if (e.getCause() instanceof InvalidResponseException) {
+        throw new IOException("its answer was not an S3 response", e);
+      }
+      throw e;
+    }
+  }
+
+  /** Returns a fault that may pass, and throws one that will not. */
+  private IOException explain(Location about, ErrorResponseException error) {
+    String code = error.errorResponse().code();
+    int status = error.response().code();
+    if (status >= 500 || status == 429 || PASSING_FAULTS.contains(code)) {
+      return new IOException("it answered " + status + " " + code);
+    }
+    String service = "S3 at " + settings.endpoint();
+    if (code.equals("NoSuchBucket")) {
+      throw new FatalException(
+          "The bucket " + about.root() + " does not exist in " + service + ".");
+    }
+    if (status == 401 || status == 403) {
+      String keys =
+          "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (on a cluster, in the Secret that spec.storage.credentialsSecret names)";
+      throw new FatalException(
+          "%s refused access to %s (%s); %s the credentials %s."
+              .formatted(service, about, code, hasKeys ? "check" : "set", keys));
+    }
+    throw new FatalException(
+        "%s refused a request for %s: %s (%s)."
+            .formatted(service, about, error.errorResponse().message(), code));
+  }
+
+  private static OkHttpClient newHttpClient(String endpoint) {
+    Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(Threads.daemons("s3")));
+    dispatcher.setMaxRequestsPerHost(MAX_CONCURRENT_REQUESTS);
+    return new OkHttpClient.Builder()
+        .dispatcher(dispatcher)
+        .connectionSpecs(
+            List.of(
+                endpoint.startsWith("http:")
+                    ? ConnectionSpec.CLEARTEXT
+                    : ConnectionSpec.MODERN_TLS))
+        .protocols(List.of(Protocol.HTTP_1_1))
+        .connectTimeout(Duration.ofSeconds(5))
+        .readTimeout(Duration.ofSeconds(30))
+        .writeTimeout(Duration.ofSeconds(30))
+        .build();
+  }
+}

@@ -1,0 +1,55 @@
+package io.kubemapreduce.runtime.storage;
+
+import io.kubemapreduce.crds.job.StorageSpec;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** How to reach S3. Not a record, so that no {@code toString} prints the keys. */
+public final class S3Settings {
+  private final StorageSpec spec;
+  private final Map<String, String> environment;
+  private final Duration firstContactPatience;
+  private volatile String trouble = "";
+
+  /**
+   * Takes the keys, and what the spec leaves out, from the environment.
+   *
+   * @param firstContactPatience how long to try a service that has never answered
+   */
+  public S3Settings(
+      StorageSpec spec, Map<String, String> environment, Duration firstContactPatience) {
+    this.spec = spec;
+    this.environment = environment;
+    this.firstContactPatience = firstContactPatience;
+  }
+
+  /** Returns why requests are being retried at present, or nothing. */
+  public String trouble() {
+    return trouble;
+  }
+
+  void setTrouble(String trouble) {
+    this.trouble = trouble;
+  }
+
+  String endpoint() {
+    return Optional.ofNullable(spec.endpoint())
+        .or(() -> variable("AWS_ENDPOINT_URL"))
+        .orElse("https://s3.amazonaws.com");
+  }
+
+  Optional<String> region() {
+    return Optional.ofNullable(spec.region()).or(() -> variable("AWS_REGION"));
+  }
+
+  Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+
+  Duration firstContactPatience() {
+    return firstContactPatience;
+  }
+}

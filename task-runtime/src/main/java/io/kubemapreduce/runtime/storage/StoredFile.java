@@ -1,0 +1,15 @@
+package io.kubemapreduce.runtime.storage;
+
+import io.kubemapreduce.runtime.task.FatalException;
+
+/**
+ * A file as it was when listed.
+ *
+ * @param version lets its store tell whether the file has changed since; in S3, the ETag
+ */
+public record StoredFile(Location location, long size, String version) {
+  FatalException changed() {
+    return new FatalException(
+        "The input " + location + " was changed or deleted while the job ran.");
+  }
+}

@@ -1,0 +1,82 @@
+package io.kubemapreduce.runtime.task;
+
+import io.kubemapreduce.api.Counter;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The counters of one attempt. */
+public final class Counters {
+  /** Counters go into the job's status, which must stay small. */
+  public static final int MAX_USER_COUNTERS = 120;
+
+  private static final int MAX_NAME_LENGTH = 128;
+
+  private final AtomicLongArray tallies = new AtomicLongArray(Tally.values().length);
+  private final Map<String, AtomicLong> users = new ConcurrentHashMap<>();
+  private final AtomicLong signsOfLife = new AtomicLong();
+
+  /** Adds to a tally. Only one thread at a time writes each, so this takes no lock. */
+  public void add(Tally tally, long amount) {
+    tallies.setOpaque(tally.ordinal(), tallies.getPlain(tally.ordinal()) + amount);
+  }
+
+  public long get(Tally tally) {
+    return tallies.get(tally.ordinal());
+  }
+
+  /** Returns a counter of the user's, which any thread may add to. */
+  public Counter user(String group, String name) {
+    return users.computeIfAbsent(group + "." + name, this::newUserCounter)::addAndGet;
+  }
+
+  /** Notes work that no counter shows, so that the attempt is not taken for hung. */
+  public void showLife() {
+    signsOfLife.incrementAndGet();
+  }
+
+  /** Returns a number that changes whenever the attempt gets further. */
+  public long progressMark() {
+    return snapshot().values().stream().reduce(signsOfLife.get(), (mark, n) -> 31 * mark + n);
+  }
+
+  /** Returns the user's counters, and the tallies that are not zero. */
+  public Map<String, Long> snapshot() {
+    Map<String, Long> values = new TreeMap<>();
+    for (Tally tally : Tally.values()) {
+      if (get(tally) != 0) {
+        values.put(tally.name(), get(tally));
+      }
+    }
+    users.forEach((name, value) -> values.put(name, value.get()));
+    return values;
+  }
+
+  /** Whether a name in a snapshot is that of a user's counter. */
+  public static boolean isUsers(String name) {
+    return name.contains(".");
+  }
+
+  /** Says why the counter of this name is one too many. */
+  public static String tooMany(String name) {
+    return "A job may have "
+        + MAX_USER_COUNTERS
+        + " counters of its own, and "
+        + name
+        + " is one more.";
+  }
+
+  private AtomicLong newUserCounter(String name) {
+    if (name.length() > MAX_NAME_LENGTH) {
+      throw new FatalException(
+          "The counter %s... has a group and name of more than %d characters."
+              .formatted(name.substring(0, MAX_NAME_LENGTH), MAX_NAME_LENGTH));
+    }
+    if (users.size() >= MAX_USER_COUNTERS) {
+      throw new FatalException(tooMany(name));
+    }
+    return new AtomicLong();
+  }
+}

@@ -1,0 +1,143 @@
+package io.kubemapreduce.runtime.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.input.InputOpener;
+import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.input.SplitReader;
+import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.program.AttemptContext;
+import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.protocol.Assignment;
+import io.kubemapreduce.runtime.protocol.Heartbeat;
+import io.kubemapreduce.runtime.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.protocol.TaskFailure;
+import io.kubemapreduce.runtime.protocol.TaskResult;
+import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
+import io.kubemapreduce.runtime.sort.CorruptRunException;
+import io.kubemapreduce.runtime.sort.Merger;
+import io.kubemapreduce.runtime.sort.RecordCursor;
+import io.kubemapreduce.runtime.sort.Run;
+import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.SortMemory;
+import io.kubemapreduce.runtime.sort.SortSpace;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.ProgramException;
+import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a map or a reduce task, from its input to its result. */
+final class TaskRun {
+  private final Assignment assignment;
+  private final AttemptId attempt;
+  private final JobResources job;
+  private final Links links;
+  private final SortMemory memory;
+  private final Counters counters = new Counters();
+  private volatile boolean needsMaps;
+  private volatile @Nullable AttemptId damagedOutput;
+
+  TaskRun(Assignment assignment, JobResources job, Links links, SortMemory memory) {
+    this.assignment = assignment;
+    this.job = job;
+    this.links = links;
+    this.memory = memory;
+    attempt = assignment.attempt();
+    needsMaps = !attempt.task().isMap();
+  }
+
+  TaskResult run() throws IOException {
+    try (Scratch scratch = job.newScratch(attempt)) {
+      AttemptContext context =
+          new AttemptContext(
+              attempt, job.spec(), job.files(), new SortSpace(memory, scratch, counters));
+      Split split = assignment.split();
+      return split != null ? map(job.program(), context, split) : reduce(job.program(), context);
+    }
+  }
+
+  Heartbeat heartbeat() {
+    return new Heartbeat(attempt, counters.progressMark(), needsMaps);
+  }
+
+  /** Says whose fault it is that {@link #run} threw. */
+  TaskFailure failure(Throwable thrown) {
+    if (thrown instanceof FatalException) {
+      return failure(TaskFailure.Blame.JOB, Causes.describe(thrown));
+    }
+    if (thrown instanceof ProgramException) {
+      return failure(TaskFailure.Blame.PROGRAM, Causes.describe(thrown));
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return failure(
+          TaskFailure.Blame.PROGRAM,
+          "it ran out of memory with a heap of %d MiB; raise spec.%s.resources.limits.memory (in a local run, -Xmx in JAVA_OPTS)"
+              .formatted(Runtime.getRuntime().maxMemory() >> 20, attempt.task().role().label()));
+    }
+    if (thrown instanceof UncheckedIOException unchecked) {
+      return failure(requireNonNull(unchecked.getCause()));
+    }
+    return thrown instanceof IOException
+        ? failure(TaskFailure.Blame.INFRASTRUCTURE, Causes.describe(thrown))
+        : failure(TaskFailure.Blame.PROGRAM, thrown.toString());
+  }
+
+  private TaskFailure failure(TaskFailure.Blame blame, String message) {
+    return new TaskFailure(attempt, blame, message, damagedOutput);
+  }
+
+  private TaskResult map(Program program, AttemptContext context, Split split) throws IOException {
+    InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
+    try (SplitReader input = new SplitReader(split, opener, counters)) {
+      if (context.partitions() == 0) {
+        List<FinishedUpload> files =
+            write(context, output -> program.mapOnly(context, input, output));
+        return new TaskResult(attempt, counters.snapshot(), opener.locality(), 0, 0, files);
+      }
+      Run run = program.map(context, input);
+      links.shuffle().publish(attempt, run.file());
+      return new TaskResult(
+          attempt, counters.snapshot(), opener.locality(), run.digest(), run.bytes(), List.of());
+    }
+  }
+
+  private TaskResult reduce(Program program, AttemptContext context) throws IOException {
+    PartitionFetcher fetcher =
+        new PartitionFetcher(assignment, links.coordination(), links.shuffle(), context.space());
+    List<Segment> segments = fetcher.fetchAll();
+    needsMaps = false;
+    try (RecordCursor records = new Merger(context.space().scratch(), counters).merge(segments)) {
+      List<FinishedUpload> files =
+          write(context, output -> program.reduce(context, records, output));
+      return new TaskResult(attempt, counters.snapshot(), null, fetcher.inputDigest(), 0, files);
+    } catch (CorruptRunException e) {
+      damagedOutput = fetcher.sourceOf(e.segment()).orElse(null);
+      throw e;
+    }
+  }
+
+  private List<FinishedUpload> write(AttemptContext context, Threads.Action<TaskOutput> writer)
+      throws IOException {
+    try (TaskOutput output =
+        new TaskOutput(
+            job.output(), attempt.task(), this::register, context.space().scratch(), counters)) {
+      writer.apply(output);
+      return output.finish();
+    }
+  }
+
+  private void register(Upload upload) throws IOException {
+    if (!links.coordination().register(new OpenedUpload(attempt, upload))) {
+      throw new IOException(attempt + " is no longer wanted");
+    }
+  }
+}
