@@ -196,8 +196,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
                     description: The requests and limits of each map pod's task container.
-                      Buffers are sized from the memory limit. Unset means the operator's
-                      defaults. A local run ignores it.
+                      Buffers are sized from the memory limit. The default is 500m
+                      of CPU and 1Gi of memory. A local run ignores it.
                     properties:
                       limits:
                         additionalProperties:
@@ -287,8 +287,8 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
                     description: The requests and limits of each reduce pod's task
-                      container. Buffers are sized from the memory limit. Unset means
-                      the operator's defaults. A local run ignores it.
+                      container. Buffers are sized from the memory limit. The default
+                      is 500m of CPU and 1Gi of memory. A local run ignores it.
                     properties:
                       limits:
                         additionalProperties:

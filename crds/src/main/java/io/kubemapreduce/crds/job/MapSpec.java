@@ -18,8 +18,8 @@ public record MapSpec(
         @Nullable Integer parallelism,
     @JsonPropertyDescription(
             "The requests and limits of each map pod's task container. Buffers are sized"
-                + " from the memory limit. Unset means the operator's defaults. A local run"
-                + " ignores it.")
+                + " from the memory limit. The default is 500m of CPU and 1Gi of memory."
+                + " A local run ignores it.")
         @SchemaFrom(type = ResourcesSchema.class)
         @Nullable JsonNode resources,
     @JsonPropertyDescription(
