@@ -1,0 +1,19 @@
+package io.kubemapreduce.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What the launcher script knows and a JVM cannot find out. It arrives as system properties. */
+final class Launcher {
+  private Launcher() {}
+
+  /** Returns the jars that stand in for those in the image. */
+  static List<Path> builtInJars() {
+    return Stream.ofNullable(System.getProperty("kmr.examplesJar")).map(Path::of).toList();
+  }
+
+  static boolean stderrIsTerminal() {
+    return Boolean.getBoolean("kmr.terminal");
+  }
+}

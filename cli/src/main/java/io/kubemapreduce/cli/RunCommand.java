@@ -1,0 +1,98 @@
+package io.kubemapreduce.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.crds.yaml.LocalJobReader;
+import io.kubemapreduce.runtime.local.LocalRun;
+import io.kubemapreduce.runtime.local.LocalSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kmr run}: a job on this machine, with threads for workers. */
+@Command(
+    name = "run",
+    description = "Runs a job on this machine.",
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:The job succeeded.", "1:The job failed.", "2:Bad spec or usage."},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  kmr run examples/wordcount/job.yaml",
+      "  kmr run examples/wordcount/job.yaml --input 'books/*.txt' --output counts"
+    })
+final class RunCommand implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "JOB.yaml",
+      description = "A MapReduceJob. Its relative paths start at its folder.")
+  private @Nullable Path jobFile;
+
+  @Option(
+      names = "--input",
+      paramLabel = "PATH",
+      description = "A file, directory, glob or s3:// URL to read in place of spec.input.paths."
+          + " May be repeated.")
+  private List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--output",
+      paramLabel = "DIR",
+      description = "A directory or s3:// URL to write in place of spec.output.path.")
+  private @Nullable String output;
+
+  @Override
+  public Integer call() throws InvalidJobException, IOException, InterruptedException {
+    LocalRun run = prepare(requireNonNull(jobFile));
+    Progress end = runUntilEndOrSignal(run);
+    if (end.phase() != Phase.SUCCEEDED) {
+      System.err.println("kmr: " + end.message());
+      return Kmr.JOB_FAILED;
+    }
+    System.out.println("The result is in " + run.outputLocation());
+    return ExitCode.OK;
+  }
+
+  private LocalRun prepare(Path file) throws InvalidJobException {
+    JobSpec spec =
+        LocalJobReader.read(
+            file,
+            inputs.stream().map(RunCommand::absolute).toList(),
+            output == null ? null : absolute(output));
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    return new LocalRun(spec, new LocalSettings(folder, System.getenv(), Launcher.builtInJars()));
+  }
+
+  private static Progress runUntilEndOrSignal(LocalRun run)
+      throws IOException, InterruptedException {
+    // The hook also runs at a normal exit, when nothing is left to abort.
+    Runtime.getRuntime().addShutdownHook(new Thread(run::abort, "abort"));
+    try (ProgressLine line =
+        new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system())) {
+      Progress end = run.run(line::show);
+      line.show(end);
+      return end;
+    }
+  }
+
+  /**
+   * A flag's path starts at the working directory, not at the job's folder. An empty one, as from
+   * an unset shell variable, stays empty and is refused.
+   */
+  private static String absolute(String location) {
+    return location.isEmpty() || location.contains("://")
+        ? location
+        : Path.of(location).toAbsolutePath().toString();
+  }
+}

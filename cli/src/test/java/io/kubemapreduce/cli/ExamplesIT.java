@@ -1,0 +1,80 @@
+package io.kubemapreduce.cli;
+
+import static io.kubemapreduce.cli.KmrProcess.EXAMPLES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExamplesIT {
+  @TempDir private Path directory;
+
+  static List<String> examples() throws IOException {
+    try (Stream<Path> folders = Files.list(EXAMPLES)) {
+      return folders
+          .filter(folder -> Files.exists(folder.resolve("job.yaml")))
+          .map(folder -> folder.getFileName().toString())
+          .sorted()
+          .toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void givesTheExpectedPartFiles(String name) throws Exception {
+    Path example = copyOf(name);
+
+    Outcome outcome = KmrProcess.run(directory, "run", name + "/job.yaml");
+
+    outcome.assertSucceeded();
+    Path output = example.resolve("output").toRealPath();
+    assertThat(outcome.stdout()).isEqualTo("The result is in " + output + "\n");
+    assertThat(partFiles(output)).isNotEmpty().isEqualTo(partFiles(example.resolve("expected")));
+    assertThat(output.resolve("_SUCCESS")).exists();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "awk -f max.awk", "awk -f max.awk | awk -f max.awk | awk -f max.awk"})
+  void theScriptsMaximumDoesNotDependOnTheCombiner(String combiner) throws Exception {
+    Path example = copyOf("max-temperature-script");
+    Path job = example.resolve("job.yaml");
+    Files.writeString(
+        job, Files.readString(job).replaceAll("combiner: .*", "combiner: " + combiner));
+
+    Outcome outcome = KmrProcess.run(directory, "run", job.toString());
+
+    assertThat(outcome.stderr()).contains("maps 2/2");
+    assertThat(Files.readAllLines(example.resolve("output/part-r-00000"))).contains("1950\t25");
+  }
+
+  /** Leaves out any output from a run in the checkout. */
+  private Path copyOf(String name) throws IOException {
+    Path source = EXAMPLES.resolve(name);
+    try (Stream<Path> files = Files.walk(source)) {
+      for (Path file : files.filter(file -> !file.startsWith(source.resolve("output"))).toList()) {
+        Files.copy(file, directory.resolve(EXAMPLES.relativize(file)));
+      }
+    }
+    return directory.resolve(name);
+  }
+
+  private static Map<Path, String> partFiles(Path folder) throws IOException {
+    Map<Path, String> parts = new TreeMap<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "part-*")) {
+      for (Path file : files) {
+        parts.put(file.getFileName(), Files.readString(file));
+      }
+    }
+    return parts;
+  }
+}
