@@ -17,6 +17,8 @@
     <module>task-runtime</module>
     <module>examples</module>
     <module>operator</module>
+    <module>cli</module>
+    <module>e2e</module>
   </modules>
 
   <properties>

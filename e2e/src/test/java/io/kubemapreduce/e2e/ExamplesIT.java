@@ -1,0 +1,61 @@
+package io.kubemapreduce.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.e2e.cluster.Bucket;
+import io.kubemapreduce.e2e.cluster.Command;
+import io.kubemapreduce.e2e.cluster.Testbed;
+import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs each example's cluster.yaml unchanged, with the steps of {@code examples/README.md}. */
+@ExtendWith(TestbedExtension.class)
+@Execution(ExecutionMode.CONCURRENT)
+class ExamplesIT {
+  private static final Path EXAMPLES = Command.ROOT.resolve("examples");
+
+  static List<String> examples() throws IOException {
+    return filesUnder(EXAMPLES).stream()
+        .filter(file -> file.endsWith("cluster.yaml"))
+        .map(file -> file.getParent().getFileName().toString())
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("examples")
+  void givesItsExpectedOutput(String example, Testbed testbed) throws Exception {
+    Bucket bucket = testbed.bucket("examples");
+    for (Path file : filesUnder(EXAMPLES.resolve(example))) {
+      String key = EXAMPLES.relativize(file).toString();
+      // Not the output of a local run, which would make the job refuse to start.
+      if (!key.startsWith(example + "/output")) {
+        bucket.put(key, Files.readAllBytes(file));
+      }
+    }
+
+    testbed.kubectl().run("apply -f examples/" + example + "/cluster.yaml").orFail();
+    testbed.job("default", example).awaitSuccess();
+
+    List<Path> expected = filesUnder(EXAMPLES.resolve(example).resolve("expected"));
+    assertThat(bucket.keys(example + "/output/part-")).isNotEmpty().hasSameSizeAs(expected);
+    for (Path part : expected) {
+      assertThat(bucket.read(example + "/output/" + part.getFileName()))
+          .isEqualTo(Files.readString(part));
+    }
+  }
+
+  private static List<Path> filesUnder(Path directory) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      return paths.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+}

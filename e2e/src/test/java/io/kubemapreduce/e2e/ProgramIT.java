@@ -1,0 +1,99 @@
+package io.kubemapreduce.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.e2e.cluster.Bucket;
+import io.kubemapreduce.e2e.cluster.Testbed;
+import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** A user's own code runs with no image to build. */
+@ExtendWith(TestbedExtension.class)
+class ProgramIT {
+  @Test
+  void aJarComesFromS3(Testbed testbed) throws Exception {
+    Bucket bucket = testbed.bucket("own-jar");
+    bucket.put("job.jar", jarOf(LongLines.class));
+    bucket.put("in", "a\nlonger line\nabc\nb\n");
+
+    JobStatus status =
+        testbed
+            .apply(
+                "own-jar",
+                Testbed.STORAGE
+                    + Specs.paths("own-jar")
+                    + """
+        java: {class: %s, jars: ['s3://own-jar/job.jar']}
+        parameters: {MIN_LENGTH: "2"}
+        """
+                        .formatted(LongLines.class.getName()))
+            .awaitSuccess();
+
+    assertThat(bucket.outputLines("out")).containsExactly("3\t14", "11\t2");
+    assertThat(status.counters()).containsEntry("lines.short", 2L);
+  }
+
+  @Test
+  void aScriptGetsItsFilesAndParametersAndASecondAttempt(Testbed testbed) throws Exception {
+    Bucket bucket = testbed.bucket("own-script");
+    bucket.put("in", "input\n");
+    bucket.put("table.txt", "from S3\n");
+    testbed
+        .kubectl()
+        .apply(
+            """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: own-script}
+        data:
+          map.py: |
+            #!/usr/bin/env python3
+            import os, sys
+            if not os.path.exists("/tmp/tried"):
+                open("/tmp/tried", "w")
+                sys.exit("the first attempt fails")
+            print(sys.stdin.read() + open("inline.txt").read() + open("table.txt").read() + os.environ["WORDS"])
+        """)
+        .orFail();
+
+    JobStatus status =
+        testbed
+            .apply(
+                "own-script",
+                Testbed.STORAGE
+                    + Specs.paths("own-script")
+                    + """
+        streaming: {mapper: ./map.py}
+        files:
+          - {configMap: own-script}
+          - {name: inline.txt, content: "from the spec\\n"}
+          - {name: table.txt, from: 's3://own-script/table.txt'}
+        parameters: {WORDS: '$(KMR_NODE) stays text'}
+        reduce: {partitions: 0}
+        """)
+            .awaitSuccess();
+
+    assertThat(bucket.outputLines("out"))
+        .containsExactly("input", "from the spec", "from S3", "$(KMR_NODE) stays text");
+    assertThat(status.maps()).isEqualTo(new TaskCounts(1, 0, 1, 1));
+  }
+
+  private static byte[] jarOf(Class<?> type) throws IOException {
+    String path = type.getName().replace('.', '/') + ".class";
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JarOutputStream jar = new JarOutputStream(bytes);
+        InputStream content = type.getResourceAsStream("/" + path)) {
+      jar.putNextEntry(new JarEntry(path));
+      content.transferTo(jar);
+    }
+    return bytes.toByteArray();
+  }
+}
