@@ -42,8 +42,9 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--input",
       paramLabel = "PATH",
-      description = "A file, directory, glob or s3:// URL to read in place of spec.input.paths."
-          + " May be repeated.")
+      description =
+          "A file, directory, glob or s3:// URL to read in place of spec.input.paths."
+              + " May be repeated.")
   private List<String> inputs = new ArrayList<>();
 
   @Option(

@@ -24,7 +24,9 @@ final class KmrProcess {
     stdout = directory.resolve("stdout");
     stderr = directory.resolve("stderr");
     command.directory(directory.toFile());
-    command.environment().put("TMPDIR", Files.createDirectories(directory.resolve("tmp")).toString());
+    command
+        .environment()
+        .put("TMPDIR", Files.createDirectories(directory.resolve("tmp")).toString());
     process = command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()).start();
   }
 

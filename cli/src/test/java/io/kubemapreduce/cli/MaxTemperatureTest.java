@@ -55,7 +55,8 @@ class MaxTemperatureTest {
 
   private String reduce(List<Integer> temperatures) throws Exception {
     StringBuilder output = new StringBuilder();
-    job.reducer().reduce(YEAR, temperatures, (year, highest) -> output.append(year + "=" + highest));
+    job.reducer()
+        .reduce(YEAR, temperatures, (year, highest) -> output.append(year + "=" + highest));
     return output.toString();
   }
 }

@@ -36,7 +36,8 @@ class ProgressLineTest {
 
   private String show(boolean terminal) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    try (ProgressLine line = new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now)) {
+    try (ProgressLine line =
+        new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now)) {
       line.show(Progress.of(Phase.PLANNING, ""));
       line.show(atSecond(1, Phase.MAPPING, 0, ""));
       line.show(atSecond(2, Phase.MAPPING, 1, ""));

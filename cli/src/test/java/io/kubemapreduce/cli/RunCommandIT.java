@@ -42,7 +42,9 @@ class RunCommandIT {
   void theEnginesLogAppearsOnlyWhenAskedFor() throws Exception {
     writeJob(CAT);
 
-    assertThat(kmr("run", JOB).stderr().lines()).isNotEmpty().allMatch(line -> line.contains("maps"));
+    assertThat(kmr("run", JOB).stderr().lines())
+        .isNotEmpty()
+        .allMatch(line -> line.contains("maps"));
     assertThat(kmr("run", JOB, "--output", "again", "--verbose").stderr()).contains("INFO");
   }
 
@@ -110,7 +112,8 @@ class RunCommandIT {
   @Test
   void aSignalStopsTheScriptsAndLeavesNoFiles() throws Exception {
     Path pidFile = directory.resolve("pid");
-    writeJob("streaming: {mapper: 'echo $$ >%1$s~; mv %1$s~ %1$s; exec sleep 600'}".formatted(pidFile));
+    writeJob(
+        "streaming: {mapper: 'echo $$ >%1$s~; mv %1$s~ %1$s; exec sleep 600'}".formatted(pidFile));
     KmrProcess kmr = KmrProcess.start(directory, "run", JOB);
     await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(pidFile));
     ProcessHandle mapper =

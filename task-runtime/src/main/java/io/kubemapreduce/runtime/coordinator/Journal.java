@@ -41,9 +41,11 @@ final class Journal {
   Journal(OutputFolder output) throws IOException {
     store = output.store();
     folder = output.workFolder();
-    for (Optional<Page> page; (page = read(pageFile(pages), Page.class)).isPresent(); pages++) {
+    Optional<Page> page = read(pageFile(pages), Page.class);
+    while (page.isPresent()) {
       requireKnown(page.get().format());
       entries.addAll(page.get().entries());
+      page = read(pageFile(++pages), Page.class);
     }
   }
 

@@ -6,6 +6,7 @@ import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
@@ -24,20 +25,22 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One run of a job on this machine. */
 public final class LocalRun {
   /** Someone is watching, and a service that never answered is most likely a wrong address. */
   private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofSeconds(2);
 
-  private static final long ABORT_SECONDS = 15;
+  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(15);
+  private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
 
   private final JobManifest manifest;
   private final LocalSettings settings;
   private final long sortBytes;
-  private final CompletableFuture<ThreadCluster> started = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> aborted = new CompletableFuture<>();
   private final CountDownLatch ended = new CountDownLatch(1);
 
   public LocalRun(JobSpec spec, LocalSettings settings) {
@@ -72,8 +75,10 @@ public final class LocalRun {
 
   /** Stops the job from another thread, and returns once it has cleaned up. */
   public void abort() {
-    started.thenAccept(cluster -> Threads.start("abort", cluster::abort));
-    Uninterruptibles.awaitUninterruptibly(ended, ABORT_SECONDS, TimeUnit.SECONDS);
+    aborted.complete(true);
+    if (!Uninterruptibles.awaitUninterruptibly(ended, ABORT_PATIENCE)) {
+      LOG.warn("The job did not stop in time, and may have left files behind");
+    }
   }
 
   private Progress run(Scratch scratch, Consumer<Progress> listener)
@@ -93,12 +98,19 @@ public final class LocalRun {
             job,
             new MapOutputDirectory(scratch.directory()),
             sortBytes);
-    started.complete(cluster);
+    Future<SyncResponse> aborter =
+        Threads.start(
+            "abort",
+            () -> {
+              aborted.get();
+              return cluster.abort();
+            });
     Future<Progress> operator = Threads.start("operator", () -> cluster.serve(listener));
     try {
       coordinator.run(NodeFiles.NONE);
       return Threads.await(operator);
     } finally {
+      aborter.cancel(true);
       operator.cancel(true);
       cluster.close();
     }

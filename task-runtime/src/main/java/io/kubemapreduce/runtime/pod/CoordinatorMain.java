@@ -12,9 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A job's coordinator. It exits with 0 once the job has ended, whether or not that succeeded. */
 public final class CoordinatorMain {
+  private static final Logger LOG = LoggerFactory.getLogger(CoordinatorMain.class);
   private static final Path TERMINATION_LOG = Path.of("/dev/termination-log");
   private static final Duration FAREWELL_PATIENCE = Duration.ofSeconds(3);
 
@@ -38,8 +41,9 @@ public final class CoordinatorMain {
             new Thread(
                 () -> {
                   if (ended.getCount() > 0
-                      && Uninterruptibles.awaitUninterruptibly(toldToAbort, ABORT_PATIENCE)) {
-                    Uninterruptibles.awaitUninterruptibly(ended, CLEAN_UP_PATIENCE);
+                      && Uninterruptibles.awaitUninterruptibly(toldToAbort, ABORT_PATIENCE)
+                      && !Uninterruptibles.awaitUninterruptibly(ended, CLEAN_UP_PATIENCE)) {
+                    LOG.warn("The clean-up did not end in time, so uploads may be left");
                   }
                 }));
     Server.Handler routes =

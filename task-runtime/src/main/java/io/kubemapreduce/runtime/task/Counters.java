@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The counters of one attempt. */
+@SuppressWarnings("EnumOrdinal") // Tallies are added to for each record, so they live in an array.
 public final class Counters {
   /** Counters go into the job's status, which must stay small. */
   public static final int MAX_USER_COUNTERS = 120;

@@ -43,11 +43,13 @@ public final class Worker {
 
   /** Returns when told to exit. Throws if the coordinator is gone or the thread is interrupted. */
   public void run() throws IOException, InterruptedException {
-    for (Order order; !(order = links.coordination().next(id)).exit(); ) {
+    Order order = links.coordination().next(id);
+    while (!order.exit()) {
       if (order.assignment() != null && !attempt(order.assignment())) {
         // The attempt may have left pages unreturned, or a thread that still writes to them.
         memory = new SortMemory(sortBytes);
       }
+      order = links.coordination().next(id);
     }
   }
 

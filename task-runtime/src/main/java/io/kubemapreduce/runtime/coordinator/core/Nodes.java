@@ -31,9 +31,9 @@ final class Nodes {
     return view == null ? null : view.zone();
   }
 
-  boolean shareZone(String node, String other) {
-    String zone = zoneOf(node);
-    return zone != null && zone.equals(zoneOf(other));
+  boolean shareZone(String first, String second) {
+    String zone = zoneOf(first);
+    return zone != null && zone.equals(zoneOf(second));
   }
 
   /** Whether the node's files can be read. */
