@@ -28,7 +28,8 @@ public final class Command {
     return run(List.of(words), "");
   }
 
-  static Result run(List<String> words, String input) {
+  /** Gives the program that standard input, and waits for its end. */
+  public static Result run(List<String> words, String input) {
     try {
       Process process =
           new ProcessBuilder(words).directory(ROOT.toFile()).redirectErrorStream(true).start();

@@ -63,6 +63,11 @@ public final class Testbed implements AutoCloseable {
     return client;
   }
 
+  /** Returns MinIO's URL, as this machine reaches it. */
+  public String s3Endpoint() {
+    return cluster.s3Endpoint();
+  }
+
   /** Returns the bucket, and creates it if need be. */
   public synchronized Bucket bucket(String name) throws MinioException {
     return new Bucket(s3, name);
