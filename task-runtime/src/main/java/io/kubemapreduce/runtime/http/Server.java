@@ -57,6 +57,9 @@ public final class Server implements Closeable {
     } catch (IllegalArgumentException e) {
       exchange.refuse(HttpFailure.BAD_REQUEST, Causes.describe(e));
     } catch (IOException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw e; // The server is closing, and has dropped the connection.
+      }
       LOG.warn("Could not answer {}: {}", exchange.path(), Causes.describe(e));
       exchange.refuse(503, Causes.describe(e));
     } catch (RuntimeException e) {
