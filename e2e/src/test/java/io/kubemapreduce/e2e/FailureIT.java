@@ -69,6 +69,7 @@ class FailureIT {
     assertFailsInOneSentence(
         "wrong-keys",
         Testbed.storageWith("wrong-keys") + Specs.paths("wrong-keys") + Specs.CAT,
+        "refused access to the bucket wrong-keys",
         "AWS_SECRET_ACCESS_KEY");
     assertThat(testbed.kubectl().run("get mrj,pods -o yaml").orFail())
         .doesNotContain("not-the-password");

@@ -59,7 +59,8 @@ class LocalityIT {
     assertThat(ZONES_OF_HOLDERS.keySet())
         .allSatisfy(
             node ->
-                assertThat(testbed.agentLog(node)).containsPattern("Served partition 0 .* to default/locality"));
+                assertThat(testbed.agentLog(node))
+                    .containsPattern("Served partition 0 .* to default/locality"));
   }
 
   private static void prefersItsNodeAndZone(Pod pod) {

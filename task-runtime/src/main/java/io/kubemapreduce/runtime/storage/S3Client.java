@@ -138,9 +138,11 @@ final class S3Client {
     if (status == 401 || status == 403) {
       String keys =
           "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (on a cluster, in the Secret that spec.storage.credentialsSecret names)";
+      // Keys that are wrong in themselves are wrong for every object, so naming one would mislead.
+      String place = code.equals("AccessDenied") ? about.toString() : "the bucket " + about.root();
       throw new FatalException(
           "%s refused access to %s (%s); %s the credentials %s."
-              .formatted(service, about, code, hasKeys ? "check" : "set", keys));
+              .formatted(service, place, code, hasKeys ? "check" : "set", keys));
     }
     throw new FatalException(
         "%s refused a request for %s: %s (%s)."

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   private static final int OUTPUTS_PER_PAGE = 10_000;
 
+  private final Policy policy;
   private final List<Split> splits;
   private final List<TaskRecord> maps;
   private final List<TaskRecord> reduces;
@@ -43,16 +44,17 @@ public final class Ledger {
   private boolean isClaimed;
   private @Nullable String failure;
 
-  private Ledger(List<Split> splits, int partitions) {
+  private Ledger(List<Split> splits, Policy policy) {
+    this.policy = policy;
     this.splits = splits;
     maps = Stream.generate(TaskRecord::new).limit(splits.size()).toList();
-    reduces = Stream.generate(TaskRecord::new).limit(partitions).toList();
+    reduces = Stream.generate(TaskRecord::new).limit(policy.partitions()).toList();
   }
 
   /** Returns the ledger of a journal that has the job's plan. */
   public static Ledger replay(List<Entry> journal, Policy policy) {
     Entry plan = journal.stream().filter(Entry.Planned.class::isInstance).findFirst().orElseThrow();
-    Ledger ledger = new Ledger(((Entry.Planned) plan).splits(), policy.partitions());
+    Ledger ledger = new Ledger(((Entry.Planned) plan).splits(), policy);
     journal.forEach(ledger::apply);
     return ledger;
   }
@@ -133,6 +135,11 @@ public final class Ledger {
     return totals.done(role) == total(role);
   }
 
+  /** Whether a task has failed too often to be tried again. */
+  boolean isHopeless(TaskId task) {
+    return of(task).failures >= policy.maxAttempts() || of(task).setbacks >= Policy.MAX_SETBACKS;
+  }
+
   /** Whether a reducer that read this input may count as done. */
   boolean isCurrentInput(long digest) {
     return digest == inputDigest;
@@ -191,15 +198,24 @@ public final class Ledger {
     checkState(task.isDone, "%s is not done", id);
     task.isDone = false;
     totals.reopen(requireNonNull(task.chosen));
+    countRetry(id);
   }
 
   private void count(TaskFailure failed) {
     TaskId id = failed.attempt().task();
-    totals.retry(id.role());
     if (failed.blame() == TaskFailure.Blame.PROGRAM) {
       of(id).failures++;
     } else if (failed.blame() == TaskFailure.Blame.INFRASTRUCTURE) {
       of(id).setbacks++;
+    }
+    if (failed.blame() != TaskFailure.Blame.JOB) {
+      countRetry(id);
+    }
+  }
+
+  private void countRetry(TaskId id) {
+    if (!isHopeless(id)) {
+      totals.retry(id.role());
     }
   }
 

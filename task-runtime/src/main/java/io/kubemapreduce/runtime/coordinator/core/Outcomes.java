@@ -122,8 +122,8 @@ final class Outcomes {
   }
 
   private void failJobIfHopeless(TaskId task, String cause) {
-    TaskRecord record = ledger.of(task);
-    if (record.failures >= policy.maxAttempts() || record.setbacks >= Policy.MAX_SETBACKS) {
+    if (ledger.isHopeless(task)) {
+      TaskRecord record = ledger.of(task);
       int times = record.failures + record.setbacks;
       failJob(
           "Task %s failed %s: %s"

@@ -40,7 +40,6 @@ final class Totals {
   /** Counts a task as unfinished again. Its counters stand until another result replaces them. */
   void reopen(Entry.AttemptSucceeded success) {
     addDone(success, -1);
-    retry(success.result().attempt().task().role());
   }
 
   void retry(Role role) {
