@@ -156,7 +156,12 @@ public final class DiskStore implements Store {
   public void complete(FinishedUpload finished) throws IOException {
     Path hidden = Path.of(finished.upload().id());
     Path target = withParents(finished.upload().target());
-    if (Files.exists(hidden) || !Files.exists(target)) {
+    // Only the hidden file exists before the move, and only the target after it.
+    if (Files.exists(hidden) == Files.exists(target)) {
+      throw new FatalException(
+          "Something else aborted the upload of " + target + ", or wrote a file there.");
+    }
+    if (Files.exists(hidden)) {
       Files.move(hidden, target);
     }
   }

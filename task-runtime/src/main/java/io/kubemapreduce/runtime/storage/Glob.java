@@ -59,15 +59,16 @@ final class Glob implements Predicate<String> {
 
   /** Appends the set that starts at an index, and returns the index of its closing bracket. */
   private static int appendSet(int[] characters, int start, StringBuilder regex) {
-    regex.append('[');
-    for (int i = start; i < characters.length; i++) {
+    boolean negated = start < characters.length && "!^".indexOf(characters[start]) >= 0;
+    int first = negated ? start + 1 : start;
+    regex.append(negated ? "[^" : "[");
+    for (int i = first; i < characters.length; i++) {
       int next = characters[i];
-      if (next == ']' && i > start) {
+      if (next == ']' && i > first) {
         regex.append(']');
         return i;
       }
-      boolean negates = i == start && (next == '!' || next == '^');
-      regex.append(negates ? "^" : next == '-' ? "-" : plain(next));
+      regex.append(next == '-' ? "-" : plain(next));
     }
     return characters.length;
   }
