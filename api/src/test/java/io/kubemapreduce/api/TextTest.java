@@ -1,0 +1,94 @@
+package io.kubemapreduce.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class TextTest {
+  @Test
+  void wordsAreSplitOnAsciiWhiteSpaceAlone() {
+    Text line = Text.of("  a\tb\nc\013d\fe\r no\u00a0break zero\0byte é ");
+
+    assertThat(line.words())
+        .map(Text::toString)
+        .containsExactly("a", "b", "c", "d", "e", "no\u00a0break", "zero\0byte", "é");
+    assertThat(Text.of(" \t").words()).isEmpty();
+  }
+
+  @Test
+  void splitKeepsEmptyFields() {
+    assertThat(Text.of(",a,,é,").split(','))
+        .map(Text::toString)
+        .containsExactly("", "a", "", "é", "");
+    assertThat(Text.of("").split(',')).containsExactly(Text.of(""));
+  }
+
+  @Test
+  void splitRefusesASeparatorOfSeveralBytes() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Text.of("a§b").split('§'))
+        .withMessage("the separator must be ASCII, not §");
+  }
+
+  @Test
+  void aSliceIsLikeATextOfItsOwn() {
+    Text slice = Text.of("x,xa b,cy y").slice(3, 8);
+    Text same = Text.of("a b,c");
+
+    assertThat(slice).isEqualTo(same).hasSameHashCodeAs(same).hasToString("a b,c");
+    assertThat(slice.toByteArray()).isEqualTo(same.toByteArray());
+    assertThat(slice.byteAt(0)).isEqualTo((byte) 'a');
+    assertThat(slice.slice(2, 3)).hasToString("b");
+    assertThat(slice.words()).map(Text::toString).containsExactly("a", "b,c");
+    assertThat(slice.split(',')).map(Text::toString).containsExactly("a b", "c");
+  }
+
+  @Test
+  void aSliceCannotSeeItsNeighbours() {
+    Text slice = Text.of("abcd").slice(1, 3);
+
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> slice.byteAt(-1));
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> slice.byteAt(2));
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> slice.slice(0, 3));
+  }
+
+  @Test
+  void bytesThatAreNotUtf8PassThrough() {
+    byte[] latin1 = {'c', 'a', 'f', (byte) 0xE9};
+
+    assertThat(Text.copyOf(latin1).toByteArray()).isEqualTo(latin1);
+    assertThat(Text.copyOf(latin1)).hasToString("caf\ufffd");
+  }
+
+  @Test
+  void sharesNoArrayWithItsCaller() {
+    byte[] source = {'a'};
+    Text text = Text.copyOf(source);
+
+    source[0] = 'b';
+    text.toByteArray()[0] = 'c';
+
+    assertThat(text).hasToString("a");
+  }
+
+  @Test
+  void ordersByUnsignedBytesWithAPrefixFirst() {
+    assertThat(Stream.of("é", "ab", "a", "", "Z").map(Text::of).sorted().map(Text::toString))
+        .containsExactly("", "Z", "a", "ab", "é");
+  }
+
+  @Test
+  void parsesNumbersInFields() {
+    List<Text> fields = Text.of("+0022,-9000000000,2.5e1").split(',');
+
+    assertThat(fields.get(0).toInt()).isEqualTo(22);
+    assertThat(fields.get(1).toLong()).isEqualTo(-9_000_000_000L);
+    assertThat(fields.get(2).toDouble()).isEqualTo(25);
+    assertThatThrownBy(fields.get(1)::toInt).isInstanceOf(NumberFormatException.class);
+  }
+}

@@ -1,0 +1,65 @@
+package io.kubemapreduce.runtime.sort;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Tally;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The merger against the library's stable sort. */
+class MergerTest {
+  @Property(tries = 60, seed = "1", shrinking = ShrinkingMode.OFF)
+  void equalsALibrarySortInAnyNumberOfPasses(@ForAll Random random) throws IOException {
+    List<Pair> input = Pair.random(random, random.nextInt(400));
+    try (Scratch scratch = new Scratch(Path.of("target"), "merger")) {
+      List<Segment> segments = new ArrayList<>();
+      for (int start = 0; start < input.size(); ) {
+        int end = Math.min(input.size(), start + random.nextInt(3) * random.nextInt(40));
+        segments.add(write(scratch.newPath("run"), Pair.sorted(input.subList(start, end))));
+        start = end;
+      }
+      Merger merger = new Merger(scratch, new Counters(), 2 + random.nextInt(12));
+
+      assertThat(Runs.drain(merger.merge(segments))).isEqualTo(Pair.sorted(input));
+      assertThat(segments).allSatisfy(segment -> assertThat(segment.file()).exists());
+    }
+  }
+
+  @Test
+  void emptyRunsGiveNothing(@TempDir Path folder) throws IOException {
+    Merger merger = new Merger(new Scratch(folder, "merger"), new Counters());
+    Segment empty = write(folder.resolve("run"), List.of());
+
+    assertThat(Runs.drain(merger.merge(List.of()))).isEmpty();
+    assertThat(Runs.drain(merger.merge(List.of(empty, empty)))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 0", "5, 2", "7, 4", "16, 16"})
+  void rewritesNoMoreRunsThanItMust(int runs, long rewritten, @TempDir Path folder)
+      throws IOException {
+    Counters counters = new Counters();
+    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 4);
+    Segment oneRecord = write(folder.resolve("run"), List.of(new Pair("key", "value")));
+
+    assertThat(Runs.drain(merger.merge(Collections.nCopies(runs, oneRecord)))).hasSize(runs);
+    assertThat(counters.get(Tally.SPILLED_RECORDS)).isEqualTo(rewritten);
+  }
+
+  private static Segment write(Path file, List<Pair> pairs) throws IOException {
+    return RunFile.segment(Runs.write(file, List.of(pairs)).file(), 0);
+  }
+}

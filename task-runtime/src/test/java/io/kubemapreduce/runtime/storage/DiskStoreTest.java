@@ -1,0 +1,169 @@
+package io.kubemapreduce.runtime.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DiskStoreTest {
+  private final Store store = new DiskStore();
+  @TempDir private Path folder;
+
+  @Test
+  void createNeverReplacesAndMayBeRepeated() throws IOException {
+    Location file = at("new/folder/file");
+
+    assertThat(store.create(file, "first".getBytes(UTF_8))).isTrue();
+    assertThat(store.create(file, "first".getBytes(UTF_8))).isTrue();
+    assertThat(store.create(file, "second".getBytes(UTF_8))).isFalse();
+    assertThat(store.get(file).orElseThrow()).asString(UTF_8).isEqualTo("first");
+  }
+
+  @Test
+  void anUploadAppearsOnlyWhenCompleted() throws IOException {
+    FinishedUpload upload = upload("part", "content");
+    assertThat(upload.size()).isEqualTo(7);
+    assertThat(folder.resolve("part")).doesNotExist();
+
+    store.complete(upload);
+    store.complete(upload);
+    store.abort(upload.upload());
+
+    assertThat(folder.resolve("part")).hasContent("content");
+    assertThat(folder.resolve("work")).isEmptyDirectory();
+  }
+
+  @Test
+  void anUploadNeverReplacesAFile() throws IOException {
+    FinishedUpload upload = upload("part", "ours");
+    Path theirs = Files.writeString(folder.resolve("part"), "theirs");
+
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> store.complete(upload))
+        .withMessageContaining(theirs.toString());
+    assertThat(theirs).hasContent("theirs");
+  }
+
+  @Test
+  void anAbortedUploadLeavesNothingAndCannotBeCompleted() throws IOException {
+    FinishedUpload upload = upload("part", "content");
+
+    store.abort(upload.upload());
+    store.abort(upload.upload());
+
+    assertThatExceptionOfType(FatalException.class).isThrownBy(() -> store.complete(upload));
+    assertThat(folder.resolve("work")).isEmptyDirectory();
+    assertThat(folder.resolve("part")).doesNotExist();
+  }
+
+  @Test
+  void readsARangeOfAFileThatHasGrown() throws IOException {
+    StoredFile listed = writeAndList("log", "0123456789");
+    Files.writeString(folder.resolve("log"), "more", StandardOpenOption.APPEND);
+
+    try (InputStream in = store.read(listed, 3, 10)) {
+      assertThat(in).hasContent("3456789");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"01234", "9876543210", "9876543210 and longer"})
+  void refusesAFileThatWasRewritten(String content) throws IOException {
+    StoredFile listed = writeAndList("log", "0123456789");
+    Files.writeString(folder.resolve("log"), content);
+
+    assertChanged(listed);
+  }
+
+  @Test
+  void refusesAFileThatWasEditedFarFromItsStart() throws IOException {
+    StoredFile listed = writeAndList("log", "x".repeat(5000) + "old");
+    Files.writeString(folder.resolve("log"), "x".repeat(5000) + "new");
+
+    assertChanged(listed);
+  }
+
+  @Test
+  void refusesAFileThatWasReplacedByOneThatStartsAlike() throws IOException {
+    StoredFile listed = writeAndList("log", "header");
+    Path next = Files.writeString(folder.resolve("next"), "header and more");
+    Files.move(next, folder.resolve("log"), StandardCopyOption.REPLACE_EXISTING);
+
+    assertChanged(listed);
+  }
+
+  @Test
+  void refusesAFileThatWasDeleted() throws IOException {
+    StoredFile listed = writeAndList("log", "content");
+    store.delete(listed.location());
+
+    assertChanged(listed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"../data-private/file", "a/../../data-private/file", "to-file", "to-folder/file"})
+  void aConfinedStoreCannotBeLeft(String key) throws IOException {
+    StoredFile outside = writeAndList("data-private/file", "private");
+    Path data = Files.createDirectory(folder.resolve("data"));
+    Files.createSymbolicLink(data.resolve("to-file"), folder.resolve("data-private/file"));
+    Files.createSymbolicLink(data.resolve("to-folder"), folder.resolve("data-private"));
+    Store confined = DiskStore.confinedTo(data);
+    Location location = Location.parse("node://data/" + key);
+
+    assertThatThrownBy(() -> FileFinder.find(confined, location))
+        .hasMessageEndingWith("leads out of its dataset.");
+    assertThatThrownBy(
+            () -> confined.read(new StoredFile(location, outside.size(), outside.version()), 0, 1))
+        .hasMessage(location + " leads out of its dataset.");
+  }
+
+  @Test
+  void aConfinedStoreFollowsALinkThatStaysInside() throws IOException {
+    Files.createSymbolicLink(
+        folder.resolve("latest"), Files.writeString(folder.resolve("log"), "content"));
+
+    assertThat(DiskStore.confinedTo(folder).get(Location.parse("node://data/latest")).orElseThrow())
+        .asString(UTF_8)
+        .isEqualTo("content");
+  }
+
+  private Location at(String name) {
+    return Location.of(folder.resolve(name));
+  }
+
+  /** Dates the file back, so that a later write shows however coarse the disk's clock is. */
+  private StoredFile writeAndList(String name, String content) throws IOException {
+    store.create(at(name), content.getBytes(UTF_8));
+    Files.setLastModifiedTime(folder.resolve(name), FileTime.fromMillis(0));
+    return store.stat(at(name)).orElseThrow();
+  }
+
+  private FinishedUpload upload(String name, String content) throws IOException {
+    try (Scratch scratch = new Scratch(folder, "scratch");
+        UploadStream out = store.write(store.begin(at(name), at("work")), scratch)) {
+      out.write(content.getBytes(UTF_8));
+      return out.finish();
+    }
+  }
+
+  private void assertChanged(StoredFile listed) {
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> store.read(listed, 0, 1))
+        .withMessage("The input %s was changed or deleted while the job ran.", listed.location());
+  }
+}

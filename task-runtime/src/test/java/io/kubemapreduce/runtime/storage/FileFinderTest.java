@@ -1,0 +1,104 @@
+package io.kubemapreduce.runtime.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileFinderTest {
+  @TempDir private Path folder;
+
+  @BeforeEach
+  void writeFiles() throws IOException {
+    for (String name :
+        List.of(
+            "in/b.csv",
+            "in/a.txt",
+            "in/x/y/d.txt",
+            "in/x/c.txt",
+            "in/_SUCCESS",
+            "in/.a.txt",
+            "in/_tmp/e.txt",
+            "in/x/.git/f.txt",
+            "in-old/g.txt",
+            "odd/[1].txt",
+            "odd/1.txt",
+            "odd/{y}/h.txt")) {
+      Path file = folder.resolve(name);
+      Files.createDirectories(file.getParent());
+      Files.createFile(file);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      in/a.txt        | in/a.txt
+      in              | in/a.txt in/b.csv in/x/c.txt in/x/y/d.txt
+      in/*            | in/a.txt in/b.csv in/x/c.txt in/x/y/d.txt
+      in/**           | in/a.txt in/b.csv in/x/c.txt in/x/y/d.txt
+      in/*.txt        | in/a.txt
+      in/*/*.txt      | in/x/c.txt
+      in/**/*.txt     | in/a.txt in/x/c.txt in/x/y/d.txt
+      **/**/d.txt     | in/x/y/d.txt
+      in*/*.txt       | in-old/g.txt in/a.txt
+      in/_SUCCESS     | in/_SUCCESS
+      in/_tmp         | in/_tmp/e.txt
+      odd/[1].txt     | odd/[1].txt
+      odd/[12].txt    | odd/1.txt
+      odd/{y}/*       | odd/{y}/h.txt
+      """)
+  void findsEachVisibleFileOnceAndInOrder(String path, String files) throws IOException {
+    assertThat(String.join(" ", find(path))).isEqualTo(files);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"i", "missing/*", "in/*.gz", "in/*SUCCESS", "in/a.txt/*"})
+  void findsNothingWhereNothingMatches(String path) throws IOException {
+    assertThat(find(path)).isEmpty();
+  }
+
+  @Test
+  void explainsAMalformedGlob() {
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> find("in/[a"))
+        .withMessageContaining("[a is no valid glob");
+  }
+
+  @Test
+  void namesABrokenLinkOnlyIfItIsPartOfTheInput() throws IOException {
+    Path link = Files.createSymbolicLink(folder.resolve("in/broken.csv"), folder.resolve("gone"));
+
+    assertThat(find("in/*.txt")).containsExactly("in/a.txt");
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> find("in"))
+        .withMessageStartingWith(link + " is a broken link");
+  }
+
+  @Test
+  void refusesAFolderThatLinksToItself() throws IOException {
+    Files.createSymbolicLink(folder.resolve("in-old/again"), folder.resolve("in-old"));
+
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> find("in-old"))
+        .withMessageContaining("in-old/again");
+  }
+
+  private List<String> find(String path) throws IOException {
+    return FileFinder.find(new DiskStore(), Location.parse(path, folder)).stream()
+        .map(file -> file.location().key().substring(Location.of(folder).prefix().length()))
+        .toList();
+  }
+}
