@@ -93,6 +93,7 @@
                 <configurationParameters>
                   junit.jupiter.execution.parallel.enabled = true
                   junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.executor-service = WORKER_THREAD_POOL
                   junit.jupiter.execution.parallel.config.strategy = fixed
                   junit.jupiter.execution.parallel.config.fixed.parallelism = 3
                   junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3

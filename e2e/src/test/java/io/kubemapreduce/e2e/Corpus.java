@@ -7,6 +7,10 @@ import java.util.stream.IntStream;
 /** Seeded text, which counts its words as it writes them and so knows the right answer. */
 final class Corpus {
   private static final int VOCABULARY = 50_000;
+  private static final List<String> WORDS =
+      IntStream.range(0, VOCABULARY)
+          .mapToObj(word -> Integer.toString(word * 7919, Character.MAX_RADIX))
+          .toList();
 
   private final SplittableRandom random;
   private final long[] counts = new long[VOCABULARY];
@@ -23,7 +27,7 @@ final class Corpus {
         // Skewed, like real text: a few words are very common and most are rare.
         int word = (int) Math.pow(VOCABULARY, random.nextDouble());
         counts[word]++;
-        text.append(spelling(word)).append(left > 1 ? ' ' : '\n');
+        text.append(WORDS.get(word)).append(left > 1 ? ' ' : '\n');
       }
     }
     return text.toString();
@@ -33,12 +37,8 @@ final class Corpus {
   List<String> wordCounts() {
     return IntStream.range(0, VOCABULARY)
         .filter(word -> counts[word] > 0)
-        .mapToObj(word -> spelling(word) + "\t" + counts[word])
+        .mapToObj(word -> WORDS.get(word) + "\t" + counts[word])
         .sorted()
         .toList();
-  }
-
-  private static String spelling(int word) {
-    return Integer.toString(word * 7919, Character.MAX_RADIX);
   }
 }

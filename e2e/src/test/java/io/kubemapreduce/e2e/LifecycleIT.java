@@ -63,6 +63,10 @@ class LifecycleIT {
         .containsPattern("NAME +PHASE +MAPS +REDUCES +NODE-LOCAL +DURATION")
         .containsPattern("watched +Mapping +2/3 +0/1 +0% +[0-9ms]+ ");
     assertThat(job.filesAtAgents()).isNotEmpty();
+    String mapPod = job.pods("map").get(0).getMetadata().getName();
+    assertThat(testbed.kubectl().run("exec " + mapPod + " -- cat /proc/1/maps").orFail())
+        .as("the JVM's memory, since it goes on without a class cache that does not fit")
+        .contains("/opt/kmr/runtime.aot");
 
     release(job);
     job.awaitSuccess();

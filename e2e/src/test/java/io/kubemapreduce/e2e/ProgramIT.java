@@ -19,7 +19,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(TestbedExtension.class)
 class ProgramIT {
   @Test
-  void aJarComesFromS3(Testbed testbed) throws Exception {
+  void aJarFromS3RunsUnderRestrictedPodSecurity(Testbed testbed) throws Exception {
+    testbed.createNamespace("restricted");
     Bucket bucket = testbed.bucket("own-jar");
     bucket.put("job.jar", jarOf(LongLines.class));
     bucket.put("in", "a\nlonger line\nabc\nb\n");
@@ -27,6 +28,7 @@ class ProgramIT {
     JobStatus status =
         testbed
             .apply(
+                "restricted",
                 "own-jar",
                 Testbed.STORAGE
                     + Specs.paths("own-jar")
