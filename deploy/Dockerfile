@@ -15,7 +15,7 @@ COPY task-runtime/target/lib/ /opt/kmr/runtime/
 COPY operator/target/kmr-operator-*.jar /opt/kmr/operator/
 COPY task-runtime/target/kmr-task-runtime-*.jar /opt/kmr/runtime/
 # Saves the classes that a pod loads as it starts, which is most of a small job's cost.
-RUN /opt/kmr/launch rehearse
+RUN /opt/kmr/launch rehearse 2>&1
 # Every jar in this directory is on every Java job's class path.
 COPY examples/target/kmr-examples-*.jar /opt/kmr/jobs/
 
