@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.kubemapreduce.crds.job.JobSpec;
@@ -28,6 +29,8 @@ import java.util.Map;
  */
 public final class Rehearsal {
   private static final String LOOPBACK = "127.0.0.1";
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddresses.forString(LOOPBACK), 0);
 
   private static final String SPEC =
       """
@@ -48,7 +51,7 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    HttpServer s3 = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
+    HttpServer s3 = HttpServer.create(ANY_PORT, 0);
     s3.createContext("/", Rehearsal::playS3);
     s3.start();
     try {
@@ -71,7 +74,7 @@ public final class Rehearsal {
 
   private static void sendBetweenPods(Progress message) throws IOException {
     Server.Handler echo = exchange -> exchange.reply(exchange.json(Progress.class));
-    try (Server server = new Server(new InetSocketAddress(LOOPBACK, 0), echo)) {
+    try (Server server = new Server(ANY_PORT, echo)) {
       new Client("any").call("http://" + LOOPBACK + ":" + server.port(), message, Progress.class);
     }
   }
