@@ -79,8 +79,9 @@ final class RunCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     // The hook also runs at a normal exit, when nothing is left to abort.
     Runtime.getRuntime().addShutdownHook(new Thread(run::abort, "abort"));
-    try (ProgressLine line =
-        new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system())) {
+    ProgressLine line =
+        new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system());
+    try (line) {
       Progress end = run.run(line::show);
       line.show(end);
       return end;

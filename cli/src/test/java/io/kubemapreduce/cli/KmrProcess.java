@@ -31,8 +31,15 @@ final class KmrProcess {
   }
 
   static KmrProcess start(Path directory, String... arguments) throws IOException {
+    // These runs are too short to gain from the optimising compiler.
+    return start(directory, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), arguments);
+  }
+
+  static KmrProcess start(Path directory, List<String> javaOptions, String... arguments)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(javaOptions);
     command.add("-Dkmr.examplesJar=" + ROOT.resolve(EXAMPLES_JAR));
     command.addAll(List.of("-jar", ROOT.resolve(CLI_JAR).toString()));
     command.addAll(List.of(arguments));

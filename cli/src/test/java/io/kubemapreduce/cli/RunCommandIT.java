@@ -61,7 +61,7 @@ class RunCommandIT {
     writeJob("java: {class: org.example.Missing}");
 
     kmr("run", JOB).assertEnded(1, "class", "org.example.Missing");
-    assertThat(output).doesNotExist();
+    assertOnlyHistoryIsLeft();
   }
 
   @Test
@@ -89,7 +89,7 @@ class RunCommandIT {
     writeJob("streaming: {mapper: 'echo out of $((6 * 7)) >&2; exit 3'}");
 
     kmr("run", JOB).assertEnded(1, "in.txt", "out of 42");
-    assertThat(output).doesNotExist();
+    assertOnlyHistoryIsLeft();
   }
 
   @Test
@@ -126,7 +126,15 @@ class RunCommandIT {
     assertThat(outcome.stderr()).doesNotContain("\tat ");
     await().until(() -> !mapper.isAlive());
     assertThat(directory.resolve("tmp")).isEmptyDirectory();
-    assertThat(output).doesNotExist();
+    assertOnlyHistoryIsLeft();
+  }
+
+  private void assertOnlyHistoryIsLeft() throws IOException {
+    try (Stream<Path> files = Files.walk(output)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .singleElement()
+          .matches(file -> file.endsWith("history"));
+    }
   }
 
   private void writeJob(String program) throws IOException {

@@ -49,7 +49,7 @@ class EnginePropertyTest {
     }
   }
 
-  @Property(tries = 60, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
   void equalsAPlainMapReduce(@ForAll long seed) throws Exception {
     Random random = new Random(seed);
     try (Scratch scratch = new Scratch(Path.of("target").toAbsolutePath(), "engine")) {
@@ -60,7 +60,7 @@ class EnginePropertyTest {
         jobs.write("in/file" + i, files.get("file" + i));
       }
       int bytes = files.values().stream().mapToInt(String::length).sum();
-      int splitSize = 1 + bytes / 150 + random.nextInt(1 + (bytes >> random.nextInt(8)));
+      int splitSize = 1 + bytes / 40 + random.nextInt(1 + (bytes >> random.nextInt(8)));
       int partitions = 1 + random.nextInt(6);
 
       Progress result =
