@@ -111,15 +111,47 @@ spec:
               input:
                 description: What the job reads.
                 properties:
+                  delimiter:
+                    description: 'For text and keyValue: the text that ends a record.
+                      Unset means LF or CRLF.'
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                  encoding:
+                    description: The files' charset, such as UTF-16 or windows-1252.
+                      Programs get UTF-8, and each file is read by one task. Unset
+                      means that the bytes pass as they are.
+                    maxLength: 64
+                    minLength: 1
+                    type: string
                   format:
-                    description: 'How files are cut into records. The default and
-                      only format is text: each line is a record, keyed by its byte
-                      offset.'
+                    description: 'How files are cut into records: text (lines), keyValue
+                      (lines cut at the separator), csv, wholeFile, or the full name
+                      of a class that implements io.kubemapreduce.api.RecordReader.
+                      Unset means what a Java job''s Input says, and text for scripts.'
                     maxLength: 255
                     type: string
                     x-kubernetes-validations:
-                    - message: must be text
-                      rule: self.matches(r'^text$')
+                    - message: must be text, keyValue, csv, wholeFile or the name
+                        of a class
+                      rule: self.matches(r'^(text|keyValue|csv|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                  header:
+                    description: 'For csv: whether each file''s first row names the
+                      columns, and is no record. The default is false.'
+                    type: boolean
+                  maxRecordSize:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The size of the largest record, up to 1Gi. A larger
+                      one fails the job. The default is 64Mi.
+                    maxLength: 32
+                    pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a positive number of bytes, such as 4096, 500k,
+                        64Mi or 1Gi
+                      rule: string(self).matches(r'^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$')
                   paths:
                     description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
                       or node://DATASET/.... A local run takes plain paths in place
@@ -135,6 +167,15 @@ spec:
                     - message: must each be s3://BUCKET/..., s3a://BUCKET/... or node://DATASET/...;
                         plain paths work only with kmr run
                       rule: self.all(path, path.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]'))
+                  separator:
+                    description: 'For csv and keyValue: the ASCII character between
+                      fields. The default is a comma for csv, and a tab for keyValue.'
+                    maxLength: 8
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be one ASCII character other than a quote or a
+                        line break; a tab is "\t", in double quotes
+                      rule: self.matches(r'^[^\n\r\x22\x{80}-\x{10FFFF}]$')
                   splitSize:
                     anyOf:
                     - type: integer
@@ -149,6 +190,35 @@ spec:
                     - message: must be a positive number of bytes, such as 4096, 500k,
                         64Mi or 1Gi
                       rule: string(self).matches(r'^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$')
+                  splitSizes:
+                    description: Split sizes for single entries of paths, in place
+                      of splitSize.
+                    items:
+                      properties:
+                        path:
+                          description: An entry of input.paths, spelt as it is there.
+                          maxLength: 2048
+                          minLength: 1
+                          type: string
+                        size:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: How many of its bytes one map task reads, such
+                            as 256Mi.
+                          maxLength: 32
+                          pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be a positive number of bytes, such as 4096,
+                              500k, 64Mi or 1Gi
+                            rule: string(self).matches(r'^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$')
+                      required:
+                      - path
+                      - size
+                      type: object
+                    maxItems: 256
+                    type: array
                 required:
                 - paths
                 type: object
@@ -236,6 +306,24 @@ spec:
               output:
                 description: Where the job writes.
                 properties:
+                  compression:
+                    description: How part files are compressed. Their names then end
+                      with .gz or .zst. The default is none.
+                    enum:
+                    - gzip
+                    - none
+                    - zstd
+                    type: string
+                  format:
+                    description: text (tab-separated, the default), csv, spreadsheet
+                      (CSV in which no text can be taken for a formula), jsonLines,
+                      or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
+                    maxLength: 255
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be text, csv, spreadsheet, jsonLines or the name
+                        of a class
+                      rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
                   path:
                     description: 'The directory for the part files and _SUCCESS: s3://BUCKET/...
                       or s3a://BUCKET/.... A local run also takes a plain path. If
@@ -272,6 +360,14 @@ spec:
                     maximum: 100000.0
                     minimum: 1.0
                     type: integer
+                  partitioner:
+                    description: hash, the default, spreads keys evenly. totalOrder
+                      gives each partition a range of keys, chosen from samples of
+                      the maps' output, so that the part files are in order.
+                    enum:
+                    - hash
+                    - totalOrder
+                    type: string
                   partitions:
                     description: The number of reduce tasks, and so of part files.
                       The default is 1. With 0 only the mapper runs, and each split
@@ -360,6 +456,18 @@ spec:
                 description: A program made of shell commands. Set either this or
                   java.
                 properties:
+                  aggregate:
+                    description: 'In place of a reducer: the exact sum, min, max or
+                      mean of each key''s values, their count, or the count of its
+                      distinct values.'
+                    enum:
+                    - count
+                    - distinct
+                    - max
+                    - mean
+                    - min
+                    - sum
+                    type: string
                   combiner:
                     description: A command that shrinks sorted map output before it
                       is sent. It may run never, once or many times, so it must print
@@ -367,6 +475,12 @@ spec:
                     maxLength: 32768
                     minLength: 1
                     type: string
+                  keyFields:
+                    description: How many tab-separated fields make a line's key.
+                      The default is 1.
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: integer
                   mapper:
                     description: A command that runs once for each split, under bash
                       -o pipefail. It reads lines, and prints lines whose key ends
@@ -374,6 +488,22 @@ spec:
                     maxLength: 32768
                     minLength: 1
                     type: string
+                  namedOutputs:
+                    description: Whether the first field of each output line names
+                      the folder of the output that the rest goes to. The default
+                      is false.
+                    type: boolean
+                  partitionFields:
+                    description: How many of the key's first fields choose the partition.
+                      The default is all of them.
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: integer
+                  perFile:
+                    description: Whether the mapper runs once for each file of a split,
+                      with the file's location in KMR_INPUT_FILE. The default is true
+                      if the mapper or a script in files mentions that variable.
+                    type: boolean
                   reducer:
                     description: A command that runs once for each partition and reads
                       its lines, sorted as bytes by key and then by value. Unset means
@@ -381,9 +511,45 @@ spec:
                     maxLength: 32768
                     minLength: 1
                     type: string
+                  sort:
+                    description: Fields to order the lines by, as with sort -k. Ties,
+                      and all lines when this is unset, go by key and then by value.
+                    items:
+                      properties:
+                        field:
+                          description: The number of a tab-separated field, from 1.
+                            A line that lacks it has an empty one.
+                          maximum: 1000.0
+                          minimum: 1.0
+                          type: integer
+                        numeric:
+                          description: Whether to compare it as an exact decimal number,
+                            which it must then be. The default is to compare bytes.
+                          type: boolean
+                        reverse:
+                          description: Whether the greatest comes first. The default
+                            is false.
+                          type: boolean
+                      required:
+                      - field
+                      type: object
+                    maxItems: 16
+                    type: array
                 required:
                 - mapper
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .aggregate
+                  message: takes the place of a combiner and a reducer, so set it
+                    or them
+                  rule: '!has(self.aggregate) || !(has(self.reducer) || has(self.combiner))'
+                - fieldPath: .partitionFields
+                  message: must not be more than keyFields
+                  rule: self.?partitionFields.orValue(1) <= self.?keyFields.orValue(1)
+                - fieldPath: .sort
+                  message: may name only key fields in a job with an aggregate
+                  rule: '!has(self.aggregate) || !has(self.sort) || self.sort.all(by,
+                    by.field <= self.?keyFields.orValue(1))'
             required:
             - input
             - output
@@ -392,10 +558,11 @@ spec:
             - message: must have exactly one of streaming and java
               rule: has(self.streaming) != has(self.java)
             - fieldPath: .reduce.partitions
-              message: cannot be 0 with a streaming combiner or reducer, because 0
-                runs the mapper alone
+              message: cannot be 0 with a streaming combiner, reducer, aggregate or
+                sort, because 0 runs the mapper alone
               rule: self.?reduce.?partitions.orValue(1) != 0 || !(self.?streaming.?combiner.hasValue()
-                || self.?streaming.?reducer.hasValue())
+                || self.?streaming.?reducer.hasValue() || self.?streaming.?aggregate.hasValue()
+                || self.?streaming.?sort.hasValue())
             - message: only map.parallelism and reduce.parallelism can change; delete
                 the job and create it again
               rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
@@ -403,7 +570,8 @@ spec:
                 && [self.?files] == [oldSelf.?files] && [self.?parameters] == [oldSelf.?parameters]
                 && [self.?map.?resources] == [oldSelf.?map.?resources] && [self.?map.?podTemplate]
                 == [oldSelf.?map.?podTemplate] && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]
-                && [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
+                && [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] &&
+                [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
                 == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
                 && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
                 == [oldSelf.?serviceAccountName] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'

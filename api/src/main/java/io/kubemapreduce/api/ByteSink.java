@@ -1,12 +1,14 @@
 package io.kubemapreduce.api;
 
+import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 
-/** A growing array of bytes that a {@link Codec} appends to. Numbers are big-endian. */
-public final class ByteSink {
+/** A growing array of bytes that codecs and writers append to. Numbers are big-endian. */
+public final class ByteSink extends OutputStream {
   static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
   static final VarHandle LONGS =
@@ -33,6 +35,17 @@ public final class ByteSink {
     length += Long.BYTES;
   }
 
+  @Override
+  public void write(int value) {
+    writeByte(value);
+  }
+
+  @Override
+  public void write(byte[] source) {
+    write(source, 0, source.length);
+  }
+
+  @Override
   public void write(byte[] source, int start, int count) {
     reserve(count);
     System.arraycopy(source, start, bytes, length, count);
@@ -51,6 +64,11 @@ public final class ByteSink {
   /** Forgets the bytes and keeps the room. */
   public void clear() {
     length = 0;
+  }
+
+  /** Forgets all but the first bytes. */
+  public void truncate(int count) {
+    length = Objects.checkIndex(count, length + 1);
   }
 
   private void reserve(int count) {

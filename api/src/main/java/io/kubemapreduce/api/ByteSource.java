@@ -6,24 +6,28 @@ public final class ByteSource {
   private int position;
   private int end;
 
+  /** All ones while a descending codec reads, which stores each bit flipped. */
+  private int flip;
+
   /** Points at a range, without copying it, and returns this. */
   public ByteSource reset(byte[] source, int start, int count) {
     bytes = source;
     position = start;
     end = start + count;
+    flip = 0;
     return this;
   }
 
   public byte readByte() {
-    return bytes[advance(1)];
+    return (byte) (bytes[advance(1)] ^ flip);
   }
 
   public int readInt() {
-    return (int) ByteSink.INTS.get(bytes, advance(Integer.BYTES));
+    return (int) ByteSink.INTS.get(bytes, advance(Integer.BYTES)) ^ flip;
   }
 
   public long readLong() {
-    return (long) ByteSink.LONGS.get(bytes, advance(Long.BYTES));
+    return (long) ByteSink.LONGS.get(bytes, advance(Long.BYTES)) ^ flip;
   }
 
   /** Returns a copy of all that is left. */
@@ -34,6 +38,10 @@ public final class ByteSource {
 
   public int remaining() {
     return end - position;
+  }
+
+  void flipBits() {
+    flip = ~flip;
   }
 
   private int advance(int count) {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.api;
 
+import java.util.List;
 import java.util.function.Function;
 
 /** Codecs whose byte order is the natural order of their type. */
@@ -46,6 +47,13 @@ public final class Codecs {
           bits -> Double.longBitsToDouble(mirrorNegative(bits)),
           value -> mirrorNegative(Double.doubleToLongBits(value)));
 
+  /** Floats, in the order of {@link Float#compare}. */
+  public static final Codec<Float> FLOAT = convert(DOUBLE, Double::floatValue, Float::doubleValue);
+
+  /** Booleans, false first. */
+  public static final Codec<Boolean> BOOLEAN =
+      convert(INT, number -> number != 0, truth -> truth ? 1 : 0);
+
   /** For jobs whose keys have no value. */
   public static final Codec<Nothing> NOTHING =
       new Codec<>() {
@@ -59,6 +67,22 @@ public final class Codecs {
       };
 
   private Codecs() {}
+
+  /** Returns a codec with the opposite order. */
+  public static <T> Codec<T> descending(Codec<T> ascending) {
+    return new DescendingCodec<>(ascending);
+  }
+
+  /**
+   * Returns a codec that orders a Java record by its first component, then by its second, and so
+   * on.
+   *
+   * @param components a codec for each component. If there are none, each component gets the
+   *     ascending codec of its type, which may be another record.
+   */
+  public static <R extends Record> Codec<R> record(Class<R> type, Codec<?>... components) {
+    return new RecordCodec<>(type, List.of(components));
+  }
 
   /** Returns a codec that stores a value as, and orders it by, a value of another type. */
   public static <S, T> Codec<T> convert(

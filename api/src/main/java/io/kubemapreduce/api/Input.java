@@ -18,6 +18,28 @@ public final class Input<I, R> {
     return new Input<>("text");
   }
 
+  /**
+   * Lines cut at their first tab, or {@code spec.input.separator}. With none, the value is empty.
+   */
+  public static Input<Text, Text> keyValues() {
+    return new Input<>("keyValue");
+  }
+
+  /** The rows of CSV files, each keyed by its byte offset in its file. */
+  public static Input<Long, Row> csv() {
+    return new Input<>("csv");
+  }
+
+  /** Whole files, each keyed by its location. */
+  public static Input<String, Text> wholeFiles() {
+    return new Input<>("wholeFile");
+  }
+
+  /** What a reader of your own finds, each record keyed by its number in its file, from 0. */
+  public static <R> Input<Long, R> readBy(Class<? extends RecordReader<R>> reader) {
+    return new Input<>(reader.getName());
+  }
+
   /** Returns the value of {@code spec.input.format} that gives these records. */
   public String format() {
     return format;

@@ -1,6 +1,9 @@
 package io.kubemapreduce.api;
 
-/** Takes a reducer's output. A {@link Text} is written as its bytes, anything else as a string. */
+/**
+ * Takes a job's output. A {@link Text} is written as its bytes, a Java record or a list as several
+ * fields, and anything else as its string.
+ */
 public interface Output {
   /** Writes a key and a value. If the value is {@link Nothing}, the key stands alone. */
   void write(Object key, Object value);

@@ -3,6 +3,7 @@ package io.kubemapreduce.api;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public final class Pipeline<K, V> {
   private final Mapper<?, ?, K, V> mapper;
   private @Nullable Combiner<V> combiner;
   private @Nullable Partitioner<K> partitioner;
+  private @Nullable Grouping<K, ?> grouping;
   private @Nullable Reducer<K, V> reducer;
 
   Pipeline(Input<?, ?> input, Codec<K> keyCodec, Codec<V> valueCodec, Mapper<?, ?, K, V> mapper) {
@@ -31,6 +33,33 @@ public final class Pipeline<K, V> {
   /** Sets the combiner. */
   public Pipeline<K, V> combine(Combiner<V> combiner) {
     this.combiner = requireNonNull(combiner);
+    return this;
+  }
+
+  /**
+   * Sets a combiner that works on a type of its own, such as a sum with a count for a mean. Every
+   * value becomes such an accumulator as it is emitted, so that is what the reducer gets.
+   */
+  public <A> Pipeline<K, A> combine(Codec<A> codec, Function<V, A> start, Combiner<A> combiner) {
+    if (reducer != null || this.combiner != null) {
+      throw new IllegalStateException(
+          "a combiner with a type of its own must be the only one, and come before reduce");
+    }
+    Pipeline<K, A> accumulating =
+        new Pipeline<>(input, keyCodec, codec, new AccumulatingMapper<>(mapper(), start));
+    accumulating.partitioner = partitioner;
+    accumulating.grouping = grouping;
+    return accumulating.combine(combiner);
+  }
+
+  /**
+   * Makes a secondary sort. Keys are partitioned and grouped by their leading part, and ordered by
+   * all of it. The reducer is called once for each group, with its first key.
+   *
+   * @param codec the one that the key's codec uses for that part
+   */
+  public <G> Pipeline<K, V> groupBy(Codec<G> codec, Function<K, G> leadingPart) {
+    grouping = new Grouping<>(requireNonNull(codec), requireNonNull(leadingPart));
     return this;
   }
 
@@ -70,6 +99,15 @@ public final class Pipeline<K, V> {
 
   public Optional<Partitioner<K>> partitioner() {
     return Optional.ofNullable(partitioner);
+  }
+
+  public Optional<Grouping<K, ?>> grouping() {
+    return Optional.ofNullable(grouping);
+  }
+
+  /** Whether a reducer was set. */
+  public boolean hasReducer() {
+    return reducer != null;
   }
 
   /** Returns the reducer that was set, or one that writes each value with its key. */

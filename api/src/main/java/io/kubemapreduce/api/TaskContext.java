@@ -27,6 +27,15 @@ public interface TaskContext {
    */
   Counter counter(String group, String name);
 
+  /** Shows a few words in the job's status while the task runs. It also counts as progress. */
+  void setStatus(String text);
+
+  /**
+   * Returns a named output: this task's part file in a folder of the job's output, such as {@code
+   * 1950} or {@code errors/parse}. It appears in the same commit as the rest, if it was written to.
+   */
+  Output output(String folder);
+
   /** Returns where one of {@code spec.files} is. */
   Path file(String name);
 

@@ -7,6 +7,7 @@ import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.LocalJobReader;
+import io.kubemapreduce.runtime.local.JobCheck;
 import io.kubemapreduce.runtime.local.LocalRun;
 import io.kubemapreduce.runtime.local.LocalSettings;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,9 +55,37 @@ final class RunCommand implements Callable<Integer> {
       description = "A directory or s3:// URL to write in place of spec.output.path.")
   private @Nullable String output;
 
+  @Option(
+      names = "--check",
+      description =
+          "Write nothing. Run the job on a sample with the combiner applied never, once and repeatedly, and with different splits, and fail if the answer changes.")
+  private boolean check;
+
   @Override
   public Integer call() throws InvalidJobException, IOException, InterruptedException {
-    LocalRun run = prepare(requireNonNull(jobFile));
+    Path file = requireNonNull(jobFile);
+    JobSpec spec =
+        LocalJobReader.read(
+            file,
+            inputs.stream().map(RunCommand::absolute).toList(),
+            output == null ? null : absolute(output));
+    LocalSettings settings =
+        new LocalSettings(
+            requireNonNull(file.toAbsolutePath().getParent()),
+            System.getenv(),
+            Launcher.builtInJars());
+    return check ? check(new JobCheck(spec, settings)) : run(new LocalRun(spec, settings));
+  }
+
+  private static int check(JobCheck check) throws IOException, InterruptedException {
+    Optional<String> fault = check.run(System.err::println);
+    fault.ifPresentOrElse(
+        found -> System.err.println("kmr: " + found),
+        () -> System.out.println("The answer is the same each time."));
+    return fault.isPresent() ? Kmr.JOB_FAILED : ExitCode.OK;
+  }
+
+  private static int run(LocalRun run) throws IOException, InterruptedException {
     Progress end = runUntilEndOrSignal(run);
     if (end.phase() != Phase.SUCCEEDED) {
       System.err.println("kmr: " + end.message());
@@ -63,16 +93,6 @@ final class RunCommand implements Callable<Integer> {
     }
     System.out.println("The result is in " + run.outputLocation());
     return ExitCode.OK;
-  }
-
-  private LocalRun prepare(Path file) throws InvalidJobException {
-    JobSpec spec =
-        LocalJobReader.read(
-            file,
-            inputs.stream().map(RunCommand::absolute).toList(),
-            output == null ? null : absolute(output));
-    Path folder = requireNonNull(file.toAbsolutePath().getParent());
-    return new LocalRun(spec, new LocalSettings(folder, System.getenv(), Launcher.builtInJars()));
   }
 
   private static Progress runUntilEndOrSignal(LocalRun run)

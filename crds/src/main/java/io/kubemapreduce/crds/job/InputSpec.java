@@ -26,25 +26,54 @@ public record InputSpec(
         @Size(min = 1, max = 256)
         List<@Size(min = 1, max = 2048) String> paths,
     @JsonPropertyDescription(
-            "How files are cut into records. The default and only format is text: each line"
-                + " is a record, keyed by its byte offset.")
+            "How files are cut into records: text (lines), keyValue (lines cut at the separator), csv,"
+                + " wholeFile, or the full name of a class that implements io.kubemapreduce.api.RecordReader."
+                + " Unset means what a Java job's Input says, and text for scripts.")
         @ValidationRule(
-            value = "self.matches(r'" + Rules.FORMAT + "')",
-            message = Rules.FORMAT_MESSAGE)
+            value = "self.matches(r'" + Rules.INPUT_FORMAT + "')",
+            message = Rules.INPUT_FORMAT_MESSAGE)
         @Size(max = 255)
         @Nullable String format,
+    @JsonPropertyDescription(
+            "For csv and keyValue: the ASCII character between fields. The default is a comma for csv, and a tab for keyValue.")
+        @ValidationRule(
+            value = "self.matches(r'" + Rules.SEPARATOR + "')",
+            message = Rules.SEPARATOR_MESSAGE)
+        @Size(max = 8)
+        @Nullable String separator,
+    @JsonPropertyDescription(
+            "For csv: whether each file's first row names the columns, and is no record. The default is false.")
+        @Nullable Boolean header,
+    @JsonPropertyDescription(
+            "For text and keyValue: the text that ends a record. Unset means LF or CRLF.")
+        @Size(min = 1, max = 64)
+        @Nullable String delimiter,
+    @JsonPropertyDescription(
+            "The files' charset, such as UTF-16 or windows-1252. Programs get UTF-8, and each file is read by"
+                + " one task. Unset means that the bytes pass as they are.")
+        @Size(min = 1, max = 64)
+        @Nullable String encoding,
+    @JsonPropertyDescription(
+            "The size of the largest record, up to 1Gi. A larger one fails the job. The default is 64Mi.")
+        @SchemaFrom(type = IntOrString.class)
+        @Pattern(Rules.BYTE_SIZE)
+        @ValidationRule(value = Rules.IS_BYTE_SIZE, message = Rules.BYTE_SIZE_MESSAGE)
+        @Size(max = 32)
+        @Nullable ByteSize maxRecordSize,
     @JsonPropertyDescription(
             "How many bytes one map task reads, as a positive quantity such as 64Mi."
                 + " Smaller files are packed together. Unset means the installation's size, 64Mi"
                 + " by default.")
         @SchemaFrom(type = IntOrString.class)
         @Pattern(Rules.BYTE_SIZE)
-        @ValidationRule(
-            value = "string(self).matches(r'" + Rules.BYTE_SIZE + "')",
-            message = Rules.BYTE_SIZE_MESSAGE)
+        @ValidationRule(value = Rules.IS_BYTE_SIZE, message = Rules.BYTE_SIZE_MESSAGE)
         @Size(max = 32)
-        @Nullable ByteSize splitSize) {
-  public String formatOrDefault() {
-    return requireNonNullElse(format, "text");
+        @Nullable ByteSize splitSize,
+    @JsonPropertyDescription("Split sizes for single entries of paths, in place of splitSize.")
+        @Size(max = 256)
+        @Nullable List<PathSplitSize> splitSizes) {
+
+  public List<PathSplitSize> splitSizesOrDefault() {
+    return requireNonNullElse(splitSizes, List.of());
   }
 }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value =
         "self.?reduce.?partitions.orValue(1) != 0"
-            + " || !(self.?streaming.?combiner.hasValue() || self.?streaming.?reducer.hasValue())",
+            + " || !(self.?streaming.?combiner.hasValue() || self.?streaming.?reducer.hasValue()"
+            + " || self.?streaming.?aggregate.hasValue() || self.?streaming.?sort.hasValue())",
     fieldPath = ".reduce.partitions",
     message = Rules.MAP_ONLY)
 // One rule for all, since a rule on a field does not run when the field is added or removed.
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?map.?resources] == [oldSelf.?map.?resources]"
             + " && [self.?map.?podTemplate] == [oldSelf.?map.?podTemplate]"
             + " && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]"
+            + " && [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner]"
             + " && [self.?reduce.?resources] == [oldSelf.?reduce.?resources]"
             + " && [self.?reduce.?podTemplate] == [oldSelf.?reduce.?podTemplate]"
             + " && [self.?output] == [oldSelf.?output]"
@@ -117,7 +119,7 @@ public record JobSpec(
   }
 
   public ReduceSpec reduceOrDefault() {
-    return requireNonNullElse(reduce, new ReduceSpec(null, null, null, null));
+    return requireNonNullElse(reduce, new ReduceSpec(null, null, null, null, null));
   }
 
   public int maxAttemptsOrDefault() {

@@ -1,9 +1,12 @@
 package io.kubemapreduce.crds.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
 
 /** Where a job writes. */
 public record OutputSpec(
@@ -17,4 +20,24 @@ public record OutputSpec(
                 "must be s3://BUCKET/... or s3a://BUCKET/...; a plain path works only with kmr run")
         @Required
         @Size(min = 1, max = 2048)
-        String path) {}
+        String path,
+    @JsonPropertyDescription(
+            "text (tab-separated, the default), csv, spreadsheet (CSV in which no text can be taken for a formula),"
+                + " jsonLines, or the full name of a class that implements io.kubemapreduce.api.RecordWriter.")
+        @ValidationRule(
+            value = "self.matches(r'" + Rules.OUTPUT_FORMAT + "')",
+            message = Rules.OUTPUT_FORMAT_MESSAGE)
+        @Size(max = 255)
+        @Nullable String format,
+    @JsonPropertyDescription(
+            "How part files are compressed. Their names then end with .gz or .zst. The default is none.")
+        @Nullable OutputCompression compression) {
+
+  public String formatOrDefault() {
+    return requireNonNullElse(format, "text");
+  }
+
+  public OutputCompression compressionOrDefault() {
+    return requireNonNullElse(compression, OutputCompression.NONE);
+  }
+}

@@ -19,6 +19,10 @@ public record ReduceSpec(
         @Max(100_000)
         @Nullable Integer partitions,
     @JsonPropertyDescription(
+            "hash, the default, spreads keys evenly. totalOrder gives each partition a range of keys, chosen"
+                + " from samples of the maps' output, so that the part files are in order.")
+        @Nullable Partitioning partitioner,
+    @JsonPropertyDescription(
             "The most reduce pods that run at once. Unset means that the coordinator"
                 + " chooses. It may change while the job runs.")
         @Min(1)
@@ -38,5 +42,10 @@ public record ReduceSpec(
         @Nullable JsonNode podTemplate) {
   public int partitionsOrDefault() {
     return requireNonNullElse(partitions, 1);
+  }
+
+  /** Whether there are several partitions, each with a range of keys. */
+  public boolean cutsRanges() {
+    return partitioner == Partitioning.TOTAL_ORDER && partitionsOrDefault() > 1;
   }
 }

@@ -7,13 +7,30 @@ package io.kubemapreduce.crds.job;
 public final class Rules {
   public static final String ONE_PROGRAM = "must have exactly one of streaming and java";
   public static final String MAP_ONLY =
-      "cannot be 0 with a streaming combiner or reducer, because 0 runs the mapper alone";
+      "cannot be 0 with a streaming combiner, reducer, aggregate or sort, because 0 runs the mapper alone";
   public static final String ONE_SOURCE =
       "must be exactly one of {name, content}, {name, from} and {configMap}";
   public static final String UNIQUE_FILES = "must not repeat a file name";
 
-  public static final String FORMAT = "^text$";
-  public static final String FORMAT_MESSAGE = "must be text";
+  public static final String AGGREGATE_ALONE =
+      "takes the place of a combiner and a reducer, so set it or them";
+  public static final String AGGREGATE_SORT = "may name only key fields in a job with an aggregate";
+  public static final String WITHIN_KEY = "must not be more than keyFields";
+
+  /** A misspelt format is not taken for a class, whose name has a package or a capital first. */
+  private static final String CLASS_NAME = "[A-Z][\\w$]*[a-z][\\w$]*|[\\w$]+(\\.[\\w$]+)+";
+
+  public static final String INPUT_FORMAT = "^(text|keyValue|csv|wholeFile|" + CLASS_NAME + ")$";
+  public static final String INPUT_FORMAT_MESSAGE =
+      "must be text, keyValue, csv, wholeFile or the name of a class";
+  public static final String OUTPUT_FORMAT =
+      "^(text|csv|spreadsheet|jsonLines|" + CLASS_NAME + ")$";
+  public static final String OUTPUT_FORMAT_MESSAGE =
+      "must be text, csv, spreadsheet, jsonLines or the name of a class";
+
+  public static final String SEPARATOR = "^[^\\n\\r\\x22\\x{80}-\\x{10FFFF}]$";
+  public static final String SEPARATOR_MESSAGE =
+      "must be one ASCII character other than a quote or a line break; a tab is \"\\t\", in double quotes";
 
   /** No user name or password, which would end up in messages. */
   public static final String ENDPOINT = "^https?://[^/@?#\\s]+/?$";
@@ -39,6 +56,7 @@ public final class Rules {
   /** The start of an S3 URL, up to the end of its bucket. */
   public static final String BUCKET = "^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*";
 
+  static final String IS_BYTE_SIZE = "string(self).matches(r'" + BYTE_SIZE + "')";
   static final String IS_OBJECT_NAME = "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')";
   static final String OBJECT_NAME_MESSAGE =
       "must be the name of an object in the job's namespace: lower-case letters, digits, - and .";

@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.json.Json;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
@@ -103,7 +104,23 @@ final class Binder {
     if (type.equals(ByteSize.class)) {
       return byteSize(field, annotated);
     }
-    return record(field, (Class<?>) type);
+    if (type.equals(Boolean.class)) {
+      return field.truth();
+    }
+    Class<?> other = (Class<?>) type;
+    return other.isEnum() ? constant(field, other) : record(field, other);
+  }
+
+  private static Object constant(Field field, Class<?> type) throws InvalidJobException {
+    Map<String, Object> constants = new LinkedHashMap<>();
+    for (Object constant : type.getEnumConstants()) {
+      constants.put(Json.nameOf(constant), constant);
+    }
+    Object constant = constants.get(field.text());
+    if (constant == null) {
+      throw field.error("must be one of " + String.join(", ", constants.keySet()));
+    }
+    return constant;
   }
 
   private List<Object> list(Field field, AnnotatedType limits, AnnotatedType itemType)

@@ -73,6 +73,14 @@ record Field(Path file, String path, Mark mark, @Nullable Node node) {
     throw error("must be a whole number in plain digits, with no leading zero");
   }
 
+  /** Takes what the API server takes, which includes {@code yes} and {@code no}. */
+  boolean truth() throws InvalidJobException {
+    if (!(node instanceof ScalarNode scalar) || !scalar.getTag().equals(Tag.BOOL)) {
+      throw error("must be true or false, with no quotes around it");
+    }
+    return scalar.getValue().matches("(?i)true|yes|on");
+  }
+
   List<Field> items() throws InvalidJobException {
     if (!isSet()) {
       return List.of();

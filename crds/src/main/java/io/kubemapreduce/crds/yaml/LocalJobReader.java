@@ -31,6 +31,7 @@ public final class LocalJobReader {
     Map<String, Object> replacements = new HashMap<>();
     if (!inputs.isEmpty()) {
       replacements.put("spec.input.paths", List.copyOf(inputs));
+      replacements.put("spec.input.splitSizes", List.of());
     }
     if (output != null) {
       replacements.put("spec.output.path", output);

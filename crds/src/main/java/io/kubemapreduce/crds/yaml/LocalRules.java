@@ -1,11 +1,13 @@
 package io.kubemapreduce.crds.yaml;
 
 import io.kubemapreduce.crds.job.Rules;
+import java.net.URL;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The CRD's CEL rules for a local run. They differ only in what can be reached: plain paths can,
@@ -21,7 +23,10 @@ final class LocalRules {
   static void check(Field spec) throws InvalidJobException {
     checkProgram(spec);
     checkFiles(spec.get("files"));
-    checkMatch(spec.get("input").get("format"), Rules.FORMAT, Rules.FORMAT_MESSAGE);
+    checkKeys(spec.get("streaming"));
+    checkMatch(spec.get("input").get("format"), Rules.INPUT_FORMAT, Rules.INPUT_FORMAT_MESSAGE);
+    checkMatch(spec.get("input").get("separator"), Rules.SEPARATOR, Rules.SEPARATOR_MESSAGE);
+    checkMatch(spec.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
     checkMatch(spec.get("storage").get("endpoint"), Rules.ENDPOINT, Rules.ENDPOINT_MESSAGE);
     for (Map.Entry<String, Field> parameter : spec.get("parameters").entries().entrySet()) {
       if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
@@ -56,12 +61,36 @@ final class LocalRules {
     }
     Field partitions = spec.get("reduce").get("partitions");
     boolean mapOnly = partitions.isSet() && partitions.wholeNumber() == 0;
-    if (mapOnly && (streaming.get("combiner").isSet() || streaming.get("reducer").isSet())) {
+    if (mapOnly && isAnySet(streaming, "combiner", "reducer", "aggregate", "sort")) {
       throw partitions.error(Rules.MAP_ONLY);
     }
     for (Field jar : java.get("jars").items()) {
       checkLocation(jar);
     }
+  }
+
+  private static void checkKeys(Field streaming) throws InvalidJobException {
+    long keyFields =
+        streaming.get("keyFields").isSet() ? streaming.get("keyFields").wholeNumber() : 1;
+    Field partitionFields = streaming.get("partitionFields");
+    if (partitionFields.isSet() && partitionFields.wholeNumber() > keyFields) {
+      throw partitionFields.error(Rules.WITHIN_KEY);
+    }
+    if (streaming.get("aggregate").isSet()) {
+      if (isAnySet(streaming, "combiner", "reducer")) {
+        throw streaming.get("aggregate").error(Rules.AGGREGATE_ALONE);
+      }
+      for (Field by : streaming.get("sort").items()) {
+        if (by.get("field").wholeNumber() > keyFields) {
+          throw streaming.get("sort").error(Rules.AGGREGATE_SORT);
+        }
+      }
+    }
+  }
+
+  private static boolean isAnySet(Field mapping, String... names) throws InvalidJobException {
+    Map<String, Field> fields = mapping.entries();
+    return Stream.of(names).map(fields::get).anyMatch(field -> field != null && field.isSet());
   }
 
   private static void checkFiles(Field files) throws InvalidJobException {

@@ -46,10 +46,14 @@ class LocalJobReaderTest {
   void readsASpec() throws Exception {
     JobSpec spec = read(JOB + "  reduce: {partitions: 3, resources: {limits: {cpu: 1}}}\n");
 
-    assertThat(spec.input()).isEqualTo(new InputSpec(List.of("in"), null, new ByteSize("16")));
-    assertThat(spec.streaming()).isEqualTo(new StreamingSpec("cat", null, "uniq"));
+    assertThat(spec.input())
+        .extracting(InputSpec::paths, InputSpec::splitSize)
+        .containsExactly(List.of("in"), new ByteSize("16"));
+    assertThat(spec.streaming())
+        .extracting(StreamingSpec::mapper, StreamingSpec::combiner, StreamingSpec::reducer)
+        .containsExactly("cat", null, "uniq");
     assertThat(spec.reduceOrDefault().partitionsOrDefault()).isEqualTo(3);
-    assertThat(spec.output()).isEqualTo(new OutputSpec("out"));
+    assertThat(spec.output()).isEqualTo(new OutputSpec("out", null, null));
   }
 
   @Test

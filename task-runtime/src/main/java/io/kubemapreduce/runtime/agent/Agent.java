@@ -86,7 +86,7 @@ public final class Agent implements Server.Handler {
     MapOutputDirectory outputs = new MapOutputDirectory(jobs.of(job));
     List<Optional<Segment>> segments = new ArrayList<>();
     for (AttemptId output : request.outputs()) {
-      segments.add(outputs.find(output, request.partition()));
+      segments.add(outputs.find(output, request.slice()));
     }
     long length =
         segments.stream()
@@ -104,7 +104,7 @@ public final class Agent implements Server.Handler {
     }
     LOG.info(
         "Served partition {} of {} maps, {} bytes, to {}/{}",
-        request.partition(),
+        request.slice().partition(),
         segments.size(),
         length,
         job.namespace(),

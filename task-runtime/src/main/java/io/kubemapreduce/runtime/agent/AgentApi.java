@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.agent;
 
 import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
@@ -23,7 +24,7 @@ final class AgentApi {
   /** The length of an output that the agent does not have. */
   static final long LOST = -1;
 
-  record Fetch(List<AttemptId> outputs, int partition) {}
+  record Fetch(List<AttemptId> outputs, Slice slice) {}
 
   record Find(Location path) {}
 

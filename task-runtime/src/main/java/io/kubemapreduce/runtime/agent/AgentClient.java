@@ -4,7 +4,9 @@ import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.http.Client;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.shuffle.Shuffle;
+import io.kubemapreduce.runtime.sort.KeyRange;
 import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
@@ -59,15 +61,15 @@ public final class AgentClient implements Shuffle, NodeFiles {
 
   @Override
   public Map<AttemptId, Segment> fetch(
-      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException {
+      String node, List<AttemptId> outputs, Slice slice, Scratch scratch) throws IOException {
     Path file = scratch.newPath("fetched");
     try {
       return ask(
           node,
           AgentApi.FETCH,
           url -> {
-            try (InputStream answer = client.stream(url, new AgentApi.Fetch(outputs, partition))) {
-              return save(new DataInputStream(answer), outputs, file);
+            try (InputStream answer = client.stream(url, new AgentApi.Fetch(outputs, slice))) {
+              return save(new DataInputStream(answer), outputs, slice.keys(), file);
             }
           });
     } catch (IOException e) {
@@ -107,7 +109,8 @@ public final class AgentClient implements Shuffle, NodeFiles {
   }
 
   private static Map<AttemptId, Segment> save(
-      DataInputStream answer, List<AttemptId> outputs, Path file) throws IOException {
+      DataInputStream answer, List<AttemptId> outputs, KeyRange keys, Path file)
+      throws IOException {
     Map<AttemptId, Segment> segments = new HashMap<>();
     byte[] buffer = new byte[BUFFER_BYTES];
     long position = 0;
@@ -117,7 +120,7 @@ public final class AgentClient implements Shuffle, NodeFiles {
         if (length == AgentApi.LOST) {
           continue;
         }
-        segments.put(output, new Segment(file, position, position + length));
+        segments.put(output, new Segment(file, position, position + length, keys));
         position += length;
         for (long left = length; left > 0; left -= buffer.length) {
           int count = (int) Math.min(left, buffer.length);

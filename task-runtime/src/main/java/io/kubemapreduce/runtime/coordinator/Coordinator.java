@@ -19,6 +19,7 @@ import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Threads;
+import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,12 +44,15 @@ public final class Coordinator {
   private final S3Settings s3;
   private final Stores stores;
   private final Path baseDirectory;
+  private final Trial trial;
   private final OperatorDesk desk = new OperatorDesk();
   private volatile @Nullable Dispatcher dispatcher;
   private volatile String planningNote = "";
 
   /** Relative paths resolve against the base directory. */
-  public Coordinator(JobManifest job, S3Settings s3, Stores stores, Path baseDirectory) {
+  public Coordinator(
+      JobManifest job, S3Settings s3, Stores stores, Path baseDirectory, Trial trial) {
+    this.trial = trial;
     this.job = job;
     this.s3 = s3;
     this.stores = stores;
@@ -136,7 +140,7 @@ public final class Coordinator {
     output.requireEmpty();
     InputLister lister = new InputLister(stores, nodeFiles, job.datasets());
     List<Split> splits =
-        new Planner(job, baseDirectory, lister, desk).plan(note -> planningNote = note);
+        new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
     LOG.info("Planned {} splits", splits.size());
     return new Entry.Planned(splits);
   }

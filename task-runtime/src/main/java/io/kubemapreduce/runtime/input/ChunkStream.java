@@ -27,11 +27,11 @@ final class ChunkStream extends InputStream {
   private long rangeEnd;
 
   /** Takes the routes nearest first. */
-  ChunkStream(Chunk chunk, long start, List<InputOpener.Route> routes) {
+  ChunkStream(Chunk chunk, List<InputOpener.Route> routes) {
     this.chunk = chunk;
     this.routes = routes;
-    position = start;
-    rangeEnd = start;
+    position = chunk.startBytes();
+    rangeEnd = position;
   }
 
   @Override

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -32,22 +31,26 @@ public final class InputOpener {
 
   /** Returns how far away most of the bytes were. S3 counts as farthest. */
   public Distance locality() {
-    Tally main = Collections.max(bytesBySource.entrySet(), Map.Entry.comparingByValue()).getKey();
+    Tally main =
+        bytesBySource.entrySet().stream()
+            .max(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey)
+            .orElse(Tally.INPUT_BYTES_CROSS_ZONE);
     return Arrays.stream(Distance.values())
         .filter(distance -> distance.inputBytes() == main)
         .findFirst()
         .orElse(Distance.CROSS_ZONE);
   }
 
-  /** Streams a chunk's file from a position. It may go on past the chunk, to the planned size. */
-  InputStream open(Chunk chunk, long start) throws IOException {
+  /** Streams a chunk. It may go on past the chunk, to the file's planned size. */
+  InputStream open(Chunk chunk) throws IOException {
     List<Route> routes = new ArrayList<>();
     for (InputFile.Copy copy : chunk.file().copies()) {
       routes.add(new Route(chunk.file().as(copy), copy.node()));
     }
     routes.sort(Comparator.comparing(route -> route.source));
     routes.get(0).count(0);
-    return new ChunkStream(chunk, start, routes);
+    return new ChunkStream(chunk, routes);
   }
 
   /** One way to a file's bytes. */

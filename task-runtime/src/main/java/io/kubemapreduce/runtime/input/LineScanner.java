@@ -89,6 +89,11 @@ public final class LineScanner {
     return lineEnd - lineStart;
   }
 
+  /** Whether the line ended with a delimiter, and not with the stream. */
+  boolean hasDelimiter() {
+    return nextStart > lineEnd;
+  }
+
   /** Returns how many bytes of the stream come before the next line. */
   long nextOffset() {
     return bufferOffset + nextStart;

@@ -41,6 +41,13 @@ public final class SplitCutter {
     } while (start < file.size());
   }
 
+  /** Adds a file that one task must read, however large it is. */
+  public void addWhole(InputFile file, long splitBytes) {
+    if (seen.add(file)) {
+      pack(new Chunk(file, 0, file.size()), splitBytes);
+    }
+  }
+
   public List<Split> splits() {
     return bins.stream().map(bin -> new Split(List.copyOf(bin.chunks), bin.holders)).toList();
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.task.UserClasses;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
@@ -15,25 +16,54 @@ public final class SplitReader implements Closeable {
   private final Iterator<Chunk> chunks;
   private final InputOpener opener;
   private final Counters counters;
+  private final UserClasses classes;
+  private final long sampleBytes;
+  private @Nullable InputFormat format;
   private @Nullable ChunkReader reader;
   private String file = "";
 
-  public SplitReader(Split split, InputOpener opener, Counters counters) {
+  /** Takes how much of the start of each file to read. */
+  public SplitReader(
+      Split split, InputOpener opener, Counters counters, UserClasses classes, long sampleBytes) {
     chunks = split.chunks().iterator();
     this.opener = opener;
     this.counters = counters;
+    this.classes = classes;
+    this.sampleBytes = sampleBytes;
+  }
+
+  /** Must come before the first record. A Java job tells its format only once it is running. */
+  public void readAs(InputFormat chosen) {
+    format = chosen;
   }
 
   /** Moves to the next record, at first to the first. Returns false at the end. */
   public boolean next() throws IOException {
-    while (reader == null || !reader.next()) {
-      close();
-      if (!chunks.hasNext()) {
+    while (!nextInFile()) {
+      if (!nextFile()) {
         return false;
       }
-      Chunk chunk = chunks.next();
-      file = chunk.file().location().toString();
-      reader = new TextReader(chunk, opener);
+    }
+    return true;
+  }
+
+  /** Moves to just before the first record of the next file. Returns false at the end. */
+  public boolean nextFile() throws IOException {
+    close();
+    InputFormat chosen = requireNonNull(format);
+    while (reader == null && chunks.hasNext()) {
+      ChunkBytes bytes = new ChunkBytes(chunks.next(), opener, chosen, sampleBytes);
+      file = bytes.file().toString();
+      reader = bytes.isCovered() ? null : chosen.open(bytes, classes);
+    }
+    return reader != null;
+  }
+
+  /** Moves to the file's next record. Returns false at its end. */
+  public boolean nextInFile() throws IOException {
+    if (reader == null || !reader.next()) {
+      close();
+      return false;
     }
     counters.add(Tally.MAP_INPUT_RECORDS, 1);
     return true;

@@ -1,57 +1,72 @@
 package io.kubemapreduce.runtime.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.fields.Escapes;
+import io.kubemapreduce.runtime.sort.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 
-/** Reads the lines that start in a chunk. A line ends with LF or CRLF, or with the file. */
+/**
+ * Reads the lines that start in a chunk. A line ends with LF, CRLF or the job's delimiter, or with
+ * the file.
+ */
 final class TextReader implements ChunkReader {
-  private static final int MAX_LINE_BYTES = 64 << 20;
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  /** What a line may have besides its record: a byte-order mark and a line ending. */
+  static final int TRIMMED_BYTES = 5;
 
-  private final Chunk chunk;
+  private final ChunkBytes chunk;
+  private final InputFormat format;
+  private final boolean readsLines;
   private final long streamStart;
+  private final long end;
   private final InputStream in;
   private final LineScanner lines;
   private long offset = -1;
   private int start;
   private int length;
 
-  TextReader(Chunk chunk, InputOpener opener) throws IOException {
+  TextReader(ChunkBytes chunk, InputFormat format) throws IOException {
     this.chunk = chunk;
-    // Whether a line starts at the chunk's first byte shows in the byte before.
-    streamStart = Math.max(0, chunk.startBytes() - 1);
-    in = opener.open(chunk, streamStart);
-    lines = new LineScanner(in, MAX_LINE_BYTES);
+    this.format = format;
+    readsLines = format.delimiter().isEmpty();
+    byte[] delimiter = format.delimiter().orElse("\n").getBytes(UTF_8);
+    // Whether a line starts at the chunk's first byte shows in the bytes before.
+    streamStart = Math.max(0, chunk.start() - delimiter.length);
+    end = chunk.end();
+    in = chunk.open(streamStart);
+    lines = new LineScanner(in, delimiter, format.maxRecordBytes() + TRIMMED_BYTES);
   }
 
   @Override
   public boolean next() throws IOException {
-    if (offset < 0 && chunk.startBytes() > 0) {
-      lines.skipLine(chunk.endBytes() - streamStart);
+    if (offset < 0 && chunk.start() > 0) {
+      lines.skipLine(end - streamStart);
     }
     offset = streamStart + lines.nextOffset();
     try {
-      if (offset >= chunk.endBytes() || !lines.next()) {
+      if (offset >= end || !lines.next()) {
         return false;
       }
     } catch (LineScanner.TooLongException e) {
-      throw new FatalException(
-          "In " + chunk.file().location() + " at " + place() + ", " + e.getMessage() + ".", e);
+      throw format.tooLarge(chunk.file(), offset);
     }
     start = lines.start();
     length = lines.length();
-    if (offset == 0 && startsWith(BYTE_ORDER_MARK)) {
-      start += BYTE_ORDER_MARK.length;
-      length -= BYTE_ORDER_MARK.length;
+    if (offset == 0) {
+      skipMark();
     }
-    if (length > 0 && lines.bytes()[start + length - 1] == '\r') {
-      length--;
+    if (readsLines) {
+      dropLast('\r');
+    } else if (!lines.hasDelimiter() && dropLast('\n')) {
+      dropLast('\r'); // An editor's last newline is no part of the last record.
     }
-    return true;
+    if (length > format.maxRecordBytes()) {
+      throw format.tooLarge(chunk.file(), offset);
+    }
+    return length > 0 || lines.hasDelimiter();
   }
 
   @Override
@@ -60,13 +75,17 @@ final class TextReader implements ChunkReader {
   }
 
   @Override
-  public Object value() {
+  public Text value() {
     return Text.copyOf(lines.bytes(), start, length);
   }
 
   @Override
   public void writeLine(ByteSink out) {
-    out.write(lines.bytes(), start, length);
+    if (readsLines) {
+      out.write(lines.bytes(), start, length);
+    } else {
+      Escapes.writeKeepingTabs(value(), out);
+    }
   }
 
   @Override
@@ -79,8 +98,31 @@ final class TextReader implements ChunkReader {
     in.close();
   }
 
-  private boolean startsWith(byte[] prefix) {
-    return length >= prefix.length
-        && Arrays.equals(lines.bytes(), start, start + prefix.length, prefix, 0, prefix.length);
+  /** Appends a part of the record as {@link #writeLine} would. */
+  void writePart(Text part, ByteSink out) {
+    if (readsLines) {
+      part.writeTo(out);
+    } else {
+      Escapes.writeKeepingTabs(part, out);
+    }
+  }
+
+  /** Returns where a byte first stands in the record, or -1. */
+  int indexOf(byte wanted) {
+    int index = Bytes.indexOf(lines.bytes(), start, start + length, wanted);
+    return index < 0 ? -1 : index - start;
+  }
+
+  private void skipMark() {
+    FileStart.check(lines, format, chunk.file());
+    int mark = FileStart.markLength(lines.bytes(), start, length);
+    start += mark;
+    length -= mark;
+  }
+
+  private boolean dropLast(char unwanted) {
+    boolean isThere = length > 0 && lines.bytes()[start + length - 1] == unwanted;
+    length -= isThere ? 1 : 0;
+    return isThere;
   }
 }

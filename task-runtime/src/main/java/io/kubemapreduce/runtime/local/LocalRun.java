@@ -16,9 +16,9 @@ import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Threads;
+import io.kubemapreduce.runtime.task.Trial;
 import io.kubemapreduce.runtime.worker.JobResources;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -40,14 +40,16 @@ public final class LocalRun {
   private final JobManifest manifest;
   private final LocalSettings settings;
   private final long sortBytes;
+  private final Trial trial;
   private final CompletableFuture<Boolean> aborted = new CompletableFuture<>();
   private final CountDownLatch ended = new CountDownLatch(1);
 
   public LocalRun(JobSpec spec, LocalSettings settings) {
-    this(spec, settings, SortMemory.heapShareBytes());
+    this(spec, settings, SortMemory.heapShareBytes(), Trial.NONE);
   }
 
-  LocalRun(JobSpec spec, LocalSettings settings, long sortBytes) {
+  LocalRun(JobSpec spec, LocalSettings settings, long sortBytes, Trial trial) {
+    this.trial = trial;
     this.sortBytes = sortBytes;
     JobId id = new JobId("local", "job", UUID.randomUUID().toString());
     manifest = new JobManifest(id, spec, Installation.DEFAULT_SPLIT_SIZE, List.of());
@@ -63,10 +65,7 @@ public final class LocalRun {
    * Runs the job and returns its last status. The listener hears the earlier ones, on one thread.
    */
   public Progress run(Consumer<Progress> listener) throws IOException, InterruptedException {
-    Path temporary =
-        Path.of(
-            settings.environment().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
-    try (Scratch scratch = new Scratch(temporary.toAbsolutePath(), "kmr")) {
+    try (Scratch scratch = settings.newScratch()) {
       return run(scratch, listener);
     } finally {
       ended.countDown();
@@ -87,10 +86,11 @@ public final class LocalRun {
         new S3Settings(
             manifest.spec().storageOrDefault(), settings.environment(), FIRST_CONTACT_PATIENCE);
     Stores stores = new Stores(s3);
-    Coordinator coordinator = new Coordinator(manifest, s3, stores, settings.baseDirectory());
+    Coordinator coordinator =
+        new Coordinator(manifest, s3, stores, settings.baseDirectory(), trial);
     JobResources job =
         new JobResources(
-            manifest, stores, settings.baseDirectory(), settings.builtInJars(), scratch);
+            manifest, stores, settings.baseDirectory(), settings.builtInJars(), scratch, trial);
     ThreadCluster cluster =
         new ThreadCluster(
             manifest.spec(),

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.local;
 
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,4 +14,11 @@ import java.util.Map;
  * @param builtInJars stand in for the jars that the image holds: searched after the job's own
  */
 public record LocalSettings(
-    Path baseDirectory, Map<String, String> environment, List<Path> builtInJars) {}
+    Path baseDirectory, Map<String, String> environment, List<Path> builtInJars) {
+  Scratch newScratch() throws IOException {
+    return new Scratch(
+        Path.of(environment.getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")))
+            .toAbsolutePath(),
+        "kmr");
+  }
+}

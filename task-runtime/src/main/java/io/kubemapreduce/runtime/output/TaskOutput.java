@@ -1,34 +1,122 @@
 package io.kubemapreduce.runtime.output;
 
-import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.api.Nothing;
-import io.kubemapreduce.api.Text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Upload;
-import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Tally;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The output of one attempt: its part file, as an upload that only the commit can complete. */
+/**
+ * The files of one attempt: its part file, and those of its named outputs. Each begins on first
+ * use.
+ */
 public final class TaskOutput implements Closeable {
-  private static final int BUFFER_BYTES = 256 << 10;
+  private static final int MAX_NAMED_OUTPUTS = 1_000;
+  private static final int MAIN_BUFFER_BYTES = 256 << 10;
+  private static final int NAMED_BUFFER_BYTES = 16 << 10;
+  private static final int MAX_FOLDER_BYTES = 255;
 
+  /** A name that the next job would not skip, and that no part file has. */
+  private static final Pattern FOLDER_NAME =
+      Pattern.compile("(?![._]|part-[mr]-)[^\\p{Cntrl}\\uFFFD]+");
+
+  private final OutputFolder folder;
+  private final OutputFormat format;
+  private final TaskId task;
+  private final UploadRegistry registry;
+  private final Scratch scratch;
   private final Counters counters;
-  private final Tally recordTally;
-  private final UploadStream stream;
-  private final ByteSink buffer = new ByteSink();
+  private final Closer closer = Closer.create();
+  private final Map<String, PartFile> named = new TreeMap<>();
+  private @Nullable PartFile main;
 
   public TaskOutput(
-      OutputFolder folder, TaskId task, UploadRegistry registry, Scratch scratch, Counters counters)
-      throws IOException {
+      OutputFolder folder,
+      OutputFormat format,
+      TaskId task,
+      UploadRegistry registry,
+      Scratch scratch,
+      Counters counters) {
+    this.folder = folder;
+    this.format = format;
+    this.task = task;
+    this.registry = registry;
+    this.scratch = scratch;
     this.counters = counters;
-    recordTally = task.isMap() ? Tally.MAP_OUTPUT_RECORDS : Tally.REDUCE_OUTPUT_RECORDS;
-    Upload upload = folder.begin(task.partName());
+  }
+
+  public PartFile main() throws IOException {
+    if (main == null) {
+      main =
+          begin(
+              "",
+              MAIN_BUFFER_BYTES,
+              task.isMap() ? Tally.MAP_OUTPUT_RECORDS : Tally.REDUCE_OUTPUT_RECORDS);
+    }
+    return main;
+  }
+
+  /** Returns this task's part file in a folder of the output. */
+  public PartFile named(String name) throws IOException {
+    PartFile file = named.get(name);
+    if (file == null) {
+      checkNewFolder(name);
+      file = begin(name + "/", NAMED_BUFFER_BYTES, Tally.NAMED_OUTPUT_RECORDS);
+      named.put(name, file);
+    }
+    return file;
+  }
+
+  public List<FinishedUpload> finish() throws IOException {
+    List<FinishedUpload> uploads = new ArrayList<>();
+    if (main != null) {
+      uploads.add(main.finish());
+    }
+    for (PartFile file : named.values()) {
+      uploads.add(file.finish());
+    }
+    return uploads;
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+
+  private void checkNewFolder(String name) {
+    if (name.getBytes(UTF_8).length > MAX_FOLDER_BYTES
+        || !Splitter.on('/').splitToStream(name).allMatch(FOLDER_NAME.asMatchPredicate())) {
+      throw new FatalException(
+          "\"%s\" cannot name an output: it must be a relative path of at most %d bytes of UTF-8, with no control character and no part that is empty or starts with . or _ or is named like a part file."
+              .formatted(Ascii.truncate(name, MAX_FOLDER_BYTES, "..."), MAX_FOLDER_BYTES));
+    }
+    if (named.size() == MAX_NAMED_OUTPUTS) {
+      throw new FatalException(
+          "A task may write to "
+              + MAX_NAMED_OUTPUTS
+              + " named outputs, and "
+              + name
+              + " is one more.");
+    }
+  }
+
+  private PartFile begin(String prefix, int bufferBytes, Tally recordTally) throws IOException {
+    Upload upload = folder.begin(prefix + task.partName() + format.extension());
     try {
       registry.register(upload);
     } catch (IOException e) {
@@ -36,54 +124,11 @@ public final class TaskOutput implements Closeable {
       folder.store().abort(upload);
       throw e;
     }
-    stream = folder.store().write(upload, scratch);
-  }
-
-  /** Writes what a Java job gave. */
-  public void write(Object key, Object value) throws IOException {
-    append(key);
-    if (!(value instanceof Nothing)) {
-      buffer.writeByte('\t');
-      append(value);
-    }
-    endRecord();
-  }
-
-  /** Writes a line that a script printed. */
-  public void writeLine(byte[] bytes, int start, int length) throws IOException {
-    buffer.write(bytes, start, length);
-    endRecord();
-  }
-
-  public List<FinishedUpload> finish() throws IOException {
-    flush();
-    return List.of(stream.finish());
-  }
-
-  @Override
-  public void close() throws IOException {
-    stream.close();
-  }
-
-  private void append(Object field) {
-    if (field instanceof byte[] bytes) {
-      buffer.write(bytes, 0, bytes.length);
-    } else {
-      (field instanceof Text text ? text : Text.of(field.toString())).writeTo(buffer);
-    }
-  }
-
-  private void endRecord() throws IOException {
-    buffer.writeByte('\n');
-    counters.add(recordTally, 1);
-    if (buffer.length() >= BUFFER_BYTES) {
-      flush();
-    }
-  }
-
-  private void flush() throws IOException {
-    stream.write(buffer.array(), 0, buffer.length());
-    counters.add(Tally.BYTES_WRITTEN, buffer.length());
-    buffer.clear();
+    return new PartFile(
+        format,
+        closer.register(folder.store().write(upload, scratch)),
+        bufferBytes,
+        counters,
+        recordTally);
   }
 }

@@ -6,6 +6,7 @@ import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.http.Server;
 import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
+import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ public final class CoordinatorMain {
   public static void main(String[] args) throws IOException, InterruptedException {
     JobPod pod = new JobPod();
     Coordinator coordinator =
-        new Coordinator(pod.manifest, pod.s3, pod.stores, JobPod.BASE_DIRECTORY);
+        new Coordinator(pod.manifest, pod.s3, pod.stores, JobPod.BASE_DIRECTORY, Trial.NONE);
     CountDownLatch toldToAbort = new CountDownLatch(1);
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime()

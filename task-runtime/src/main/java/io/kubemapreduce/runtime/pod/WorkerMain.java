@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.protocol.WorkerId;
 import io.kubemapreduce.runtime.sort.SortMemory;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Trial;
 import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.Links;
 import io.kubemapreduce.runtime.worker.Worker;
@@ -39,7 +40,8 @@ public final class WorkerMain {
     AgentClient agents = pod.agents(id.node(), coordination::nodes);
     try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
       JobResources job =
-          new JobResources(pod.manifest, pod.stores, JobPod.BASE_DIRECTORY, imageJars(), scratch);
+          new JobResources(
+              pod.manifest, pod.stores, JobPod.BASE_DIRECTORY, imageJars(), scratch, Trial.NONE);
       new Worker(id, job, new Links(coordination, agents, agents), SortMemory.heapShareBytes())
           .run();
     } catch (IOException e) {

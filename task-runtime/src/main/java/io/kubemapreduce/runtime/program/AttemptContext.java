@@ -1,22 +1,51 @@
 package io.kubemapreduce.runtime.program;
 
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.sort.ExternalSorter;
+import io.kubemapreduce.runtime.sort.Fold;
+import io.kubemapreduce.runtime.sort.KeyGrouper;
+import io.kubemapreduce.runtime.sort.KeyPartitioner;
+import io.kubemapreduce.runtime.sort.KeySampler;
 import io.kubemapreduce.runtime.sort.SortSpace;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.Trial;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a program has for one attempt.
  *
+ * @param maps how many map tasks the job has
  * @param files the directory that holds {@code spec.files}, shared with other attempts
  */
-public record AttemptContext(AttemptId attempt, JobSpec spec, Path files, SortSpace space) {
+public record AttemptContext(
+    AttemptId attempt,
+    int maps,
+    JobSpec spec,
+    Path files,
+    SortSpace space,
+    TaskOutput output,
+    Trial trial) {
   public Counters counters() {
     return space.counters();
   }
 
   public int partitions() {
     return spec.reduceOrDefault().partitionsOrDefault();
+  }
+
+  /**
+   * Returns the sorter of a map's output. A total order goes by the grouper, and otherwise the
+   * partitioner decides.
+   */
+  public ExternalSorter newSorter(
+      KeyPartitioner partitioner, KeyGrouper grouper, @Nullable Fold fold) {
+    Fold used = trial.combinerPasses() == 0 ? null : fold;
+    return spec.reduceOrDefault().cutsRanges()
+        ? ExternalSorter.forTotalOrder(
+            space, new KeySampler(partitions(), maps, grouper, attempt.task().index()), used)
+        : new ExternalSorter(space, partitions(), partitioner, used);
   }
 }

@@ -98,6 +98,7 @@ public final class JobFiles {
       throw new FatalException("spec.files gives two files named " + target.getFileName() + ".");
     }
     Files.copy(content, target);
+    ScriptFiles.clean(target);
     Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
   }
 }

@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.program;
 
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import java.io.IOException;
@@ -15,8 +15,8 @@ public interface Program {
   Run map(AttemptContext context, SplitReader input) throws IOException;
 
   /** Maps a split straight into the output. */
-  void mapOnly(AttemptContext context, SplitReader input, TaskOutput output) throws IOException;
+  void mapOnly(AttemptContext context, SplitReader input, PartFile output) throws IOException;
 
   /** Reduces a partition's records, which come in order. */
-  void reduce(AttemptContext context, RecordCursor records, TaskOutput output) throws IOException;
+  void reduce(AttemptContext context, RecordCursor records, PartFile output) throws IOException;
 }

@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.shuffle;
 
 import io.kubemapreduce.runtime.sort.CorruptRunException;
-import io.kubemapreduce.runtime.sort.RunFile;
 import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Distance;
@@ -42,10 +42,10 @@ public final class MapOutputDirectory implements Shuffle {
     }
   }
 
-  /** Returns where a partition is, unless the output is missing or its index is damaged. */
-  public Optional<Segment> find(AttemptId attempt, int partition) throws IOException {
+  /** Returns where a slice is, unless the output is missing or its index is damaged. */
+  public Optional<Segment> find(AttemptId attempt, Slice slice) throws IOException {
     try {
-      return Optional.of(RunFile.segment(directory.resolve(attempt.toString()), partition));
+      return Optional.of(slice.in(directory.resolve(attempt.toString())));
     } catch (NoSuchFileException | CorruptRunException e) {
       LOG.warn("The output of {} is lost: {}", attempt, Causes.describe(e));
       return Optional.empty();
@@ -59,10 +59,10 @@ public final class MapOutputDirectory implements Shuffle {
 
   @Override
   public Map<AttemptId, Segment> fetch(
-      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException {
+      String node, List<AttemptId> outputs, Slice slice, Scratch scratch) throws IOException {
     Map<AttemptId, Segment> found = new HashMap<>();
     for (AttemptId output : outputs) {
-      find(output, partition).ifPresent(segment -> found.put(output, segment));
+      find(output, slice).ifPresent(segment -> found.put(output, segment));
     }
     return found;
   }

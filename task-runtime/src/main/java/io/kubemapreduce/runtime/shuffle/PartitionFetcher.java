@@ -7,6 +7,7 @@ import io.kubemapreduce.runtime.protocol.MapOutput;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.MapOutputQuery;
 import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.sort.SortSpace;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Causes;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gathers one partition of every map's output, as the maps finish. */
+/** Gathers one slice of every map's output, as the maps finish. */
 public final class PartitionFetcher {
   /** Keeps a request small. Fewer maps than this on one node take a single request. */
   public static final int MAX_OUTPUTS_PER_REQUEST = 10_000;
@@ -38,6 +39,7 @@ public final class PartitionFetcher {
 
   private final AttemptId attempt;
   private final int maps;
+  private final Slice slice;
   private final Coordination coordination;
   private final Shuffle shuffle;
   private final SortSpace space;
@@ -52,7 +54,12 @@ public final class PartitionFetcher {
   private record Answer(List<MapOutput> asked, @Nullable Map<AttemptId, Segment> segments) {}
 
   public PartitionFetcher(
-      Assignment assignment, Coordination coordination, Shuffle shuffle, SortSpace space) {
+      Assignment assignment,
+      Slice slice,
+      Coordination coordination,
+      Shuffle shuffle,
+      SortSpace space) {
+    this.slice = slice;
     attempt = assignment.attempt();
     maps = assignment.maps();
     this.coordination = coordination;
@@ -70,6 +77,16 @@ public final class PartitionFetcher {
       space.counters().showLife(); // Waiting for maps is not hanging.
     }
     return fetched.values().stream().map(Piece::segment).toList();
+  }
+
+  /** Adds what was fetched to the counters. */
+  public void count() throws IOException {
+    for (Piece piece : fetched.values()) {
+      space.counters().add(Tally.REDUCE_SHUFFLE_BYTES, piece.segment().length());
+      space
+          .counters()
+          .add(shuffle.distanceTo(piece.output().node()).shuffleBytes(), piece.segment().length());
+    }
   }
 
   /** Returns the digest of all that was fetched. */
@@ -127,21 +144,19 @@ public final class PartitionFetcher {
     String node = outputs.get(0).node();
     List<AttemptId> attempts = outputs.stream().map(MapOutput::attempt).toList();
     try {
-      return new Answer(
-          outputs, shuffle.fetch(node, attempts, attempt.task().index(), space.scratch()));
+      return new Answer(outputs, shuffle.fetch(node, attempts, slice, space.scratch()));
     } catch (IOException e) {
       LOG.warn("{} cannot fetch from {}: {}", attempt, node, Causes.describe(e));
       return new Answer(outputs, null);
     }
   }
 
-  private void accept(Answer answer) throws IOException {
+  private void accept(Answer answer) {
     String node = answer.asked().get(0).node();
     if (answer.segments() == null) {
       unreachable.add(node);
       return;
     }
-    long bytes = 0;
     for (MapOutput output : answer.asked()) {
       int map = output.attempt().task().index();
       wanted.remove(map);
@@ -150,10 +165,7 @@ public final class PartitionFetcher {
         lost.add(output.attempt());
       } else {
         fetched.put(map, new Piece(output, segment));
-        bytes += segment.length();
       }
     }
-    space.counters().add(Tally.REDUCE_SHUFFLE_BYTES, bytes);
-    space.counters().add(shuffle.distanceTo(node).shuffleBytes(), bytes);
   }
 }

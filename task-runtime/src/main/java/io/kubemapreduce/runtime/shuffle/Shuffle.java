@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.shuffle;
 
 import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.Scratch;
@@ -15,13 +16,13 @@ public interface Shuffle {
   void publish(AttemptId attempt, Path run) throws IOException;
 
   /**
-   * Gets one partition of several outputs from one node. Those that it has lost are left out.
+   * Gets one slice of several outputs from one node. Those that it has lost are left out.
    *
    * @throws IOException if the node does not answer in full
    * @throws UncheckedIOException if the scratch directory fails, which is not the node's fault
    */
-  Map<AttemptId, Segment> fetch(
-      String node, List<AttemptId> outputs, int partition, Scratch scratch) throws IOException;
+  Map<AttemptId, Segment> fetch(String node, List<AttemptId> outputs, Slice slice, Scratch scratch)
+      throws IOException;
 
   Distance distanceTo(String node) throws IOException;
 }

@@ -20,6 +20,7 @@ public final class ExternalSorter implements RecordSink {
   private final List<Run> spills = new ArrayList<>();
   private long addedRecords;
   private long addedBytes;
+  private @Nullable KeySampler sampler;
 
   public ExternalSorter(
       SortSpace space, int partitions, KeyPartitioner partitioner, @Nullable Fold fold) {
@@ -32,11 +33,19 @@ public final class ExternalSorter implements RecordSink {
     limitBytes = space.memory().limitBytes();
   }
 
+  /** Returns a sorter whose run can be cut into {@link KeyRange}s. */
+  public static ExternalSorter forTotalOrder(
+      SortSpace space, KeySampler sampler, @Nullable Fold fold) {
+    ExternalSorter sorter = new ExternalSorter(space, 1, KeyPartitioner.HASH, fold);
+    sorter.sampler = sampler;
+    return sorter;
+  }
+
   @Override
   public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
 
     if (buffer.neededBytes() > limitBytes) {
-      spill();
+      spills.add(spill(newSpill()));
     }
     buffer.add(bytes, start, keyLength, valueLength);
     addedRecords++;
@@ -58,11 +67,11 @@ public final class ExternalSorter implements RecordSink {
 
   /** Returns all the records as one file in the scratch directory, and frees the memory. */
   public Run finish() throws IOException {
-    spill();
-    if (spills.size() == 1) {
-      return spills.get(0);
+    if (spills.isEmpty()) {
+      return spill(newResult());
     }
-    try (RunWriter writer = newRun()) {
+    spills.add(spill(newSpill()));
+    try (RunWriter writer = newResult()) {
       for (int partition = 0; partition < partitions; partition++) {
         mergeSpills(partition, writer);
         writer.endPartition();
@@ -74,10 +83,10 @@ public final class ExternalSorter implements RecordSink {
     }
   }
 
-  private void spill() throws IOException {
-    try (RunWriter writer = newRun()) {
+  private Run spill(RunWriter writer) throws IOException {
+    try (writer) {
       buffer.spill(partitioner, writer);
-      spills.add(writer.finish());
+      return writer.finish();
     }
   }
 
@@ -97,7 +106,13 @@ public final class ExternalSorter implements RecordSink {
     }
   }
 
-  private RunWriter newRun() throws IOException {
+  private RunWriter newResult() throws IOException {
+    return sampler == null
+        ? newSpill()
+        : RunWriter.indexed(space.scratch().newPath("run"), sampler, space.counters());
+  }
+
+  private RunWriter newSpill() throws IOException {
     return new RunWriter(space.scratch().newPath("run"), partitions, space.counters());
   }
 }

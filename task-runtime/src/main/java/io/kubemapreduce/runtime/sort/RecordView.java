@@ -41,8 +41,17 @@ public class RecordView {
     return Arrays.equals(bytes, keyStart, valueStart(), key, start, start + length);
   }
 
+  public final boolean keyStartsWith(byte[] prefix, int length) {
+    return length <= keyLength
+        && Arrays.equals(bytes, keyStart, keyStart + length, prefix, 0, length);
+  }
+
   public final void copyTo(RecordSink sink) throws IOException {
     sink.add(bytes, keyStart, keyLength, valueLength);
+  }
+
+  final int compareKey(byte[] key) {
+    return Arrays.compareUnsigned(bytes, keyStart, valueStart(), key, 0, key.length);
   }
 
   final int compareKeys(RecordView other) {

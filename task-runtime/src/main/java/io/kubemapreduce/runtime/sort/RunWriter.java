@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link RunFile}: the records of each partition in turn, already in order. */
 final class RunWriter implements RecordSink, Closeable {
@@ -26,6 +27,9 @@ final class RunWriter implements RecordSink, Closeable {
   private long writtenBytes;
   private long records;
   private long digest;
+  private int lastRecord;
+  private @Nullable KeySampler sampler;
+  private @Nullable RangeIndex rangeIndex;
 
   RunWriter(Path file, int partitions, Counters counters) throws IOException {
     this.file = file;
@@ -35,8 +39,17 @@ final class RunWriter implements RecordSink, Closeable {
     partitionEnds = new long[partitions];
   }
 
+  /** Returns a writer for a run with a {@link RangeIndex}, to be given one partition. */
+  static RunWriter indexed(Path file, KeySampler sampler, Counters counters) throws IOException {
+    RunWriter writer = new RunWriter(file, RangeIndex.PARTITIONS, counters);
+    writer.sampler = sampler;
+    writer.rangeIndex = new RangeIndex();
+    return writer;
+  }
+
+  /** Returns how many partitions it must be given. */
   int partitions() {
-    return partitionEnds.length;
+    return rangeIndex != null ? 1 : partitionEnds.length;
   }
 
   @Override
@@ -48,6 +61,10 @@ final class RunWriter implements RecordSink, Closeable {
         block = new byte[blockEnd + needed];
       }
     }
+    if (sampler != null) {
+      sampler.see(bytes, start, keyLength, valueLength);
+    }
+    lastRecord = blockEnd;
     blockEnd = RecordView.store(bytes, start, keyLength, valueLength, block, blockEnd);
     records++;
   }
@@ -59,10 +76,14 @@ final class RunWriter implements RecordSink, Closeable {
 
   Run finish() throws IOException {
     checkState(partition == partitions(), "only %s partitions were written", partition);
+    long given = records;
+    if (sampler != null && rangeIndex != null) {
+      writeIndex(sampler, rangeIndex);
+    }
     out.write(RunFile.index(partitionEnds).array());
     out.close();
-    counters.add(Tally.SPILLED_RECORDS, records);
-    return new Run(file, writtenBytes, records, digest);
+    counters.add(Tally.SPILLED_RECORDS, given);
+    return new Run(file, writtenBytes, given, digest);
   }
 
   @Override
@@ -70,10 +91,22 @@ final class RunWriter implements RecordSink, Closeable {
     out.close();
   }
 
+  private void writeIndex(KeySampler samples, RangeIndex index) throws IOException {
+    sampler = null;
+    rangeIndex = null;
+    samples.writeTo(this);
+    endPartition();
+    index.writeFences(this);
+    endPartition();
+  }
+
   private void endBlock() throws IOException {
     int length = blockEnd - RunFile.BLOCK_HEADER_BYTES;
     if (length == 0) {
       return;
+    }
+    if (rangeIndex != null) {
+      rangeIndex.addBlock(writtenBytes, block, RunFile.BLOCK_HEADER_BYTES, lastRecord);
     }
     int checksum = RunFile.checksum(block, RunFile.BLOCK_HEADER_BYTES, length);
     ByteBuffer.wrap(block).putInt(length).putInt(~length).putInt(checksum);

@@ -22,8 +22,10 @@ final class SegmentCursor extends RecordCursor {
 
   @Override
   public boolean next() throws IOException {
-    if (nextRecord == blockEnd && !readBlock()) {
-      return false;
+    while (nextRecord == blockEnd) {
+      if (!readBlock()) {
+        return false;
+      }
     }
     nextRecord = show(block, nextRecord);
     return true;
@@ -53,9 +55,25 @@ final class SegmentCursor extends RecordCursor {
       throw new CorruptRunException(
           segment, "the block at byte " + nextBlock + " fails its checksum");
     }
-    nextBlock = bodyStart + length;
     blockEnd = length;
-    nextRecord = 0;
+    nextRecord =
+        nextBlock == segment.startBytes() ? firstRecordFrom(segment.keys().fromBytes(), 0) : 0;
+    nextBlock = bodyStart + length;
+    if (nextBlock == segment.endBytes()) {
+      blockEnd = segment.keys().toBytes().map(to -> firstRecordFrom(to, nextRecord)).orElse(length);
+    }
     return true;
+  }
+
+  private int firstRecordFrom(byte[] key, int start) {
+    int index = start;
+    while (index < blockEnd) {
+      int next = show(block, index);
+      if (compareKey(key) >= 0) {
+        break;
+      }
+      index = next;
+    }
+    return index;
   }
 }

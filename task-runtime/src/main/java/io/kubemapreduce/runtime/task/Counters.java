@@ -1,11 +1,13 @@
 package io.kubemapreduce.runtime.task;
 
+import com.google.common.base.Ascii;
 import io.kubemapreduce.api.Counter;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /** The counters of one attempt. */
 @SuppressWarnings("EnumOrdinal") // Tallies are added to for each record, so they live in an array.
@@ -14,10 +16,12 @@ public final class Counters {
   public static final int MAX_USER_COUNTERS = 120;
 
   private static final int MAX_NAME_LENGTH = 128;
+  private static final int MAX_STATUS_LENGTH = 200;
 
   private final AtomicLongArray tallies = new AtomicLongArray(Tally.values().length);
   private final Map<String, AtomicLong> users = new ConcurrentHashMap<>();
   private final AtomicLong signsOfLife = new AtomicLong();
+  private volatile @Nullable String status;
 
   /** Adds to a tally. Only one thread at a time writes each, so this takes no lock. */
   public void add(Tally tally, long amount) {
@@ -36,6 +40,16 @@ public final class Counters {
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
   public void showLife() {
     signsOfLife.incrementAndGet();
+  }
+
+  /** Takes the program's own words on how far it is. */
+  public void setStatus(String text) {
+    status = Ascii.truncate(text, MAX_STATUS_LENGTH, "...");
+    showLife();
+  }
+
+  public @Nullable String status() {
+    return status;
   }
 
   /** Returns a number that changes whenever the attempt gets further. */

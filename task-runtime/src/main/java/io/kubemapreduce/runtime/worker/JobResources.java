@@ -1,22 +1,26 @@
 package io.kubemapreduce.runtime.worker;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.OutputFormat;
 import io.kubemapreduce.runtime.program.JobFiles;
 import io.kubemapreduce.runtime.program.Program;
 import io.kubemapreduce.runtime.program.java.JavaProgram;
+import io.kubemapreduce.runtime.program.java.JobClassLoader;
 import io.kubemapreduce.runtime.program.script.ScriptProgram;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the workers in one process share. The program is fetched and loaded once, on first use. */
@@ -27,8 +31,11 @@ public final class JobResources {
   private final List<Path> builtInJars;
   private final Scratch scratch;
   private final JobFiles jobFiles;
+  private final Trial trial;
+  private final AtomicReference<ReduceInput.@Nullable Ranges> knownRanges = new AtomicReference<>();
   private @Nullable Program program;
   private @Nullable Path files;
+  private @Nullable JobClassLoader classes;
 
   /**
    * Takes what differs between a pod and a local run.
@@ -41,7 +48,9 @@ public final class JobResources {
       Stores stores,
       Path baseDirectory,
       List<Path> builtInJars,
-      Scratch scratch) {
+      Scratch scratch,
+      Trial trial) {
+    this.trial = trial;
     this.manifest = manifest;
     this.stores = stores;
     this.baseDirectory = baseDirectory;
@@ -62,6 +71,18 @@ public final class JobResources {
     return OutputFolder.of(manifest, stores, baseDirectory);
   }
 
+  Trial trial() {
+    return trial;
+  }
+
+  AtomicReference<ReduceInput.@Nullable Ranges> knownRanges() {
+    return knownRanges;
+  }
+
+  OutputFormat outputFormat() throws IOException {
+    return new OutputFormat(spec().output(), classes());
+  }
+
   Scratch newScratch(AttemptId attempt) throws IOException {
     return new Scratch(scratch.directory(), attempt.toString());
   }
@@ -76,17 +97,27 @@ public final class JobResources {
   synchronized Program program() throws IOException {
     if (program == null) {
       JavaSpec java = spec().java();
-      program = java != null ? load(java) : new ScriptProgram(requireNonNull(spec().streaming()));
+      program =
+          java != null
+              ? new JavaProgram(java.className(), classes())
+              : new ScriptProgram(spec(), files());
     }
     return program;
   }
 
-  private Program load(JavaSpec java) throws IOException {
-    List<Path> jars = new ArrayList<>();
-    for (String jar : java.jarsOrDefault()) {
-      jars.add(jobFiles.fetchJar(jar));
+  /** Returns the user's classes. A script job may have some too, for its formats. */
+  synchronized JobClassLoader classes() throws IOException {
+    if (classes == null) {
+      List<Path> jars = new ArrayList<>();
+      for (String jar : spec().java() == null ? List.<String>of() : spec().java().jarsOrDefault()) {
+        jars.add(jobFiles.fetchJar(jar));
+      }
+      try (Stream<Path> all = Files.list(files())) {
+        all.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(jars::add);
+      }
+      jars.addAll(builtInJars);
+      classes = new JobClassLoader(jars);
     }
-    jars.addAll(builtInJars);
-    return new JavaProgram(java.className(), jars);
+    return classes;
   }
 }

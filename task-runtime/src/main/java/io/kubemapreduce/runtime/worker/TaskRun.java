@@ -13,12 +13,9 @@ import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.OpenedUpload;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
 import io.kubemapreduce.runtime.sort.CorruptRunException;
-import io.kubemapreduce.runtime.sort.Merger;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
-import io.kubemapreduce.runtime.sort.Segment;
 import io.kubemapreduce.runtime.sort.SortMemory;
 import io.kubemapreduce.runtime.sort.SortSpace;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
@@ -26,10 +23,10 @@ import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.ProgramException;
 import io.kubemapreduce.runtime.task.Scratch;
-import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -57,16 +54,32 @@ final class TaskRun {
 
   TaskResult run() throws IOException {
     try (Scratch scratch = job.newScratch(attempt)) {
-      AttemptContext context =
-          new AttemptContext(
-              attempt, job.spec(), job.files(), new SortSpace(memory, scratch, counters));
-      Split split = assignment.split();
-      return split != null ? map(job.program(), context, split) : reduce(job.program(), context);
+      Program program = job.program();
+      try (TaskOutput output =
+          new TaskOutput(
+              job.output(),
+              job.outputFormat(),
+              attempt.task(),
+              this::register,
+              scratch,
+              counters)) {
+        AttemptContext context =
+            new AttemptContext(
+                attempt,
+                assignment.maps(),
+                job.spec(),
+                job.files(),
+                new SortSpace(memory, scratch, counters),
+                output,
+                job.trial());
+        Split split = assignment.split();
+        return split != null ? map(program, context, split) : reduce(program, context);
+      }
     }
   }
 
   Heartbeat heartbeat() {
-    return new Heartbeat(attempt, counters.progressMark(), needsMaps);
+    return new Heartbeat(attempt, counters.progressMark(), needsMaps, counters.status());
   }
 
   /** Says whose fault it is that {@link #run} threw. */
@@ -97,42 +110,35 @@ final class TaskRun {
 
   private TaskResult map(Program program, AttemptContext context, Split split) throws IOException {
     InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
-    try (SplitReader input = new SplitReader(split, opener, counters)) {
+    try (SplitReader input =
+        new SplitReader(split, opener, counters, job.classes(), job.trial().sampleBytes())) {
       if (context.partitions() == 0) {
-        List<FinishedUpload> files =
-            write(context, output -> program.mapOnly(context, input, output));
-        return new TaskResult(attempt, counters.snapshot(), opener.locality(), 0, 0, files);
+        program.mapOnly(context, input, context.output().main());
+        return result(context, opener.locality(), 0, 0);
       }
       Run run = program.map(context, input);
       links.shuffle().publish(attempt, run.file());
-      return new TaskResult(
-          attempt, counters.snapshot(), opener.locality(), run.digest(), run.bytes(), List.of());
+      return result(context, opener.locality(), run.digest(), run.bytes());
     }
   }
 
   private TaskResult reduce(Program program, AttemptContext context) throws IOException {
-    PartitionFetcher fetcher =
-        new PartitionFetcher(assignment, links.coordination(), links.shuffle(), context.space());
-    List<Segment> segments = fetcher.fetchAll();
-    needsMaps = false;
-    try (RecordCursor records = new Merger(context.space().scratch(), counters).merge(segments)) {
-      List<FinishedUpload> files =
-          write(context, output -> program.reduce(context, records, output));
-      return new TaskResult(attempt, counters.snapshot(), null, fetcher.inputDigest(), 0, files);
+    ReduceInput input = new ReduceInput(assignment, links, context.space());
+    try (RecordCursor records = input.open(job)) {
+      needsMaps = false;
+      program.reduce(context, records, context.output().main());
+      return result(context, null, input.digest(), 0);
     } catch (CorruptRunException e) {
-      damagedOutput = fetcher.sourceOf(e.segment()).orElse(null);
+      damagedOutput = input.sourceOf(e.segment()).orElse(null);
       throw e;
     }
   }
 
-  private List<FinishedUpload> write(AttemptContext context, Threads.Action<TaskOutput> writer)
+  private TaskResult result(
+      AttemptContext context, @Nullable Distance locality, long digest, long shuffleBytes)
       throws IOException {
-    try (TaskOutput output =
-        new TaskOutput(
-            job.output(), attempt.task(), this::register, context.space().scratch(), counters)) {
-      writer.apply(output);
-      return output.finish();
-    }
+    List<FinishedUpload> files = context.output().finish();
+    return new TaskResult(attempt, counters.snapshot(), locality, digest, shuffleBytes, files);
   }
 
   private void register(Upload upload) throws IOException {

@@ -19,6 +19,7 @@ import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
 import io.kubemapreduce.runtime.sort.Pair;
 import io.kubemapreduce.runtime.sort.Runs;
 import io.kubemapreduce.runtime.sort.Segment;
+import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
@@ -165,7 +166,7 @@ class AgentTest {
         HttpFailure.TOO_LARGE,
         JobToken.sign(KEY, JOB),
         AgentApi.FETCH,
-        new AgentApi.Fetch(outputs, 0));
+        new AgentApi.Fetch(outputs, Slice.of(0)));
   }
 
   @Test
@@ -250,7 +251,7 @@ class AgentTest {
   private Map<AttemptId, List<Pair>> fetch(AgentClient client, int partition) throws IOException {
     Map<AttemptId, List<Pair>> records = new HashMap<>();
     for (Map.Entry<AttemptId, Segment> output :
-        client.fetch(NODE, List.of(FIRST, SECOND), partition, scratch).entrySet()) {
+        client.fetch(NODE, List.of(FIRST, SECOND), Slice.of(partition), scratch).entrySet()) {
       records.put(output.getKey(), Runs.read(output.getValue()));
     }
     return records;

@@ -9,6 +9,7 @@ import io.kubemapreduce.api.Job;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +49,8 @@ final class JobRunner {
     return new LocalRun(
         spec,
         new LocalSettings(directory, Map.of("TMPDIR", temporary.toString()), List.of(testClasses)),
-        sortBytes);
+        sortBytes,
+        Trial.NONE);
   }
 
   Progress run(String yaml, long sortBytes) throws IOException, InterruptedException {

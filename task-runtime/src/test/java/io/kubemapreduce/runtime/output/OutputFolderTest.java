@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.api.Nothing;
+import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.storage.DiskStore;
@@ -157,8 +158,13 @@ class OutputFolderTest {
     try (Scratch scratch = new Scratch(folder, "scratch");
         TaskOutput part =
             new TaskOutput(
-                output, TaskId.reduce(partition), upload -> {}, scratch, new Counters())) {
-      part.write(line, Nothing.NOTHING);
+                output,
+                new OutputFormat(new OutputSpec("out", null, null), null),
+                TaskId.reduce(partition),
+                upload -> {},
+                scratch,
+                new Counters())) {
+      part.main().write(line, Nothing.NOTHING);
       return part.finish().get(0);
     }
   }

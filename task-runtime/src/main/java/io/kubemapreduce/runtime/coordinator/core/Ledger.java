@@ -104,8 +104,9 @@ public final class Ledger {
     if (failure != null) {
       return List.of();
     }
-    return (reduces.isEmpty() ? maps : reduces)
-        .stream().flatMap(task -> requireNonNull(task.chosen).result().files().stream()).toList();
+    return Stream.concat(maps.stream(), reduces.stream())
+        .flatMap(task -> requireNonNull(task.chosen).result().files().stream())
+        .toList();
   }
 
   /** Returns the uploads to abort. */

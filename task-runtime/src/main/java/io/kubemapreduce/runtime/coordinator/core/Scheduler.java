@@ -21,6 +21,7 @@ import io.kubemapreduce.runtime.task.TaskId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job's state machine, from its plan to the decision to commit or to fail. One thread at a time
@@ -53,6 +54,7 @@ public final class Scheduler {
   private final Staffing staffing;
   private final Outcomes outcomes;
   private int idleCrashes;
+  private @Nullable Heartbeat latestStatus;
 
   /** Goes on from a journal that has the plan, and ends with this coordinator's own start. */
   public Scheduler(Policy policy, List<Entry> journal, long nowMillis) {
@@ -126,6 +128,7 @@ public final class Scheduler {
         attempt -> {
           attempt.seat.heardMillis = nowMillis;
           attempt.needsMaps &= heartbeat.needsMaps();
+          latestStatus = heartbeat.status() != null ? heartbeat : latestStatus;
           if (attempt.progressMark != heartbeat.progressMark()) {
             attempt.progressMark = heartbeat.progressMark();
             attempt.progressMillis = nowMillis;
@@ -219,6 +222,7 @@ public final class Scheduler {
                         + node
                         + " and its agent to be ready, because it holds the input that is left.")
             .or(outcomes::retryNote)
+            .or(this::programStatus)
             .orElse("");
     return new Progress(
         phase,
@@ -227,6 +231,12 @@ public final class Scheduler {
         ledger.totals().locality(),
         ledger.counters(),
         message);
+  }
+
+  private Optional<String> programStatus() {
+    return Optional.ofNullable(latestStatus)
+        .filter(said -> live(said.attempt()).isPresent())
+        .map(said -> said.attempt().task() + ": " + said.status());
   }
 
   private Order nextMap(Seat seat, long nowMillis) {

@@ -1,21 +1,19 @@
 package io.kubemapreduce.runtime.program.java;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Codec;
 import io.kubemapreduce.api.Combiner;
 import io.kubemapreduce.api.Emitter;
 import io.kubemapreduce.api.Mapper;
 import io.kubemapreduce.api.Output;
-import io.kubemapreduce.api.Partitioner;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.runtime.input.ChunkReader;
+import io.kubemapreduce.runtime.input.InputFormat;
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
 import io.kubemapreduce.runtime.sort.Fold;
-import io.kubemapreduce.runtime.sort.KeyPartitioner;
 import io.kubemapreduce.runtime.sort.Run;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
@@ -33,12 +31,13 @@ final class JavaMapper<K, V> {
   }
 
   Run sort(SplitReader input) throws Exception {
+    if (pipeline.partitioner().isPresent() && context.spec().reduceOrDefault().cutsRanges()) {
+      throw new FatalException(
+          "The job's class has a partitioner of its own, so spec.reduce.partitioner cannot be totalOrder.");
+    }
+    JavaKeys<K> keys = new JavaKeys<>(pipeline);
     ExternalSorter sorter =
-        new ExternalSorter(
-            context.space(),
-            context.partitions(),
-            pipeline.partitioner().map(this::asKeyPartitioner).orElse(KeyPartitioner.HASH),
-            pipeline.combiner().map(this::asFold).orElse(null));
+        context.newSorter(keys, keys, pipeline.combiner().map(this::asFold).orElse(null));
     map(input, new Encoder(sorter));
     try {
       return sorter.finishMapOutput();
@@ -47,13 +46,14 @@ final class JavaMapper<K, V> {
     }
   }
 
-  void write(SplitReader input, TaskOutput output) throws Exception {
-    Output out = new JavaOutput(output, code);
+  void write(SplitReader input, PartFile output) throws Exception {
+    Output out = new JavaOutput(() -> output, code);
     map(input, out::write);
   }
 
   private void map(SplitReader input, Emitter<K, V> out) throws Exception {
     Mapper<Object, Object, K, V> mapper = pipeline.mapper();
+    input.readAs(InputFormat.of(context.spec().input(), pipeline.input().format()));
     mapper.setup(out);
     while (advance(input)) {
       ChunkReader record = input.record();
@@ -68,20 +68,6 @@ final class JavaMapper<K, V> {
     } catch (IOException e) {
       throw code.escape(e);
     }
-  }
-
-  private KeyPartitioner asKeyPartitioner(Partitioner<K> partitioner) {
-    ByteSource source = new ByteSource();
-    return (bytes, start, length, partitions) -> {
-      K key = pipeline.keyCodec().readLast(source.reset(bytes, start, length));
-      int partition = partitioner.partition(key, partitions);
-      if (partition < 0 || partition >= partitions) {
-        throw new FatalException(
-            "The partitioner chose partition %d for the key %s, but they are numbered 0 to %d."
-                .formatted(partition, key, partitions - 1));
-      }
-      return partition;
-    };
   }
 
   private Fold asFold(Combiner<V> combiner) {

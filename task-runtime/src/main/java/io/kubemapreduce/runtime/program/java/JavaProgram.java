@@ -3,15 +3,13 @@ package io.kubemapreduce.runtime.program.java;
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -20,38 +18,42 @@ public final class JavaProgram implements Program {
   private final JobClassLoader loader;
   private final Constructor<? extends Job> constructor;
 
-  public JavaProgram(String className, List<Path> jars) throws IOException {
-    loader = new JobClassLoader(jars);
-    constructor = loader.jobConstructor(className);
+  public JavaProgram(String className, JobClassLoader loader) {
+    this.loader = loader;
+    constructor = loader.constructor(className, Job.class, "spec.java.class");
   }
 
   @Override
   public Run map(AttemptContext context, SplitReader input) throws IOException {
     UserCode code = new UserCode(loader, input::place);
     return code.call(
-        () -> new JavaMapper<>(define(context, input::file), context, code).sort(input));
+        () -> new JavaMapper<>(define(context, input::file, code), context, code).sort(input));
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader input, TaskOutput output)
+  public void mapOnly(AttemptContext context, SplitReader input, PartFile output)
       throws IOException {
     UserCode code = new UserCode(loader, input::place);
     code.run(
-        () -> new JavaMapper<>(define(context, input::file), context, code).write(input, output));
+        () ->
+            new JavaMapper<>(define(context, input::file, code), context, code)
+                .write(input, output));
   }
 
   @Override
-  public void reduce(AttemptContext context, RecordCursor records, TaskOutput output)
+  public void reduce(AttemptContext context, RecordCursor records, PartFile output)
       throws IOException {
     UserCode code = new UserCode(loader, Optional::empty);
     code.run(
         () ->
-            new JavaReducer<>(define(context, Optional::empty), records, context.counters(), code)
+            new JavaReducer<>(
+                    define(context, Optional::empty, code), records, context.counters(), code)
                 .reduceInto(output));
   }
 
-  private Pipeline<?, ?> define(AttemptContext context, Supplier<Optional<String>> inputFile)
+  private Pipeline<?, ?> define(
+      AttemptContext context, Supplier<Optional<String>> inputFile, UserCode code)
       throws Exception {
-    return constructor.newInstance().define(new JavaTaskContext(context, inputFile));
+    return constructor.newInstance().define(new JavaTaskContext(context, inputFile, code));
   }
 }

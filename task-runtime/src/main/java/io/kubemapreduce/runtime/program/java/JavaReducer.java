@@ -6,7 +6,8 @@ import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Output;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.Reducer;
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.output.PartFile;
+import io.kubemapreduce.runtime.sort.KeyGrouper;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Tally;
@@ -26,6 +27,8 @@ final class JavaReducer<K, V> {
   private final UserCode code;
   private final ByteSource source = new ByteSource();
   private final ByteSink groupKey = new ByteSink();
+  private final KeyGrouper grouper;
+  private final boolean groupsByPrefix;
   private boolean hasRecord;
   private boolean isInGroup;
   private @Nullable Values values;
@@ -35,17 +38,23 @@ final class JavaReducer<K, V> {
     this.records = records;
     this.counters = counters;
     this.code = code;
+    // With no reducer, each record is written with its own key.
+    groupsByPrefix = pipeline.grouping().isPresent() && pipeline.hasReducer();
+    grouper = groupsByPrefix ? new JavaKeys<>(pipeline) : KeyGrouper.WHOLE_KEY;
     code.describePlaceWith(() -> Optional.ofNullable(values).map(Values::describe));
   }
 
-  void reduceInto(TaskOutput output) throws Exception {
+  void reduceInto(PartFile output) throws Exception {
     Reducer<K, V> reducer = pipeline.reducer();
-    Output out = new JavaOutput(output, code);
+    Output out = new JavaOutput(() -> output, code);
     reducer.setup(out);
     advance();
     while (hasRecord) {
       groupKey.clear();
-      groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
+      groupKey.write(
+          records.bytes(),
+          records.keyStart(),
+          grouper.groupLength(records.bytes(), records.keyStart(), records.keyLength()));
       isInGroup = true;
       counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
       K key =
@@ -68,7 +77,11 @@ final class JavaReducer<K, V> {
     } catch (IOException e) {
       throw code.escape(e);
     }
-    isInGroup = hasRecord && records.hasKey(groupKey.array(), 0, groupKey.length());
+    isInGroup =
+        hasRecord
+            && (groupsByPrefix
+                ? records.keyStartsWith(groupKey.array(), groupKey.length())
+                : records.hasKey(groupKey.array(), 0, groupKey.length()));
     counters.add(Tally.REDUCE_INPUT_RECORDS, hasRecord ? 1 : 0);
   }
 

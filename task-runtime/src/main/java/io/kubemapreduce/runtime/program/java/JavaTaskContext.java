@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.program.java;
 
 import io.kubemapreduce.api.Counter;
+import io.kubemapreduce.api.Output;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import java.nio.file.Files;
@@ -11,7 +12,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a Java job sees of its attempt. */
-record JavaTaskContext(AttemptContext attempt, Supplier<Optional<String>> currentFile)
+record JavaTaskContext(
+    AttemptContext attempt, Supplier<Optional<String>> currentFile, UserCode code)
     implements TaskContext {
   @Override
   public Map<String, String> parameters() {
@@ -21,6 +23,16 @@ record JavaTaskContext(AttemptContext attempt, Supplier<Optional<String>> curren
   @Override
   public Counter counter(String group, String name) {
     return attempt.counters().user(group, name);
+  }
+
+  @Override
+  public void setStatus(String text) {
+    attempt.counters().setStatus(text);
+  }
+
+  @Override
+  public Output output(String folder) {
+    return new JavaOutput(() -> attempt.output().named(folder), code);
   }
 
   @Override

@@ -1,7 +1,11 @@
 package io.kubemapreduce.runtime.program.java;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.ProgramException;
+import io.kubemapreduce.runtime.task.UserClasses;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.net.URL;
@@ -10,10 +14,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Loads a job's jars. They see the JDK and the API, so their libraries cannot clash with ours. */
-final class JobClassLoader extends URLClassLoader {
+public final class JobClassLoader extends URLClassLoader implements UserClasses {
   private static final String API_PREFIX = Job.class.getPackageName() + ".";
 
-  JobClassLoader(List<Path> jars) throws IOException {
+  public JobClassLoader(List<Path> jars) throws IOException {
     super("job", new URL[0], ClassLoader.getPlatformClassLoader());
     for (Path jar : jars) {
       addURL(jar.toUri().toURL());
@@ -27,22 +31,37 @@ final class JobClassLoader extends URLClassLoader {
         : super.loadClass(name, resolve);
   }
 
-  /** Finds the constructor of a job's class, without running any of its code. */
-  Constructor<? extends Job> jobConstructor(String className) {
+  @Override
+  public <T> T create(String className, Class<T> type, String field) {
     try {
-      Class<?> type = loadClass(className);
-      if (!Job.class.isAssignableFrom(type)) {
+      return constructor(className, type, field).newInstance();
+    } catch (ReflectiveOperationException | LinkageError e) {
+      throw new ProgramException(
+          "the constructor of " + className + " threw " + requireNonNullElse(e.getCause(), e), e);
+    }
+  }
+
+  /**
+   * Finds the constructor of the class that a field of the spec names, without running any of its
+   * code.
+   */
+  <T> Constructor<? extends T> constructor(String className, Class<T> type, String field) {
+    try {
+      Class<?> found = loadClass(className);
+      if (!type.isAssignableFrom(found)) {
         throw new FatalException(
-            "The class " + className + " does not implement " + Job.class.getName() + ".");
+            "The class " + className + " does not implement " + type.getName() + ".");
       }
-      Constructor<? extends Job> constructor = type.asSubclass(Job.class).getDeclaredConstructor();
+      Constructor<? extends T> constructor = found.asSubclass(type).getDeclaredConstructor();
       constructor.setAccessible(true);
       return constructor;
     } catch (ClassNotFoundException e) {
       throw new FatalException(
           "The class "
               + className
-              + " was not found; check spec.java.class, and that spec.java.jars lists its jar.",
+              + " was not found; check "
+              + field
+              + ", and that spec.java.jars or spec.files lists its jar.",
           e);
     } catch (NoSuchMethodException e) {
       throw new FatalException(

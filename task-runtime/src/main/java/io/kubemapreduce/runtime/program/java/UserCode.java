@@ -82,8 +82,8 @@ final class UserCode {
         || failure instanceof ExceptionInInitializerError) {
       failure = requireNonNullElse(failure.getCause(), failure);
     }
-    if (failure instanceof FatalException fatal) {
-      return fatal;
+    if (failure instanceof FatalException || failure instanceof ProgramException) {
+      return (RuntimeException) failure;
     }
     String frame =
         Arrays.stream(failure.getStackTrace())

@@ -9,9 +9,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Passes a script's standard error on to ours, and keeps its last lines to explain a failure. */
+/**
+ * A script's standard error. Counters and status in Hadoop's syntax are taken out. The rest passes
+ * on to ours, and its last lines are kept to explain a failure.
+ */
 final class ErrorLog {
+  private static final Pattern COUNTER =
+      Pattern.compile("reporter:counter:([^,]+),([^,]+),\\s*([-+]?\\d{1,18})");
+  private static final String STATUS = "reporter:status:";
   private static final int KEPT_LINES = 5;
   private static final int KEPT_CHARACTERS = 200;
 
@@ -46,9 +54,22 @@ final class ErrorLog {
   }
 
   private void accept(ByteSink line) {
-    System.err.write(line.array(), 0, line.length());
     String text = new String(line.array(), 0, line.length(), UTF_8).strip();
+    Matcher counter = COUNTER.matcher(text);
+    if (counter.matches()) {
+      counters
+          .user(counter.group(1).strip(), counter.group(2).strip())
+          .add(Long.parseLong(counter.group(3)));
+    } else if (text.startsWith(STATUS)) {
+      counters.setStatus(text.substring(STATUS.length()).strip());
+    } else {
+      System.err.write(line.array(), 0, line.length());
+      keep(text);
+    }
     line.clear();
+  }
+
+  private void keep(String text) {
     if (!text.isEmpty()) {
       lastLines.addLast(Ascii.truncate(text, KEPT_CHARACTERS, "..."));
     }

@@ -1,58 +1,115 @@
 package io.kubemapreduce.runtime.program.script;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.sort.RecordView;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.sort.KeyGrouper;
+import io.kubemapreduce.runtime.sort.KeyPartitioner;
 
 /**
- * Stores a script's line as a sort key with no value, so that byte order is the order by key and
- * then by value.
+ * Stores a script's line as a sort key, so that byte order is the order by any {@link SortPrefix},
+ * then by key and then by value.
  *
- * <p>The first tab becomes 0, and the bytes 0 to 8 before it each go up by one, into the room that
- * the tab left. So a key sorts before any longer one, and the line can be restored exactly.
+ * <p>The tab after each of the key's fields becomes 0, and the bytes 0 to 8 in those fields each go
+ * up by one, into the room that the tab left. So a field sorts before any longer one, and the line
+ * can be restored exactly.
  */
-final class LineCodec {
+final class LineCodec implements KeyPartitioner, KeyGrouper {
   private static final byte TAB = '\t';
 
-  private LineCodec() {}
+  private final int keyFields;
+  private final int partitionFields;
+  private final SortPrefix prefix;
 
-  /** Encodes a line in place. */
-  static void encode(byte[] bytes, int start, int length) {
-    for (int i = start; i < start + length; i++) {
+  LineCodec(StreamingSpec spec) {
+    keyFields = spec.keyFieldsOrDefault();
+    partitionFields = spec.partitionFieldsOrDefault();
+    prefix = new SortPrefix(spec.sortOrDefault());
+  }
+
+  /** Appends a line's stored form, and returns the index at which its key ends there. */
+  int encode(byte[] line, int start, int length, ByteSink out) {
+    if (!prefix.isEmpty()) {
+      prefix.write(Text.copyOf(line, start, length), out);
+    }
+    int lineStart = out.length();
+    out.write(line, start, length);
+    byte[] bytes = out.array();
+    int fields = 0;
+    for (int i = lineStart; i < out.length(); i++) {
       if (bytes[i] == TAB) {
         bytes[i] = 0;
-        return;
-      }
-      if (bytes[i] >= 0 && bytes[i] < TAB) {
+        if (++fields == keyFields) {
+          return i;
+        }
+      } else if (bytes[i] >= 0 && bytes[i] < TAB) {
         bytes[i]++;
       }
     }
+    return out.length();
   }
 
-  /** Appends the line that a record stands for, and returns the length of its key. */
-  static int decode(RecordView record, ByteSink out) {
-    int start = out.length();
-    out.write(record.bytes(), record.keyStart(), record.keyLength());
+  /** Appends the line that a stored form stands for, and returns the length of its key. */
+  int decode(byte[] stored, int start, int length, ByteSink out) {
+    int from = prefix.skip(stored, start, prefix.steps());
+    int lineStart = out.length();
+    out.write(stored, from, start + length - from);
     byte[] bytes = out.array();
-    for (int i = start; i < out.length(); i++) {
-      if (bytes[i] == 0) {
-        bytes[i] = TAB;
-        return i - start;
-      }
+    int fields = 0;
+    for (int i = lineStart; i < out.length(); i++) {
+      boolean endsField = bytes[i] == 0;
       bytes[i] = restore(bytes[i]);
+      if (endsField && ++fields == keyFields) {
+        return i - lineStart;
+      }
     }
-    return record.keyLength();
+    return out.length() - lineStart;
   }
 
-  /** Partitions an encoded line by its key, as {@link KeyPartitioner#HASH} would that key. */
-  static int partition(byte[] bytes, int start, int length, int partitions) {
+  /** Returns how many bytes of a stored form come before the end of its key. */
+  int keyLength(byte[] stored, int start, int length) {
+    return lengthThrough(keyFields, stored, start, length);
+  }
+
+  /** Does as {@link KeyPartitioner#HASH} would with the partition's fields. */
+  @Override
+  public int partition(byte[] bytes, int start, int length, int partitions) {
     int hash = 1;
-    for (int i = start; i < start + length && bytes[i] != 0; i++) {
+    int fields = 0;
+    for (int i = prefix.skip(bytes, start, prefix.steps()); i < start + length; i++) {
+      if (bytes[i] == 0 && ++fields == partitionFields) {
+        break;
+      }
       hash = 31 * hash + restore(bytes[i]);
     }
     return (hash & Integer.MAX_VALUE) % partitions;
   }
 
+  /**
+   * A sort that starts with a later field scatters a group's lines, so then no range can hold them.
+   */
+  @Override
+  public int groupLength(byte[] bytes, int start, int length) {
+    int steps = prefix.stepsWithin(partitionFields);
+    return steps > 0 && steps < prefix.steps()
+        ? prefix.skip(bytes, start, steps) - start
+        : lengthThrough(partitionFields, bytes, start, length);
+  }
+
+  private int lengthThrough(int count, byte[] stored, int start, int length) {
+    int fields = 0;
+    for (int i = prefix.skip(stored, start, prefix.steps()); i < start + length; i++) {
+      if (stored[i] == 0 && ++fields == count) {
+        return i - start;
+      }
+    }
+    return length;
+  }
+
   private static byte restore(byte encoded) {
+    if (encoded == 0) {
+      return TAB;
+    }
     return encoded > 0 && encoded <= TAB ? (byte) (encoded - 1) : encoded;
   }
 }

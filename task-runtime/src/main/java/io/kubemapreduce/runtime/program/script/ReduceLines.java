@@ -10,11 +10,13 @@ import java.util.Arrays;
 /** A partition's records as lines, counted by record and by key. */
 final class ReduceLines implements LineSource {
   private final RecordCursor records;
+  private final LineCodec codec;
   private final Counters counters;
   private final ByteSink lastKey = new ByteSink();
   private boolean isFirst = true;
 
-  ReduceLines(RecordCursor records, Counters counters) {
+  ReduceLines(RecordCursor records, LineCodec codec, Counters counters) {
+    this.codec = codec;
     this.records = records;
     this.counters = counters;
   }
@@ -24,19 +26,14 @@ final class ReduceLines implements LineSource {
     if (!records.next()) {
       return false;
     }
-    int keyLength = LineCodec.decode(records, out);
-    int keyStart = records.keyStart();
+    int keyStart = out.length();
+    int keyLength = codec.decode(records.bytes(), records.keyStart(), records.keyLength(), out);
     if (isFirst
         || !Arrays.equals(
-            lastKey.array(),
-            0,
-            lastKey.length(),
-            records.bytes(),
-            keyStart,
-            keyStart + keyLength)) {
+            lastKey.array(), 0, lastKey.length(), out.array(), keyStart, keyStart + keyLength)) {
       isFirst = false;
       lastKey.clear();
-      lastKey.write(records.bytes(), keyStart, keyLength);
+      lastKey.write(out.array(), keyStart, keyLength);
       counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
     }
     counters.add(Tally.REDUCE_INPUT_RECORDS, 1);

@@ -8,6 +8,7 @@ import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
@@ -25,10 +26,12 @@ final class Script {
   private final String stage;
   private final String command;
   private final AttemptContext context;
+  private final Map<String, String> variables;
   private final ErrorLog errors;
 
   /** Takes the stage's name in the spec, such as "mapper". */
-  Script(String stage, String command, AttemptContext context) {
+  Script(String stage, String command, AttemptContext context, Map<String, String> variables) {
+    this.variables = variables;
     this.stage = stage;
     this.command = command;
     this.context = context;
@@ -37,7 +40,7 @@ final class Script {
 
   void run(LineSource input, LineSink output) throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(stage));
-    try (Shell shell = new Shell(command, context)) {
+    try (Shell shell = new Shell(command, context, variables)) {
       Process process = shell.process();
       CompletionService<Boolean> pumps = new ExecutorCompletionService<>(threads);
       Future<Boolean> errorsRead = pumps.submit(() -> errors.drain(process.getErrorStream()));
@@ -82,8 +85,8 @@ final class Script {
       }
       return true;
     } catch (IOException e) {
-      return false; // The script has closed its input. Its exit status says whether that is a
-      // fault.
+      // The script has closed its input. Its exit status says whether that is a fault.
+      return false;
     }
   }
 

@@ -1,65 +1,117 @@
 package io.kubemapreduce.runtime.program.script;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Maps;
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.input.InputFormat;
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.program.ScriptFiles;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
 import io.kubemapreduce.runtime.sort.Merger;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import io.kubemapreduce.runtime.sort.RunFile;
+import io.kubemapreduce.runtime.task.Operation;
 import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job {@code mapper | sort | combiner | sort | reducer}, of which only the mapper is needed.
  */
 public final class ScriptProgram implements Program {
-  private final StreamingSpec spec;
+  /** Ours, and the two that scripts written for Hadoop look at. */
+  private static final List<String> FILE_VARIABLES =
+      List.of("KMR_INPUT_FILE", "mapreduce_map_input_file", "map_input_file");
 
-  public ScriptProgram(StreamingSpec spec) {
-    this.spec = spec;
+  private final StreamingSpec spec;
+  private final InputFormat format;
+  private final LineCodec codec;
+  private final @Nullable Aggregator aggregator;
+  private final boolean mapsPerFile;
+
+  /** Takes the directory that holds {@code spec.files}. */
+  public ScriptProgram(JobSpec job, Path files) throws IOException {
+    spec = requireNonNull(job.streaming());
+    format =
+        InputFormat.of(job.input(), requireNonNullElse(job.input().format(), InputFormat.TEXT));
+    codec = new LineCodec(spec);
+    aggregator = spec.aggregate() == null ? null : new Aggregator(spec.aggregate(), codec);
+    mapsPerFile = spec.perFile() != null ? spec.perFile() : asksForItsFile(spec.mapper(), files);
   }
 
   @Override
   public Run map(AttemptContext context, SplitReader input) throws IOException {
     String combiner = spec.combiner();
-    int partitions = combiner == null ? context.partitions() : 1;
-    ExternalSorter mapped =
-        new ExternalSorter(context.space(), partitions, LineCodec::partition, null);
-    new Script("mapper", spec.mapper(), context).run(linesOf(input), sortingInto(mapped));
+    int passes = combiner == null ? 0 : context.trial().combinerPasses();
+    ExternalSorter mapped = newSorter(context, passes);
+    runMapper(context, input, aggregator != null ? aggregator.into(mapped) : sortingInto(mapped));
     Run run = mapped.finishMapOutput();
-    return combiner == null ? run : combine(combiner, run, context);
+    for (int left = passes - 1; left >= 0; left--) {
+      run = combine(requireNonNull(combiner), run, newSorter(context, left), context);
+    }
+    return run;
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader input, TaskOutput output)
+  public void mapOnly(AttemptContext context, SplitReader input, PartFile output)
       throws IOException {
-    new Script("mapper", spec.mapper(), context).run(linesOf(input), output::writeLine);
+    runMapper(context, input, new ScriptOutput(context, output, format));
   }
 
   @Override
-  public void reduce(AttemptContext context, RecordCursor records, TaskOutput output)
+  public void reduce(AttemptContext context, RecordCursor records, PartFile file)
       throws IOException {
-    LineSource lines = new ReduceLines(records, context.counters());
-    if (spec.reducer() != null) {
-      new Script("reducer", spec.reducer(), context).run(lines, output::writeLine);
+    ScriptOutput output = new ScriptOutput(context, file, format);
+    LineSource lines = new ReduceLines(records, codec, context.counters());
+    if (aggregator != null) {
+      new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
+    } else if (spec.reducer() != null) {
+      new Script("reducer", spec.reducer(), context, Map.of()).run(lines, output);
+    } else {
+      for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
+        output.accept(line.array(), 0, line.length());
+      }
+    }
+  }
+
+  private void runMapper(AttemptContext context, SplitReader input, LineSink output)
+      throws IOException {
+    input.readAs(format);
+    if (!mapsPerFile) {
+      new Script("mapper", spec.mapper(), context, Map.of())
+          .run(linesOf(input, input::next), output);
       return;
     }
-    for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
-      output.writeLine(line.array(), 0, line.length());
+    while (input.nextFile()) {
+      Map<String, String> variables =
+          Maps.toMap(FILE_VARIABLES, name -> input.file().orElseThrow());
+      new Script("mapper", spec.mapper(), context, variables)
+          .run(linesOf(input, input::nextInFile), output);
     }
   }
 
-  /** A script may print any keys in any order, so what it prints is partitioned and sorted anew. */
-  private static Run combine(String command, Run mapped, AttemptContext context)
+  /** A script may print any keys in any order, so only what the last one prints is partitioned. */
+  private ExternalSorter newSorter(AttemptContext context, int passesLeft) {
+    return passesLeft == 0
+        ? context.newSorter(codec, codec, aggregator)
+        : new ExternalSorter(context.space(), 1, codec, null);
+  }
+
+  private Run combine(String command, Run mapped, ExternalSorter sorter, AttemptContext context)
       throws IOException {
-    ExternalSorter sorter =
-        new ExternalSorter(context.space(), context.partitions(), LineCodec::partition, null);
     try (RecordCursor records =
         new Merger(context.space().scratch(), context.counters())
             .merge(List.of(RunFile.segment(mapped.file(), 0)))) {
@@ -67,21 +119,21 @@ public final class ScriptProgram implements Program {
           out -> {
             boolean more = records.next();
             if (more) {
-              LineCodec.decode(records, out);
+              codec.decode(records.bytes(), records.keyStart(), records.keyLength(), out);
               context.counters().add(Tally.COMBINE_INPUT_RECORDS, 1);
             }
             return more;
           };
-      new Script("combiner", command, context).run(lines, sortingInto(sorter));
+      new Script("combiner", command, context, Map.of()).run(lines, sortingInto(sorter));
     }
     Run combined = sorter.finish();
     context.counters().add(Tally.COMBINE_OUTPUT_RECORDS, combined.records());
     return combined;
   }
 
-  private static LineSource linesOf(SplitReader input) {
+  private static LineSource linesOf(SplitReader input, Operation<Boolean> advance) {
     return out -> {
-      boolean more = input.next();
+      boolean more = advance.run();
       if (more) {
         input.record().writeLine(out);
       }
@@ -89,10 +141,23 @@ public final class ScriptProgram implements Program {
     };
   }
 
-  private static LineSink sortingInto(ExternalSorter sorter) {
+  private LineSink sortingInto(ExternalSorter sorter) {
+    ByteSink record = new ByteSink();
     return (bytes, start, length) -> {
-      LineCodec.encode(bytes, start, length);
-      sorter.add(bytes, start, length, 0);
+      record.clear();
+      codec.encode(bytes, start, length, record);
+      sorter.add(record.array(), 0, record.length(), 0);
     };
+  }
+
+  /** Otherwise a join whose author never heard of {@code perFile} would quietly go wrong. */
+  private static boolean asksForItsFile(String mapper, Path files) throws IOException {
+    StringBuilder code = new StringBuilder(mapper);
+    try (DirectoryStream<Path> all = Files.newDirectoryStream(files)) {
+      for (Path file : all) {
+        ScriptFiles.read(file).ifPresent(code::append);
+      }
+    }
+    return FILE_VARIABLES.stream().anyMatch(name -> code.indexOf(name) >= 0);
   }
 }

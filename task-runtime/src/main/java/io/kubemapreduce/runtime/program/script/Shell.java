@@ -33,7 +33,7 @@ final class Shell implements Closeable {
 
   private final Process process;
 
-  Shell(String command, AttemptContext context) throws IOException {
+  Shell(String command, AttemptContext context, Map<String, String> variables) throws IOException {
     Path directory = linkFiles(context);
     ProcessBuilder builder = new ProcessBuilder().directory(directory.toFile());
     Map<String, String> environment = builder.environment();
@@ -43,6 +43,7 @@ final class Shell implements Closeable {
     environment.put("LC_ALL", "C");
     environment.put("KMR_TASK", context.attempt().task().toString());
     environment.put("KMR_ATTEMPT", context.attempt().toString());
+    environment.putAll(variables);
     environment.putAll(context.spec().parametersOrDefault());
     boolean hasBash =
         Arrays.stream(path.split(":"))

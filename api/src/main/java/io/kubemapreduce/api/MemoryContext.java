@@ -1,0 +1,67 @@
+package io.kubemapreduce.api;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a job sees under a {@link JobDriver}. */
+final class MemoryContext implements TaskContext {
+  private final Map<String, String> parameters;
+  private final Map<String, Path> files;
+  private final Map<String, Long> counters = new TreeMap<>();
+  private final Map<String, List<Map.Entry<Object, Object>>> namedOutputs = new TreeMap<>();
+  private @Nullable String inputFile;
+
+  MemoryContext(Map<String, String> parameters, Map<String, Path> files) {
+    this.parameters = Map.copyOf(parameters);
+    this.files = files;
+  }
+
+  @Override
+  public Map<String, String> parameters() {
+    return parameters;
+  }
+
+  @Override
+  public Counter counter(String group, String name) {
+    counters.putIfAbsent(group + "." + name, 0L);
+    return amount -> counters.merge(group + "." + name, amount, Long::sum);
+  }
+
+  @Override
+  public void setStatus(String text) {}
+
+  @Override
+  public Output output(String folder) {
+    return (key, value) ->
+        namedOutputs.computeIfAbsent(folder, first -> new ArrayList<>()).add(Map.entry(key, value));
+  }
+
+  @Override
+  public Path file(String name) {
+    return Optional.ofNullable(files.get(name))
+        .orElseThrow(() -> new IllegalArgumentException("the driver was given no file " + name));
+  }
+
+  @Override
+  public String inputFile() {
+    return Optional.ofNullable(inputFile)
+        .orElseThrow(() -> new IllegalStateException("no record is being mapped"));
+  }
+
+  void setInputFile(@Nullable String name) {
+    inputFile = name;
+  }
+
+  Map<String, Long> counters() {
+    return counters;
+  }
+
+  Map<String, List<Map.Entry<Object, Object>>> namedOutputs() {
+    return namedOutputs;
+  }
+}

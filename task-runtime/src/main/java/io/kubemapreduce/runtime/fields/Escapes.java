@@ -1,0 +1,53 @@
+package io.kubemapreduce.runtime.fields;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Text;
+import java.util.List;
+
+/** Keeps a record on one line: a tab, LF, CR and backslash become {@code \t \n \r \\}. */
+public final class Escapes {
+  private static final String RAW = "\t\n\r\\";
+  private static final String LETTERS = "tnr\\";
+
+  private Escapes() {}
+
+  /** Appends fields with a tab between them. */
+  public static void writeFields(List<?> fields, ByteSink out) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (i > 0) {
+        out.writeByte('\t');
+      }
+      Text field = Fields.text(fields.get(i));
+      for (int j = 0; j < field.length(); j++) {
+        write(field.byteAt(j), out);
+      }
+    }
+  }
+
+  /** Appends text whose tabs separate fields already. */
+  public static void writeKeepingTabs(Text text, ByteSink out) {
+    writeFields(text.split('\t'), out);
+  }
+
+  /** Undoes the escapes. Any other backslash stays. */
+  public static Text unescape(Text field) {
+    ByteSink raw = new ByteSink();
+    for (int i = 0; i < field.length(); i++) {
+      int escape =
+          field.byteAt(i) == '\\' && i + 1 < field.length()
+              ? LETTERS.indexOf(field.byteAt(i + 1))
+              : -1;
+      raw.writeByte(escape < 0 ? field.byteAt(i) : RAW.charAt(escape));
+      i += escape < 0 ? 0 : 1;
+    }
+    return Text.copyOf(raw.array(), 0, raw.length());
+  }
+
+  private static void write(byte value, ByteSink out) {
+    int escape = value > '\r' && value != '\\' ? -1 : RAW.indexOf(value);
+    if (escape >= 0) {
+      out.writeByte('\\');
+    }
+    out.writeByte(escape < 0 ? value : LETTERS.charAt(escape));
+  }
+}

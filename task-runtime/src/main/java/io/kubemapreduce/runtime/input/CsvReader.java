@@ -1,0 +1,198 @@
+package io.kubemapreduce.runtime.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.fields.Escapes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the rows between the {@link CsvCut}s at a chunk's two ends, and skips empty ones. */
+final class CsvReader implements ChunkReader {
+  private final ChunkBytes chunk;
+  private final InputFormat format;
+  private final int maxLineBytes;
+  private InputStream in;
+  private LineScanner lines;
+  private long streamStart;
+  private long lineOffset;
+  private int lineStart;
+  private boolean isLinePending;
+  private CsvRow row = new CsvRow((byte) ',');
+  private List<String> header = List.of();
+  private long offset = -1;
+  private long end = CsvCut.NONE;
+
+  CsvReader(ChunkBytes chunk, InputFormat format) throws IOException {
+    this.chunk = chunk;
+    this.format = format;
+    maxLineBytes = format.maxRecordBytes() + TextReader.TRIMMED_BYTES;
+    in = chunk.start() == 0 ? chunk.open(0) : chunk.peek(0);
+    lines = new LineScanner(in, maxLineBytes);
+  }
+
+  /** Returns where a line ends, without any CR. */
+  static int endOf(LineScanner line) {
+    int end = line.start() + line.length();
+    return line.length() > 0 && line.bytes()[end - 1] == '\r' ? end - 1 : end;
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (offset < 0) {
+      begin();
+    }
+    if (!nextRow()) {
+      requireCleanCut();
+      return false;
+    }
+    if (!header.isEmpty() && row.fieldCount() != header.size()) {
+      throw malformed("has " + row.fieldCount() + " fields, but the header has " + header.size());
+    }
+    return true;
+  }
+
+  @Override
+  public Object key() {
+    return offset;
+  }
+
+  @Override
+  public Object value() {
+    return new Row(header, row.fields());
+  }
+
+  @Override
+  public void writeLine(ByteSink out) {
+    Escapes.writeFields(row.fields(), out);
+  }
+
+  @Override
+  public String place() {
+    return "byte " + offset;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  /** Reads what the top of the file says, and moves to the chunk's own rows. */
+  private void begin() throws IOException {
+    byte separator = readSeparator();
+    row = new CsvRow(separator);
+    if (format.hasHeader() && nextRow()) {
+      header = row.fields().stream().map(Text::toString).toList();
+    }
+    long firstRow = nextOffset();
+    end = chunk.canSplit() ? cut(chunk.end(), firstRow, separator) : chunk.end();
+    long start = cut(chunk.start(), firstRow, separator);
+    if (start >= end) {
+      end = nextOffset();
+    } else if (chunk.start() > 0) {
+      in.close();
+      in = chunk.open(start);
+      lines = new LineScanner(in, maxLineBytes);
+      streamStart = start;
+      isLinePending = false;
+    }
+  }
+
+  private long cut(long near, long firstRow, byte separator) throws IOException {
+    if (near <= firstRow) {
+      return firstRow;
+    }
+    return near == CsvCut.NONE ? near : CsvCut.near(near, chunk, separator, maxLineBytes);
+  }
+
+  private byte readSeparator() throws IOException {
+    String line = "";
+    while (line.isBlank() && nextLine()) {
+      line = new String(lines.bytes(), lineStart, endOf(lines) - lineStart, ISO_8859_1);
+    }
+    Optional<Byte> declared = CsvSeparator.declaredBy(line);
+    isLinePending = declared.isEmpty() && !line.isBlank();
+    Optional<Byte> known = declared.or(format::separator);
+    if (known.isEmpty()) {
+      CsvSeparator.requireCommas(line, chunk.file());
+    }
+    return known.orElse((byte) ',');
+  }
+
+  private boolean nextRow() throws IOException {
+    do {
+      offset = nextOffset();
+      if (offset >= end || !nextLine()) {
+        return false;
+      }
+      parseRow();
+    } while (row.isEmpty());
+    return true;
+  }
+
+  private void parseRow() throws IOException {
+    row.clear();
+    CsvRow.Ending ending = row.append(lines.bytes(), lineStart, endOf(lines), false);
+    while (ending == CsvRow.Ending.IN_QUOTES && row.length() <= format.maxRecordBytes()) {
+      if (!nextLine()) {
+        throw malformed("opens a quote that is never closed");
+      }
+      ending = row.append(lines.bytes(), lineStart, endOf(lines), true);
+    }
+    if (row.length() > format.maxRecordBytes()) {
+      throw format.tooLarge(chunk.file(), offset);
+    }
+    if (ending == CsvRow.Ending.TEXT_AFTER_QUOTES) {
+      throw malformed(
+          "has text after a closing quote; check spec.input.separator, and that a quote inside quotes is doubled");
+    }
+  }
+
+  private boolean nextLine() throws IOException {
+    if (isLinePending) {
+      isLinePending = false;
+      return true;
+    }
+    lineOffset = nextOffset();
+    try {
+      if (!lines.next()) {
+        return false;
+      }
+    } catch (LineScanner.TooLongException e) {
+      throw format.tooLarge(chunk.file(), lineOffset);
+    }
+    lineStart = lines.start();
+    if (lineOffset == 0) {
+      FileStart.check(lines, format, chunk.file());
+      lineStart += FileStart.markLength(lines.bytes(), lineStart, lines.length());
+    }
+    return true;
+  }
+
+  private long nextOffset() {
+    return isLinePending ? lineOffset : streamStart + lines.nextOffset();
+  }
+
+  private void requireCleanCut() throws IOException {
+    long cut = end;
+    if (chunk.canSplit() && offset > cut) {
+      // A fault in the rows ahead may have misled the cut, and is then the better message.
+      end = cut + CsvCut.WINDOW_BYTES;
+      while (nextRow()) {
+        row.clear();
+      }
+      throw new FatalException(
+          "%s cannot be cut near byte %d, inside a very long quoted field; set spec.input.splitSize to more than the file's size."
+              .formatted(chunk.file(), cut));
+    }
+  }
+
+  private FatalException malformed(String fault) {
+    return new FatalException("The row at " + place() + " of " + chunk.file() + " " + fault + ".");
+  }
+}

@@ -1,0 +1,91 @@
+package io.kubemapreduce.runtime.output;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.RecordWriter;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.ProgramException;
+import io.kubemapreduce.runtime.task.Tally;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** One file of an attempt's output, as an upload that only the commit can complete. */
+public final class PartFile {
+  private final RecordWriter writer;
+  private final UploadStream upload;
+  private final OutputStream compressed;
+  private final int bufferBytes;
+  private final Counters counters;
+  private final Tally recordTally;
+  private final ByteSink buffer = new ByteSink();
+
+  PartFile(
+      OutputFormat format,
+      UploadStream upload,
+      int bufferBytes,
+      Counters counters,
+      Tally recordTally)
+      throws IOException {
+    writer = format.newWriter();
+    this.upload = upload;
+    compressed = format.compress(upload);
+    this.bufferBytes = bufferBytes;
+    this.counters = counters;
+    this.recordTally = recordTally;
+    try {
+      writer.begin(buffer);
+    } catch (Exception e) {
+      throw blame(e);
+    }
+  }
+
+  public void write(Object key, Object value) throws IOException {
+    try {
+      writer.write(key, value, buffer);
+    } catch (Exception e) {
+      throw blame(e);
+    }
+    endRecord();
+  }
+
+  /** Writes a line as it is, whatever the format. */
+  public void writeLine(byte[] bytes, int start, int length) throws IOException {
+    buffer.write(bytes, start, length);
+    buffer.writeByte('\n');
+    endRecord();
+  }
+
+  FinishedUpload finish() throws IOException {
+    try {
+      writer.end(buffer);
+    } catch (Exception e) {
+      throw blame(e);
+    }
+    flush();
+    compressed.close();
+    FinishedUpload finished = upload.finish();
+    counters.add(Tally.BYTES_WRITTEN, finished.size());
+    return finished;
+  }
+
+  private void endRecord() throws IOException {
+    counters.add(recordTally, 1);
+    if (buffer.length() >= bufferBytes) {
+      flush();
+    }
+  }
+
+  private void flush() throws IOException {
+    compressed.write(buffer.array(), 0, buffer.length());
+    buffer.clear();
+  }
+
+  /** A writer has only memory to write to, so no failure of its own is the infrastructure's. */
+  private static RuntimeException blame(Exception failure) {
+    return failure instanceof FatalException fatal
+        ? fatal
+        : new ProgramException("the writer threw " + failure, failure);
+  }
+}

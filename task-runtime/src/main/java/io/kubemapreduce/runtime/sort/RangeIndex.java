@@ -1,0 +1,88 @@
+package io.kubemapreduce.runtime.sort;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Lets a run be cut at any keys after it was written, which a total order needs: its boundaries are
+ * known only once every map has finished. Such a run has three partitions.
+ *
+ * <pre>
+ * RECORDS   all of them
+ * SAMPLES   a key, and how many bytes it stands for
+ * FENCES    for each block but the first: a short key between it and the block before, and its offset
+ * </pre>
+ */
+final class RangeIndex {
+  static final int RECORDS = 0;
+  static final int SAMPLES = 1;
+  static final int FENCES = 2;
+  static final int PARTITIONS = 3;
+
+  /**
+   * Samples and fences are cut to this. No boundary is longer, so a cut fence compares as the whole
+   * would.
+   */
+  static final int MAX_KEY_BYTES = 1024;
+
+  private final List<byte[]> fences = new ArrayList<>();
+  private final List<Long> offsets = new ArrayList<>();
+  private final RecordView record = new RecordView();
+  private byte[] lastKey = {};
+
+  /** Takes a block of records, with the indexes of its first and last. */
+  void addBlock(long offset, byte[] block, int firstRecord, int lastRecord) {
+    if (offset > 0) {
+      byte[] first = keyAt(block, firstRecord);
+      int shared = Arrays.mismatch(lastKey, first);
+      fences.add(shared < 0 ? first : Arrays.copyOf(first, shared + 1));
+      offsets.add(offset);
+    }
+    lastKey = keyAt(block, lastRecord);
+  }
+
+  void writeFences(RecordSink out) throws IOException {
+    for (int i = 0; i < fences.size(); i++) {
+      write(fences.get(i), offsets.get(i), out);
+    }
+  }
+
+  static Segment find(Path run, KeyRange keys) throws IOException {
+    Segment all = RunFile.segment(run, RECORDS);
+    byte[] from = keys.fromBytes();
+    byte[] to = keys.toBytes().orElse(null);
+    long start = all.startBytes();
+    try (RecordCursor fence = new SegmentCursor(RunFile.segment(run, FENCES))) {
+      while (fence.next()) {
+        if (fence.compareKey(from) < 0) {
+          start = numberOf(fence);
+        } else if (to != null && fence.compareKey(to) >= 0) {
+          return new Segment(run, start, numberOf(fence), keys);
+        }
+      }
+    }
+    return new Segment(run, start, all.endBytes(), keys);
+  }
+
+  static void write(byte[] key, long number, RecordSink out) throws IOException {
+    out.add(
+        ByteBuffer.allocate(key.length + Long.BYTES).put(key).putLong(number).array(),
+        0,
+        key.length,
+        Long.BYTES);
+  }
+
+  static long numberOf(RecordView entry) {
+    return ByteBuffer.wrap(entry.bytes()).getLong(entry.valueStart());
+  }
+
+  private byte[] keyAt(byte[] block, int index) {
+    record.show(block, index);
+    return Arrays.copyOfRange(
+        block, record.keyStart(), record.keyStart() + Math.min(MAX_KEY_BYTES, record.keyLength()));
+  }
+}
