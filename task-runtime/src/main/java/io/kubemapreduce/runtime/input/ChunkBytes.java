@@ -44,9 +44,11 @@ final class ChunkBytes {
 
   /** Returns the offset from which records belong to the next chunk. */
   long end() {
-    return Math.min(
-        sampleBytes,
-        canSplit && chunk.endBytes() < chunk.file().size() ? chunk.endBytes() : Long.MAX_VALUE);
+    if (!canSplit) {
+      return sampleBytes;
+    }
+    long end = Math.min(sampleBytes, chunk.endBytes());
+    return end < chunk.file().size() ? end : Long.MAX_VALUE;
   }
 
   /** Streams the chunk and what follows it. A file that cannot be split opens only at 0. */
