@@ -11,5 +11,8 @@ spec:
       - s3://examples/sort-script/input
   streaming:
     mapper: cat # with no reducer, the sorted lines are the output
+  reduce:
+    partitions: 2
+    partitioner: totalOrder # every line of one part file comes before those of the next
   output:
     path: s3://examples/sort-script/output

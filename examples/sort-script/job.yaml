@@ -8,5 +8,8 @@ spec:
       - input
   streaming:
     mapper: cat # with no reducer, the sorted lines are the output
+  reduce:
+    partitions: 2
+    partitioner: totalOrder # every line of one part file comes before those of the next
   output:
     path: output

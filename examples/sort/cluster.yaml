@@ -11,5 +11,8 @@ spec:
       - s3://examples/sort/input
   java:
     class: io.kubemapreduce.examples.Sort
+  reduce:
+    partitions: 2
+    partitioner: totalOrder # every line of one part file comes before those of the next
   output:
     path: s3://examples/sort/output

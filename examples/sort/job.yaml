@@ -8,5 +8,8 @@ spec:
       - input
   java:
     class: io.kubemapreduce.examples.Sort
+  reduce:
+    partitions: 2
+    partitioner: totalOrder # every line of one part file comes before those of the next
   output:
     path: output

@@ -4,13 +4,13 @@ import static io.kubemapreduce.cli.KmrProcess.EXAMPLES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -57,6 +57,28 @@ class ExamplesIT {
     assertThat(Files.readAllLines(example.resolve("output/part-r-00000"))).contains("1950\t25");
   }
 
+  @Test
+  void theCheckPassesAMeanOfTotalsAndCatchesAMeanOfMeans() throws Exception {
+    Path totals = copyOf("mean-temperature");
+    Path means = copyOf("max-temperature-script");
+    // The script keeps its name, and stays both the combiner and the reducer.
+    Files.writeString(
+        means.resolve("max.awk"),
+        """
+        $1 == 1950 { sum += $2; count++ }
+        END { if (count) print "1950\\t" sum / count }
+        """);
+
+    Outcome right = KmrProcess.run(directory, "run", "--check", totals + "/job.yaml");
+    Outcome wrong = KmrProcess.run(directory, "run", "--check", means + "/job.yaml");
+
+    right.assertSucceeded();
+    assertThat(right.stdout()).isEqualTo("The answer is the same each time.\n");
+    wrong.assertEnded(1, "\"1950\"", "\"14\" with no combiner", "\"15\" with the combiner once");
+    assertThat(totals.resolve("output")).doesNotExist();
+    assertThat(means.resolve("output")).doesNotExist();
+  }
+
   /** Leaves out any output from a run in the checkout. */
   private Path copyOf(String name) throws IOException {
     Path source = EXAMPLES.resolve(name);
@@ -70,9 +92,10 @@ class ExamplesIT {
 
   private static Map<Path, String> partFiles(Path folder) throws IOException {
     Map<Path, String> parts = new TreeMap<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "part-*")) {
-      for (Path file : files) {
-        parts.put(file.getFileName(), Files.readString(file));
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file :
+          files.filter(any -> any.getFileName().toString().startsWith("part-")).toList()) {
+        parts.put(folder.relativize(file), Files.readString(file));
       }
     }
     return parts;

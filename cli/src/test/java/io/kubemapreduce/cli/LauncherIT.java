@@ -39,7 +39,7 @@ class LauncherIT {
             name=$(printf 'caf\\303\\251')
             printf 'b\\na\\n' >"$name.txt"
             LC_ALL=C ./kmr run "$EXAMPLES/sort/job.yaml" --input "$name.txt" --output "$name"
-            cat "$name/part-r-00000"
+            cat "$name"/part-*
             rm -r "$name" "$name.txt"
             """);
 

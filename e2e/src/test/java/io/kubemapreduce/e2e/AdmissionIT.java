@@ -45,13 +45,56 @@ class AdmissionIT {
             "spec.input.splitSize"));
   }
 
+  static Stream<Arguments> badFormats() {
+    return Stream.of(
+        Arguments.of(withInput("format: cvs"), "spec.input.format"),
+        Arguments.of(withInput("separator: ';;'"), "spec.input.separator"),
+        Arguments.of(withInput("separator: '\"'"), "spec.input.separator"),
+        Arguments.of(withInput("separator: '§'"), "spec.input.separator"),
+        Arguments.of(withInput("maxRecordSize: 0"), "spec.input.maxRecordSize"),
+        Arguments.of(
+            withInput("splitSizes: [{path: 's3://unused/in', size: 64m}]"),
+            "spec.input.splitSizes[0].size"),
+        Arguments.of(withOutput("format: json"), "spec.output.format"),
+        Arguments.of(withOutput("compression: zip"), "spec.output.compression"));
+  }
+
+  static Stream<Arguments> badShuffles() {
+    String mapOnly = "reduce: {partitions: 0}";
+    return Stream.of(
+        Arguments.of(withStreaming("aggregate: sum, reducer: cat"), "takes the place of"),
+        Arguments.of(withStreaming("aggregate: sum, combiner: cat"), "takes the place of"),
+        Arguments.of(withStreaming("aggregate: sum, sort: [{field: 2}]"), "only key fields"),
+        Arguments.of(withStreaming("keyFields: 2, partitionFields: 3"), "more than keyFields"),
+        Arguments.of(withStreaming("aggregate: sum") + mapOnly, "cannot be 0"),
+        Arguments.of(withStreaming("sort: [{field: 1}]") + mapOnly, "cannot be 0"),
+        Arguments.of(
+            PATHS + Specs.CAT + "reduce: {partitioner: range}", "spec.reduce.partitioner"));
+  }
+
   @ParameterizedTest(name = "{index}: {1}")
-  @MethodSource("badSpecs")
+  @MethodSource({"badSpecs", "badFormats", "badShuffles"})
   void refusesByField(String spec, String complaint, Testbed testbed) {
     Command.Result result = testbed.kubectl().apply(Testbed.jobYaml("default", "refused", spec));
 
     assertThat(result.output()).contains(complaint);
     assertThat(result.exitCode()).isNotZero();
+  }
+
+  @Test
+  void acceptsWhatIsJustWithinTheRules(Testbed testbed) {
+    String spec =
+        Testbed.storageWith("never-created")
+            + """
+        input: {paths: ['s3://unused/in'], format: csv, separator: "\\t", maxRecordSize: 1Mi}
+        streaming: {mapper: cat, aggregate: sum, keyFields: 2, partitionFields: 2, sort: [{field: 2}]}
+        output: {path: 's3://unused/out', format: org.example.Writer}
+        """;
+
+    Command.Result result = testbed.kubectl().apply(Testbed.jobYaml("default", "within", spec));
+
+    assertThat(result.orFail()).contains("within created");
+    testbed.job("default", "within").delete();
   }
 
   @Test
@@ -67,5 +110,17 @@ class AdmissionIT {
 
     assertThat(result.output()).contains("only map.parallelism and reduce.parallelism can change");
     job.delete();
+  }
+
+  private static String withInput(String field) {
+    return Specs.CAT + PATHS.replace("/in']", "/in'], " + field);
+  }
+
+  private static String withOutput(String field) {
+    return Specs.CAT + PATHS.replace("/out'", "/out', " + field);
+  }
+
+  private static String withStreaming(String fields) {
+    return PATHS + "streaming: {mapper: cat, " + fields + "}\n";
   }
 }

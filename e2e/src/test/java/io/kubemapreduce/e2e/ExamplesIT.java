@@ -2,6 +2,7 @@ package io.kubemapreduce.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Testbed;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Execution;
@@ -22,6 +24,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.CONCURRENT)
 class ExamplesIT {
   private static final Path EXAMPLES = Command.ROOT.resolve("examples");
+  private static final Map<String, Map<String, Long>> COUNTERS =
+      Map.of(
+          "access-log", Map.of("requests.2xx", 5L, "requests.5xx", 1L, "requests.malformed", 1L));
 
   static List<String> examples() throws IOException {
     return filesUnder(EXAMPLES).stream()
@@ -43,14 +48,21 @@ class ExamplesIT {
     }
 
     testbed.kubectl().run("apply -f examples/" + example + "/cluster.yaml").orFail();
-    testbed.job("default", example).awaitSuccess();
+    JobStatus status = testbed.job("default", example).awaitSuccess();
 
-    List<Path> expected = filesUnder(EXAMPLES.resolve(example).resolve("expected"));
-    assertThat(bucket.keys(example + "/output/part-")).isNotEmpty().hasSameSizeAs(expected);
-    for (Path part : expected) {
-      assertThat(bucket.read(example + "/output/" + part.getFileName()))
-          .isEqualTo(Files.readString(part));
+    Path expected = EXAMPLES.resolve(example).resolve("expected");
+    List<String> parts =
+        filesUnder(expected).stream().map(part -> expected.relativize(part).toString()).toList();
+    String output = example + "/output/";
+    assertThat(bucket.keys(output))
+        .filteredOn(key -> key.contains("/part-"))
+        .isNotEmpty()
+        .map(key -> key.substring(output.length()))
+        .containsExactlyInAnyOrderElementsOf(parts);
+    for (String part : parts) {
+      assertThat(bucket.read(output + part)).isEqualTo(Files.readString(expected.resolve(part)));
     }
+    assertThat(status.counters()).containsAllEntriesOf(COUNTERS.getOrDefault(example, Map.of()));
   }
 
   private static List<Path> filesUnder(Path directory) throws IOException {

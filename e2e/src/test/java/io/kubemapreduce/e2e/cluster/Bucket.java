@@ -39,9 +39,13 @@ public final class Bucket {
   }
 
   public String read(String key) throws MinioException, IOException {
+    return new String(readBytes(key), UTF_8);
+  }
+
+  public byte[] readBytes(String key) throws MinioException, IOException {
     try (InputStream content =
         s3.getObject(GetObjectArgs.builder().bucket(name).object(key).build())) {
-      return new String(content.readAllBytes(), UTF_8);
+      return content.readAllBytes();
     }
   }
 

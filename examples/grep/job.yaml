@@ -1,0 +1,17 @@
+apiVersion: kubemapreduce.io/v1alpha1
+kind: MapReduceJob
+metadata:
+  name: grep
+spec:
+  input:
+    paths:
+      - input
+  streaming:
+    # grep exits with 1 when a split has no match, which is no failure here.
+    mapper: grep -E -- "$PATTERN" || test $? = 1
+  parameters:
+    PATTERN: WARN|ERROR
+  reduce:
+    partitions: 0 # nothing is sorted, and each map writes a part file
+  output:
+    path: output

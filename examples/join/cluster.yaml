@@ -1,0 +1,19 @@
+apiVersion: kubemapreduce.io/v1alpha1
+kind: MapReduceJob
+metadata:
+  name: join
+spec:
+  storage:
+    endpoint: http://minio.default.svc:9000
+    credentialsSecret: minio
+  input:
+    paths:
+      - s3://examples/join/input/products.csv
+      - s3://examples/join/input/orders
+    format: csv
+    header: true
+  java:
+    class: io.kubemapreduce.examples.Join
+  output:
+    path: s3://examples/join/output
+    format: csv
