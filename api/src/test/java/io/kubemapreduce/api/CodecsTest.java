@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -66,6 +67,47 @@ class CodecsTest {
 
     assertThat(signum(Arrays.compareUnsigned(oneThenGreatest, otherThenLeast)))
         .isEqualTo(signum(Arrays.compareUnsigned(one, other)));
+  }
+
+  @Property(tries = 300, seed = "1")
+  void floatsKeepTheirOrder(@ForAll("doubles") double one, @ForAll float other) {
+    assertFaithful(Codecs.FLOAT, Float::compare, (float) one, other);
+  }
+
+  @Property
+  void falseComesFirst(@ForAll boolean one, @ForAll boolean other) {
+    assertFaithful(Codecs.BOOLEAN, Boolean::compare, one, other);
+  }
+
+  @Property(tries = 300, seed = "1")
+  void descendingReversesAnOrder(
+      @ForAll("bytes") byte[] one, @ForAll("bytes") byte[] other, @ForAll long number) {
+    Codec<byte[]> descending = Codecs.descending(Codecs.BYTES);
+    assertFaithful(descending, (a, b) -> Arrays.compareUnsigned(b, a), one, other);
+    assertFaithful(Codecs.descending(descending), Arrays::compareUnsigned, one, other);
+    assertFaithful(Codecs.descending(Codecs.LONG), Comparator.reverseOrder(), number, 0L);
+  }
+
+  record Name(Text text, boolean flag) {}
+
+  record Key(Name name, int number) {}
+
+  @Property(tries = 1000, seed = "1")
+  void recordsGoByEachComponentInTurn(@ForAll("keys") Key one, @ForAll("keys") Key other) {
+    Comparator<Key> byName =
+        Comparator.comparing(Key::name, Comparator.comparing(Name::text).thenComparing(Name::flag));
+    assertFaithful(Codecs.record(Key.class), byName.thenComparing(Key::number), one, other);
+    assertFaithful(
+        Codecs.record(Key.class, Codecs.descending(Codecs.record(Name.class)), Codecs.INT),
+        byName.reversed().thenComparing(Key::number),
+        one,
+        other);
+  }
+
+  @Provide
+  Arbitrary<Key> keys() {
+    return Combinators.combine(bytes(), Arbitraries.of(false, true), Arbitraries.integers())
+        .as((bytes, flag, number) -> new Key(new Name(Text.copyOf(bytes), flag), number));
   }
 
   @Test

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Phase;
@@ -15,8 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -39,18 +44,31 @@ final class JobRunner {
 
   /** Takes the spec as YAML. The input and the output may be left out. */
   LocalRun prepare(String yaml, long sortBytes) throws IOException {
+    return new LocalRun(spec(yaml), settings(), sortBytes, Trial.NONE);
+  }
+
+  /** Returns what {@code kmr run --check} finds wrong with a job. */
+  Optional<String> check(String yaml) throws IOException, InterruptedException {
+    return new JobCheck(spec(yaml), settings()).run(trial -> {});
+  }
+
+  /** Makes room for another run. */
+  void deleteOutput() throws IOException {
+    MoreFiles.deleteRecursively(directory.resolve("out"), RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+
+  private static JobSpec spec(String yaml) throws IOException {
     YAMLMapper mapper = new YAMLMapper();
     JsonNode paths = mapper.readTree("{input: {paths: [in]}, output: {path: out}}");
-    JobSpec spec =
-        mapper.treeToValue(
-            mapper.readerForUpdating(paths).<JsonNode>readValue(yaml), JobSpec.class);
+    return mapper.treeToValue(
+        mapper.readerForUpdating(paths).<JsonNode>readValue(yaml), JobSpec.class);
+  }
+
+  private LocalSettings settings() throws IOException {
     Path temporary = Files.createDirectories(directory.resolve("tmp"));
     Path testClasses = Path.of("target/test-classes").toAbsolutePath();
-    return new LocalRun(
-        spec,
-        new LocalSettings(directory, Map.of("TMPDIR", temporary.toString()), List.of(testClasses)),
-        sortBytes,
-        Trial.NONE);
+    return new LocalSettings(
+        directory, Map.of("TMPDIR", temporary.toString()), List.of(testClasses));
   }
 
   Progress run(String yaml, long sortBytes) throws IOException, InterruptedException {
@@ -99,5 +117,22 @@ final class JobRunner {
 
   static String java(Class<? extends Job> job) {
     return "java: {class: " + job.getName() + "}\n";
+  }
+
+  /**
+   * Returns the YAML of a script job that is tried once. The settings are YAML, such as "keyFields:
+   * 2".
+   */
+  static String script(String mapper, String... settings) {
+    return "maxAttempts: 1\nstreaming: {mapper: %s, %s}\n"
+        .formatted(quote(mapper), String.join(", ", settings));
+  }
+
+  static String quote(String text) {
+    return new TextNode(text).toString();
+  }
+
+  static String lines(Stream<String> lines) {
+    return lines.map(line -> line + "\n").collect(Collectors.joining());
   }
 }

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.program.script;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.input.LineScanner;
 import io.kubemapreduce.runtime.program.AttemptContext;
@@ -7,6 +8,7 @@ import io.kubemapreduce.runtime.task.ProgramException;
 import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionService;
@@ -22,6 +24,8 @@ final class Script {
 
   /** A shell's status for a command that SIGPIPE ended, as the first of {@code sort | head} may. */
   private static final int BROKEN_PIPE = 141;
+
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
   private final String stage;
   private final String command;
@@ -56,6 +60,8 @@ final class Script {
       throw Threads.interrupted();
     } finally {
       threads.shutdownNow();
+      // A pump that is still at work would write into sort memory that the next attempt is given.
+      Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE);
     }
   }
 

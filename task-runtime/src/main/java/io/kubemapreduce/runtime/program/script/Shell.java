@@ -19,7 +19,7 @@ final class Shell implements Closeable {
   private static final String SUPERVISOR =
       """
       set -m
-      bash -o pipefail -c "$1" &
+      KMR_ON_EXIT=$2 bash -o pipefail -c 'trap "$KMR_ON_EXIT" EXIT; '"$1" &
       group=$!
       set +m
       exec <&- >&- 2>&-
@@ -29,6 +29,15 @@ final class Shell implements Closeable {
       status=$?
       for _ in {1..20}; do kill -0 -- -$group && sleep 0.05 || break; done
       exit $status
+      """;
+
+  /**
+   * A pipeline's status is that of its last failure, so a SIGPIPE would hide a real one before it.
+   */
+  private static final String ON_EXIT =
+      """
+      set -- "$?" "${PIPESTATUS[@]}"
+      [ "$1" != 141 ] || for status; do case $status in 0|141) ;; *) exit "$status"; esac; done
       """;
 
   private final Process process;
@@ -52,7 +61,7 @@ final class Shell implements Closeable {
         builder
             .command(
                 hasBash
-                    ? List.of("bash", "-c", SUPERVISOR, "kmr", command)
+                    ? List.of("bash", "-c", SUPERVISOR, "kmr", command, ON_EXIT)
                     : List.of("sh", "-c", command))
             .start();
   }

@@ -1,0 +1,26 @@
+package io.kubemapreduce.runtime.program.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.runtime.task.Counters;
+import java.io.ByteArrayInputStream;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ErrorLogTest {
+  @Test
+  void reportsAreTakenOutAndTheRestIsKept() throws Exception {
+    Counters counters = new Counters();
+    ErrorLog log = new ErrorLog(counters);
+
+    log.drain(
+        new ByteArrayInputStream(
+            "reporter:status:half way\r\nreporter:counter:a,b,5\nreporter:counter:a,b,many\noops"
+                .getBytes(UTF_8)));
+
+    assertThat(counters.status()).isEqualTo("half way");
+    assertThat(counters.snapshot()).containsExactly(Map.entry("a.b", 5L));
+    assertThat(log.lastLines()).isEqualTo("reporter:counter:a,b,many | oops");
+  }
+}
