@@ -26,6 +26,7 @@ final class MemoryShuffle {
     };
   }
 
+  @SuppressWarnings("StreamToIterable") // A stream, like the engine, refuses a second pass.
   <K, V> void reduce(Pipeline<K, V> pipeline, Output out) throws Exception {
     Map<Text, Group<K, V>> groups = new LinkedHashMap<>();
     valuesByKey.forEach(
@@ -39,7 +40,6 @@ final class MemoryShuffle {
     Reducer<K, V> reducer = pipeline.reducer();
     reducer.setup(out);
     for (Group<K, V> group : groups.values()) {
-      // A stream, like the engine, refuses a second pass.
       reducer.reduce(group.firstKey(), group.values().stream()::iterator, out);
     }
     reducer.cleanup(out);

@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.input;
 import com.google.common.base.CharMatcher;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.task.FatalException;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,7 @@ final class CsvSeparator {
 
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*(\"|$)");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<=\\d),(?=\\d)");
-  private static final String OTHERS = ";\t|";
+  private static final List<Character> OTHERS = List.of(';', '\t', '|');
 
   private CsvSeparator() {}
 
@@ -28,7 +29,7 @@ final class CsvSeparator {
   /** Refuses to assume commas where something else is more frequent. */
   static void requireCommas(String firstRow, Location file) {
     String bare = DECIMAL_COMMA.matcher(QUOTED.matcher(firstRow).replaceAll("")).replaceAll("");
-    for (char other : OTHERS.toCharArray()) {
+    for (char other : OTHERS) {
       if (CharMatcher.is(other).countIn(bare) > CharMatcher.is(',').countIn(bare)) {
         throw new FatalException(
             "The fields of %s seem to be separated by \"%s\"; set spec.input.separator to that, or to \",\" if they are not."
