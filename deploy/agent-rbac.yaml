@@ -10,6 +10,10 @@ rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
     verbs: [get, list, watch]
+  # To learn the namespace of whoever runs kmr put, ls or rm.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

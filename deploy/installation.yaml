@@ -1,4 +1,5 @@
 # Settings for all jobs. See docs/operations.md.
 splitSize: 64Mi
 topologyLabel: topology.kubernetes.io/zone
+cacheSize: 10Gi
 datasets: []

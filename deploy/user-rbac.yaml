@@ -18,3 +18,24 @@ rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
     verbs: [get, list, watch]
+---
+# For kmr put, ls and rm. Bind this and kmr-nodes to the people who use them. An agent still
+# asks for a token of their own namespace, and opens only that namespace's datasets.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: kmr-datasets, namespace: kube-mapreduce}
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [pods/proxy]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-nodes}
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]

@@ -47,6 +47,11 @@ spec:
             description: What to run, on which input, and where the output goes. Once
               the job exists, only map.parallelism and reduce.parallelism can change.
             properties:
+              backupAttempts:
+                description: Whether a task that is much slower than the others gets
+                  a second attempt on another node, of which the first to finish is
+                  kept. The default is true. Turn it off for tasks with side effects.
+                type: boolean
               files:
                 description: Files to put in each task's working directory, such as
                   scripts and look-up tables. Each is {name, content}, {name, from}
@@ -111,6 +116,11 @@ spec:
               input:
                 description: What the job reads.
                 properties:
+                  cache:
+                    description: Whether the nodes keep what maps read from S3, so
+                      that the namespace's later jobs run there and read it from disk.
+                      The default is false. A local run ignores it.
+                    type: boolean
                   delimiter:
                     description: 'For text and keyValue: the text that ends a record.
                       Unset means LF or CRLF.'
@@ -574,7 +584,8 @@ spec:
                 [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
                 == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
                 && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
-                == [oldSelf.?serviceAccountName] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
+                == [oldSelf.?serviceAccountName] && [self.?backupAttempts] == [oldSelf.?backupAttempts]
+                && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
           status:
             description: How far the job has come. The operator writes it.
             properties:

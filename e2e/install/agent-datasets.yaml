@@ -8,7 +8,7 @@ spec:
         - name: agent
           volumeMounts:
             - {name: dataset-local, mountPath: /datasets/local, readOnly: true}
-            - {name: dataset-replicas, mountPath: /datasets/replicas, readOnly: true}
+            - {name: dataset-replicas, mountPath: /datasets/replicas}
       volumes:
         - name: dataset-local
           hostPath: {path: /mnt/data/local, type: DirectoryOrCreate}

@@ -1,3 +1,3 @@
 datasets:
   - {name: local, namespaces: [default]}
-  - {name: replicas, replicated: true, namespaces: [default]}
+  - {name: replicas, replicated: true, writable: true, namespaces: [default]}

@@ -1,6 +1,9 @@
 package io.kubemapreduce.cli;
 
+import com.google.common.base.Throwables;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "kmr",
     description = "Runs MapReduce jobs.",
-    subcommands = RunCommand.class,
+    subcommands = {RunCommand.class, PutCommand.class, LsCommand.class, RmCommand.class},
     mixinStandardHelpOptions = true,
     versionProvider = Kmr.Version.class,
     scope = ScopeType.INHERIT)
@@ -51,6 +54,21 @@ public final class Kmr {
     if (failure instanceof InvalidJobException) {
       command.getErr().println("kmr: " + failure.getMessage());
       return ExitCode.USAGE;
+    }
+    if (failure instanceof Refusal || failure instanceof FatalException) {
+      command.getErr().println("kmr: " + failure.getMessage());
+      return JOB_FAILED;
+    }
+    if (failure instanceof KubernetesClientException refused && !verbose) {
+      command
+          .getErr()
+          .println(
+              "kmr: "
+                  + (refused.getStatus() != null
+                      ? "The cluster refuses: " + refused.getStatus().getMessage()
+                      : "The cluster cannot be reached: " + Throwables.getRootCause(refused))
+                  + ".");
+      return JOB_FAILED;
     }
     if (failure instanceof IOException && !verbose) {
       command.getErr().println("kmr: " + failure);

@@ -91,6 +91,9 @@ final class RunCommand implements Callable<Integer> {
       System.err.println("kmr: " + end.message());
       return Kmr.JOB_FAILED;
     }
+    if (!end.message().isEmpty()) {
+      System.err.println(end.message());
+    }
     System.out.println("The result is in " + run.outputLocation());
     return ExitCode.OK;
   }

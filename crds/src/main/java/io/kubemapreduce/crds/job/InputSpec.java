@@ -71,7 +71,14 @@ public record InputSpec(
         @Nullable ByteSize splitSize,
     @JsonPropertyDescription("Split sizes for single entries of paths, in place of splitSize.")
         @Size(max = 256)
-        @Nullable List<PathSplitSize> splitSizes) {
+        @Nullable List<PathSplitSize> splitSizes,
+    @JsonPropertyDescription(
+            "Whether the nodes keep what maps read from S3, so that the namespace's later jobs run there and read it from"
+                + " disk. The default is false. A local run ignores it.")
+        @Nullable Boolean cache) {
+  public boolean cacheOrDefault() {
+    return Boolean.TRUE.equals(cache);
+  }
 
   public List<PathSplitSize> splitSizesOrDefault() {
     return requireNonNullElse(splitSizes, List.of());

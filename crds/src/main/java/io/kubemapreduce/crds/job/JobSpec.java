@@ -44,6 +44,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?output] == [oldSelf.?output]"
             + " && [self.?image] == [oldSelf.?image]"
             + " && [self.?serviceAccountName] == [oldSelf.?serviceAccountName]"
+            + " && [self.?backupAttempts] == [oldSelf.?backupAttempts]"
             + " && [self.?maxAttempts] == [oldSelf.?maxAttempts]",
     message =
         "only map.parallelism and reduce.parallelism can change; delete the job and create it again")
@@ -99,7 +100,11 @@ public record JobSpec(
                 + " retry.")
         @Min(1)
         @Max(100)
-        @Nullable Integer maxAttempts) {
+        @Nullable Integer maxAttempts,
+    @JsonPropertyDescription(
+            "Whether a task that is much slower than the others gets a second attempt on another node, of which the first to finish"
+                + " is kept. The default is true. Turn it off for tasks with side effects.")
+        @Nullable Boolean backupAttempts) {
   public static final int DEFAULT_MAX_ATTEMPTS = 4;
 
   public StorageSpec storageOrDefault() {

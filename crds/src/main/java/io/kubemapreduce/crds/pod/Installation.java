@@ -10,13 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an administrator sets for all jobs. */
-public record Installation(ByteSize splitSize, String topologyLabel, List<Dataset> datasets) {
+public record Installation(
+    ByteSize splitSize, String topologyLabel, ByteSize cacheSize, List<Dataset> datasets) {
   public static final ByteSize DEFAULT_SPLIT_SIZE = new ByteSize("64Mi");
 
   public Installation(
       @Nullable ByteSize splitSize,
       @Nullable String topologyLabel,
+      @Nullable ByteSize cacheSize,
       @Nullable List<Dataset> datasets) {
+    this.cacheSize = requireNonNullElse(cacheSize, new ByteSize("10Gi"));
     this.splitSize = requireNonNullElse(splitSize, DEFAULT_SPLIT_SIZE);
     this.topologyLabel = requireNonNullElse(topologyLabel, "topology.kubernetes.io/zone");
     this.datasets = requireNonNullElse(datasets, List.of());

@@ -5,6 +5,9 @@ public final class PodContract {
   public static final int COORDINATOR_PORT = 7070;
   public static final int AGENT_PORT = 7071;
 
+  /** The labels of the agents' pods. */
+  public static final String AGENT_SELECTOR = "app.kubernetes.io/component=agent";
+
   /** The agent answers 200 here, with no token, once it serves. */
   public static final String HEALTH_PATH = "/healthz";
 

@@ -13,7 +13,9 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.crds.sync.NodeViews;
 import io.kubemapreduce.operator.pod.Labels;
 import java.util.List;
 import java.util.Objects;
@@ -44,7 +46,7 @@ public final class ClusterCache {
         new InformerEventSource<>(
             passive(Pod.class, "agents")
                 .withNamespaces(agentNamespace)
-                .withLabelSelector("app.kubernetes.io/component=agent")
+                .withLabelSelector(PodContract.AGENT_SELECTOR)
                 .build(),
             context);
     nodes = new InformerEventSource<>(passive(Node.class, "nodes").build(), context);

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.Addresses;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerView;

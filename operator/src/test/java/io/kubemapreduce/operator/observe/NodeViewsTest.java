@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.crds.sync.NodeViews;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

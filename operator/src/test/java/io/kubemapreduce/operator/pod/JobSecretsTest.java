@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Test;
 class JobSecretsTest {
   @Test
   void theManifestNamesOnlyTheDatasetsOfTheJobsNamespace() throws Exception {
-    Dataset open = new Dataset("logs", false, List.of("team"));
-    Dataset closed = new Dataset("payroll", false, List.of("finance"));
+    Dataset open = new Dataset("logs", false, false, List.of("team"));
+    Dataset closed = new Dataset("payroll", false, false, List.of("finance"));
     byte[] key = {1, 2, 3};
     Map<String, String> entries =
-        new JobSecrets(key, new Installation(null, null, List.of(open, closed)))
+        new JobSecrets(key, new Installation(null, null, null, List.of(open, closed)))
             .secret(Fixtures.job(""))
             .getStringData();
 

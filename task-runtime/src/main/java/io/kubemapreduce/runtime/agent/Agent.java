@@ -3,7 +3,6 @@ package io.kubemapreduce.runtime.agent;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.ByteStreams;
-import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobToken;
 import io.kubemapreduce.crds.pod.PodContract;
@@ -13,10 +12,7 @@ import io.kubemapreduce.runtime.http.Server;
 import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
 import io.kubemapreduce.runtime.sort.Segment;
-import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.FileFinder;
-import io.kubemapreduce.runtime.storage.Location;
-import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
 import java.io.BufferedOutputStream;
@@ -26,29 +22,27 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers jobs' requests on one node. It keeps nothing in memory, so a restart loses nothing. */
+/** Answers jobs' requests on one node. All that it knows is on disk, so a restart loses nothing. */
 public final class Agent implements Server.Handler {
   private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
   private static final int BUFFER_BYTES = 128 << 10;
 
   private final byte[] signingKey;
-  private final Installation installation;
   private final JobDirectories jobs;
-  private final Path datasets;
+  private final Datasets datasets;
+  private final BlockCache cache;
 
-  /** Takes the directory that holds each dataset under its name. */
-  public Agent(byte[] signingKey, Installation installation, JobDirectories jobs, Path datasets) {
+  public Agent(byte[] signingKey, JobDirectories jobs, Datasets datasets, BlockCache cache) {
     this.signingKey = signingKey.clone();
-    this.installation = installation;
     this.jobs = jobs;
     this.datasets = datasets;
+    this.cache = cache;
   }
 
   @Override
@@ -68,6 +62,10 @@ public final class Agent implements Server.Handler {
       case AgentApi.FETCH -> fetch(job, exchange.json(AgentApi.Fetch.class), exchange);
       case AgentApi.FIND -> find(job, exchange.json(AgentApi.Find.class), exchange);
       case AgentApi.READ -> read(job, exchange.json(AgentApi.Read.class), exchange);
+      case AgentApi.SPANS -> new CacheRoutes(cache, job.namespace()).spans(exchange);
+      case AgentApi.BLOCK -> new CacheRoutes(cache, job.namespace()).block(exchange);
+      case AgentApi.KEEP ->
+          new CacheRoutes(cache, job.namespace()).keep(path.subList(5, path.size()), exchange);
       default -> throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
     }
   }
@@ -112,7 +110,7 @@ public final class Agent implements Server.Handler {
   }
 
   private void find(JobId job, AgentApi.Find request, Exchange exchange) throws IOException {
-    exchange.reply(FileFinder.find(dataset(job, request.path()), request.path()));
+    exchange.reply(FileFinder.find(datasets.open(job.namespace(), request.path()), request.path()));
   }
 
   private void read(JobId job, AgentApi.Read request, Exchange exchange) throws IOException {
@@ -120,21 +118,15 @@ public final class Agent implements Server.Handler {
     checkArgument(
         0 <= request.start() && request.start() <= request.end() && request.end() <= file.size(),
         "bad range");
-    try (InputStream in = dataset(job, file.location()).read(file, request.start(), request.end());
+    try (InputStream in =
+            datasets
+                .open(job.namespace(), file.location())
+                .read(file, request.start(), request.end());
         OutputStream out =
             new BufferedOutputStream(
                 exchange.replyWithBytes(request.end() - request.start()), BUFFER_BYTES)) {
       in.transferTo(out);
     }
-  }
-
-  private Store dataset(JobId job, Location path) throws IOException {
-    if (installation.datasetsOpenTo(job.namespace()).stream()
-        .noneMatch(open -> open.name().equals(path.root()))) {
-      throw new HttpFailure(
-          HttpFailure.FORBIDDEN, "no dataset " + path.root() + " is open to " + job.namespace());
-    }
-    return DiskStore.confinedTo(datasets.resolve(path.root()));
   }
 
   private static void send(Segment segment, OutputStream out) throws IOException {

@@ -1,11 +1,13 @@
 package io.kubemapreduce.runtime.agent;
 
 import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The agent's requests. Each is a POST to {@code /jobs/NAMESPACE/NAME/UID/VERB} that bears the
@@ -21,6 +23,14 @@ final class AgentApi {
   static final String FIND = "find";
   static final String READ = "read";
 
+  static final String SPANS = "spans";
+
+  /** The answer is the block, or empty. */
+  static final String BLOCK = "block";
+
+  /** Followed by {@code /KEY/START/END}. The body is the block. */
+  static final String KEEP = "keep";
+
   /** The length of an output that the agent does not have. */
   static final long LOST = -1;
 
@@ -29,6 +39,12 @@ final class AgentApi {
   record Find(Location path) {}
 
   record Read(StoredFile file, long start, long end) {}
+
+  record CachedKeys(List<String> keys) {}
+
+  record CachedSpans(Map<String, List<NodeCaches.Span>> byKey) {}
+
+  record FindBlock(String key, long offset) {}
 
   private AgentApi() {}
 

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.agent;
 
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.http.Client;
+import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.shuffle.Shuffle;
 import io.kubemapreduce.runtime.sort.KeyRange;
@@ -26,9 +27,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** One job's way to all the agents. */
-public final class AgentClient implements Shuffle, NodeFiles {
+public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
   /** Long enough for an agent to restart. */
   private static final Duration PUBLISH_PATIENCE = Duration.ofSeconds(30);
 
@@ -95,6 +97,44 @@ public final class AgentClient implements Shuffle, NodeFiles {
   @Override
   public Distance distanceTo(String node) throws IOException {
     return nodes.distanceTo(node);
+  }
+
+  @Override
+  public Optional<NodeCaches> caches() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Map<String, List<Span>> spans(String node, List<String> keys) throws IOException {
+    return ask(
+            node,
+            AgentApi.SPANS,
+            url -> client.call(url, new AgentApi.CachedKeys(keys), AgentApi.CachedSpans.class))
+        .byKey();
+  }
+
+  @Override
+  public Optional<byte[]> findBlock(String node, String key, long offset) throws IOException {
+    try (InputStream block =
+        ask(node, AgentApi.BLOCK, url -> client.stream(url, new AgentApi.FindBlock(key, offset)))) {
+      return Optional.of(block.readAllBytes()).filter(bytes -> bytes.length > 0);
+    }
+  }
+
+  @Override
+  public void keepBlock(String key, Span span, byte[] stored) throws IOException {
+    ask(
+        ownNode(),
+        AgentApi.KEEP,
+        url -> {
+          client.upload(url + "/" + key + "/" + span.startBytes() + "/" + span.endBytes(), stored);
+          return span;
+        });
+  }
+
+  @Override
+  public String ownNode() {
+    return nodes.ownNode();
   }
 
   private <T> T ask(String node, String verb, Request<T> request) throws IOException {

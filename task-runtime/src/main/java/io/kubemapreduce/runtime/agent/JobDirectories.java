@@ -3,10 +3,8 @@ package io.kubemapreduce.runtime.agent;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,13 +42,7 @@ public final class JobDirectories {
 
   void delete(JobId job) throws IOException {
     Scratch.deleteTree(of(job));
-    for (Path parent :
-        List.of(top.resolve(job.namespace()).resolve(job.name()), top.resolve(job.namespace()))) {
-      try {
-        Files.deleteIfExists(parent);
-      } catch (DirectoryNotEmptyException e) {
-        return; // Another job has files there.
-      }
-    }
+    Scratch.deleteIfEmpty(top.resolve(job.namespace()).resolve(job.name()));
+    Scratch.deleteIfEmpty(top.resolve(job.namespace()));
   }
 }

@@ -9,7 +9,9 @@ import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
+import io.kubemapreduce.runtime.input.CacheHolders;
 import io.kubemapreduce.runtime.input.InputLister;
+import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
@@ -141,6 +143,15 @@ public final class Coordinator {
     InputLister lister = new InputLister(stores, nodeFiles, job.datasets());
     List<Split> splits =
         new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
+    Optional<NodeCaches> caches = nodeFiles.caches();
+    if (job.spec().input().cacheOrDefault() && caches.isPresent()) {
+      List<String> serving =
+          nodes().stream()
+              .filter(node -> node.ready() && node.agentAddress() != null)
+              .map(NodeView::name)
+              .toList();
+      splits = CacheHolders.find(splits, stores.s3Endpoint(), caches.get(), serving);
+    }
     LOG.info("Planned {} splits", splits.size());
     return new Entry.Planned(splits);
   }

@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Takes a job whose tasks are over to its end: the commit, or the clean-up after a failure.
@@ -46,7 +47,11 @@ final class Ending {
       }
     }
     output.cleanUp(ledger.losers());
-    return journal.close(ledger.failure().map(tasks::failed).orElse(tasks.succeeded()));
+    Optional<String> failure = ledger.failure();
+    return journal.close(
+        failure.isPresent()
+            ? tasks.failed(failure.get())
+            : tasks.succeeded().withMessage(ledger.advice()));
   }
 
   private Entry claim(Ledger ledger) throws IOException {

@@ -47,6 +47,10 @@ public final class Client {
     post(url, RequestBody.create(file.toFile(), null)).close();
   }
 
+  public void upload(String url, byte[] content) throws IOException {
+    post(url, RequestBody.create(content, null)).close();
+  }
+
   private InputStream post(String url, RequestBody body) throws IOException {
     Request request =
         new Request.Builder()

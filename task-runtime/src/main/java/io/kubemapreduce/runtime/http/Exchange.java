@@ -33,9 +33,14 @@ public final class Exchange {
     return Splitter.on('/').omitEmptyStrings().splitToList(path());
   }
 
+  /** Returns a header's value, or nothing. */
+  public String header(String name) {
+    return requireNonNullElse(http.getRequestHeaders().getFirst(name), "");
+  }
+
   /** Refuses the request unless it bears this token. */
   public void requireToken(String token) throws HttpFailure {
-    String given = requireNonNullElse(http.getRequestHeaders().getFirst("Authorization"), "");
+    String given = header("Authorization");
     if (!MessageDigest.isEqual(("Bearer " + token).getBytes(UTF_8), given.getBytes(UTF_8))) {
       throw new HttpFailure(HttpFailure.UNAUTHORIZED, "the job's token is missing or wrong");
     }

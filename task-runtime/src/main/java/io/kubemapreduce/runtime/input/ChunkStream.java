@@ -3,12 +3,14 @@ package io.kubemapreduce.runtime.input;
 import io.kubemapreduce.runtime.task.Backoff;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Tally;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 
 /**
  * A file's bytes from a position on. After a failure it goes on where it was, from the next copy.
@@ -21,13 +23,17 @@ final class ChunkStream extends InputStream {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Chunk chunk;
-  private final List<InputOpener.Route> routes;
+  private final List<Route> routes;
+  private final ObjLongConsumer<Tally> counter;
   private InputStream range = InputStream.nullInputStream();
+  private Tally source = Tally.INPUT_BYTES_S3;
+  private long wantedEnd;
   private long position;
   private long rangeEnd;
 
   /** Takes the routes nearest first. */
-  ChunkStream(Chunk chunk, List<InputOpener.Route> routes) {
+  ChunkStream(Chunk chunk, List<Route> routes, ObjLongConsumer<Tally> counter) {
+    this.counter = counter;
     this.chunk = chunk;
     this.routes = routes;
     position = chunk.startBytes();
@@ -73,19 +79,23 @@ final class ChunkStream extends InputStream {
   }
 
   private int readOnce(byte[] bytes, int start, int length) throws IOException {
-    InputOpener.Route route = routes.get(0);
     if (position == rangeEnd) {
       range.close();
-      long overhang = Math.max(FIRST_OVERHANG_BYTES, 2 * (position - chunk.endBytes()));
-      rangeEnd = Math.min(chunk.file().size(), chunk.endBytes() + overhang);
-      range = route.read(position, rangeEnd);
+      if (position >= wantedEnd) {
+        long overhang = Math.max(FIRST_OVERHANG_BYTES, 2 * (position - chunk.endBytes()));
+        wantedEnd = Math.min(chunk.file().size(), chunk.endBytes() + overhang);
+      }
+      Route.Stretch next = routes.get(0).read(position, wantedEnd);
+      range = next.bytes();
+      rangeEnd = next.endBytes();
+      source = next.source();
     }
     int count = range.read(bytes, start, length);
     if (count < 0) {
       throw new EOFException("it ended at byte " + position);
     }
     position += count;
-    route.count(count);
+    counter.accept(source, count);
     return count;
   }
 }

@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Opens copies of input files for one attempt, and counts from how far their bytes came. */
@@ -22,11 +24,29 @@ public final class InputOpener {
   private final NodeFiles nodeFiles;
   private final Counters counters;
   private final Map<Tally, Long> bytesBySource = new EnumMap<>(Tally.class);
+  private @Nullable NodeCaches caches;
+  private final Map<String, Distance> cacheNodes = new LinkedHashMap<>();
 
   public InputOpener(Stores stores, NodeFiles nodeFiles, Counters counters) {
     this.stores = stores;
     this.nodeFiles = nodeFiles;
     this.counters = counters;
+  }
+
+  /**
+   * Reads S3 through this node's cache, and those of the holders in its zone. Another zone would
+   * cost more than S3.
+   */
+  public void useCachesOf(List<String> holders) throws IOException {
+    caches = nodeFiles.caches().orElse(null);
+    if (caches != null) {
+      cacheNodes.put(caches.ownNode(), Distance.NODE);
+      for (String holder : holders) {
+        if (nodeFiles.distanceTo(holder) == Distance.ZONE) {
+          cacheNodes.put(holder, Distance.ZONE);
+        }
+      }
+    }
   }
 
   /** Returns how far away most of the bytes were. S3 counts as farthest. */
@@ -44,44 +64,44 @@ public final class InputOpener {
 
   /** Streams a chunk. It may go on past the chunk, to the file's planned size. */
   InputStream open(Chunk chunk) throws IOException {
-    List<Route> routes = new ArrayList<>();
+    SortedMap<Tally, List<Route>> routes = new TreeMap<>();
     for (InputFile.Copy copy : chunk.file().copies()) {
-      routes.add(new Route(chunk.file().as(copy), copy.node()));
+      StoredFile file = chunk.file().as(copy);
+      Tally source = sourceOf(file, copy.node());
+      routes
+          .computeIfAbsent(source, first -> new ArrayList<>())
+          .add(routeTo(file, copy.node(), source));
     }
-    routes.sort(Comparator.comparing(route -> route.source));
-    routes.get(0).count(0);
-    return new ChunkStream(chunk, routes);
+    count(routes.firstKey(), 0);
+    return new ChunkStream(
+        chunk,
+        new ArrayList<>(routes.values().stream().flatMap(List::stream).toList()),
+        this::count);
   }
 
-  /** One way to a file's bytes. */
-  final class Route {
-    private final StoredFile file;
-    private final @Nullable String node;
-    private final Tally source;
-
-    private Route(StoredFile file, @Nullable String node) throws IOException {
-      this.file = file;
-      this.node = node;
-      if (node != null) {
-        source = nodeFiles.distanceTo(node).inputBytes();
-      } else {
-        source =
-            file.location().scheme() == Location.Scheme.S3
-                ? Tally.INPUT_BYTES_S3
-                : Tally.INPUT_BYTES_NODE_LOCAL;
-      }
+  private Tally sourceOf(StoredFile file, @Nullable String node) throws IOException {
+    if (node != null) {
+      return nodeFiles.distanceTo(node).inputBytes();
     }
+    return file.location().scheme() == Location.Scheme.S3
+        ? Tally.INPUT_BYTES_S3
+        : Tally.INPUT_BYTES_NODE_LOCAL;
+  }
 
-    InputStream read(long start, long end) throws IOException {
-      return node != null
-          ? nodeFiles.read(node, file, start, end)
-          : stores.of(file.location()).read(file, start, end);
+  private Route routeTo(StoredFile file, @Nullable String node, Tally source) {
+    if (node != null) {
+      return (start, end) -> new Route.Stretch(nodeFiles.read(node, file, start, end), end, source);
     }
+    if (caches != null && source == Tally.INPUT_BYTES_S3) {
+      return new CachedRoute(file, stores, caches, cacheNodes);
+    }
+    return (start, end) ->
+        new Route.Stretch(stores.of(file.location()).read(file, start, end), end, source);
+  }
 
-    void count(long bytes) {
-      bytesBySource.merge(source, bytes, Long::sum);
-      counters.add(source, bytes);
-      counters.add(Tally.BYTES_READ, bytes);
-    }
+  private void count(Tally source, long bytes) {
+    bytesBySource.merge(source, bytes, Long::sum);
+    counters.add(source, bytes);
+    counters.add(Tally.BYTES_READ, bytes);
   }
 }

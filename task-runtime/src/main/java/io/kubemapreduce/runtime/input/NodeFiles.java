@@ -7,6 +7,7 @@ import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 
 /** The nodes' datasets, as their agents serve them. */
 public interface NodeFiles {
@@ -35,6 +36,10 @@ public interface NodeFiles {
   InputStream read(String node, StoredFile file, long start, long end) throws IOException;
 
   Distance distanceTo(String node) throws IOException;
+
+  default Optional<NodeCaches> caches() {
+    return Optional.empty();
+  }
 
   private static FatalException onlyOnClusters(Location path) {
     return new FatalException(path + " is in a node dataset, which only a cluster has.");

@@ -5,6 +5,10 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.runtime.agent.Agent;
+import io.kubemapreduce.runtime.agent.BlockCache;
+import io.kubemapreduce.runtime.agent.DatasetApi;
+import io.kubemapreduce.runtime.agent.DatasetRoutes;
+import io.kubemapreduce.runtime.agent.Datasets;
 import io.kubemapreduce.runtime.agent.Janitor;
 import io.kubemapreduce.runtime.agent.JobDirectories;
 import io.kubemapreduce.runtime.http.Server;
@@ -22,15 +26,24 @@ public final class AgentMain {
 
   public static void main(String[] args) throws IOException {
     JobDirectories jobs = new JobDirectories(Path.of(PodContract.AGENT_DATA_DIRECTORY));
+    Installation installation = Installation.read(Path.of(PodContract.INSTALLATION_FILE));
+    Datasets datasets = new Datasets(installation, Path.of(PodContract.DATASETS_DIRECTORY));
     Agent agent =
         new Agent(
             Files.readAllBytes(Path.of(PodContract.SIGNING_KEY_FILE)),
-            Installation.read(Path.of(PodContract.INSTALLATION_FILE)),
             jobs,
-            Path.of(PodContract.DATASETS_DIRECTORY));
-    Server server = new Server(new InetSocketAddress(PodContract.AGENT_PORT), agent);
-    try (server;
-        KubernetesClient kubernetes = new KubernetesClientBuilder().build()) {
+            datasets,
+            new BlockCache(
+                Path.of(PodContract.AGENT_DATA_DIRECTORY), installation.cacheSize().bytes()));
+    KubernetesClient kubernetes = new KubernetesClientBuilder().build();
+    Server.Handler people = new DatasetRoutes(datasets, kubernetes);
+    Server server =
+        new Server(
+            new InetSocketAddress(PodContract.AGENT_PORT),
+            exchange ->
+                (exchange.path().startsWith(DatasetApi.PREFIX) ? people : agent).handle(exchange));
+    try (kubernetes;
+        server) {
       Janitor janitor = new Janitor(kubernetes, jobs);
       while (true) {
         janitor.sweep();

@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.protocol;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.HeavyKeys;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param locality for a map, how far from its input it ran
  * @param digest of a map's output, or of a reducer's input
  * @param shuffleBytes the size of a map's output
+ * @param heavyKeys a reducer's keys with the most records
  * @param files the uploads that the commit completes if this attempt is kept
  */
 public record TaskResult(
@@ -21,4 +23,5 @@ public record TaskResult(
     @Nullable Distance locality,
     long digest,
     long shuffleBytes,
+    List<HeavyKeys.Key> heavyKeys,
     List<FinishedUpload> files) {}

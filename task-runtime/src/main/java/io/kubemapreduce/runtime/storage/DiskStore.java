@@ -110,11 +110,16 @@ public final class DiskStore implements Store {
   @Override
   public boolean create(Location file, byte[] content) throws IOException {
     Path path = withParents(file);
+    Path partial = path.resolveSibling(".partial-" + UUID.randomUUID());
     try {
-      Files.write(path, content, StandardOpenOption.CREATE_NEW);
+      // A link appears whole, and only if the name is free. A move promises just one of the two.
+
+      Files.createLink(path, Files.write(partial, content));
       return true;
     } catch (FileAlreadyExistsException e) {
       return Arrays.equals(Files.readAllBytes(path), content);
+    } finally {
+      Files.deleteIfExists(partial);
     }
   }
 
@@ -131,6 +136,11 @@ public final class DiskStore implements Store {
 
   @Override
   public UploadStream write(Upload upload, Scratch scratch) throws IOException {
+    return write(upload);
+  }
+
+  /** Writes an upload, for which a disk needs no scratch space. */
+  public UploadStream write(Upload upload) throws IOException {
     Path hidden = Path.of(upload.id());
     OutputStream out = Files.newOutputStream(hidden, StandardOpenOption.WRITE);
     return new UploadStream() {
@@ -206,7 +216,12 @@ public final class DiskStore implements Store {
     if (!confined) {
       return path;
     }
-    Path real = Files.exists(path) ? path.toRealPath() : path;
+    // A file that is yet to be written may lie behind a link too.
+    Path existing = path;
+    while (!Files.exists(existing)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    Path real = existing.toRealPath().resolve(existing.relativize(path));
     if (!path.startsWith(top) || !real.startsWith(top)) {
       throw new FatalException(location + " leads out of its dataset.");
     }

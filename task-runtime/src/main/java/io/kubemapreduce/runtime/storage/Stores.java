@@ -9,8 +9,15 @@ public final class Stores {
   private final Store disk = new DiskStore();
   private final Supplier<Store> s3;
 
+  private final S3Settings settings;
+
   public Stores(S3Settings settings) {
+    this.settings = settings;
     s3 = Suppliers.memoize(() -> new S3Store(new S3Client(settings)));
+  }
+
+  public String s3Endpoint() {
+    return settings.endpoint();
   }
 
   public Store of(Location location) {

@@ -2,11 +2,13 @@ package io.kubemapreduce.runtime.task;
 
 import com.google.common.base.Ascii;
 import io.kubemapreduce.api.Counter;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of one attempt. */
@@ -21,6 +23,7 @@ public final class Counters {
   private final AtomicLongArray tallies = new AtomicLongArray(Tally.values().length);
   private final Map<String, AtomicLong> users = new ConcurrentHashMap<>();
   private final AtomicLong signsOfLife = new AtomicLong();
+  private final HeavyKeys heavyKeys = new HeavyKeys();
   private volatile @Nullable String status;
 
   /** Adds to a tally. Only one thread at a time writes each, so this takes no lock. */
@@ -30,6 +33,19 @@ public final class Counters {
 
   public long get(Tally tally) {
     return tallies.get(tally.ordinal());
+  }
+
+  /** Counts a key of a reducer's input, with its records. */
+  public void addGroup(long records, Supplier<String> key) {
+    add(Tally.REDUCE_INPUT_RECORDS, records);
+    add(Tally.REDUCE_INPUT_GROUPS, 1);
+    if (heavyKeys.wants(records)) {
+      heavyKeys.add(key.get(), records);
+    }
+  }
+
+  public List<HeavyKeys.Key> heavyKeys() {
+    return heavyKeys.list();
   }
 
   /** Returns a counter of the user's, which any thread may add to. */

@@ -110,6 +110,9 @@ final class TaskRun {
 
   private TaskResult map(Program program, AttemptContext context, Split split) throws IOException {
     InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
+    if (job.spec().input().cacheOrDefault()) {
+      opener.useCachesOf(split.holders());
+    }
     try (SplitReader input =
         new SplitReader(split, opener, counters, job.classes(), job.trial().sampleBytes())) {
       if (context.partitions() == 0) {
@@ -138,7 +141,8 @@ final class TaskRun {
       AttemptContext context, @Nullable Distance locality, long digest, long shuffleBytes)
       throws IOException {
     List<FinishedUpload> files = context.output().finish();
-    return new TaskResult(attempt, counters.snapshot(), locality, digest, shuffleBytes, files);
+    return new TaskResult(
+        attempt, counters.snapshot(), locality, digest, shuffleBytes, counters.heavyKeys(), files);
   }
 
   private void register(Upload upload) throws IOException {

@@ -230,7 +230,11 @@ class AgentTest {
                 "datasets: [{name: logs, namespaces: [team]}]"));
     return new Server(
         new InetSocketAddress("127.0.0.1", 0),
-        new Agent(KEY, installation, directories, folder.resolve("datasets")));
+        new Agent(
+            KEY,
+            directories,
+            new Datasets(installation, folder.resolve("datasets")),
+            new BlockCache(folder, 1 << 20)));
   }
 
   private String address() {

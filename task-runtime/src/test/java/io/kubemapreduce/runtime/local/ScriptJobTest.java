@@ -124,7 +124,7 @@ class ScriptJobTest {
     Path pid = directory.resolve("pid");
     jobs.run(
         script(
-            "(sleep 600 & echo $! > " + pid + "); sleep 600 & " + rest,
+            "(setsid sleep 600 & echo $! > " + pid + "); sleep 600 & " + rest,
             rest.equals("cat") ? "" : "aggregate: sum"));
 
     Path status = Path.of("/proc", Files.readString(pid).strip(), "stat");

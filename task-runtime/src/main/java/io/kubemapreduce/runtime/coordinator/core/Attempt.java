@@ -11,6 +11,9 @@ final class Attempt {
   long progressMillis;
   boolean needsMaps;
 
+  /** Whether it is a backup or has had one. */
+  boolean isRaced;
+
   Attempt(AttemptId id, Seat seat, long nowMillis) {
     this.id = id;
     this.seat = seat;

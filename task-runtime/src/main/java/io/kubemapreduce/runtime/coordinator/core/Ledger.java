@@ -109,6 +109,12 @@ public final class Ledger {
         .toList();
   }
 
+  /** Returns what the owner of a job that has succeeded should know, or nothing. */
+  public String advice() {
+    return Skew.among(reduces.stream().map(task -> requireNonNull(task.chosen).result()).toList())
+        .orElse("");
+  }
+
   /** Returns the uploads to abort. */
   public List<Upload> losers() {
     Set<Upload> losers = new LinkedHashSet<>(uploads);

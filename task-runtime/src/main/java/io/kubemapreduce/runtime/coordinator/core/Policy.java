@@ -3,7 +3,7 @@ package io.kubemapreduce.runtime.coordinator.core;
 import io.kubemapreduce.crds.job.JobSpec;
 
 /** The settings that decisions depend on. */
-public record Policy(int partitions, int maxAttempts) {
+public record Policy(int partitions, int maxAttempts, boolean backsUp) {
   /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
   static final long NODE_LOST_MILLIS = 30_000;
 
@@ -21,7 +21,10 @@ public record Policy(int partitions, int maxAttempts) {
   static final int MAX_SETBACKS = 10;
 
   public static Policy of(JobSpec spec) {
-    return new Policy(spec.reduceOrDefault().partitionsOrDefault(), spec.maxAttemptsOrDefault());
+    return new Policy(
+        spec.reduceOrDefault().partitionsOrDefault(),
+        spec.maxAttemptsOrDefault(),
+        !Boolean.FALSE.equals(spec.backupAttempts()));
   }
 
   boolean isMapOnly() {

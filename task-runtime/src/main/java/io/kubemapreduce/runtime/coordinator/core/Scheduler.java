@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.TaskCounts;
 import io.kubemapreduce.crds.sync.Progress;
@@ -53,6 +55,7 @@ public final class Scheduler {
   private final Placement placement;
   private final Staffing staffing;
   private final Outcomes outcomes;
+  private final Backups backups;
   private int idleCrashes;
   private @Nullable Heartbeat latestStatus;
 
@@ -66,6 +69,7 @@ public final class Scheduler {
     tasks = new Tasks(ledger, epoch);
     placement = new Placement(tasks.splits(), fleet, nodes);
     staffing = new Staffing(ledger, tasks, fleet, nodes, placement, nowMillis);
+    backups = new Backups(ledger, tasks, fleet);
     outcomes = new Outcomes(policy, ledger, tasks);
     outcomes.commitIfDone();
   }
@@ -110,8 +114,11 @@ public final class Scheduler {
       outcomes.fail(
           seat.attempt, TaskFailure.Blame.NOBODY, "its worker never got the order", nowMillis);
     }
-    if (ledger.isClosed() || staffing.hasTooMany(seat.role()) || tasks.waiting(seat.role()) == 0) {
+    if (ledger.isClosed() || staffing.hasTooMany(seat.role())) {
       return dismiss(seat);
+    }
+    if (tasks.waiting(seat.role()) == 0) {
+      return policy.backsUp() ? nextBackup(seat, nowMillis) : dismiss(seat);
     }
     if (nowMillis < seat.restUntilMillis) {
       return Order.WAIT;
@@ -165,11 +172,10 @@ public final class Scheduler {
 
   /** Returns whether the result was chosen. */
   public boolean succeeded(TaskResult result, long nowMillis) {
-    boolean isChosen =
-        live(result.attempt())
-            .filter(attempt -> outcomes.succeed(attempt, result, nowMillis))
-            .isPresent();
+    Attempt attempt = live(result.attempt()).orElse(null);
+    boolean isChosen = attempt != null && outcomes.succeed(attempt, result, nowMillis);
     if (isChosen) {
+      backups.noteSuccess(requireNonNull(attempt), nowMillis);
       idleCrashes = 0;
       staffing.noteSuccess();
     }
@@ -250,6 +256,17 @@ public final class Scheduler {
       split = placement.takeFar(seat, nowMillis);
     }
     return split.isPresent() ? assign(TaskId.map(split.getAsInt()), seat, nowMillis) : Order.WAIT;
+  }
+
+  private Order nextBackup(Seat seat, long nowMillis) {
+    Optional<Attempt> straggler = backups.stragglerFor(seat, nowMillis);
+    if (straggler.isEmpty()) {
+      return backups.standBy(seat) ? Order.WAIT : dismiss(seat);
+    }
+    TaskId task = straggler.get().id.task();
+    Order order = assign(task, seat, nowMillis);
+    tasks.attemptsOf(task).forEach(rival -> rival.isRaced = true);
+    return order;
   }
 
   private Order assign(TaskId task, Seat seat, long nowMillis) {

@@ -31,6 +31,9 @@ final class Seat {
 
   int setbacksInARow;
 
+  /** Whether it has run out of work, and stays in case a straggler needs a backup. */
+  boolean standsBy;
+
   @Nullable Attempt attempt;
 
   Seat(WorkerRequest request, long nowMillis) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tasks that are not done: those that wait, and the attempts that run. */
 final class Tasks {
@@ -56,6 +57,7 @@ final class Tasks {
     runningMaps += task.isMap() && !isRunning(task) ? 1 : 0;
     running.computeIfAbsent(task, first -> new ArrayList<>()).add(attempt);
     seat.attempt = attempt;
+    seat.standsBy = false;
     return attempt;
   }
 
@@ -76,6 +78,12 @@ final class Tasks {
 
   List<Attempt> attemptsOf(TaskId task) {
     return List.copyOf(running.getOrDefault(task, List.of()));
+  }
+
+  Stream<Attempt> attemptsIn(Role role) {
+    return running.values().stream()
+        .flatMap(List::stream)
+        .filter(attempt -> attempt.id.task().role() == role);
   }
 
   boolean isRunning(TaskId task) {

@@ -10,7 +10,6 @@ import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.sort.KeyGrouper;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -31,6 +30,7 @@ final class JavaReducer<K, V> {
   private final boolean groupsByPrefix;
   private boolean hasRecord;
   private boolean isInGroup;
+  private long groupRecords;
   private @Nullable Values values;
 
   JavaReducer(Pipeline<K, V> pipeline, RecordCursor records, Counters counters, UserCode code) {
@@ -56,7 +56,7 @@ final class JavaReducer<K, V> {
           records.keyStart(),
           grouper.groupLength(records.bytes(), records.keyStart(), records.keyLength()));
       isInGroup = true;
-      counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
+      groupRecords = 0;
       K key =
           pipeline
               .keyCodec()
@@ -67,6 +67,7 @@ final class JavaReducer<K, V> {
       while (isInGroup) {
         advance();
       }
+      counters.addGroup(groupRecords, () -> String.valueOf(key));
     }
     reducer.cleanup(out);
   }
@@ -82,7 +83,7 @@ final class JavaReducer<K, V> {
             && (groupsByPrefix
                 ? records.keyStartsWith(groupKey.array(), groupKey.length())
                 : records.hasKey(groupKey.array(), 0, groupKey.length()));
-    counters.add(Tally.REDUCE_INPUT_RECORDS, hasRecord ? 1 : 0);
+    groupRecords++;
   }
 
   /** The values of one key. Misuse throws, since it would otherwise give a wrong answer quietly. */

@@ -1,10 +1,11 @@
 package io.kubemapreduce.runtime.program.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
 import java.math.BigDecimal;
 
@@ -20,6 +21,7 @@ final class AggregateReducer {
   private ByteSink held = new ByteSink();
   private ByteSink spare = new ByteSink();
   private boolean hasRecord;
+  private long groupRecords;
 
   AggregateReducer(
       Aggregator aggregator, LineCodec codec, RecordCursor records, Counters counters) {
@@ -35,10 +37,11 @@ final class AggregateReducer {
     while (hasRecord) {
       key.clear();
       key.write(records.bytes(), records.keyStart(), keyLength());
-      counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
+      groupRecords = 0;
       BigDecimal answer = aggregator.countsDistinct() ? countDistinct() : fold();
       line.clear();
       codec.decode(key.array(), 0, key.length(), line);
+      counters.addGroup(groupRecords, () -> new String(line.array(), 0, line.length(), UTF_8));
       output.accept(line, answer);
     }
   }
@@ -81,7 +84,7 @@ final class AggregateReducer {
 
   private boolean advance() throws IOException {
     hasRecord = records.next();
-    counters.add(Tally.REDUCE_INPUT_RECORDS, hasRecord ? 1 : 0);
+    groupRecords++;
     return hasRecord;
   }
 }

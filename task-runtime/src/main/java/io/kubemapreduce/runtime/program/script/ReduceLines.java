@@ -1,9 +1,10 @@
 package io.kubemapreduce.runtime.program.script;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -13,7 +14,7 @@ final class ReduceLines implements LineSource {
   private final LineCodec codec;
   private final Counters counters;
   private final ByteSink lastKey = new ByteSink();
-  private boolean isFirst = true;
+  private long groupRecords;
 
   ReduceLines(RecordCursor records, LineCodec codec, Counters counters) {
     this.codec = codec;
@@ -24,19 +25,26 @@ final class ReduceLines implements LineSource {
   @Override
   public boolean appendNext(ByteSink out) throws IOException {
     if (!records.next()) {
+      endGroup();
       return false;
     }
     int keyStart = out.length();
     int keyLength = codec.decode(records.bytes(), records.keyStart(), records.keyLength(), out);
-    if (isFirst
-        || !Arrays.equals(
-            lastKey.array(), 0, lastKey.length(), out.array(), keyStart, keyStart + keyLength)) {
-      isFirst = false;
+    if (!Arrays.equals(
+        lastKey.array(), 0, lastKey.length(), out.array(), keyStart, keyStart + keyLength)) {
+      endGroup();
       lastKey.clear();
       lastKey.write(out.array(), keyStart, keyLength);
-      counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
     }
-    counters.add(Tally.REDUCE_INPUT_RECORDS, 1);
+    groupRecords++;
     return true;
+  }
+
+  private void endGroup() {
+    if (groupRecords > 0) {
+      counters.addGroup(
+          groupRecords, () -> new String(lastKey.array(), 0, lastKey.length(), UTF_8));
+    }
+    groupRecords = 0;
   }
 }

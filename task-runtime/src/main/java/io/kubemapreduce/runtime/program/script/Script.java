@@ -16,9 +16,12 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One run of a command. Each of its three streams has a thread, so none can block another. */
 final class Script {
+  private static final Logger LOG = LoggerFactory.getLogger(Script.class);
   private static final int FEED_BYTES = 64 << 10;
   private static final int MAX_LINE_BYTES = 1 << 30;
 
@@ -61,7 +64,9 @@ final class Script {
     } finally {
       threads.shutdownNow();
       // A pump that is still at work would write into sort memory that the next attempt is given.
-      Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE);
+      if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE)) {
+        LOG.warn("The {}'s streams did not close in time", stage);
+      }
     }
   }
 

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** A command's process, in a working directory of its own. Closing it ends all that it started. */
 final class Shell implements Closeable {
@@ -41,9 +43,11 @@ final class Shell implements Closeable {
       """;
 
   private final Process process;
+  private final CompletableFuture<Void> swept;
 
   Shell(String command, AttemptContext context, Map<String, String> variables) throws IOException {
-    Path directory = linkFiles(context);
+    Path directory = linkFiles(context).toRealPath();
+
     ProcessBuilder builder = new ProcessBuilder().directory(directory.toFile());
     Map<String, String> environment = builder.environment();
     String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
@@ -64,6 +68,7 @@ final class Shell implements Closeable {
                     ? List.of("bash", "-c", SUPERVISOR, "kmr", command, ON_EXIT)
                     : List.of("sh", "-c", command))
             .start();
+    swept = process.onExit().thenRun(() -> endStrays(directory));
   }
 
   Process process() {
@@ -76,6 +81,26 @@ final class Shell implements Closeable {
       List<ProcessHandle> descendants = process.descendants().toList();
       process.toHandle().destroy();
       descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+    swept.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+  }
+
+  /**
+   * A child that left the group, as under setsid or timeout, is known by its working directory.
+   * Only Linux shows that.
+   */
+  private static void endStrays(Path directory) {
+    ProcessHandle.allProcesses()
+        .filter(other -> worksIn(directory, other))
+        .forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private static boolean worksIn(Path directory, ProcessHandle process) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd"))
+          .startsWith(directory);
+    } catch (IOException goneOrNotOurs) {
+      return false;
     }
   }
 

@@ -1,4 +1,4 @@
-package io.kubemapreduce.operator.observe;
+package io.kubemapreduce.crds.sync;
 
 import static java.util.Comparator.comparing;
 
@@ -6,18 +6,17 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.kubemapreduce.crds.pod.PodContract;
-import io.kubemapreduce.crds.sync.NodeView;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Describes the nodes and their agents for coordinators. */
-final class NodeViews {
+public final class NodeViews {
   private NodeViews() {}
 
   /** Returns the views in order of name, so that an unchanged cluster gives an equal list. */
-  static List<NodeView> of(List<Node> nodes, List<Pod> agents, String topologyLabel) {
+  public static List<NodeView> of(List<Node> nodes, List<Pod> agents, String topologyLabel) {
     Map<String, List<Pod>> agentsByNode =
         agents.stream()
             .filter(agent -> agent.getSpec().getNodeName() != null)

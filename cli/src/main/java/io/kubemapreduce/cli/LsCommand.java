@@ -1,0 +1,68 @@
+package io.kubemapreduce.cli;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.runtime.storage.Location;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code kmr ls}: which nodes hold what. */
+@Command(
+    name = "ls",
+    description = "Lists a node dataset's files, each with its size and the nodes that hold it.",
+    footerHeading = "%nExample:%n",
+    footer = "  kmr ls 'node://replicas/books/*.txt'")
+final class LsCommand implements Callable<Integer> {
+  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+
+  @Parameters(paramLabel = "PATH", description = "A file, folder or glob: node://DATASET/...")
+  private String path = "";
+
+  private record Copy(Location file, long size) {}
+
+  @Override
+  public Integer call() throws IOException {
+    Location location = Agents.datasetPath(path);
+    Map<Copy, List<NodeView>> holders =
+        new TreeMap<>(
+            Comparator.comparing((Copy copy) -> copy.file().key()).thenComparingLong(Copy::size));
+    try (KubernetesClient kubernetes = cluster.connect()) {
+      for (Agents.Holder holder : new Agents(kubernetes).list(location)) {
+        holder
+            .files()
+            .forEach(
+                file ->
+                    holders
+                        .computeIfAbsent(
+                            new Copy(file.location(), file.size()), first -> new ArrayList<>())
+                        .add(holder.node()));
+      }
+    }
+    if (holders.isEmpty() && !location.key().isEmpty()) {
+      throw new Refusal("No node has " + location + ".");
+    }
+    holders.forEach((copy, nodes) -> System.out.println(describe(copy.file(), copy.size(), nodes)));
+    return ExitCode.OK;
+  }
+
+  static String describe(Location file, long size, List<NodeView> nodes) {
+    return file
+        + "\t"
+        + size
+        + "\t"
+        + nodes.stream()
+            .map(node -> node.name() + (node.zone() == null ? "" : " (" + node.zone() + ")"))
+            .sorted()
+            .collect(Collectors.joining(", "));
+  }
+}

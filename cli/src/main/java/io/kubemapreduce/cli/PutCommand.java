@@ -1,0 +1,102 @@
+package io.kubemapreduce.cli;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code kmr put}: local files into a replicated dataset. */
+@Command(
+    name = "put",
+    description = "Copies files into a writable node dataset, with the copies in different zones.",
+    footerHeading = "%nExample:%n",
+    footer = "  kmr put books/ node://replicas/books")
+final class PutCommand implements Callable<Integer> {
+  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+
+  @Parameters(
+      arity = "2..*",
+      paramLabel = "PATH",
+      description =
+          "Files and folders, and last the folder to put them in: node://DATASET/FOLDER. A folder's content is copied, without hidden names.")
+  private List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--copies",
+      paramLabel = "N",
+      description = "How many nodes get each file. The default is 2.")
+  private @Nullable Integer copies;
+
+  @Override
+  public Integer call() throws IOException {
+    Location folder = Agents.datasetPath(paths.get(paths.size() - 1));
+    Map<Location, StoredFile> sources = sourcesByTarget(folder);
+    try (KubernetesClient kubernetes = cluster.connect()) {
+      Agents agents = new Agents(kubernetes);
+      List<Agents.Holder> holders = agents.list(folder.withKey(""));
+      holders.stream()
+          .flatMap(holder -> holder.files().stream())
+          .map(StoredFile::location)
+          .filter(sources::containsKey)
+          .findFirst()
+          .ifPresent(
+              taken -> {
+                throw new Refusal(
+                    taken
+                        + " already exists, so nothing was copied; remove it with kmr rm, or choose another folder.");
+              });
+      CopyPlacer placer = new CopyPlacer(holders, copies);
+      for (Map.Entry<Location, StoredFile> file : sources.entrySet()) {
+        List<NodeView> nodes = placer.place(file.getValue().size());
+        Threads.forEach(
+            "put",
+            nodes.size(),
+            nodes,
+            node ->
+                agents.put(
+                    node.name(), Path.of(file.getValue().location().toString()), file.getKey()));
+        System.out.println(LsCommand.describe(file.getKey(), file.getValue().size(), nodes));
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  private Map<Location, StoredFile> sourcesByTarget(Location folder) throws IOException {
+    Map<Location, StoredFile> sources = new LinkedHashMap<>();
+    for (String path : paths.subList(0, paths.size() - 1)) {
+      Location source = Location.of(Path.of(path));
+      List<StoredFile> files = FileFinder.find(DiskStore.confinedTo(Path.of("/")), source);
+      if (files.isEmpty()) {
+        throw new Refusal(path + " does not exist, or has no files other than hidden ones.");
+      }
+      for (StoredFile file : files) {
+        String key = file.location().key();
+        Location target =
+            folder.child(
+                key.startsWith(source.prefix())
+                    ? key.substring(source.prefix().length())
+                    : file.location().name());
+        if (sources.put(target, file) != null) {
+          throw new Refusal("Two of the files would become " + target + ".");
+        }
+      }
+    }
+    return sources;
+  }
+}

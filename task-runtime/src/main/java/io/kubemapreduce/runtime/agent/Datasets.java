@@ -1,0 +1,35 @@
+package io.kubemapreduce.runtime.agent;
+
+import io.kubemapreduce.crds.pod.Dataset;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.runtime.http.HttpFailure;
+import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.storage.Location;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A node's datasets, and who may use them. */
+public record Datasets(Installation installation, Path directory) {
+  DiskStore open(String namespace, Location path) throws IOException {
+    return DiskStore.confinedTo(directory.resolve(find(namespace, path).name()));
+  }
+
+  DiskStore openToWrite(String namespace, Location path) throws IOException {
+    if (!find(namespace, path).writable()) {
+      throw new HttpFailure(
+          HttpFailure.FORBIDDEN, "the dataset " + path.root() + " is not writable");
+    }
+    return open(namespace, path);
+  }
+
+  private Dataset find(String namespace, Location path) throws HttpFailure {
+    return installation.datasetsOpenTo(namespace).stream()
+        .filter(open -> open.name().equals(path.root()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new HttpFailure(
+                    HttpFailure.FORBIDDEN,
+                    "no dataset " + path.root() + " is open to " + namespace));
+  }
+}
