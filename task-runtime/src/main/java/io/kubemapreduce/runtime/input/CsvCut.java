@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Function;
 
 /**
  * Finds where to cut a CSV file near an offset, without reading it from the start.
@@ -61,19 +62,20 @@ final class CsvCut {
     }
   }
 
-  private CsvCut(InputStream in, long streamStart, byte separator, int maxLineBytes) {
+  private CsvCut(LineScanner lines, long streamStart, byte separator) {
     this.streamStart = streamStart;
     row = new CsvRow(separator);
-    lines = new LineScanner(in, maxLineBytes);
+    this.lines = lines;
   }
 
   /**
    * Returns the start of a row at or after an offset. A later offset never gives an earlier one.
    */
-  static long near(long offset, ChunkBytes chunk, byte separator, int maxLineBytes)
+  static long near(
+      long offset, ChunkBytes chunk, byte separator, Function<InputStream, LineScanner> scanner)
       throws IOException {
     try (InputStream in = chunk.peek(offset - 1)) {
-      return new CsvCut(in, offset - 1, separator, maxLineBytes).find();
+      return new CsvCut(scanner.apply(in), offset - 1, separator).find();
     } catch (LineScanner.TooLongException e) {
       return NONE; // The chunk before reads on, and reports the line with its offset.
     }

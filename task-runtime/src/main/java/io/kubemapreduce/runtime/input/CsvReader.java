@@ -7,16 +7,18 @@ import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.fields.Escapes;
 import io.kubemapreduce.runtime.task.FatalException;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Reads the rows between the {@link CsvCut}s at a chunk's two ends, and skips empty ones. */
 final class CsvReader implements ChunkReader {
   private final ChunkBytes chunk;
   private final InputFormat format;
-  private final int maxLineBytes;
+  private final byte lineEnding;
   private InputStream in;
   private LineScanner lines;
   private long streamStart;
@@ -25,15 +27,23 @@ final class CsvReader implements ChunkReader {
   private boolean isLinePending;
   private CsvRow row = new CsvRow((byte) ',');
   private List<String> header = List.of();
+  private List<Integer> unnamedColumns = List.of();
   private long offset = -1;
   private long end = CsvCut.NONE;
 
   CsvReader(ChunkBytes chunk, InputFormat format) throws IOException {
     this.chunk = chunk;
     this.format = format;
-    maxLineBytes = format.maxRecordBytes() + TextReader.TRIMMED_BYTES;
-    in = chunk.start() == 0 ? chunk.open(0) : chunk.peek(0);
-    lines = new LineScanner(in, maxLineBytes);
+    BufferedInputStream top =
+        new BufferedInputStream(chunk.start() == 0 ? chunk.open(0) : chunk.peek(0));
+    try {
+      lineEnding = CsvSeparator.ofLines(top);
+    } catch (IOException | RuntimeException e) {
+      top.close();
+      throw e;
+    }
+    in = top;
+    lines = scan(top);
   }
 
   /** Returns where a line ends, without any CR. */
@@ -53,6 +63,9 @@ final class CsvReader implements ChunkReader {
     }
     if (!header.isEmpty() && row.fieldCount() != header.size()) {
       throw malformed("has " + row.fieldCount() + " fields, but the header has " + header.size());
+    }
+    if (unnamedColumns.size() > 1) {
+      requireNamedColumns();
     }
     return true;
   }
@@ -88,6 +101,13 @@ final class CsvReader implements ChunkReader {
     row = new CsvRow(separator);
     if (format.hasHeader() && nextRow()) {
       header = row.fields().stream().map(Text::toString).toList();
+      // Columns before the first name are a data frame's index.
+      unnamedColumns =
+          IntStream.range(0, header.size())
+              .dropWhile(column -> header.get(column).isBlank())
+              .filter(column -> header.get(column).isBlank())
+              .boxed()
+              .toList();
     }
     long firstRow = nextOffset();
     end = chunk.canSplit() ? cut(chunk.end(), firstRow, separator) : chunk.end();
@@ -97,9 +117,25 @@ final class CsvReader implements ChunkReader {
     } else if (chunk.start() > 0) {
       in.close();
       in = chunk.open(start);
-      lines = new LineScanner(in, maxLineBytes);
+      lines = scan(in);
       streamStart = start;
       isLinePending = false;
+    }
+  }
+
+  private LineScanner scan(InputStream stream) {
+    return new LineScanner(
+        stream, new byte[] {lineEnding}, format.maxRecordBytes() + TextReader.TRIMMED_BYTES);
+  }
+
+  /** A title that was padded to the table's width would otherwise pass for the header. */
+  private void requireNamedColumns() {
+    List<Text> fields = row.fields();
+    if (unnamedColumns.stream().filter(column -> !fields.get(column).isEmpty()).count() > 1) {
+      throw malformed(
+          "has values in columns that the header "
+              + header
+              + " does not name; remove any title above the header, or name the columns");
     }
   }
 
@@ -107,17 +143,22 @@ final class CsvReader implements ChunkReader {
     if (near <= firstRow) {
       return firstRow;
     }
-    return near == CsvCut.NONE ? near : CsvCut.near(near, chunk, separator, maxLineBytes);
+    return near == CsvCut.NONE ? near : CsvCut.near(near, chunk, separator, this::scan);
   }
 
   private byte readSeparator() throws IOException {
     String line = "";
+    offset = 0;
     while (line.isBlank() && nextLine()) {
+      offset = nextOffset();
       line = new String(lines.bytes(), lineStart, endOf(lines) - lineStart, ISO_8859_1);
     }
     Optional<Byte> declared = CsvSeparator.declaredBy(line);
     isLinePending = declared.isEmpty() && !line.isBlank();
     Optional<Byte> known = declared.or(format::separator);
+    if (known.isEmpty() && format.hasHeader()) {
+      known = CsvSeparator.shownBy(line); // Every row is then checked against the header's width.
+    }
     if (known.isEmpty()) {
       CsvSeparator.requireCommas(line, chunk.file());
     }
@@ -164,7 +205,7 @@ final class CsvReader implements ChunkReader {
         return false;
       }
     } catch (LineScanner.TooLongException e) {
-      throw format.tooLarge(chunk.file(), lineOffset);
+      throw format.tooLarge(chunk.file(), offset);
     }
     lineStart = lines.start();
     if (lineOffset == 0) {

@@ -14,7 +14,7 @@ final class FileStart {
 
   /** A byte-order mark, or letters that each have a zero beside them. */
   private static final Pattern UTF_16 =
-      Pattern.compile("\\xFF\\xFE|\\xFE\\xFF|([ -~\\t]\\x00){3}|(\\x00[ -~\\t]){3}");
+      Pattern.compile("\\xFF\\xFE|\\xFE\\xFF|([ -~\\s]\\x00){3}|(\\x00[ -~\\s]){3}");
 
   private static final int TELLING_BYTES = 6;
 
@@ -31,7 +31,8 @@ final class FileStart {
   /** Refuses a file whose first line shows that it would be misread. */
   static void check(LineScanner line, InputFormat format, Location file) {
     String head =
-        new String(line.bytes(), line.start(), Math.min(line.length(), TELLING_BYTES), ISO_8859_1);
+        new String(
+            line.bytes(), line.start(), Math.min(line.bufferedLength(), TELLING_BYTES), ISO_8859_1);
     if (!format.hasEncoding() && UTF_16.matcher(head).lookingAt()) {
       throw new FatalException(
           file

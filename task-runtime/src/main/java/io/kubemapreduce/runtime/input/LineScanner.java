@@ -94,6 +94,11 @@ public final class LineScanner {
     return nextStart > lineEnd;
   }
 
+  /** Returns how many bytes from the line's start on have been read, which may go past its end. */
+  int bufferedLength() {
+    return filled - lineStart;
+  }
+
   /** Returns how many bytes of the stream come before the next line. */
   long nextOffset() {
     return bufferOffset + nextStart;
