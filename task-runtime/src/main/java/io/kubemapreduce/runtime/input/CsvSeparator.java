@@ -53,7 +53,7 @@ final class CsvSeparator {
   static void requireCommas(String firstRow, Location file) {
     String bare = DECIMAL_COMMA.matcher(QUOTED.matcher(firstRow).replaceAll("")).replaceAll("");
     for (int i = 0; i < OTHERS.length(); i++) {
-char other = OTHERS.charAt(i);
+      char other = OTHERS.charAt(i);
       if (CharMatcher.is(other).countIn(bare) > CharMatcher.is(',').countIn(bare)) {
         throw new FatalException(
             "The fields of %s seem to be separated by \"%s\"; set spec.input.separator to that, or to \",\" if they are not."
