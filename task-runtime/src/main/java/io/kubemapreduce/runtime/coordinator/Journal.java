@@ -73,7 +73,7 @@ final class Journal {
 
   /** Replaces the journal with a history. If there is one already, its result stands. */
   Progress close(Progress result) throws IOException {
-    boolean isFirst = store.create(historyFile(), Json.write(new History(FORMAT, result, entries)));
+    boolean isFirst = store.create(historyFile(), Json.write(History.of(FORMAT, result, entries)));
     Progress standing = isFirst ? result : result().orElseThrow();
     // Last first, so that a crash leaves a row with no gap for the successor to find.
     while (pages > 0) {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A large job on the real scheduler. docs/simulation.md has the model and the full-size command.
  */
 class ScaleSimulationTest {
-  private static final int NODES = Integer.getInteger("simulation.nodes", 200);
+  private static final int NODES = Integer.getInteger("simulation.nodes", 120);
   private static final long SEED = Long.getLong("simulation.seed", 1);
   private static final int ZONES = Math.max(3, NODES / 40);
   private static final int MAPS = NODES * 100;

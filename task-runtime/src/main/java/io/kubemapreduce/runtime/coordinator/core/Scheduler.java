@@ -259,6 +259,11 @@ public final class Scheduler {
   }
 
   private Order nextBackup(Seat seat, long nowMillis) {
+    if (seat.standsBy && nowMillis < seat.nextLookMillis) {
+      return Order.WAIT;
+    }
+    // A look goes through every running attempt, so the more there are, the rarer it is.
+    seat.nextLookMillis = nowMillis + tasks.running(seat.role());
     Optional<Attempt> straggler = backups.stragglerFor(seat, nowMillis);
     if (straggler.isEmpty()) {
       return backups.standBy(seat) ? Order.WAIT : dismiss(seat);

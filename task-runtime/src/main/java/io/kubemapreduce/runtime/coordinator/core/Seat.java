@@ -34,6 +34,9 @@ final class Seat {
   /** Whether it has run out of work, and stays in case a straggler needs a backup. */
   boolean standsBy;
 
+  /** While it stands by, it does not look for a straggler again before this. */
+  long nextLookMillis;
+
   @Nullable Attempt attempt;
 
   Seat(WorkerRequest request, long nowMillis) {
