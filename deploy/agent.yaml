@@ -23,6 +23,7 @@ spec:
           args: [agent]
           ports:
             - {name: http, containerPort: 7071}
+            - {name: datasets, containerPort: 7072}
           readinessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

@@ -2,4 +2,5 @@
 splitSize: 64Mi
 topologyLabel: topology.kubernetes.io/zone
 cacheSize: 10Gi
+jobDiskQuota: 100Gi
 datasets: []

@@ -9,6 +9,7 @@ resources:
   - agent-rbac.yaml
   - agent.yaml
   - user-rbac.yaml
+  - network-policies.yaml
 
 # The name gains a hash of the content, so a change restarts the operator and the agents.
 configMapGenerator:

@@ -8,7 +8,7 @@ metadata: {name: kmr-operator}
 rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
-    verbs: [get, list, watch]
+    verbs: [get, list, watch, delete] # delete is for ttlSecondsAfterFinished
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs/status]
     verbs: [update]
@@ -23,6 +23,10 @@ rules:
   - apiGroups: [""]
     resources: [nodes, events]
     verbs: [list, watch]
+  # The annotations that keep an autoscaler from removing a node with map output.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -43,6 +47,9 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create, get, update, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

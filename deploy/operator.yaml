@@ -5,9 +5,8 @@ metadata:
   namespace: kube-mapreduce
   labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
 spec:
-  # There is no leader election, so two must not overlap.
+  # Replicas elect a leader. A second one shortens the pause after the first has died.
   replicas: 1
-  strategy: {type: Recreate}
   selector:
     matchLabels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
   template:
@@ -17,6 +16,10 @@ spec:
       serviceAccountName: kmr-operator
       enableServiceLinks: false
       nodeSelector: {kubernetes.io/os: linux}
+      # By default the pod would sit on a dead node for five minutes.
+      tolerations:
+        - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 10}
+        - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 10}
       containers:
         - name: operator
           image: kube-mapreduce

@@ -45,8 +45,16 @@ spec:
         properties:
           spec:
             description: What to run, on which input, and where the output goes. Once
-              the job exists, only map.parallelism and reduce.parallelism can change.
+              the job exists, only suspend, the parallelisms, activeDeadlineSeconds
+              and ttlSecondsAfterFinished can change.
             properties:
+              activeDeadlineSeconds:
+                description: How long after its start the job fails, if it has not
+                  ended. Resuming a suspended job starts the time anew. Unset means
+                  never. A local run ignores it.
+                maximum: 1.0E9
+                minimum: 1.0
+                type: integer
               backupAttempts:
                 description: Whether a task that is much slower than the others gets
                   a second attempt on another node, of which the first to finish is
@@ -179,7 +187,8 @@ spec:
                       rule: self.all(path, path.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]'))
                   separator:
                     description: 'For csv and keyValue: the ASCII character between
-                      fields. The default is a comma for csv, and a tab for keyValue.'
+                      fields. The default for csv is a comma, or what a header plainly
+                      uses, and a tab for keyValue.'
                     maxLength: 8
                     type: string
                     x-kubernetes-validations:
@@ -560,6 +569,22 @@ spec:
                   message: may name only key fields in a job with an aggregate
                   rule: '!has(self.aggregate) || !has(self.sort) || self.sort.all(by,
                     by.field <= self.?keyFields.orValue(1))'
+              suspend:
+                description: While true, the job has no pods. Finished work is kept,
+                  and the job goes on from there. A local run ignores it.
+                type: boolean
+              taskTimeoutSeconds:
+                description: How long a task may go without reading, writing, counting
+                  or logging before its attempt fails. The default is 600.
+                maximum: 1.0E9
+                minimum: 5.0
+                type: integer
+              ttlSecondsAfterFinished:
+                description: How long after its end the job is deleted, with its pods.
+                  Its output stays. Unset means never. A local run ignores it.
+                maximum: 1.0E9
+                minimum: 0.0
+                type: integer
             required:
             - input
             - output
@@ -573,8 +598,8 @@ spec:
               rule: self.?reduce.?partitions.orValue(1) != 0 || !(self.?streaming.?combiner.hasValue()
                 || self.?streaming.?reducer.hasValue() || self.?streaming.?aggregate.hasValue()
                 || self.?streaming.?sort.hasValue())
-            - message: only map.parallelism and reduce.parallelism can change; delete
-                the job and create it again
+            - message: only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished
+                can change; delete the job and create it again
               rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
                 && [self.?streaming] == [oldSelf.?streaming] && [self.?java] == [oldSelf.?java]
                 && [self.?files] == [oldSelf.?files] && [self.?parameters] == [oldSelf.?parameters]
@@ -585,7 +610,8 @@ spec:
                 == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
                 && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
                 == [oldSelf.?serviceAccountName] && [self.?backupAttempts] == [oldSelf.?backupAttempts]
-                && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
+                && [self.?taskTimeoutSeconds] == [oldSelf.?taskTimeoutSeconds] &&
+                [self.?maxAttempts] == [oldSelf.?maxAttempts]'
           status:
             description: How far the job has come. The operator writes it.
             properties:
@@ -593,8 +619,8 @@ spec:
                 description: When the job succeeded or failed, in RFC 3339 form.
                 type: string
               conditions:
-                description: Complete and Failed, as on a batch Job, and Finished
-                  for either end. For use with kubectl wait.
+                description: Complete, Failed and Suspended, as on a batch Job, and
+                  Finished for either end. For use with kubectl wait.
                 items:
                   properties:
                     lastTransitionTime:
@@ -614,7 +640,7 @@ spec:
                       description: True, False or Unknown.
                       type: string
                     type:
-                      description: Complete, Failed or Finished.
+                      description: Complete, Failed, Suspended or Finished.
                       type: string
                   type: object
                 type: array
@@ -668,6 +694,7 @@ spec:
                 - Planning
                 - Reducing
                 - Succeeded
+                - Suspended
                 type: string
               reduces:
                 description: The reduce tasks, one for each partition.
@@ -687,7 +714,8 @@ spec:
                     type: integer
                 type: object
               startTime:
-                description: When the operator started the job, in RFC 3339 form.
+                description: When the operator started or last resumed the job, in
+                  RFC 3339 form.
                 type: string
               summary:
                 description: The columns of kubectl get. Programs should read the

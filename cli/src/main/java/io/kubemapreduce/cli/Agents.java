@@ -112,7 +112,7 @@ final class Agents {
                 kubernetes.getMasterUrl(),
                 NAMESPACE,
                 podOn(node).orElseThrow().getMetadata().getName(),
-                PodContract.AGENT_PORT,
+                PodContract.DATASET_PORT,
                 DatasetApi.path(verb, location));
     HttpRequest request =
         kubernetes

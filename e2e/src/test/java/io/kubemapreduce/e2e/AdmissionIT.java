@@ -108,7 +108,7 @@ class AdmissionIT {
             .kubectl()
             .apply(Testbed.jobYaml("default", "edited", spec + "streaming: {mapper: rev}"));
 
-    assertThat(result.output()).contains("only map.parallelism and reduce.parallelism can change");
+    assertThat(result.output()).contains("only suspend, the parallelisms");
     job.delete();
   }
 

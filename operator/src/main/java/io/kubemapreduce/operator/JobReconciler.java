@@ -20,6 +20,7 @@ import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.crds.sync.WorkerView;
 import io.kubemapreduce.operator.decide.Decider;
 import io.kubemapreduce.operator.decide.Decision;
+import io.kubemapreduce.operator.decide.QuotaLine;
 import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
@@ -32,8 +33,13 @@ import io.kubemapreduce.operator.sync.CoordinatorLinks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +55,11 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   /** How often a job with unfinished business looks at the clock, the nodes and refused pods. */
   private static final Duration TICK = Duration.ofSeconds(5);
 
+  /** Nothing tells of room in a quota, so the next in line ask. */
+  private static final Duration QUOTA_TICK = Duration.ofSeconds(1);
+
+  private final QuotaLine quotas = new QuotaLine();
+  private final CompletableFuture<ScaleDownGuard> guard = new CompletableFuture<>();
   private final String namespace;
   private final Installation installation;
   private final PodFactory pods;
@@ -74,25 +85,60 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     links = new CoordinatorLinks(context.getPrimaryCache(), secrets);
     List<EventSource<?, MapReduceJob>> sources = new ArrayList<>(cache.eventSources());
     sources.add(links);
+    guard.complete(new ScaleDownGuard(context.getClient(), cache, context.getPrimaryCache()));
     return sources;
+  }
+
+  /** Begins the work that belongs to no one job. Only the leader may. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A sweep logs its own failures.
+  void lead() {
+    Executors.newSingleThreadScheduledExecutor()
+        .scheduleWithFixedDelay(() -> guard.join().sweep(), 2, 2, TimeUnit.SECONDS);
   }
 
   @Override
   public UpdateControl<MapReduceJob> reconcile(MapReduceJob job, Context<MapReduceJob> context) {
     Observation observation = observe(job);
-    Decision decision = Decider.decide(observation);
-
+    UpdateControl<MapReduceJob> done = UpdateControl.noUpdate();
+    if (observation.expiry().filter(expiry -> !observation.now().isBefore(expiry)).isPresent()) {
+      // The version guards a new job of the same name, and a TTL that was just raised.
+      context
+          .getClient()
+          .resource(job)
+          .lockResourceVersion(job.getMetadata().getResourceVersion())
+          .delete();
+      return done;
+    }
+    QuotaLine.Ticket ticket = QuotaLine.Ticket.of(job);
+    Decision decision = quotas.admit(ticket, observation, Decider.decide(observation));
     Progress progress =
-        new PodStarter(context.getClient(), cache, pods, secrets).start(job, observation, decision);
+        new PodStarter(context.getClient(), cache, pods, secrets, quotas)
+            .start(job, observation, decision);
     // The status comes before any abort or deletion, so a crash in between loses no outcome.
     record(job, Statuses.next(job.getStatus(), progress, observation.now()), context);
     brief(job, observation, progress.phase());
     decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
+    return pause(observe(job), ticket).map(done::rescheduleAfter).orElse(done);
+  }
 
+  /** Returns how long the job can go without a look, unless only an event can change it. */
+  private Optional<Duration> pause(Observation job, QuotaLine.Ticket ticket) {
+    Phase phase = Statuses.progressOf(job.status()).phase();
     boolean atRest =
-        progress.phase().hasEnded() && observation.pods().stream().allMatch(JobPod::isFinished);
-    UpdateControl<MapReduceJob> done = UpdateControl.noUpdate();
-    return atRest ? done : done.rescheduleAfter(TICK);
+        (phase.hasEnded() || phase == Phase.SUSPENDED)
+            && job.pods().stream().allMatch(JobPod::isFinished);
+    Stream<Duration> tick =
+        atRest ? Stream.of() : Stream.of(quotas.isNearFront(ticket, job.now()) ? QUOTA_TICK : TICK);
+    Optional<Instant> alarm =
+        phase.hasEnded() ? job.expiry() : job.deadline().filter(job.now()::isBefore);
+    return Stream.concat(
+            tick,
+            alarm.stream()
+                .map(
+                    time ->
+                        Duration.ofMillis(
+                            Math.max(1, Duration.between(job.now(), time).toMillis() + 1))))
+        .min(Comparator.naturalOrder());
   }
 
   private Observation observe(MapReduceJob job) {
@@ -102,7 +148,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     List<Obstacle> obstacles = new ArrayList<>(cache.obstaclesOf(jobPods));
     coordinator.flatMap(pod -> links.silence(job, pod, now)).ifPresent(obstacles::add);
     SyncResponse response = coordinator.flatMap(pod -> links.response(job, pod)).orElse(null);
-    return new Observation(job.getStatus(), jobPods, obstacles, response, now);
+    return new Observation(job.getSpec(), job.getStatus(), jobPods, obstacles, response, now);
   }
 
   /** The only writer of status. */
@@ -136,7 +182,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             .toList();
     JobSpec spec = job.getSpec();
     // When it is the operator that failed the job, the coordinator has yet to clean up.
-    boolean abort = phase == Phase.FAILED;
+    boolean abort = phase == Phase.FAILED || observation.isOverdue();
     links.brief(
         job,
         coordinator,

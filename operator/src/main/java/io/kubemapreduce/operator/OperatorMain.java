@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.operator.pod.JobSecrets;
@@ -26,8 +29,17 @@ public final class OperatorMain {
     JobSecrets secrets = new JobSecrets(SigningKey.readOrCreate(client, namespace), installation);
     PodFactory pods = new PodFactory(ownImage(client), installation.topologyLabel());
 
-    Operator operator = new Operator(settings -> settings.withKubernetesClient(client));
-    operator.register(new JobReconciler(namespace, installation, pods, secrets));
+    JobReconciler reconciler = new JobReconciler(namespace, installation, pods, secrets);
+    LeaderElectionConfiguration election =
+        LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("kmr-operator")
+            .withLeaseNamespace(namespace)
+            .withLeaderCallbacks(new LeaderCallbacks(reconciler::lead, () -> {}, leader -> {}))
+            .build();
+    Operator operator =
+        new Operator(
+            settings ->
+                settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
+    operator.register(reconciler);
     operator.start();
     Thread.currentThread().join();
   }

@@ -13,6 +13,7 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.decide.Decision;
+import io.kubemapreduce.operator.decide.QuotaLine;
 import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
@@ -41,8 +42,15 @@ final class PodStarter {
   private final ClusterCache cache;
   private final PodFactory pods;
   private final JobSecrets secrets;
+  private final QuotaLine quotas;
 
-  PodStarter(KubernetesClient client, ClusterCache cache, PodFactory pods, JobSecrets secrets) {
+  PodStarter(
+      KubernetesClient client,
+      ClusterCache cache,
+      PodFactory pods,
+      JobSecrets secrets,
+      QuotaLine quotas) {
+    this.quotas = quotas;
     this.client = client;
     this.cache = cache;
     this.pods = pods;
@@ -51,6 +59,10 @@ final class PodStarter {
 
   /** Returns the decision's progress, amended by any refusal. */
   Progress start(MapReduceJob job, Observation observation, Decision decision) {
+    if (!decision.startsPods()) {
+      return decision.progress();
+    }
+    QuotaLine.Ticket ticket = QuotaLine.Ticket.of(job);
     try {
       if (decision.startCoordinator().isPresent()) {
         startCoordinator(job, decision.startCoordinator().getAsInt());
@@ -58,12 +70,18 @@ final class PodStarter {
       for (WorkerRequest worker : decision.startWorkers()) {
         startWorker(job, worker, observation.coordinator().orElseThrow());
       }
+      quotas.noteServed(ticket, observation, decision);
       return decision.progress();
     } catch (UnusableSpecException e) {
       return decision.progress().failed(requireNonNull(e.getMessage()));
     } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN && reason(e).contains("exceeded quota")) {
+        quotas.noteRefused(ticket, observation, decision);
+        return decision.progress().withMessage("Waiting for the namespace's quota: " + reason(e));
+      }
       return switch (e.getCode()) {
-        // A quota, Pod Security or a missing service account: any of them may yet change.
+        // Pod Security or a missing service account: either may yet change.
+
         case HttpURLConnection.HTTP_FORBIDDEN ->
             decision.progress().withMessage("The cluster refuses a pod for now: " + reason(e));
         case HttpURLConnection.HTTP_BAD_REQUEST, HTTP_UNPROCESSABLE ->

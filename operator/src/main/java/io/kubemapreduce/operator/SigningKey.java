@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -18,10 +20,14 @@ final class SigningKey {
   private SigningKey() {}
 
   static byte[] readOrCreate(KubernetesClient client, String namespace) {
-    Secret secret = client.secrets().inNamespace(namespace).withName(SECRET).get();
-    if (secret == null) {
-      secret = client.resource(generate(namespace)).create();
+    try {
+      client.resource(generate(namespace)).create();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        throw e;
+      }
     }
+    Secret secret = client.secrets().inNamespace(namespace).withName(SECRET).require();
     String key =
         requireNonNull(
             secret.getData().get(ENTRY), "the Secret " + SECRET + " has no entry " + ENTRY);

@@ -35,7 +35,7 @@ public record InputSpec(
         @Size(max = 255)
         @Nullable String format,
     @JsonPropertyDescription(
-            "For csv and keyValue: the ASCII character between fields. The default is a comma for csv, and a tab for keyValue.")
+            "For csv and keyValue: the ASCII character between fields. The default for csv is a comma, or what a header plainly uses, and a tab for keyValue.")
         @ValidationRule(
             value = "self.matches(r'" + Rules.SEPARATOR + "')",
             message = Rules.SEPARATOR_MESSAGE)

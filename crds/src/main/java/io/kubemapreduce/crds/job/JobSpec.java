@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What to run, on which input, and where the output goes. */
 @JsonClassDescription(
-    "What to run, on which input, and where the output goes. Once the job exists, only"
-        + " map.parallelism and reduce.parallelism can change.")
+    "What to run, on which input, and where the output goes. Once the job exists, only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished can change.")
 @ValidationRule(value = "has(self.streaming) != has(self.java)", message = Rules.ONE_PROGRAM)
 @ValidationRule(
     value =
@@ -45,9 +44,10 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?image] == [oldSelf.?image]"
             + " && [self.?serviceAccountName] == [oldSelf.?serviceAccountName]"
             + " && [self.?backupAttempts] == [oldSelf.?backupAttempts]"
+            + " && [self.?taskTimeoutSeconds] == [oldSelf.?taskTimeoutSeconds]"
             + " && [self.?maxAttempts] == [oldSelf.?maxAttempts]",
     message =
-        "only map.parallelism and reduce.parallelism can change; delete the job and create it again")
+        "only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished can change; delete the job and create it again")
 public record JobSpec(
     @JsonPropertyDescription(
             "The S3 service behind every s3:// path of the job. Unset means Amazon S3,"
@@ -104,8 +104,29 @@ public record JobSpec(
     @JsonPropertyDescription(
             "Whether a task that is much slower than the others gets a second attempt on another node, of which the first to finish"
                 + " is kept. The default is true. Turn it off for tasks with side effects.")
-        @Nullable Boolean backupAttempts) {
+        @Nullable Boolean backupAttempts,
+    @JsonPropertyDescription(
+            "How long a task may go without reading, writing, counting or logging before its attempt fails. The default is 600.")
+        @Min(5)
+        @Max(JobSpec.MAX_SECONDS)
+        @Nullable Integer taskTimeoutSeconds,
+    @JsonPropertyDescription(
+            "While true, the job has no pods. Finished work is kept, and the job goes on from there. A local run ignores it.")
+        @Nullable Boolean suspend,
+    @JsonPropertyDescription(
+            "How long after its start the job fails, if it has not ended. Resuming a suspended job starts the time anew."
+                + " Unset means never. A local run ignores it.")
+        @Min(1)
+        @Max(JobSpec.MAX_SECONDS)
+        @Nullable Integer activeDeadlineSeconds,
+    @JsonPropertyDescription(
+            "How long after its end the job is deleted, with its pods. Its output stays. Unset means never. A local run ignores it.")
+        @Min(0)
+        @Max(JobSpec.MAX_SECONDS)
+        @Nullable Integer ttlSecondsAfterFinished) {
   public static final int DEFAULT_MAX_ATTEMPTS = 4;
+  private static final int DEFAULT_TASK_TIMEOUT_SECONDS = 600;
+  static final int MAX_SECONDS = 1_000_000_000;
 
   public StorageSpec storageOrDefault() {
     return requireNonNullElse(storage, new StorageSpec(null, null, null));
@@ -129,5 +150,13 @@ public record JobSpec(
 
   public int maxAttemptsOrDefault() {
     return requireNonNullElse(maxAttempts, DEFAULT_MAX_ATTEMPTS);
+  }
+
+  public int taskTimeoutSecondsOrDefault() {
+    return requireNonNullElse(taskTimeoutSeconds, DEFAULT_TASK_TIMEOUT_SECONDS);
+  }
+
+  public boolean suspendOrDefault() {
+    return Boolean.TRUE.equals(suspend);
   }
 }

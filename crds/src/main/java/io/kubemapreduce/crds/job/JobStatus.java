@@ -23,10 +23,10 @@ public record JobStatus(
         @Nullable Map<String, Long> counters,
     @JsonPropertyDescription("What the job waits for, or why it failed.") @Nullable String message,
     @JsonPropertyDescription(
-            "Complete and Failed, as on a batch Job, and Finished for either end. For use with"
+            "Complete, Failed and Suspended, as on a batch Job, and Finished for either end. For use with"
                 + " kubectl wait.")
         @Nullable List<Condition> conditions,
-    @JsonPropertyDescription("When the operator started the job, in RFC 3339 form.")
+    @JsonPropertyDescription("When the operator started or last resumed the job, in RFC 3339 form.")
         @Nullable String startTime,
     @JsonPropertyDescription("When the job succeeded or failed, in RFC 3339 form.")
         @Nullable String completionTime,

@@ -15,7 +15,9 @@ public enum Phase {
   @JsonProperty("Succeeded")
   SUCCEEDED,
   @JsonProperty("Failed")
-  FAILED;
+  FAILED,
+  @JsonProperty("Suspended")
+  SUSPENDED;
 
   public boolean hasEnded() {
     return this == SUCCEEDED || this == FAILED;

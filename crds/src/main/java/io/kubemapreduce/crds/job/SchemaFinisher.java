@@ -16,7 +16,7 @@ public final class SchemaFinisher implements SchemaCustomizer.Customizer {
   /** The class of a condition is a library's, so its fields cannot be annotated. */
   private static final Map<String, String> CONDITION_DESCRIPTIONS =
       Map.of(
-          "type", "Complete, Failed or Finished.",
+          "type", "Complete, Failed, Suspended or Finished.",
           "status", "True, False or Unknown.",
           "reason", "The cause, as one word for programs.",
           "message", "The cause, as a sentence for people.",

@@ -10,4 +10,8 @@ public record TaskCounts(
     @JsonPropertyDescription("How many are done.") int succeeded,
     @JsonPropertyDescription("How many times a task had to run again.") int retried) {
   public static final TaskCounts NONE = new TaskCounts(0, 0, 0, 0);
+
+  public TaskCounts idle() {
+    return new TaskCounts(total, 0, succeeded, retried);
+  }
 }

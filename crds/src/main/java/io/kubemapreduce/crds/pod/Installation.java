@@ -11,14 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What an administrator sets for all jobs. */
 public record Installation(
-    ByteSize splitSize, String topologyLabel, ByteSize cacheSize, List<Dataset> datasets) {
+    ByteSize splitSize,
+    String topologyLabel,
+    ByteSize cacheSize,
+    ByteSize jobDiskQuota,
+    List<Dataset> datasets) {
   public static final ByteSize DEFAULT_SPLIT_SIZE = new ByteSize("64Mi");
 
   public Installation(
       @Nullable ByteSize splitSize,
       @Nullable String topologyLabel,
       @Nullable ByteSize cacheSize,
+      @Nullable ByteSize jobDiskQuota,
       @Nullable List<Dataset> datasets) {
+    this.jobDiskQuota = requireNonNullElse(jobDiskQuota, new ByteSize("100Gi"));
     this.cacheSize = requireNonNullElse(cacheSize, new ByteSize("10Gi"));
     this.splitSize = requireNonNullElse(splitSize, DEFAULT_SPLIT_SIZE);
     this.topologyLabel = requireNonNullElse(topologyLabel, "topology.kubernetes.io/zone");

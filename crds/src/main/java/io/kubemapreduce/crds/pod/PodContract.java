@@ -5,6 +5,9 @@ public final class PodContract {
   public static final int COORDINATOR_PORT = 7070;
   public static final int AGENT_PORT = 7071;
 
+  /** Where an agent serves people, through the API server's proxy. */
+  public static final int DATASET_PORT = 7072;
+
   /** The labels of the agents' pods. */
   public static final String AGENT_SELECTOR = "app.kubernetes.io/component=agent";
 

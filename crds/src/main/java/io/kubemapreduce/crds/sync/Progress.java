@@ -30,9 +30,14 @@ public record Progress(
     return new Progress(phase, maps, reduces, locality, counters, message);
   }
 
+  /** Returns this progress as that of a job with no task running, in the given phase. */
+  public Progress idle(Phase newPhase, String why) {
+    return new Progress(newPhase, maps.idle(), reduces.idle(), locality, counters, why);
+  }
+
   /** Returns this progress as that of a job that has failed, for the given reason. */
   public Progress failed(String why) {
-    return new Progress(Phase.FAILED, maps, reduces, locality, counters, why);
+    return idle(Phase.FAILED, why);
   }
 
   /** Returns this progress as that of a job that has committed its output. */

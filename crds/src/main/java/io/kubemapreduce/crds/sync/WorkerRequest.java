@@ -1,5 +1,6 @@
 package io.kubemapreduce.crds.sync;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,17 @@ import org.jspecify.annotations.Nullable;
  * @param node the node to prefer
  * @param zone the zone to prefer
  * @param pinned whether to require the node, as well as prefer it
+ * @param avoid nodes that have been failing this job's tasks
  */
 public record WorkerRequest(
-    String name, Role role, @Nullable String node, @Nullable String zone, boolean pinned) {}
+    String name,
+    Role role,
+    @Nullable String node,
+    @Nullable String zone,
+    boolean pinned,
+    List<String> avoid) {
+  public WorkerRequest(
+      String name, Role role, @Nullable String node, @Nullable String zone, boolean pinned) {
+    this(name, role, node, zone, pinned, List.of());
+  }
+}

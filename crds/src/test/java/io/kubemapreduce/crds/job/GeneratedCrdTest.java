@@ -31,7 +31,7 @@ class GeneratedCrdTest {
   }
 
   @Test
-  void onlyTheParallelismsMayChange() throws IOException {
+  void onlyTheControlsOfARunningJobMayChange() throws IOException {
     JsonNode spec = schema().at("/properties/spec");
     String rules = spec.get("x-kubernetes-validations").toString().replace("?", "");
 
@@ -42,7 +42,13 @@ class GeneratedCrdTest {
             .filter(path -> !isCompared(path, rules))
             .toList();
 
-    assertThat(changeable).containsExactly("map.parallelism", "reduce.parallelism");
+    assertThat(changeable)
+        .containsExactlyInAnyOrder(
+            "map.parallelism",
+            "reduce.parallelism",
+            "suspend",
+            "activeDeadlineSeconds",
+            "ttlSecondsAfterFinished");
   }
 
   private static boolean isCompared(String path, String rules) {

@@ -6,6 +6,7 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.crds.sync.WorkerRequest;
@@ -32,6 +33,12 @@ public final class Decider {
   /** Time for the pods of an ended job to clean up and exit, which keeps their logs. */
   static final Duration EXIT_GRACE = Duration.ofSeconds(20);
 
+  /**
+   * Time for the coordinator of an overdue job to clean up, or to finish a commit that it has
+   * begun.
+   */
+  private static final Duration DEADLINE_GRACE = Duration.ofSeconds(60);
+
   /** A coordinator that crashes this often will not do better the next time. */
   static final int MAX_COORDINATOR_CRASHES = 5;
 
@@ -56,12 +63,35 @@ public final class Decider {
             .filter(progress -> progress.phase().hasEnded())
             .or(() -> coordinator.flatMap(JobPod::finalWord));
     if (outcome.isPresent()) {
-      return Decision.report(outcome.get());
+      boolean wasCutShort = job.isOverdue() && outcome.get().phase() == Phase.FAILED;
+      return Decision.report(
+          wasCutShort ? outcome.get().failed(Statuses.DEADLINE_EXCEEDED) : outcome.get());
     }
+    if (job.spec().suspendOrDefault()) {
+      return Decision.report(
+              recorded.idle(
+                  Phase.SUSPENDED, "The job is suspended; set spec.suspend to false to resume it."))
+          .deleting(job.pods());
+    }
+    if (isPastHelp(job, recorded)) {
+      return Decision.report(recorded.failed(Statuses.DEADLINE_EXCEEDED));
+    }
+    Progress resumed =
+        recorded.phase() == Phase.SUSPENDED ? recorded.idle(Phase.PENDING, "") : recorded;
     return coordinator
         .filter(pod -> !pod.hasStopped(job.now()))
-        .map(pod -> serve(job, pod, recorded))
-        .orElseGet(() -> startCoordinator(job, recorded).deleting(unfinishedWorkers(job)));
+        .map(pod -> serve(job, pod, resumed))
+        .orElseGet(() -> startCoordinator(job, resumed).deleting(abandoned(job)));
+  }
+
+  /** Whether an overdue job has nothing to clean up, or has had its time for that. */
+  private static boolean isPastHelp(Observation job, Progress recorded) {
+    boolean hasBegun =
+        recorded.phase() != Phase.PENDING
+            || recorded.maps().total() > 0
+            || job.coordinator().flatMap(JobPod::coordinatorAddress).isPresent();
+    return job.isOverdue()
+        && (!hasBegun || job.now().isAfter(job.deadline().orElseThrow().plus(DEADLINE_GRACE)));
   }
 
   /** Gives a live coordinator the workers that it wants. */
@@ -70,7 +100,7 @@ public final class Decider {
     Progress progress = response != null ? response.progress() : recorded.withMessage("");
     Optional<Obstacle> lasting =
         job.obstacles().stream().filter(obstacle -> hasLasted(obstacle, job.now())).findFirst();
-    if (lasting.isPresent()) {
+    if (lasting.isPresent() && job.deadline().isEmpty()) {
       return Decision.report(progress.failed(lasting.get().message()));
     }
     Optional<Obstacle> worst =
@@ -80,8 +110,9 @@ public final class Decider {
     }
 
     List<JobPod> workers = job.workersOf(coordinator);
-    List<JobPod> delete = new ArrayList<>(unfinishedWorkers(job));
-    delete.removeIf(pod -> pod.generation() == coordinator.generation());
+    List<JobPod> delete = new ArrayList<>(abandoned(job));
+    delete.removeIf(
+        pod -> pod.generation() == coordinator.generation() && !holdsRoomInVain(pod, job.now()));
     List<WorkerRequest> start = List.of();
     if (response != null && !coordinator.isBeingDeleted()) {
       Set<String> existing = workers.stream().map(JobPod::workerName).collect(toSet());
@@ -98,7 +129,11 @@ public final class Decider {
   private static Decision startCoordinator(Observation job, Progress recorded) {
     List<JobPod> stopped =
         job.pods().stream()
-            .filter(pod -> pod.isCoordinator() && !pod.isBeingDeleted())
+            .filter(
+                pod ->
+                    pod.isCoordinator()
+                        && !pod.isBeingDeleted()
+                        && (pod.isFinished() || !pod.isOnLostNode()))
             .sorted(comparingInt(JobPod::generation))
             .toList();
     if (stopped.size() > 1) {
@@ -135,9 +170,20 @@ public final class Decider {
     return inGrace ? List.of() : unfinished(job);
   }
 
-  /** Leaves out coordinators, whose stopped pods are the only record of how often they crashed. */
-  private static List<JobPod> unfinishedWorkers(Observation job) {
-    return unfinished(job).stream().filter(not(JobPod::isCoordinator)).toList();
+  /**
+   * Returns the pods that are of no use to a later coordinator. A stopped one stays, as the only
+   * record of a crash.
+   */
+  private static List<JobPod> abandoned(Observation job) {
+    return unfinished(job).stream()
+        .filter(pod -> !pod.isCoordinator() || pod.isOnLostNode())
+        .toList();
+  }
+
+  /** A sidecar or a dead node can keep a pod, and its share of a quota, long after its work. */
+  private static boolean holdsRoomInVain(JobPod pod, Instant now) {
+    return pod.isOnLostNode()
+        || (pod.hasStopped(now) && !now.isBefore(pod.stoppedAt().plus(EXIT_GRACE)));
   }
 
   private static List<JobPod> unfinished(Observation job) {

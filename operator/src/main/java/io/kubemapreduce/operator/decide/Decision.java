@@ -7,6 +7,7 @@ import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.JobPod;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * What to do for a job.
@@ -26,11 +27,23 @@ public record Decision(
     return new Decision(progress, OptionalInt.empty(), List.of(), List.of());
   }
 
-  Decision deleting(List<JobPod> pods) {
+  public Decision deleting(List<JobPod> pods) {
     return new Decision(
         progress,
         startCoordinator,
         startWorkers,
-        pods.stream().filter(not(JobPod::isBeingDeleted)).toList());
+        Stream.concat(delete.stream(), pods.stream())
+            .filter(not(JobPod::isBeingDeleted))
+            .distinct()
+            .toList());
+  }
+
+  /** Returns this decision with nothing to start, and the reason in its message. */
+  Decision waiting(String why) {
+    return new Decision(progress.withMessage(why), OptionalInt.empty(), List.of(), delete);
+  }
+
+  public boolean startsPods() {
+    return startCoordinator.isPresent() || !startWorkers.isEmpty();
   }
 }

@@ -17,14 +17,21 @@ import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.crds.sync.NodeViews;
 import io.kubemapreduce.operator.pod.Labels;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The watched pods, nodes and events. Reading them costs no request. */
 public final class ClusterCache {
   private static final String BY_SUBJECT = "subject";
+
+  /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
+  private static final Duration NODE_PATIENCE = Duration.ofSeconds(30);
 
   private final InformerEventSource<Pod, MapReduceJob> jobPods;
   private final InformerEventSource<Pod, MapReduceJob> agents;
@@ -74,7 +81,7 @@ public final class ClusterCache {
   public List<JobPod> podsOf(MapReduceJob job) {
     return jobPods.getSecondaryResources(job).stream()
         .filter(pod -> pod.hasOwnerReferenceFor(job))
-        .map(JobPod::new)
+        .map(pod -> new JobPod(pod, isLost(pod.getSpec().getNodeName())))
         .sorted(comparing(JobPod::name))
         .toList();
   }
@@ -85,6 +92,26 @@ public final class ClusterCache {
 
   public List<NodeView> nodes() {
     return NodeViews.of(nodes.list().toList(), agents.list().toList(), topologyLabel);
+  }
+
+  public List<Node> rawNodes() {
+    return nodes.list().toList();
+  }
+
+  private boolean isLost(@Nullable String node) {
+    return Optional.ofNullable(node).flatMap(name -> nodes.get(new ResourceID(name))).stream()
+        .flatMap(found -> Stream.ofNullable(found.getStatus()))
+        .flatMap(status -> status.getConditions().stream())
+        .filter(
+            condition ->
+                condition.getType().equals("Ready")
+                    && !condition.getStatus().equals("True")
+                    && condition.getLastTransitionTime() != null)
+        .anyMatch(
+            condition ->
+                Instant.parse(condition.getLastTransitionTime())
+                    .plus(NODE_PATIENCE)
+                    .isBefore(Instant.now()));
   }
 
   private List<String> mountFailuresOf(JobPod pod) {

@@ -22,8 +22,20 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One of a job's pods, judged by its task container: a sidecar may run on after the work ends. */
-public record JobPod(Pod pod) {
+/**
+ * One of a job's pods, judged by its task container: a sidecar may run on after the work ends.
+ *
+ * @param isOnLostNode whether its node has been down so long that its own status means nothing
+ */
+public record JobPod(Pod pod, boolean isOnLostNode) {
+  public JobPod(Pod pod) {
+    this(pod, false);
+  }
+
+  public boolean isMapper() {
+    return label(Labels.ROLE).equals(Role.MAP.label());
+  }
+
   public String name() {
     return pod.getMetadata().getName();
   }
@@ -56,7 +68,7 @@ public record JobPod(Pod pod) {
     // The deletion timestamp is the end of the grace period. A dead node never confirms it.
     boolean overdue =
         isBeingDeleted() && now.isAfter(Instant.parse(pod.getMetadata().getDeletionTimestamp()));
-    return isFinished() || termination().isPresent() || overdue;
+    return isFinished() || termination().isPresent() || overdue || isOnLostNode;
   }
 
   /** Returns a coordinator's {@code host:port}, while it runs. */
@@ -128,7 +140,9 @@ public record JobPod(Pod pod) {
   }
 
   private boolean isRunning() {
-    return !isFinished() && taskState().map(ContainerState::getRunning).isPresent();
+    return !isFinished()
+        && !isOnLostNode
+        && taskState().map(ContainerState::getRunning).isPresent();
   }
 
   private Optional<ContainerStateTerminated> termination() {

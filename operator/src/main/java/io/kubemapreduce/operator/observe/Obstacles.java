@@ -31,7 +31,7 @@ public final class Obstacles {
    *     trace on the pod itself.
    */
   public static Optional<Obstacle> of(JobPod pod, List<String> mountFailures) {
-    if (pod.isFinished() || pod.isBeingDeleted()) {
+    if (pod.isFinished() || pod.isBeingDeleted() || pod.isOnLostNode()) {
       return Optional.empty();
     }
     Optional<PodCondition> unschedulable = pod.unschedulable();

@@ -25,7 +25,7 @@ final class Placement {
       @Nullable Affinity template, WorkerRequest worker, String topologyLabel) {
     String node = worker.node();
     String zone = worker.zone();
-    if (node == null && zone == null) {
+    if (node == null && zone == null && worker.avoid().isEmpty()) {
       return template;
     }
     AffinityBuilder affinity = template == null ? new AffinityBuilder() : template.edit();
@@ -46,6 +46,17 @@ final class Placement {
               nodes,
               ZONE_WEIGHT,
               new NodeSelectorTermBuilder().withMatchExpressions(inZone).build());
+    }
+    for (String ailing : worker.avoid()) {
+      // Only preferred, since the template may leave no other node.
+      nodes =
+          prefer(
+              nodes,
+              NODE_WEIGHT,
+              new NodeSelectorTermBuilder()
+                  .withMatchFields(
+                      new NodeSelectorRequirement("metadata.name", "NotIn", List.of(ailing)))
+                  .build());
     }
     return affinity.withNodeAffinity(nodes).build();
   }

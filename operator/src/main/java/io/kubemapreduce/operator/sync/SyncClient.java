@@ -31,6 +31,9 @@ final class SyncClient {
   /** Far above a response that asks for thousands of workers. */
   static final int MAX_RESPONSE_BYTES = 2 << 20;
 
+  /** Above the most that counters and a message can take. It goes to etcd. */
+  private static final int MAX_PROGRESS_BYTES = 128 << 10;
+
   private static final Duration TIMEOUT = SyncRequest.LONGEST_WAIT.plusSeconds(5);
   private static final Pattern WORKER_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,22}[a-z0-9])?");
 
@@ -74,7 +77,9 @@ final class SyncClient {
     }
     try {
       SyncResponse response = Json.read(body, SyncResponse.class);
-      if (!isComplete(response) || !response.start().stream().allMatch(SyncClient::isWorker)) {
+      if (!isComplete(response)
+          || !fitsInStatus(response.progress())
+          || !response.start().stream().allMatch(SyncClient::isWorker)) {
         throw new IllegalStateException("the response is malformed");
       }
       return response;
@@ -98,8 +103,13 @@ final class SyncClient {
             .allMatch(Objects::nonNull);
   }
 
+  private static boolean fitsInStatus(Progress progress) {
+    return Json.write(progress).length <= MAX_PROGRESS_BYTES;
+  }
+
   private static boolean isWorker(WorkerRequest request) {
     return (request.role() == Role.MAP || request.role() == Role.REDUCE)
-        && WORKER_NAME.matcher(request.name()).matches();
+        && WORKER_NAME.matcher(request.name()).matches()
+        && request.avoid() != null;
   }
 }

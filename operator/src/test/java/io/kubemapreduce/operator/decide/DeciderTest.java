@@ -15,6 +15,7 @@ import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.operator.Fixtures;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
@@ -33,6 +34,7 @@ class DeciderTest {
   private static final Progress MAPPING = Progress.of(Phase.MAPPING, "");
   private static final Progress SUCCEEDED = Progress.of(Phase.SUCCEEDED, "");
 
+  private String moreSpec = "";
   private JobStatus status;
   private SyncResponse response;
 
@@ -40,7 +42,13 @@ class DeciderTest {
     List<Obstacle> obstacles =
         Stream.of(pods).flatMap(pod -> Obstacles.of(pod, List.of()).stream()).toList();
     return Decider.decide(
-        new Observation(status, List.of(pods), obstacles, response, NOON.plus(sinceNoon)));
+        new Observation(
+            Fixtures.job(moreSpec).getSpec(),
+            status,
+            List.of(pods),
+            obstacles,
+            response,
+            NOON.plus(sinceNoon)));
   }
 
   private static JobPod[] crashedCoordinators(int count) {
@@ -171,5 +179,66 @@ class DeciderTest {
 
     assertThat(decide(Decider.EXIT_GRACE.minusSeconds(1), finished, pending).delete()).isEmpty();
     assertThat(decide(Decider.EXIT_GRACE, finished, pending).delete()).containsExactly(pending);
+  }
+
+  @Test
+  void aCoordinatorOnALostNodeIsDeletedAndReplaced() {
+    JobPod lost = new JobPod(coordinator(1, running()).pod(), true);
+    Decision decision = decide(Duration.ZERO, lost);
+
+    assertThat(decision.startCoordinator()).hasValue(2);
+    assertThat(decision.delete()).containsExactly(lost);
+  }
+
+  @Test
+  void aWorkerThatOnlyItsSidecarKeepsAliveGivesUpItsRoom() {
+    JobPod done = worker("done", 1, exited(0, "").replace("Succeeded", "Running"));
+
+    assertThat(decide(Duration.ofSeconds(1), coordinator(1, running()), done).delete()).isEmpty();
+    assertThat(decide(Decider.EXIT_GRACE, coordinator(1, running()), done).delete())
+        .containsExactly(done);
+  }
+
+  @Test
+  void aSuspendedJobLosesEveryPodAndResumesWithANewCoordinator() {
+    moreSpec = "suspend: true";
+    status = Statuses.next(null, MAPPING, NOON);
+    Decision suspended =
+        decide(Duration.ZERO, coordinator(1, running()), worker("busy", 1, running()));
+    assertThat(suspended.progress().phase()).isEqualTo(Phase.SUSPENDED);
+    assertThat(suspended.delete()).hasSize(2);
+
+    moreSpec = "activeDeadlineSeconds: 5";
+    status = Statuses.next(status, suspended.progress(), NOON);
+    Decision resumed = decide(Duration.ofDays(1));
+    assertThat(resumed.progress().phase()).isEqualTo(Phase.PENDING);
+    assertThat(resumed.startCoordinator()).hasValue(1);
+  }
+
+  @Test
+  void pastItsDeadlineAJobEndsAsItsCoordinatorSays() {
+    moreSpec = "activeDeadlineSeconds: 60";
+    status = Statuses.next(null, MAPPING, NOON);
+    JobPod coordinator = coordinator(1, running());
+    assertThat(decide(Duration.ofSeconds(61), coordinator).progress().phase())
+        .isEqualTo(Phase.MAPPING);
+    assertThat(decide(Duration.ofMinutes(3), coordinator).progress().message())
+        .isEqualTo(Statuses.DEADLINE_EXCEEDED);
+
+    response = new SyncResponse(1, MAPPING.failed("stopped"), List.of(), List.of());
+    assertThat(decide(Duration.ofSeconds(61), coordinator).progress())
+        .isEqualTo(MAPPING.failed(Statuses.DEADLINE_EXCEEDED));
+    response = new SyncResponse(1, SUCCEEDED, List.of(), List.of());
+    assertThat(decide(Duration.ofSeconds(61), coordinator).progress()).isEqualTo(SUCCEEDED);
+  }
+
+  @Test
+  void aDeadlineTakesThePlaceOfTheFiveMinutes() {
+    moreSpec = "activeDeadlineSeconds: 3600";
+    status = Statuses.next(null, Progress.of(Phase.PENDING, ""), NOON);
+    JobPod stuck = coordinator(1, waiting("ImagePullBackOff", "Back-off"));
+
+    assertThat(decide(Duration.ofMinutes(59), stuck).progress().phase()).isEqualTo(Phase.PENDING);
+    assertThat(decide(Duration.ofHours(1), stuck).progress().phase()).isEqualTo(Phase.FAILED);
   }
 }

@@ -21,7 +21,7 @@ class JobSecretsTest {
     Dataset closed = new Dataset("payroll", false, false, List.of("finance"));
     byte[] key = {1, 2, 3};
     Map<String, String> entries =
-        new JobSecrets(key, new Installation(null, null, null, List.of(open, closed)))
+        new JobSecrets(key, new Installation(null, null, null, null, List.of(open, closed)))
             .secret(Fixtures.job(""))
             .getStringData();
 

@@ -43,4 +43,27 @@ class StatusesTest {
     assertThat(failed.completionTime()).isEqualTo("2030-01-01T12:00:05Z");
     assertThat(Statuses.next(failed, MAPPING, NOON.plusSeconds(99))).isEqualTo(failed);
   }
+
+  @Test
+  void anIdleJobsStatusDoesNotChangeWithTime() {
+    Progress waiting = MAPPING.idle(Phase.MAPPING, "Waiting for quota.");
+    JobStatus status = Statuses.next(STARTED, waiting, NOON);
+
+    assertThat(Statuses.next(status, waiting, NOON.plusSeconds(99))).isEqualTo(status);
+  }
+
+  @Test
+  void resumingStartsTheClockAnew() {
+    JobStatus suspended =
+        Statuses.next(STARTED, MAPPING.idle(Phase.SUSPENDED, ""), NOON.plusSeconds(5));
+    JobStatus resumed = Statuses.next(suspended, MAPPING, NOON.plusSeconds(9));
+
+    assertThat(suspended.conditions())
+        .extracting("type", "status")
+        .containsExactly(tuple("Suspended", "True"));
+    assertThat(resumed.conditions())
+        .extracting("type", "status")
+        .containsExactly(tuple("Suspended", "False"));
+    assertThat(resumed.startTime()).isEqualTo("2030-01-01T12:00:09Z");
+  }
 }

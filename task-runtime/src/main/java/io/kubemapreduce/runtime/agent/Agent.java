@@ -15,7 +15,9 @@ import io.kubemapreduce.runtime.sort.Segment;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.FatalException;
 import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,7 +73,20 @@ public final class Agent implements Server.Handler {
   }
 
   private void store(JobId job, AttemptId attempt, Exchange exchange) throws IOException {
-    new MapOutputDirectory(jobs.of(job)).receive(attempt, exchange.body());
+    try {
+      Closeable room =
+          jobs.reserve(
+              job,
+              Long.parseLong(exchange.header("Content-Length")),
+              datasets.installation().jobDiskQuota());
+      try (room) {
+        new MapOutputDirectory(jobs.of(job)).receive(attempt, exchange.body());
+      }
+    } catch (HttpFailure | FatalException e) {
+      ByteStreams.exhaust(
+          exchange.body()); // The sender hears no refusal before it has sent it all.
+      throw e;
+    }
     exchange.reply("ok");
   }
 

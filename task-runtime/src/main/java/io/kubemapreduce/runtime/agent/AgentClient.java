@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.agent;
 
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.http.Client;
+import io.kubemapreduce.runtime.http.HttpFailure;
 import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.shuffle.Shuffle;
@@ -58,7 +59,19 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
           client.upload(url + "/" + attempt, run);
           return run;
         };
-    Backoff.retry(PUBLISH_PATIENCE, () -> ask(nodes.ownNode(), AgentApi.STORE, upload));
+    Backoff backoff = new Backoff(PUBLISH_PATIENCE);
+    while (true) {
+      try {
+        ask(nodes.ownNode(), AgentApi.STORE, upload);
+        return;
+      } catch (IOException e) {
+        if (e.getCause() instanceof HttpFailure refusal
+            && refusal.status() == HttpFailure.DISK_FULL) {
+          throw e;
+        }
+        backoff.pauseOrThrow(e);
+      }
+    }
   }
 
   @Override

@@ -18,7 +18,7 @@ public final class DatasetApi {
   /** A token for this audience opens nothing but the agents. */
   public static final String AUDIENCE = "kube-mapreduce";
 
-  public static final String PREFIX = "/datasets/";
+  private static final String PREFIX = "/datasets/";
   public static final String LIST = "list";
 
   /** The body is the file. */

@@ -1,7 +1,13 @@
 package io.kubemapreduce.runtime.agent;
 
+import com.google.common.util.concurrent.AtomicLongMap;
+import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.runtime.http.HttpFailure;
+import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
+import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +20,7 @@ public final class JobDirectories {
   private static final int DEPTH = 3;
 
   private final Path top;
+  private final AtomicLongMap<JobId> arrivingBytes = AtomicLongMap.create();
 
   public JobDirectories(Path dataDirectory) throws IOException {
     top = Files.createDirectories(dataDirectory.resolve("jobs"));
@@ -22,6 +29,36 @@ public final class JobDirectories {
   /** Returns the directory of a job whose id the operator has signed, and which is thus safe. */
   Path of(JobId job) {
     return top.resolve(Path.of(job.namespace(), job.name(), job.uid()));
+  }
+
+  /** Sets room aside for a file that is about to arrive, until the result is closed. */
+  synchronized Closeable reserve(JobId job, long bytes, ByteSize quota) throws IOException {
+    if (bytes > quota.bytes() - storedBytes(job) - arrivingBytes.get(job)) {
+      throw new FatalException(
+          "the job's map output would pass its quota of "
+              + quota.quantity()
+              + " for a node; spread it with more map pods, shrink it with a combiner, or have jobDiskQuota raised in the installation.");
+    }
+    if (bytes > Files.getFileStore(top).getUsableSpace()) {
+      throw new HttpFailure(HttpFailure.DISK_FULL, "its disk is full");
+    }
+    arrivingBytes.addAndGet(job, bytes);
+    return () -> {
+      arrivingBytes.addAndGet(job, -bytes);
+      arrivingBytes.removeIfZero(job);
+    };
+  }
+
+  private long storedBytes(JobId job) throws IOException {
+    if (!Files.isDirectory(of(job))) {
+      return 0;
+    }
+    try (Stream<Path> files = Files.list(of(job))) {
+      return files
+          .filter(MapOutputDirectory::isWhole)
+          .mapToLong(file -> file.toFile().length())
+          .sum();
+    }
   }
 
   /** Returns the jobs that have files here. */

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -13,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.MessageDigest;
 import java.util.List;
+import java.util.Optional;
 
 /** One request, and the means to answer it. */
 public final class Exchange {
@@ -57,7 +57,8 @@ public final class Exchange {
           HttpFailure.TOO_LARGE, "a request may have " + MAX_JSON_BYTES + " bytes");
     }
     try {
-      return requireNonNull(Json.read(json, type));
+      return Optional.ofNullable(Json.read(json, type))
+          .orElseThrow(() -> new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: null"));
     } catch (JacksonException e) {
       throw new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: " + e.getOriginalMessage());
     }

@@ -9,6 +9,7 @@ public final class HttpFailure extends IOException {
   public static final int FORBIDDEN = 403;
   public static final int NOT_FOUND = 404;
   public static final int TOO_LARGE = 413;
+  public static final int DISK_FULL = 507;
 
   /** Carries a {@link FatalException} from the server to the client. */
   static final int FATAL = 422;

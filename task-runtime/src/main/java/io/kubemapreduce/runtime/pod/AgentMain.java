@@ -6,7 +6,6 @@ import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.runtime.agent.Agent;
 import io.kubemapreduce.runtime.agent.BlockCache;
-import io.kubemapreduce.runtime.agent.DatasetApi;
 import io.kubemapreduce.runtime.agent.DatasetRoutes;
 import io.kubemapreduce.runtime.agent.Datasets;
 import io.kubemapreduce.runtime.agent.Janitor;
@@ -36,14 +35,14 @@ public final class AgentMain {
             new BlockCache(
                 Path.of(PodContract.AGENT_DATA_DIRECTORY), installation.cacheSize().bytes()));
     KubernetesClient kubernetes = new KubernetesClientBuilder().build();
-    Server.Handler people = new DatasetRoutes(datasets, kubernetes);
-    Server server =
+    Server forJobs = new Server(new InetSocketAddress(PodContract.AGENT_PORT), agent);
+    Server forPeople =
         new Server(
-            new InetSocketAddress(PodContract.AGENT_PORT),
-            exchange ->
-                (exchange.path().startsWith(DatasetApi.PREFIX) ? people : agent).handle(exchange));
+            new InetSocketAddress(PodContract.DATASET_PORT),
+            new DatasetRoutes(datasets, kubernetes));
     try (kubernetes;
-        server) {
+        forJobs;
+        forPeople) {
       Janitor janitor = new Janitor(kubernetes, jobs);
       while (true) {
         janitor.sweep();

@@ -25,15 +25,22 @@ import org.slf4j.LoggerFactory;
 public final class MapOutputDirectory implements Shuffle {
   private static final Logger LOG = LoggerFactory.getLogger(MapOutputDirectory.class);
 
+  private static final String PARTIAL = "partial-";
+
   private final Path directory;
 
   public MapOutputDirectory(Path directory) {
     this.directory = directory;
   }
 
+  /** Whether a file of such a directory has arrived in full. */
+  public static boolean isWhole(Path file) {
+    return !file.getFileName().toString().startsWith(PARTIAL);
+  }
+
   /** Stores a run from a stream. It appears whole or not at all. */
   public void receive(AttemptId attempt, InputStream run) throws IOException {
-    Path partial = Files.createDirectories(directory).resolve("partial-" + UUID.randomUUID());
+    Path partial = Files.createDirectories(directory).resolve(PARTIAL + UUID.randomUUID());
     try {
       Files.copy(run, partial);
       publish(attempt, partial);

@@ -28,6 +28,7 @@ final class Fleet {
   private List<WorkerView> reported = List.of();
   private @Nullable Census census;
   private int hired;
+  private List<String> avoided = List.of();
 
   /** A worker that has ended or vanished without being told to. */
   record Departure(Seat seat, @Nullable String crash) {}
@@ -85,8 +86,14 @@ final class Fleet {
   void hire(
       Role role, @Nullable String node, @Nullable String zone, boolean pinned, long nowMillis) {
     String name = role.label() + "-" + epoch + "-" + hired++;
-    byName(role).put(name, new Seat(new WorkerRequest(name, role, node, zone, pinned), nowMillis));
+    byName(role)
+        .put(name, new Seat(new WorkerRequest(name, role, node, zone, pinned, avoided), nowMillis));
     census = null;
+  }
+
+  /** Steers the workers hired from now on away from these nodes. */
+  void avoid(List<String> nodes) {
+    avoided = nodes;
   }
 
   /** Lets a worker exit by itself, so that its pod stays for its logs. */

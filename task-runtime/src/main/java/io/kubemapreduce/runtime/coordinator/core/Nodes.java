@@ -6,6 +6,7 @@ import io.kubemapreduce.crds.sync.NodeView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,13 @@ final class Nodes {
   /** After this long, a node that had no room for a worker is worth another try. */
   private static final long FULL_MILLIS = 120_000;
 
+  /** After this long, a node that failed its tasks may have been mended. */
+  private static final long AILING_MILLIS = 300_000;
+
+  /** Each one is a term of a pod's affinity. */
+  private static final int MAX_AVOIDED = 20;
+
+  private final Map<String, Long> ailingSince = new TreeMap<>();
   private final Map<String, Long> downSince = new HashMap<>();
   private final Map<String, Long> fullSince = new HashMap<>();
   private final Map<String, Outage> agentOutages = new HashMap<>();
@@ -46,8 +54,30 @@ final class Nodes {
   boolean mayHaveRoom(String node, long nowMillis) {
     Long full = fullSince.get(node);
     return isServing(node)
+        && !isAiling(node, nowMillis)
         && requireNonNull(views.get(node)).schedulable()
         && (full == null || nowMillis - full > FULL_MILLIS);
+  }
+
+  /**
+   * Notes that the node's disk or agent keeps failing tasks. Returns whether a worker could do
+   * better elsewhere.
+   */
+  boolean noteAiling(String node, long nowMillis) {
+    ailingSince.put(node, nowMillis);
+    return views.keySet().stream().anyMatch(other -> mayHaveRoom(other, nowMillis));
+  }
+
+  boolean isAiling(String node, long nowMillis) {
+    Long since = ailingSince.get(node);
+    return since != null && nowMillis - since < AILING_MILLIS;
+  }
+
+  List<String> ailing(long nowMillis) {
+    return ailingSince.keySet().stream()
+        .filter(node -> isAiling(node, nowMillis))
+        .limit(MAX_AVOIDED)
+        .toList();
   }
 
   void noteFull(String node, long nowMillis) {

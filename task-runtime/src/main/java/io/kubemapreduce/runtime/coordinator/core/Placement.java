@@ -102,7 +102,7 @@ final class Placement {
 
   /** Hires a worker for a holder, or for no node in particular. */
   void hireFor(@Nullable String holder, long nowMillis) {
-    if (holder == null) {
+    if (holder == null || nodes.isAiling(holder, nowMillis)) {
       fleet.hire(Role.MAP, null, null, false, nowMillis);
     } else {
       fleet.hire(

@@ -47,6 +47,9 @@ public final class Scheduler {
   /** Workers that crash this often in a row with no task to blame will never work. */
   private static final int MAX_IDLE_CRASHES = 5;
 
+  /** A worker that its node fails this often, as with a full disk, gives way to one elsewhere. */
+  private static final int MAX_SETBACKS_IN_A_ROW = 2;
+
   private final Policy policy;
   private final Ledger ledger;
   private final Nodes nodes = new Nodes();
@@ -115,6 +118,9 @@ public final class Scheduler {
           seat.attempt, TaskFailure.Blame.NOBODY, "its worker never got the order", nowMillis);
     }
     if (ledger.isClosed() || staffing.hasTooMany(seat.role())) {
+      return dismiss(seat);
+    }
+    if (seat.setbacksInARow >= MAX_SETBACKS_IN_A_ROW && nodes.noteAiling(seat.node(), nowMillis)) {
       return dismiss(seat);
     }
     if (tasks.waiting(seat.role()) == 0) {

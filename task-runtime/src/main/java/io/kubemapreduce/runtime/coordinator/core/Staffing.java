@@ -84,6 +84,7 @@ final class Staffing {
    * Hires and removes workers. Returns a reducer that must go to make room for maps, if one must.
    */
   Optional<Seat> review(long nowMillis) {
+    fleet.avoid(nodes.ailing(nowMillis));
     unpinUnschedulable(nowMillis);
     cancelUnneeded(Role.MAP);
     cancelUnneeded(Role.REDUCE);

@@ -28,6 +28,8 @@ final class Script {
   /** A shell's status for a command that SIGPIPE ended, as the first of {@code sort | head} may. */
   private static final int BROKEN_PIPE = 141;
 
+  private static final int KILLED = 137;
+
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
   private final String stage;
@@ -117,6 +119,10 @@ final class Script {
   }
 
   private String explain(int status) {
+    if (status == KILLED) {
+      return ", as when it is killed for want of memory; raise spec.%s.resources.limits.memory"
+          .formatted(context.attempt().task().role().label());
+    }
     String lastLines = errors.lastLines();
     if (!lastLines.isEmpty()) {
       return "; its standard error ended with: " + lastLines;

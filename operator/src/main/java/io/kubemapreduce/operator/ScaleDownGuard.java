@@ -1,0 +1,133 @@
+package io.kubemapreduce.operator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.processing.event.source.Cache;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.operator.observe.ClusterCache;
+import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.status.Statuses;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps autoscalers from removing a node that may hold a live job's map output. To them it looks
+ * empty, since only its agent is left there. The node itself lists the jobs, so the protection
+ * outlasts deleted pods, a suspension and the operator's restart.
+ */
+final class ScaleDownGuard {
+  static final String JOBS = "kubemapreduce.io/holds-output-of";
+
+  /** Which of the protections are ours to take back, and not an administrator's. */
+  static final String ADDED = "kubemapreduce.io/protections";
+
+  private static final List<String> PROTECTIONS =
+      List.of(
+          "cluster-autoscaler.kubernetes.io/scale-down-disabled", "karpenter.sh/do-not-disrupt");
+  private static final Logger LOG = LoggerFactory.getLogger(ScaleDownGuard.class);
+
+  private final KubernetesClient client;
+  private final ClusterCache cache;
+  private final Cache<MapReduceJob> jobs;
+
+  ScaleDownGuard(KubernetesClient client, ClusterCache cache, Cache<MapReduceJob> jobs) {
+    this.client = client;
+    this.cache = cache;
+    this.jobs = jobs;
+  }
+
+  /** Looks at each node once. What fails now is tried again the next time. */
+  void sweep() {
+    try {
+      Set<String> live = new HashSet<>();
+      Map<@Nullable String, Set<String>> byNode = new HashMap<>();
+      jobs.list()
+          .filter(ScaleDownGuard::needsMapOutput)
+          .forEach(
+              job -> {
+                live.add(job.getMetadata().getUid());
+                cache.podsOf(job).stream()
+                    .filter(JobPod::isMapper)
+                    .forEach(
+                        pod ->
+                            byNode
+                                .computeIfAbsent(
+                                    pod.pod().getSpec().getNodeName(), first -> new HashSet<>())
+                                .add(job.getMetadata().getUid()));
+              });
+      for (Node node : cache.rawNodes()) {
+        Map<String, @Nullable String> changes =
+            changes(
+                node.getMetadata().getAnnotations(),
+                live,
+                byNode.getOrDefault(node.getMetadata().getName(), Set.of()));
+        if (!changes.isEmpty()) {
+          patch(node, changes);
+        }
+      }
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot mark the nodes for autoscalers yet: {}", e.toString());
+    }
+  }
+
+  /** Returns the annotations to set, with null for those to remove. */
+  static Map<String, @Nullable String> changes(
+      Map<String, String> annotations, Set<String> liveJobs, Set<String> jobsMappingHere) {
+    Set<String> listed = listIn(annotations, JOBS);
+    Set<String> wanted = new TreeSet<>(listed);
+    wanted.retainAll(liveJobs);
+    wanted.addAll(jobsMappingHere);
+    Map<String, @Nullable String> changes = new HashMap<>();
+    if (wanted.equals(listed)) {
+      return changes;
+    }
+    changes.put(JOBS, wanted.isEmpty() ? null : String.join(",", wanted));
+    if (wanted.isEmpty()) {
+      changes.put(ADDED, null);
+      listIn(annotations, ADDED).forEach(protection -> changes.put(protection, null));
+    } else if (listed.isEmpty()) {
+      List<String> lacking =
+          PROTECTIONS.stream().filter(protection -> !annotations.containsKey(protection)).toList();
+      changes.put(ADDED, String.join(",", lacking));
+      lacking.forEach(protection -> changes.put(protection, "true"));
+    }
+    return changes;
+  }
+
+  /** Names the version that it saw, so that a lagging cache changes nothing. */
+  private void patch(Node node, Map<String, @Nullable String> changes) {
+    Map<String, Object> metadata =
+        Map.of("resourceVersion", node.getMetadata().getResourceVersion(), "annotations", changes);
+    client
+        .nodes()
+        .resource(node)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            new String(Json.write(Map.of("metadata", metadata)), UTF_8));
+  }
+
+  private static boolean needsMapOutput(MapReduceJob job) {
+    return job.getSpec().reduceOrDefault().partitionsOrDefault() > 0
+        && !Statuses.progressOf(job.getStatus()).phase().hasEnded();
+  }
+
+  private static Set<String> listIn(Map<String, String> annotations, String key) {
+    return Stream.of(annotations.getOrDefault(key, "").split(",", -1))
+        .filter(item -> !item.isEmpty())
+        .collect(Collectors.toSet());
+  }
+}
