@@ -125,7 +125,7 @@ public record JobSpec(
         @Max(JobSpec.MAX_SECONDS)
         @Nullable Integer ttlSecondsAfterFinished) {
   public static final int DEFAULT_MAX_ATTEMPTS = 4;
-  private static final int DEFAULT_TASK_TIMEOUT_SECONDS = 600;
+  public static final int DEFAULT_TASK_TIMEOUT_SECONDS = 600;
   static final int MAX_SECONDS = 1_000_000_000;
 
   public StorageSpec storageOrDefault() {

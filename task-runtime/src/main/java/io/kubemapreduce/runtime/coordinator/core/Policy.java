@@ -3,7 +3,7 @@ package io.kubemapreduce.runtime.coordinator.core;
 import io.kubemapreduce.crds.job.JobSpec;
 
 /** The settings that decisions depend on. */
-public record Policy(int partitions, int maxAttempts, boolean backsUp) {
+public record Policy(int partitions, int maxAttempts, boolean backsUp, int taskTimeoutSeconds) {
   /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
   static final long NODE_LOST_MILLIS = 30_000;
 
@@ -13,18 +13,22 @@ public record Policy(int partitions, int maxAttempts, boolean backsUp) {
   /** Lets an agent restart before its node's maps are run again. */
   static final long AGENT_UNREACHABLE_MILLIS = 60_000;
 
-  static final long NO_PROGRESS_MILLIS = 600_000;
-
   /**
    * How often infrastructure may fail one task. Without a limit, a full disk would never end a job.
    */
   static final int MAX_SETBACKS = 10;
 
+  /** Takes the default time-out. */
+  public Policy(int partitions, int maxAttempts, boolean backsUp) {
+    this(partitions, maxAttempts, backsUp, JobSpec.DEFAULT_TASK_TIMEOUT_SECONDS);
+  }
+
   public static Policy of(JobSpec spec) {
     return new Policy(
         spec.reduceOrDefault().partitionsOrDefault(),
         spec.maxAttemptsOrDefault(),
-        !Boolean.FALSE.equals(spec.backupAttempts()));
+        !Boolean.FALSE.equals(spec.backupAttempts()),
+        spec.taskTimeoutSecondsOrDefault());
   }
 
   boolean isMapOnly() {

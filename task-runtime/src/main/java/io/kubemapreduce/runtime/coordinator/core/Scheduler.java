@@ -316,11 +316,13 @@ public final class Scheduler {
           "its worker on " + node + " stopped answering",
           nowMillis);
     } else if (seat.attempt != null
-        && nowMillis - seat.attempt.progressMillis >= Policy.NO_PROGRESS_MILLIS) {
+        && nowMillis - seat.attempt.progressMillis >= 1000L * policy.taskTimeoutSeconds()) {
       evict(
           seat,
           TaskFailure.Blame.PROGRAM,
-          "it made no progress for " + Policy.NO_PROGRESS_MILLIS / 1000 + " seconds",
+          "it made no progress for "
+              + policy.taskTimeoutSeconds()
+              + " seconds, which is spec.taskTimeoutSeconds",
           nowMillis);
     }
   }
