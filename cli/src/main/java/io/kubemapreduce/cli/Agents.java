@@ -37,7 +37,7 @@ final class Agents {
   private static final long TOKEN_SECONDS = 3_600;
 
   /** A node, and what it has at some path. */
-  record Holder(NodeView node, List<StoredFile> files) {}
+  record Holder(NodeView node, boolean writable, List<StoredFile> files) {}
 
   private final KubernetesClient kubernetes;
   private final List<Pod> pods;
@@ -101,7 +101,9 @@ final class Agents {
             1);
     DatasetApi.Holdings holdings = Json.read(answer, DatasetApi.Holdings.class);
     return new Holder(
-        NodeViews.of(List.of(node), pods, holdings.topologyLabel()).get(0), holdings.files());
+        NodeViews.of(List.of(node), pods, holdings.topologyLabel()).get(0),
+        holdings.writable(),
+        holdings.files());
   }
 
   private byte[] ask(String node, String verb, Location location, InputStream body, long length)

@@ -13,7 +13,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -28,6 +32,8 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExample:%n",
     footer = "  kmr put books/ node://replicas/books")
 final class PutCommand implements Callable<Integer> {
+  private static final Pattern UNLISTED = Pattern.compile("(^|/)[_./]");
+
   @Mixin private final ClusterOptions cluster = new ClusterOptions();
 
   @Parameters(
@@ -50,17 +56,13 @@ final class PutCommand implements Callable<Integer> {
     try (KubernetesClient kubernetes = cluster.connect()) {
       Agents agents = new Agents(kubernetes);
       List<Agents.Holder> holders = agents.list(folder.withKey(""));
-      holders.stream()
-          .flatMap(holder -> holder.files().stream())
-          .map(StoredFile::location)
-          .filter(sources::containsKey)
-          .findFirst()
-          .ifPresent(
-              taken -> {
-                throw new Refusal(
-                    taken
-                        + " already exists, so nothing was copied; remove it with kmr rm, or choose another folder.");
-              });
+      if (!holders.stream().allMatch(Agents.Holder::writable)) {
+        throw new Refusal(
+            "The dataset "
+                + folder.root()
+                + " is not writable; an administrator decides that in the installation's settings.");
+      }
+      requireFree(sources.keySet(), holders);
       CopyPlacer placer = new CopyPlacer(holders, copies);
       for (Map.Entry<Location, StoredFile> file : sources.entrySet()) {
         List<NodeView> nodes = placer.place(file.getValue().size());
@@ -75,6 +77,33 @@ final class PutCommand implements Callable<Integer> {
       }
     }
     return ExitCode.OK;
+  }
+
+  /**
+   * A file is in the way if it has a target's name, is inside that, or has the name of its folder.
+   */
+  private static void requireFree(Set<Location> targets, List<Agents.Holder> holders) {
+    Set<Location> folders =
+        targets.stream().flatMap(PutCommand::withFolders).collect(Collectors.toSet());
+    holders.stream()
+        .flatMap(holder -> holder.files().stream())
+        .map(StoredFile::location)
+        .filter(file -> folders.contains(file) || withFolders(file).anyMatch(targets::contains))
+        .findFirst()
+        .ifPresent(
+            taken -> {
+              throw new Refusal(
+                  taken
+                      + " already exists, so nothing was copied; remove it with kmr rm, or choose another folder.");
+            });
+  }
+
+  private static Stream<Location> withFolders(Location file) {
+    return Stream.iterate(
+            file.key(),
+            key -> !key.isEmpty(),
+            key -> key.substring(0, Math.max(0, key.lastIndexOf('/'))))
+        .map(file::withKey);
   }
 
   private Map<Location, StoredFile> sourcesByTarget(Location folder) throws IOException {
@@ -92,6 +121,11 @@ final class PutCommand implements Callable<Integer> {
                 key.startsWith(source.prefix())
                     ? key.substring(source.prefix().length())
                     : file.location().name());
+        if (UNLISTED.matcher(target.key()).find()) {
+          throw new Refusal(
+              target
+                  + " has a name that is empty or starts with _ or a dot, which jobs and kmr ls skip.");
+        }
         if (sources.put(target, file) != null) {
           throw new Refusal("Two of the files would become " + target + ".");
         }

@@ -84,23 +84,16 @@ class LocalRunIT {
     assertThat(result.exitCode()).isEqualTo(1);
   }
 
-  /** Starts the jar itself, because the script might rebuild the jars that these tests run from. */
   private Command.Result run(String spec, String secretKey) throws IOException {
     String storage = "storage: {endpoint: '" + testbed.s3Endpoint() + "'}\n";
     Path job =
         Files.writeString(
             directory.resolve("job.yaml"), Testbed.jobYaml("default", "local", storage + spec));
-    return Command.run(
+    return Command.kmr(
         List.of(
-            "env",
             "AWS_SESSION_TOKEN=",
             "AWS_ACCESS_KEY_ID=minioadmin",
-            "AWS_SECRET_ACCESS_KEY=" + secretKey,
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-jar",
-            "cli/target/kmr-cli.jar",
-            "run",
-            job.toString()),
-        "");
+            "AWS_SECRET_ACCESS_KEY=" + secretKey),
+        List.of("run", job.toString()));
   }
 }

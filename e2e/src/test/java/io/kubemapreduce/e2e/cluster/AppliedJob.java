@@ -88,6 +88,35 @@ public final class AppliedJob {
         .toList();
   }
 
+  public List<Pod> runningPods(String role) {
+    return pods(role).stream().filter(pod -> pod.getStatus().getPhase().equals("Running")).toList();
+  }
+
+  /** Runs a command in each running map pod, and returns whether it succeeded in any. */
+  public boolean inMapPods(String command) {
+    return runningPods("map").stream()
+        .map(Pod::getMetadata)
+        .map(
+            pod ->
+                testbed
+                    .kubectl()
+                    .run(
+                        "exec -n %s %s -- %s".formatted(pod.getNamespace(), pod.getName(), command))
+                    .exitCode())
+        .toList()
+        .contains(0);
+  }
+
+  /** Makes the file /tmp/go in the map pods, until the job has ended. */
+  public void releaseMaps() {
+    eventually()
+        .until(
+            () -> {
+              inMapPods("touch /tmp/go");
+              return status().hasEnded();
+            });
+  }
+
   public void delete() {
     testbed.client().resource(job).delete();
   }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a program in the repository's root. */
@@ -26,6 +27,20 @@ public final class Command {
 
   static Result run(String... words) {
     return run(List.of(words), "");
+  }
+
+  /** Starts kmr's jar, because its script might rebuild the jars that the tests run from. */
+  public static Result kmr(List<String> environment, List<String> arguments) {
+    List<String> words = new ArrayList<>(List.of("env", "LC_ALL=C.UTF-8"));
+    words.addAll(environment);
+    words.addAll(
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-jar",
+            "cli/target/kmr-cli.jar"));
+    words.addAll(arguments);
+    return run(words, "");
   }
 
   /** Gives the program that standard input, and waits for its end. */

@@ -27,7 +27,7 @@ public final class DatasetApi {
   public static final String REMOVE = "remove";
 
   /** The answer to {@link #LIST}. */
-  public record Holdings(String topologyLabel, List<StoredFile> files) {}
+  public record Holdings(String topologyLabel, boolean writable, List<StoredFile> files) {}
 
   private DatasetApi() {}
 

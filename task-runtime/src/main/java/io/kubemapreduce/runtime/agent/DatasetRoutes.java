@@ -2,9 +2,12 @@ package io.kubemapreduce.runtime.agent;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Throwables;
 import io.fabric8.kubernetes.api.model.authentication.TokenReview;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
+import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.runtime.http.Exchange;
 import io.kubemapreduce.runtime.http.HttpFailure;
 import io.kubemapreduce.runtime.http.Server;
@@ -13,8 +16,12 @@ import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.task.Backoff;
+import io.kubemapreduce.runtime.task.Causes;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryNotEmptyException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -23,6 +30,9 @@ import java.util.regex.Pattern;
 /** Answers the {@link DatasetApi}. */
 public final class DatasetRoutes implements Server.Handler {
   private static final Pattern ACCOUNT = Pattern.compile("system:serviceaccount:([^:]+):.+");
+
+  /** A busy node's first request can time out. This is less than kmr waits for an answer. */
+  private static final Duration REVIEW_PATIENCE = Duration.ofSeconds(30);
 
   private final Datasets datasets;
   private final KubernetesClient kubernetes;
@@ -43,13 +53,14 @@ public final class DatasetRoutes implements Server.Handler {
           exchange.reply(
               new DatasetApi.Holdings(
                   datasets.installation().topologyLabel(),
+                  datasets.isWritable(namespace, location),
                   FileFinder.find(datasets.open(namespace, location), location)));
       case DatasetApi.PUT -> {
         put(datasets.openToWrite(namespace, location), location, exchange.body());
         exchange.reply("ok");
       }
       case DatasetApi.REMOVE -> {
-        datasets.openToWrite(namespace, location).delete(location);
+        remove(datasets.openToWrite(namespace, location), location);
         exchange.reply("ok");
       }
       default -> throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
@@ -67,7 +78,22 @@ public final class DatasetRoutes implements Server.Handler {
     }
   }
 
-  private String namespaceOf(String token) throws HttpFailure {
+  /**
+   * Also removes the folders that this empties, since one would keep a file from taking its name.
+   */
+  private static void remove(DiskStore store, Location file) throws IOException {
+    store.delete(file);
+    String key = file.key();
+    try {
+      for (int end = key.lastIndexOf('/'); end > 0; end = key.lastIndexOf('/', end - 1)) {
+        store.delete(file.withKey(key.substring(0, end)));
+      }
+    } catch (DirectoryNotEmptyException stillUsed) {
+      // So are the folders above it.
+    }
+  }
+
+  private TokenReviewStatus review(String token) throws IOException {
     TokenReview review =
         new TokenReviewBuilder()
             .withNewSpec()
@@ -75,10 +101,21 @@ public final class DatasetRoutes implements Server.Handler {
             .withAudiences(DatasetApi.AUDIENCE)
             .endSpec()
             .build();
-    return Optional.of(review)
-        .filter(any -> !token.isEmpty())
-        .map(kubernetes.tokenReviews()::create)
-        .map(TokenReview::getStatus)
+    try {
+      return kubernetes.tokenReviews().create(review).getStatus();
+    } catch (KubernetesClientException e) {
+      throw new IOException(
+          "the API server did not check the token: " + Causes.describe(Throwables.getRootCause(e)),
+          e);
+    }
+  }
+
+  private String namespaceOf(String token) throws IOException {
+    Optional<TokenReviewStatus> verdict =
+        token.isEmpty()
+            ? Optional.empty()
+            : Optional.of(Backoff.retry(REVIEW_PATIENCE, () -> review(token)));
+    return verdict
         .filter(
             status ->
                 Boolean.TRUE.equals(status.getAuthenticated())

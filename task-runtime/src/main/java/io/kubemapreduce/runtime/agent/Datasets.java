@@ -15,11 +15,15 @@ public record Datasets(Installation installation, Path directory) {
   }
 
   DiskStore openToWrite(String namespace, Location path) throws IOException {
-    if (!find(namespace, path).writable()) {
+    if (!isWritable(namespace, path)) {
       throw new HttpFailure(
           HttpFailure.FORBIDDEN, "the dataset " + path.root() + " is not writable");
     }
     return open(namespace, path);
+  }
+
+  boolean isWritable(String namespace, Location path) throws HttpFailure {
+    return find(namespace, path).writable();
   }
 
   private Dataset find(String namespace, Location path) throws HttpFailure {
