@@ -25,7 +25,6 @@ import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -113,33 +112,39 @@ public final class Coordinator {
 
   private Progress runToEnd(NodeFiles nodeFiles) throws IOException {
     OutputFolder output;
-    Journal journal;
-    List<Entry> opening =
-        new ArrayList<>(
-            List.of(new Entry.Started(UUID.randomUUID().toString(), SteadyClock.millis())));
     try {
       output = OutputFolder.of(job, stores, baseDirectory);
-      journal = new Journal(output);
-      Optional<Progress> earlier = journal.result();
-      if (earlier.isPresent()) {
-        return journal.close(earlier.get());
-      }
-      if (journal.entries().isEmpty()) {
-        opening.add(plan(output, nodeFiles));
-      }
-      journal.append(opening);
-    } catch (Journal.SupersededException e) {
-      throw e;
     } catch (FatalException e) {
       return Progress.of(Phase.FAILED, Causes.describe(e));
-    } catch (IOException e) {
-      return Progress.of(Phase.FAILED, "The job cannot start: " + Causes.describe(e) + ".");
     }
-    return runTasks(output, journal);
+    Policy policy = Policy.of(job.spec());
+    Tenure.Work work =
+        new Tenure.Work() {
+          @Override
+          public List<Split> plan() throws IOException {
+            return planSplits(nodeFiles);
+          }
+
+          @Override
+          public void runTasks(Journal journal) throws IOException {
+            desk.awaitCluster();
+            Dispatcher running = new Dispatcher(policy, journal.entries(), desk);
+            dispatcher = running;
+            tick();
+            running.journalUntilClosed(journal);
+          }
+
+          @Override
+          public Progress progress() {
+            Dispatcher running = dispatcher;
+            return running == null ? Progress.of(Phase.PLANNING, "") : running.progress();
+          }
+        };
+    return new Tenure(output, policy, work)
+        .run(new Entry.Started(UUID.randomUUID().toString(), SteadyClock.millis()));
   }
 
-  private Entry plan(OutputFolder output, NodeFiles nodeFiles) throws IOException {
-    output.requireEmpty();
+  private List<Split> planSplits(NodeFiles nodeFiles) throws IOException {
     InputLister lister = new InputLister(stores, nodeFiles, job.datasets());
     List<Split> splits =
         new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
@@ -153,21 +158,7 @@ public final class Coordinator {
       splits = CacheHolders.find(splits, stores.s3Endpoint(), caches.get(), serving);
     }
     LOG.info("Planned {} splits", splits.size());
-    return new Entry.Planned(splits);
-  }
-
-  private Progress runTasks(OutputFolder output, Journal journal) throws IOException {
-    Policy policy = Policy.of(job.spec());
-    desk.awaitCluster();
-    Dispatcher running = new Dispatcher(policy, journal.entries(), desk);
-    dispatcher = running;
-    tick();
-    try {
-      running.journalUntilClosed(journal);
-      return new Ending(output, journal, policy).run(running.progress());
-    } catch (FatalException e) {
-      return running.progress().failed(Causes.describe(e));
-    }
+    return splits;
   }
 
   private void tick() throws IOException {

@@ -46,7 +46,7 @@ final class Ending {
             record(new Entry.JobFailed(e.getMessage() + " The output is incomplete; delete it."));
       }
     }
-    output.cleanUp(ledger.losers());
+    output.abort(ledger.losers());
     Optional<String> failure = ledger.failure();
     return journal.close(
         failure.isPresent()
@@ -60,10 +60,7 @@ final class Ending {
     } catch (FatalException e) {
       return new Entry.JobFailed(Causes.describe(e));
     }
-    // A successor that has ended the job has deleted the journal, and with it the fence.
-    return journal.result().isPresent()
-        ? new Entry.JobFailed("The job has ended already.")
-        : new Entry.Claimed();
+    return new Entry.Claimed();
   }
 
   private Ledger record(Entry entry) throws IOException {

@@ -1,12 +1,12 @@
 package io.kubemapreduce.runtime.coordinator;
 
-import com.fasterxml.jackson.core.JacksonException;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,11 +17,14 @@ import java.util.Optional;
 /**
  * A job's facts in storage: a row of numbered files, each written with a create-only put. A
  * successor's first put takes the next number, so the coordinator before it can never write again.
+ * When the job ends, its history takes the place of the row, and stops every writer.
  */
 final class Journal {
-  private static final int FORMAT = 1;
+  private static final String PAGE_PREFIX = "journal-";
 
-  /** Another coordinator has written to the journal, and this one must stop. */
+  /**
+   * Another coordinator has written to the journal or has ended the job, and this one must stop.
+   */
   static final class SupersededException extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -37,15 +40,15 @@ final class Journal {
   private final List<Entry> entries = new ArrayList<>();
   private int pages;
 
-  /** Reads what earlier coordinators wrote. */
-  Journal(OutputFolder output) throws IOException {
+  Journal(OutputFolder output) {
     store = output.store();
     folder = output.workFolder();
-    Optional<Page> page = read(pageFile(pages), Page.class);
-    while (page.isPresent()) {
-      requireKnown(page.get().format());
-      entries.addAll(page.get().entries());
-      page = read(pageFile(++pages), Page.class);
+  }
+
+  /** Reads what earlier coordinators wrote. */
+  void read() throws IOException {
+    for (Optional<byte[]> json; (json = store.get(pageFile())).isPresent(); pages++) {
+      entries.addAll(RecordParser.page(pageFile(), json.get()));
     }
   }
 
@@ -57,54 +60,48 @@ final class Journal {
     if (more.isEmpty()) {
       return;
     }
-    if (!store.create(pageFile(pages), Json.write(new Page(FORMAT, more)))) {
+    // The put alone proves nothing once a successor has ended the job and deleted the row.
+    if (!store.create(pageFile(), Json.write(new Page(RecordParser.FORMAT, more))) || hasEnded()) {
       throw new SupersededException();
     }
     pages++;
     entries.addAll(more);
   }
 
-  /** Returns how the job ended, if it has a history. */
-  Optional<Progress> result() throws IOException {
-    Optional<History> history = read(historyFile(), History.class);
-    history.ifPresent(found -> requireKnown(found.format()));
-    return history.map(History::result);
+  boolean hasEnded() throws IOException {
+    return store.stat(historyFile()).isPresent();
   }
 
-  /** Replaces the journal with a history. If there is one already, its result stands. */
+  /** Returns how a job that has a history ended. */
+  Progress result() throws IOException {
+    return RecordParser.result(
+        historyFile(),
+        store
+            .get(historyFile())
+            .orElseThrow(
+                () ->
+                    new FatalException(
+                        "The job's record "
+                            + historyFile()
+                            + " was deleted while the job ended.")));
+  }
+
+  /** Writes the history. If there is one already, its result stands. */
   Progress close(Progress result) throws IOException {
-    boolean isFirst = store.create(historyFile(), Json.write(History.of(FORMAT, result, entries)));
-    Progress standing = isFirst ? result : result().orElseThrow();
-    // Last first, so that a crash leaves a row with no gap for the successor to find.
-    while (pages > 0) {
-      store.delete(pageFile(--pages));
-    }
-    return standing;
+    return store.create(historyFile(), Json.write(History.of(RecordParser.FORMAT, result, entries)))
+        ? result
+        : result();
   }
 
-  private <T> Optional<T> read(Location file, Class<T> type) throws IOException {
-    Optional<byte[]> json = store.get(file);
-    try {
-      return json.isEmpty() ? Optional.empty() : Optional.of(Json.read(json.get(), type));
-    } catch (JacksonException e) {
-      throw new FatalException(
-          "The job's record " + file + " is damaged: " + e.getOriginalMessage() + ".", e);
+  /** Deletes the pages of a job that has a history, whichever coordinator wrote them. */
+  void discard() throws IOException {
+    for (StoredFile page : store.children(folder, PAGE_PREFIX, name -> true).files()) {
+      store.delete(page.location());
     }
   }
 
-  private void requireKnown(int format) {
-    if (format != FORMAT) {
-      throw new FatalException(
-          "The job's records in "
-              + folder
-              + " have format "
-              + format
-              + ", which this release cannot read.");
-    }
-  }
-
-  private Location pageFile(int number) {
-    return folder.child("journal-" + number);
+  private Location pageFile() {
+    return folder.child(PAGE_PREFIX + pages);
   }
 
   private Location historyFile() {

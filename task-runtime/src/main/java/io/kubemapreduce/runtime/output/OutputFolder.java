@@ -34,11 +34,22 @@ public final class OutputFolder {
   private final Store store;
   private final Location location;
   private final JobId job;
+  private final Batches batches;
+
+  /** A way to send requests whose order does not matter. */
+  public interface Batches {
+    <T> void forEach(List<T> items, Threads.Action<T> request) throws IOException;
+  }
 
   public OutputFolder(Store store, Location location, JobId job) {
+    this(store, location, job, OutputFolder::sideBySide);
+  }
+
+  public OutputFolder(Store store, Location location, JobId job, Batches batches) {
     this.store = store;
     this.location = location;
     this.job = job;
+    this.batches = batches;
   }
 
   /** Returns a job's folder. A relative path resolves against the base directory. */
@@ -81,7 +92,7 @@ public final class OutputFolder {
 
   /** Makes the files appear, and then {@code _SUCCESS}. It may be repeated. */
   public void publish(List<FinishedUpload> files, Map<String, Long> counters) throws IOException {
-    Threads.forEach("commit", REQUESTS_AT_ONCE, files, store::complete);
+    batches.forEach(files, store::complete);
     Location marker = location.child("_SUCCESS");
     if (!store.create(marker, Json.write(SuccessMarker.of(job, location, files, counters)))
         && !isOurs(marker)) {
@@ -89,12 +100,20 @@ public final class OutputFolder {
     }
   }
 
-  /** Drops the uploads that are not to be published, and gives up the claim if this job has it. */
-  public void cleanUp(List<Upload> unwanted) throws IOException {
-    Threads.forEach("abort", REQUESTS_AT_ONCE, unwanted, store::abort);
+  /** Drops uploads that are not to be published. */
+  public void abort(List<Upload> unwanted) throws IOException {
+    batches.forEach(unwanted, store::abort);
+  }
+
+  /** Gives up the claim, if this job has it. */
+  public void release() throws IOException {
     if (isOurs(claimFile())) {
       store.delete(claimFile());
     }
+  }
+
+  private static <T> void sideBySide(List<T> items, Threads.Action<T> request) throws IOException {
+    Threads.forEach("commit", REQUESTS_AT_ONCE, items, request);
   }
 
   private Location claimFile() {

@@ -30,8 +30,10 @@ final class ModelCluster {
   private final List<Node> nodes = new ArrayList<>();
   private final Map<String, Node> byName = new HashMap<>();
   private final Map<String, List<Node>> byZone = new HashMap<>();
-  private final Map<String, Pod> pods = new LinkedHashMap<>();
-  private long syncs;
+  private final List<Crew> crews = new ArrayList<>();
+
+  /** How many workers' pods may exist at once. */
+  int quota = Integer.MAX_VALUE;
 
   static final class Node {
     final String name;
@@ -39,12 +41,18 @@ final class ModelCluster {
     int room;
     boolean isCordoned;
     boolean isReady = true;
+    boolean isCutOff;
+    boolean hasAgent = true;
     double slowdown = 1;
 
     Node(String name, String zone, int room) {
       this.name = name;
       this.zone = zone;
       this.room = room;
+    }
+
+    boolean serves() {
+      return hasAgent && !isCutOff;
     }
 
     boolean takesPods() {
@@ -66,7 +74,7 @@ final class ModelCluster {
     }
 
     boolean hasEnded() {
-      return state == WorkerView.State.ENDED;
+      return state == WorkerView.State.ENDED || state == WorkerView.State.CRASHED;
     }
 
     void end() {
@@ -109,49 +117,72 @@ final class ModelCluster {
     return new Split(List.of(new Chunk(file, 0, bytes)), holders);
   }
 
-  /**
-   * Shows a scheduler the cluster, and does as it asks. The listener gets each pod as it starts.
-   */
-  void sync(
-      Scheduler scheduler,
-      Integer mapParallelism,
-      Integer reduceParallelism,
-      boolean abort,
-      Consumer<Pod> started) {
-    List<NodeView> nodeViews =
-        nodes.stream()
-            .map(
-                node ->
-                    new NodeView(
-                        node.name,
-                        node.zone,
-                        node.isReady,
-                        !node.isCordoned,
-                        true,
-                        node.isReady ? node.name : null))
-            .toList();
-    List<WorkerView> workerViews =
-        pods.values().stream()
-            .map(
-                pod ->
-                    new WorkerView(
-                        pod.request.name(),
-                        pod.node == null ? null : pod.node.name,
-                        pod.state,
-                        null))
-            .toList();
-    scheduler.observe(
-        new SyncRequest(
-            syncs++, -1, nodeViews, workerViews, mapParallelism, reduceParallelism, abort),
-        time.now());
-    scheduler.workersToRemove().forEach(name -> pods.remove(name).end());
-    scheduler
-        .workersToStart()
-        .forEach(request -> pods.putIfAbsent(request.name(), new Pod(request)));
-    for (Pod pod : pods.values()) {
-      if (pod.state == WorkerView.State.UNSCHEDULABLE) {
-        nodeFor(pod.request).ifPresent(node -> start(pod, node, started));
+  /** The workers' pods of one coordinator. */
+  final class Crew {
+    private final Map<String, Pod> pods = new LinkedHashMap<>();
+    private long syncs;
+
+    Crew() {
+      crews.add(this);
+    }
+
+    /**
+     * Shows a scheduler the cluster, and does as it asks. The listener gets each pod as it starts.
+     */
+    void sync(
+        Scheduler scheduler,
+        Integer mapParallelism,
+        Integer reduceParallelism,
+        boolean abort,
+        Consumer<Pod> started) {
+      List<NodeView> nodeViews =
+          nodes.stream()
+              .map(
+                  node ->
+                      new NodeView(
+                          node.name,
+                          node.zone,
+                          node.isReady,
+                          !node.isCordoned,
+                          true,
+                          node.isReady && node.hasAgent ? node.name : null))
+              .toList();
+      List<WorkerView> workerViews =
+          pods.values().stream()
+              .map(
+                  pod ->
+                      new WorkerView(
+                          pod.request.name(),
+                          pod.node == null ? null : pod.node.name,
+                          pod.state,
+                          null))
+              .toList();
+      scheduler.observe(
+          new SyncRequest(
+              syncs++, -1, nodeViews, workerViews, mapParallelism, reduceParallelism, abort),
+          time.now());
+      scheduler.workersToRemove().forEach(name -> pods.remove(name).end());
+      List<WorkerRequest> wanted = scheduler.workersToStart();
+      if (!wanted.isEmpty()) {
+        long used =
+            crews.stream()
+                .flatMap(crew -> crew.pods.values().stream())
+                .filter(pod -> !pod.hasEnded())
+                .count();
+        wanted.stream()
+            .limit(Math.max(0, quota - used))
+            .forEach(request -> pods.put(request.name(), new Pod(request)));
       }
+      for (Pod pod : pods.values()) {
+        if (pod.state == WorkerView.State.UNSCHEDULABLE) {
+          nodeFor(pod.request).ifPresent(node -> start(pod, node, started));
+        }
+      }
+    }
+
+    void disband() {
+      pods.values().forEach(Pod::end);
+      crews.remove(this);
     }
   }
 

@@ -54,7 +54,7 @@ class ScaleSimulationTest {
     job.mapParallelism = NODES;
     job.reduceParallelism = REDUCES / 2;
     job.reduceMillis = partition -> reduceMillis[partition];
-    Policy policy = new Policy(REDUCES, 1, true);
+    Policy policy = new Policy(REDUCES, 1, true, 600);
 
     Progress tasks = job.run(policy, splits);
     OutputFolder output =

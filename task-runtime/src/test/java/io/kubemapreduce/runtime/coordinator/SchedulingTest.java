@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class SchedulingTest {
   private static final long TEN_SECONDS = 10 * TimedJob.BYTES_PER_SECOND;
-  private static final Policy MAP_ONLY = new Policy(0, 1, true);
+  private static final Policy MAP_ONLY = new Policy(0, 1, true, 600);
 
   /** Nodes 0 and 2 share a zone, as do 1 and 3. */
   private final TimedJob job = new TimedJob(1, 4, 2, 8);
@@ -53,7 +53,7 @@ class SchedulingTest {
     addOneSplitForEachNode();
     job.cluster.node(0).slowdown = 20;
 
-    job.run(new Policy(0, 1, false), splits);
+    job.run(new Policy(0, 1, false, 600), splits);
 
     assertThat(job.starts).hasSize(4);
     assertThat(winnersOf(0)).containsExactly("node-0");
@@ -82,7 +82,7 @@ class SchedulingTest {
       job.time.after(millis, () -> running.add(job.progress().maps().running()));
     }
 
-    job.run(new Policy(2, 1, true), splits);
+    job.run(new Policy(2, 1, true, 600), splits);
 
     assertThat(running).containsExactly(2, 6, 1);
     assertThat(job.starts).hasSize(102);
@@ -99,7 +99,7 @@ class SchedulingTest {
       job.time.after(millis, () -> running.add(job.progress().reduces().running()));
     }
 
-    job.run(new Policy(60, 1, true), splits);
+    job.run(new Policy(60, 1, true, 600), splits);
 
     assertThat(running).containsExactly(2, 6, 1);
     assertThat(job.starts).hasSize(61);

@@ -63,10 +63,11 @@ final class TimedJob {
   Progress run(Policy policy, List<Split> splits) {
     journal.addAll(List.of(new Entry.Started("only", 0), new Entry.Planned(splits)));
     scheduler = new Scheduler(policy, journal, 0);
+    ModelCluster.Crew crew = cluster.new Crew();
     time.repeat(
         SYNC_MILLIS,
         () -> {
-          cluster.sync(scheduler, mapParallelism, reduceParallelism, false, this::ask);
+          crew.sync(scheduler, mapParallelism, reduceParallelism, false, this::ask);
           return true;
         });
     while (!scheduler.isClosed()) {

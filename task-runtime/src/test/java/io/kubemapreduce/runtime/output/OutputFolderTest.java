@@ -55,7 +55,8 @@ class OutputFolderTest {
     assertThat(out.toFile().list()).containsExactly("_kmr");
 
     ours.publish(winners, Map.of());
-    ours.cleanUp(List.of(loser.upload()));
+    ours.abort(List.of(loser.upload()));
+    ours.release();
 
     try (Stream<Path> paths = Files.walk(out)) {
       assertThat(paths.filter(Files::isRegularFile).map(path -> out.relativize(path).toString()))
@@ -96,12 +97,12 @@ class OutputFolderTest {
   @Test
   void aClaimHoldsUntilItsOwnJobGivesItUp() throws IOException {
     ours.claim(List.of());
-    rival.cleanUp(List.of());
+    rival.release();
     assertThatExceptionOfType(FatalException.class)
         .isThrownBy(() -> rival.claim(List.of()))
         .withMessageStartingWith("Another job is committing to /out");
 
-    ours.cleanUp(List.of());
+    ours.release();
     assertThatNoException().isThrownBy(() -> rival.claim(List.of()));
   }
 
@@ -111,12 +112,13 @@ class OutputFolderTest {
     List<FinishedUpload> early = List.of(attempt(ours, 0, "early"));
     ours.claim(early);
     ours.publish(early, Map.of());
-    ours.cleanUp(List.of());
+    ours.release();
 
     assertThatExceptionOfType(FatalException.class)
         .isThrownBy(() -> rival.claim(late))
         .withMessageStartingWith("The output /out already exists");
-    rival.cleanUp(List.of(late.get(0).upload()));
+    rival.abort(List.of(late.get(0).upload()));
+    rival.release();
     assertThat(out.resolve("part-r-00000")).hasContent("early");
   }
 

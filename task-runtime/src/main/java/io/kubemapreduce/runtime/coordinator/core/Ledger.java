@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -51,11 +52,20 @@ public final class Ledger {
     reduces = Stream.generate(TaskRecord::new).limit(policy.partitions()).toList();
   }
 
-  /** Returns the ledger of a journal that has the job's plan. */
+  /**
+   * Returns the ledger of a journal, or throws {@link FatalException} if no coordinator can have
+   * written it.
+   */
   public static Ledger replay(List<Entry> journal, Policy policy) {
-    Entry plan = journal.stream().filter(Entry.Planned.class::isInstance).findFirst().orElseThrow();
-    Ledger ledger = new Ledger(((Entry.Planned) plan).splits(), policy);
-    journal.forEach(ledger::apply);
+    List<Entry> plans = journal.stream().filter(Entry.Planned.class::isInstance).toList();
+    if (plans.size() != 1) {
+      throw damaged("it has " + plans.size() + " plans");
+    }
+    Ledger ledger = new Ledger(((Entry.Planned) plans.get(0)).splits(), policy);
+    for (Entry entry : journal) {
+      ledger.requirePossible(entry);
+      ledger.apply(entry);
+    }
     return ledger;
   }
 
@@ -169,6 +179,41 @@ public final class Ledger {
   MapOutputPage outputsFrom(int position) {
     int end = Math.min(outputLog.size(), position + OUTPUTS_PER_PAGE);
     return new MapOutputPage(List.copyOf(outputLog.subList(position, end)), end < outputLog.size());
+  }
+
+  private void requirePossible(Entry entry) {
+    if (entry instanceof Entry.AttemptSucceeded success) {
+      if (requireKnown(success.result().attempt()).isDone) {
+        throw damaged(success.result().attempt().task() + " succeeds twice");
+      }
+    } else if (entry instanceof Entry.AttemptFailed failed) {
+      requireKnown(failed.failure().attempt());
+    } else if (entry instanceof Entry.OutputLost lost) {
+      requireKnown(lost.attempt());
+      if (!lost.attempt().task().isMap() || !isCurrentOutput(lost.attempt())) {
+        throw damaged(lost.attempt() + " loses output that it does not have");
+      }
+    } else if (entry instanceof Entry.Committing) {
+      if (!isDone(policy.isMapOnly() ? Role.MAP : Role.REDUCE)
+          || maps.stream().anyMatch(map -> map.chosen == null)) {
+        throw damaged("it commits before the tasks are done");
+      }
+    } else if (entry instanceof Entry.Claimed && !isCommitting) {
+      throw damaged("it claims the output before the commit");
+    }
+  }
+
+  private TaskRecord requireKnown(AttemptId attempt) {
+    TaskId task = attempt.task();
+    if (task.index() >= total(task.role())) {
+      throw damaged("it names " + task + ", which the job does not have");
+    }
+    return of(task);
+  }
+
+  private static FatalException damaged(String how) {
+    return new FatalException(
+        "The job's journal, in _kmr/ in its output folder, is damaged: " + how + ".");
   }
 
   private List<TaskId> choose(Entry.AttemptSucceeded success) {

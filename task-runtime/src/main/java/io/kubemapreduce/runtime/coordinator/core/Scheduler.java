@@ -142,10 +142,7 @@ public final class Scheduler {
           attempt.seat.heardMillis = nowMillis;
           attempt.needsMaps &= heartbeat.needsMaps();
           latestStatus = heartbeat.status() != null ? heartbeat : latestStatus;
-          if (attempt.progressMark != heartbeat.progressMark()) {
-            attempt.progressMark = heartbeat.progressMark();
-            attempt.progressMillis = nowMillis;
-          }
+          attempt.noteHeartbeat(heartbeat.progressMark(), nowMillis);
         });
     return found.isPresent();
   }
@@ -316,7 +313,7 @@ public final class Scheduler {
           "its worker on " + node + " stopped answering",
           nowMillis);
     } else if (seat.attempt != null
-        && nowMillis - seat.attempt.progressMillis >= 1000L * policy.taskTimeoutSeconds()) {
+        && seat.attempt.stalledMillis >= 1000L * policy.taskTimeoutSeconds()) {
       evict(
           seat,
           TaskFailure.Blame.PROGRAM,

@@ -1,0 +1,164 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.input.Chunk;
+import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.protocol.TaskResult;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the files of a journal and a history, and refuses any that lacks what a coordinator relies
+ * on.
+ */
+final class RecordParser {
+  static final int FORMAT = 1;
+
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(
+              DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+              DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+          .build();
+
+  private final Location file;
+
+  private record Version(int format) {}
+
+  /** A history without its entries, which may be many. */
+  private record Verdict(Progress result) {}
+
+  private RecordParser(Location file) {
+    this.file = file;
+  }
+
+  static List<Entry> page(Location file, byte[] json) {
+    RecordParser parser = new RecordParser(file);
+    List<Entry> entries = parser.read(json, Journal.Page.class).entries();
+    parser.require("a page", entries);
+    if (entries.isEmpty()) {
+      throw parser.damaged("it has no entries");
+    }
+    entries.forEach(parser::check);
+    return entries;
+  }
+
+  static Progress result(Location file, byte[] json) {
+    RecordParser parser = new RecordParser(file);
+    Progress result = parser.read(json, Verdict.class).result();
+    parser.require("a history", result);
+    parser.require(
+        "the result",
+        result.phase(),
+        result.maps(),
+        result.reduces(),
+        result.locality(),
+        result.counters(),
+        result.message());
+    if (!result.phase().hasEnded()) {
+      throw parser.damaged("its result is not that of an ended job");
+    }
+    return result;
+  }
+
+  private <T> T read(byte[] json, Class<T> type) {
+    try {
+      Version version = MAPPER.readValue(json, Version.class);
+      require("the file", version);
+      if (version.format() != FORMAT) {
+        throw new FatalException(
+            "The job's record %s has format %d, which this release cannot read."
+                .formatted(file, version.format()));
+      }
+      return MAPPER.readValue(json, type);
+    } catch (IOException e) {
+      throw damaged(
+          e instanceof JacksonException syntax ? syntax.getOriginalMessage() : Causes.describe(e));
+    }
+  }
+
+  private void check(Entry entry) {
+    if (entry instanceof Entry.Started started) {
+      require("a start", started.instance());
+    } else if (entry instanceof Entry.Planned plan) {
+      require("the plan", plan.splits());
+      plan.splits().forEach(this::checkSplit);
+    } else if (entry instanceof Entry.UploadOpened opened) {
+      checkUpload(opened.upload());
+    } else if (entry instanceof Entry.AttemptSucceeded success) {
+      require("a success", success.result(), success.stay());
+      require("a success", success.stay().node());
+      checkResult(success.result());
+    } else if (entry instanceof Entry.AttemptFailed failed) {
+      require("a failure", failed.failure(), failed.stay());
+      require(
+          "a failure",
+          failed.failure().attempt(),
+          failed.failure().blame(),
+          failed.failure().message(),
+          failed.stay().node());
+    } else if (entry instanceof Entry.OutputLost lost) {
+      require("a lost output", lost.attempt(), lost.reason());
+    } else if (entry instanceof Entry.JobFailed failed) {
+      require("the job's failure", failed.message());
+    }
+  }
+
+  private void checkSplit(Split split) {
+    require("a split", split.chunks(), split.holders());
+    if (split.chunks().isEmpty()) {
+      throw damaged("a split is empty");
+    }
+    for (Chunk chunk : split.chunks()) {
+      checkLocation(chunk.file().location());
+require("an input file", chunk.file().copies());
+      chunk.file().copies().forEach(copy -> require("an input file", copy.version()));
+    }
+  }
+
+  private void checkResult(TaskResult result) {
+    require("a result", result.attempt(), result.counters(), result.heavyKeys(), result.files());
+    result.heavyKeys().forEach(key -> require("a heavy key", key.text()));
+    for (FinishedUpload finished : result.files()) {
+      require("an upload", finished.parts());
+      checkUpload(finished.upload());
+    }
+  }
+
+  private void checkUpload(Upload upload) {
+    require("an upload", upload);
+    require("an upload", upload.id());
+checkLocation(upload.target());
+}
+
+private void checkLocation(Location location) {
+require("a file", location);
+require("a file's location", location.scheme(), location.root(), location.key());
+}
+
+  private void require(String owner, @Nullable Object... fields) {
+    if (Arrays.asList(fields).contains(null)) {
+      throw damaged(owner + " lacks a field");
+    }
+  }
+
+  private FatalException damaged(String how) {
+    return new FatalException("The job's record " + file + " is damaged: " + how + ".");
+  }
+}

@@ -1,0 +1,127 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Listing;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A bucket with create-only puts and multipart uploads. A completed upload's content is its id. */
+final class MemoryStore implements Store {
+  final SortedMap<String, byte[]> files = new TreeMap<>();
+  final Set<Upload> uploads = new LinkedHashSet<>();
+
+  /** Is told of each file as it appears. */
+  BiConsumer<Location, byte[]> watcher = (file, content) -> {};
+
+  private int begun;
+
+  @Override
+  public Optional<StoredFile> stat(Location file) {
+    return get(file).map(content -> new StoredFile(file, content.length, ""));
+  }
+
+  @Override
+  public Listing children(Location folder, String nameStart, Predicate<String> names) {
+    Map<Boolean, List<Location>> byKind =
+        namesIn(folder)
+            .filter(name -> name.startsWith(nameStart) && names.test(name))
+            .map(folder::child)
+            .collect(Collectors.partitioningBy(child -> files.containsKey(child.key())));
+    return new Listing(
+        byKind.get(true).stream().map(file -> stat(file).orElseThrow()).toList(),
+        byKind.get(false));
+  }
+
+  @Override
+  public Optional<String> anyChild(Location folder, Predicate<String> names) {
+    return namesIn(folder).filter(names).findFirst();
+  }
+
+  @Override
+  public Optional<byte[]> get(Location file) {
+    return Optional.ofNullable(files.get(file.key()));
+  }
+
+  @Override
+  public boolean create(Location file, byte[] content) {
+    byte[] present = files.putIfAbsent(file.key(), content);
+    if (present == null) {
+      watcher.accept(file, content);
+    }
+    return present == null || Arrays.equals(present, content);
+  }
+
+  @Override
+  public void delete(Location file) {
+    files.remove(file.key());
+  }
+
+  @Override
+  public Upload begin(Location target, Location workFolder) {
+    Upload upload = new Upload(target, "upload-" + begun++);
+    uploads.add(upload);
+    return upload;
+  }
+
+  @Override
+  public void complete(FinishedUpload finished) {
+    Upload upload = finished.upload();
+    byte[] content = upload.id().getBytes(UTF_8);
+    boolean isThere =
+        uploads.remove(upload)
+            ? create(upload.target(), content)
+            : Arrays.equals(files.get(upload.target().key()), content);
+    if (!isThere) {
+      throw new FatalException(
+          "Something else aborted the upload of " + upload.target() + ", or wrote a file there.");
+    }
+  }
+
+  @Override
+  public void abort(Upload upload) {
+    uploads.remove(upload);
+  }
+
+  @Override
+  public void walk(Location folder, Predicate<String> names, Consumer<StoredFile> visitor) {
+    throw new UnsupportedOperationException("the model has no input files");
+  }
+
+  @Override
+  public InputStream read(StoredFile file, long start, long end) {
+    throw new UnsupportedOperationException("the model has no input files");
+  }
+
+  @Override
+  public UploadStream write(Upload upload, Scratch scratch) {
+    throw new UnsupportedOperationException("the model's uploads have no bytes");
+  }
+
+  private Stream<String> namesIn(Location folder) {
+    return files.keySet().stream()
+        .filter(key -> key.startsWith(folder.prefix()))
+        .map(key -> key.substring(folder.prefix().length()).split("/", 2)[0])
+        .distinct();
+  }
+}
