@@ -47,8 +47,11 @@ final class Journal {
 
   /** Reads what earlier coordinators wrote. */
   void read() throws IOException {
-    for (Optional<byte[]> json; (json = store.get(pageFile())).isPresent(); pages++) {
+    Optional<byte[]> json = store.get(pageFile());
+    while (json.isPresent()) {
       entries.addAll(RecordParser.page(pageFile(), json.get()));
+      pages++;
+      json = store.get(pageFile());
     }
   }
 

@@ -127,7 +127,7 @@ final class RecordParser {
     }
     for (Chunk chunk : split.chunks()) {
       checkLocation(chunk.file().location());
-require("an input file", chunk.file().copies());
+      require("an input file", chunk.file().copies());
       chunk.file().copies().forEach(copy -> require("an input file", copy.version()));
     }
   }
@@ -144,13 +144,13 @@ require("an input file", chunk.file().copies());
   private void checkUpload(Upload upload) {
     require("an upload", upload);
     require("an upload", upload.id());
-checkLocation(upload.target());
-}
+    checkLocation(upload.target());
+  }
 
-private void checkLocation(Location location) {
-require("a file", location);
-require("a file's location", location.scheme(), location.root(), location.key());
-}
+  private void checkLocation(Location location) {
+    require("a file", location);
+    require("a file's location", location.scheme(), location.root(), location.key());
+  }
 
   private void require(String owner, @Nullable Object... fields) {
     if (Arrays.asList(fields).contains(null)) {

@@ -40,7 +40,8 @@ class MutationTest {
             "",
             new Edit("Journal.java", "|| hasEnded()", "&& false || hasEnded()")),
         broken(
-            "the fencing once the job has ended", "the folder holds",
+            "the fencing once the job has ended",
+            "the folder holds",
             new Edit("Journal.java", "|| hasEnded()", "")),
         broken(
             "the re-run of lost maps",
