@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Phase;
@@ -67,9 +69,11 @@ public final class AppliedJob {
         .client()
         .pods()
         .inNamespace(job.getMetadata().getNamespace())
-        .withLabel("kubemapreduce.io/job", job.getMetadata().getName())
         .list()
-        .getItems();
+        .getItems()
+        .stream()
+        .filter(pod -> pod.hasOwnerReferenceFor(job))
+        .toList();
   }
 
   public List<Pod> pods(String role) {
@@ -117,11 +121,23 @@ public final class AppliedJob {
             });
   }
 
+  /** Sets fields of the spec, given as JSON. */
+  public void patchSpec(String fields) {
+    testbed
+        .client()
+        .resource(job)
+        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": " + fields + "}");
+  }
+
+  public boolean exists() {
+    return testbed.client().resource(job).get() != null;
+  }
+
   public void delete() {
     testbed.client().resource(job).delete();
   }
 
-  private JobStatus status() {
+  public JobStatus status() {
     return testbed.client().resource(job).require().getStatus();
   }
 

@@ -8,7 +8,9 @@ import io.minio.ListObjectsArgs;
 import io.minio.MakeBucketArgs;
 import io.minio.MinioClient;
 import io.minio.PutObjectArgs;
+import io.minio.RemoveObjectArgs;
 import io.minio.Result;
+import io.minio.SetBucketPolicyArgs;
 import io.minio.errors.MinioException;
 import io.minio.messages.Item;
 import java.io.IOException;
@@ -67,5 +69,21 @@ public final class Bucket {
       lines.addAll(read(part).lines().toList());
     }
     return lines;
+  }
+
+  public void delete(String key) throws MinioException {
+    s3.removeObject(RemoveObjectArgs.builder().bucket(name).object(key).build());
+  }
+
+  /** Lets a client with no keys read and list the bucket, and list its uploads. */
+  public void openToAll() throws MinioException {
+    String policy =
+        """
+    {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": "*",
+      "Action": ["s3:GetObject", "s3:ListBucket", "s3:ListBucketMultipartUploads"],
+      "Resource": ["arn:aws:s3:::%1$s", "arn:aws:s3:::%1$s/*"]}]}
+    """
+            .formatted(name);
+    s3.setBucketPolicy(SetBucketPolicyArgs.builder().bucket(name).config(policy).build());
   }
 }

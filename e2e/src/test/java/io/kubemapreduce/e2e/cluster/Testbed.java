@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.minio.MinioClient;
 import io.minio.errors.MinioException;
@@ -108,10 +109,29 @@ public final class Testbed implements AutoCloseable {
   }
 
   public List<Pod> agents() {
+    return productPods("agent");
+  }
+
+  public List<Pod> operators() {
+    return productPods("operator");
+  }
+
+  /** Waits until the operator and every agent are ready, with no earlier pod of theirs left. */
+  public void awaitProduct() {
+    AppliedJob.eventually()
+        .until(
+            () ->
+                agents().size() == client.nodes().list().getItems().size()
+                    && !operators().isEmpty()
+                    && Stream.concat(agents().stream(), operators().stream())
+                        .allMatch(pod -> Readiness.isPodReady(pod) && !pod.isMarkedForDeletion()));
+  }
+
+  private List<Pod> productPods(String component) {
     return client
         .pods()
         .inNamespace(PRODUCT_NAMESPACE)
-        .withLabel("app.kubernetes.io/component", "agent")
+        .withLabel("app.kubernetes.io/component", component)
         .list()
         .getItems();
   }

@@ -1,0 +1,87 @@
+package io.kubemapreduce.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.kubemapreduce.e2e.cluster.AppliedJob;
+import io.kubemapreduce.e2e.cluster.Outages;
+import io.kubemapreduce.e2e.cluster.Testbed;
+import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@ExtendWith(TestbedExtension.class)
+@Tag(TestbedExtension.SEVERAL_NODES)
+@Isolated("it takes nodes away")
+class NodeFaultIT {
+  @Test
+  void aJobEndsWhileTheNodeOfItsMapsItsCoordinatorAndTheOperatorIsDown(Testbed testbed)
+      throws Exception {
+    try (Outages outages = new Outages(testbed)) {
+      outages.scheduleOnlyOn("node-3");
+      testbed.client().resource(testbed.operators().get(0)).delete();
+      GatedJob gated = new GatedJob(testbed, "power-cut", "map-00002", "reduce-00000");
+      AppliedJob job = gated.start();
+      Pod mapper = gated.awaitHeld("map-00002");
+      outages.scheduleOnlyOn("node-1", "node-2");
+      testbed.client().resource(mapper).delete();
+      gated.awaitHeld("map-00002");
+      gated.release("map-00002");
+      gated.awaitHeld("reduce-00000");
+      gated.awaitJournaled("map-00004");
+      assertThat(job.pods("coordinator")).extracting("spec.nodeName").containsExactly("node-3");
+      assertThat(testbed.operators()).extracting("spec.nodeName").containsExactly("node-3");
+
+      outages.stop("node-3");
+      gated.release("reduce-00000");
+
+      gated.assertEndsUndisturbed();
+      assertThat(gated.mapsRedone()).containsExactlyInAnyOrder("map-00000", "map-00001");
+    }
+  }
+
+  @Test
+  void podsThatComeBackAfterTheirReplacementDoNoHarm(Testbed testbed) throws Exception {
+    try (Outages outages = new Outages(testbed)) {
+      String node =
+          testbed.operators().get(0).getSpec().getNodeName().equals("node-3") ? "node-2" : "node-3";
+      outages.scheduleOnlyOn(node);
+      GatedJob losesAll = new GatedJob(testbed, "cut-all", "reduce-00001");
+      losesAll.start();
+      losesAll.awaitHeld("reduce-00001");
+      outages.scheduleOnlyOn("node-1");
+      GatedJob losesMapper = new GatedJob(testbed, "cut-mapper", "map-00002");
+      losesMapper.start(
+          "default",
+          "cut-mapper",
+          """
+    map:
+      podTemplate:
+        spec:
+          tolerations: [{key: node.kubernetes.io/unschedulable, operator: Exists}]
+          affinity:
+            nodeAffinity:
+              preferredDuringSchedulingIgnoredDuringExecution:
+                - {weight: 100, preference: {matchFields: [{key: metadata.name, operator: In, values: [%s]}]}}
+    """
+              .formatted(node));
+      assertThat(losesMapper.awaitHeld("map-00002").getSpec().getNodeName()).isEqualTo(node);
+
+      outages.cut(node);
+      losesMapper.awaitHeld("map-00002");
+      AppliedJob replaced = testbed.job("default", "cut-all");
+      replaced.awaitStatus(
+          status ->
+              replaced.pods("reduce").stream()
+                  .anyMatch(pod -> "node-1".equals(pod.getSpec().getNodeName())));
+      losesAll.release("reduce-00001");
+      losesMapper.release("map-00002");
+      outages.heal(node);
+
+      losesAll.assertEndsUndisturbed();
+      losesMapper.assertEndsUndisturbed();
+    }
+  }
+}
