@@ -36,6 +36,12 @@ import java.util.regex.Pattern;
 final class GatedJob {
   private static final int MAPS = 5;
 
+  /** A pod with so little to do would spend most of its time in the optimising compiler. */
+  private static final String LIGHT_POD =
+      """
+      resources: {requests: {cpu: 100m}}, podTemplate: {spec: {containers: \
+      [{name: task, env: [{name: JAVA_TOOL_OPTIONS, value: '-XX:TieredStopAtLevel=1'}]}]}}""";
+
   private static final String SPEC =
       Testbed.STORAGE
           + """
@@ -52,13 +58,13 @@ final class GatedJob {
         content: |
           is_open() (
             exec 3<>/dev/tcp/minio.default.svc/9000
-            printf 'HEAD /%1$s/hold/%%s HTTP/1.0\\r\\n\\r\\n' "$KMR_TASK" >&3
+            printf 'HEAD /%1$s/hold/%%s HTTP/1.0\\r\\nHost: minio\\r\\n\\r\\n' "$KMR_TASK" >&3
             read -r _ status _ <&3 && [[ $status == 404 ]]
           ) 2>/dev/null
           is_open || echo "holding $KMR_TASK" >&2
           until is_open; do sleep 0.5; done
-    map: {parallelism: 1, resources: {requests: {cpu: 100m}}}
-    reduce: {partitions: 2, parallelism: 1, resources: {requests: {cpu: 100m}}}
+    map: {parallelism: 1, %2$s}
+    reduce: {partitions: 2, parallelism: 1, %2$s}
     output: {path: 's3://%1$s/out'}
     maxAttempts: 1
     backupAttempts: false
@@ -95,7 +101,8 @@ final class GatedJob {
   /** Applies the job, with the changes merged into its spec. */
   AppliedJob start(String namespace, String jobName, String changes) throws IOException {
     YAMLMapper yaml = new YAMLMapper();
-    JsonNode spec = yaml.readerForUpdating(yaml.readTree(SPEC.formatted(name))).readTree(changes);
+    JsonNode spec =
+        yaml.readerForUpdating(yaml.readTree(SPEC.formatted(name, LIGHT_POD))).readTree(changes);
     job = testbed.apply(namespace, jobName, spec.toString());
     return job;
   }
