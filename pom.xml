@@ -18,6 +18,7 @@
     <module>examples</module>
     <module>operator</module>
     <module>cli</module>
+    <module>benchmarks</module>
     <module>e2e</module>
   </modules>
 

@@ -14,6 +14,10 @@ public final class ByteSink extends OutputStream {
   static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+  static final VarHandle LOW_FIRST_LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  static final int SHORT_BYTES = 2 * Long.BYTES;
+
   private byte[] bytes = new byte[64];
   private int length;
 
@@ -47,8 +51,17 @@ public final class ByteSink extends OutputStream {
 
   @Override
   public void write(byte[] source, int start, int count) {
-    reserve(count);
-    System.arraycopy(source, start, bytes, length, count);
+    if (count >= 0 && count <= SHORT_BYTES && start <= source.length - SHORT_BYTES) {
+      // Copying too much is faster than a branch on the length, which no processor can predict.
+      reserve(SHORT_BYTES);
+      long first = (long) LOW_FIRST_LONGS.get(source, start);
+      long second = (long) LOW_FIRST_LONGS.get(source, start + Long.BYTES);
+      LOW_FIRST_LONGS.set(bytes, length, first);
+      LOW_FIRST_LONGS.set(bytes, length + Long.BYTES, second);
+    } else {
+      reserve(count);
+      System.arraycopy(source, start, bytes, length, count);
+    }
     length += count;
   }
 
@@ -71,7 +84,8 @@ public final class ByteSink extends OutputStream {
     length = Objects.checkIndex(count, length + 1);
   }
 
-  private void reserve(int count) {
+  /** Makes room for this many more bytes. */
+  public void reserve(int count) {
     if (count > bytes.length - length) {
       bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
     }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * any byte passes through unchanged. Positions count bytes, and slices share their memory.
  */
 public final class Text implements Comparable<Text> {
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
   private final byte[] bytes;
   private final int start;
   private final int end;
@@ -37,7 +40,10 @@ public final class Text implements Comparable<Text> {
 
   public static Text copyOf(byte[] source, int start, int count) {
     Objects.checkFromIndexSize(start, count, source.length);
-    return new Text(Arrays.copyOfRange(source, start, start + count), 0, count);
+    // The spare bytes let any slice be read a long at a time.
+    byte[] copy = new byte[count + ByteSink.SHORT_BYTES];
+    System.arraycopy(source, start, copy, 0, count);
+    return new Text(copy, 0, count);
   }
 
   public int length() {
@@ -134,6 +140,27 @@ public final class Text implements Comparable<Text> {
     return value <= ' ' && (value == ' ' || (value >= '\t' && value <= '\r'));
   }
 
+  /** Returns the index of the first white space from an index on, or the end. */
+  private int wordEnd(int from) {
+    int next = from;
+    while (next < end && next <= bytes.length - Long.BYTES) {
+      long eight = (long) ByteSink.LOW_FIRST_LONGS.get(bytes, next);
+      // The lowest bit that is set marks the first byte that is a space or below.
+      long low = (eight - ONES * (' ' + 1)) & ~eight & HIGH_BITS;
+      next += Long.numberOfTrailingZeros(low) >>> 3;
+      if (low != 0) {
+        if (next >= end || isSpace(bytes[next])) {
+          return Math.min(next, end);
+        }
+        next++;
+      }
+    }
+    while (next < end && !isSpace(bytes[next])) {
+      next++;
+    }
+    return Math.min(next, end);
+  }
+
   private final class Words implements Iterator<Text> {
     private int position = start;
 
@@ -151,11 +178,8 @@ public final class Text implements Comparable<Text> {
         throw new NoSuchElementException();
       }
       int wordStart = position;
-      int wordEnd = wordStart + 1;
-      while (wordEnd < end && !isSpace(bytes[wordEnd])) {
-        wordEnd++;
-      }
-      position = wordEnd;
+      int wordEnd = wordEnd(wordStart);
+      position = wordEnd + 1;
       return new Text(bytes, wordStart, wordEnd);
     }
   }

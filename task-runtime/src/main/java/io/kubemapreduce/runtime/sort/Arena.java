@@ -7,6 +7,7 @@ import java.util.Arrays;
  * so addresses grow in the order of arrival.
  */
 final class Arena {
+  private static final int CACHE_LINE_BYTES = 64;
   private static final int INDEX_BITS = 18;
   static final int MAX_PAGE_BYTES = 1 << INDEX_BITS;
 
@@ -16,6 +17,10 @@ final class Arena {
   private byte[] page = {};
   private int used;
   private long heldBytes;
+
+  /** Only keeps the compiler from dropping the loads that warm the cache. */
+  @SuppressWarnings("UnusedVariable")
+  private int warmed;
 
   Arena(SortMemory memory) {
     this.memory = memory;
@@ -34,6 +39,17 @@ final class Arena {
 
   void show(int address, RecordView view) {
     view.show(pages[address >>> INDEX_BITS], address & (MAX_PAGE_BYTES - 1));
+  }
+
+  /** Starts to bring some records into the cache, all at once. */
+  void warm(int[] addresses, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      byte[] bytes = pages[addresses[i] >>> INDEX_BITS];
+      int index = addresses[i] & (MAX_PAGE_BYTES - 1);
+      sum += bytes[index] + bytes[Math.min(index + CACHE_LINE_BYTES, bytes.length - 1)];
+    }
+    warmed = sum;
   }
 
   long heldBytes() {

@@ -20,21 +20,39 @@ public final class Bytes {
 
   /** Returns the index of the first such byte in a range, or -1. */
   public static int indexOf(byte[] bytes, int start, int end, byte wanted) {
-    long pattern = (wanted & 0xFFL) * ONES;
+    return indexOfBelow(bytes, start, end, wanted & 0xFF, 1);
+  }
+
+  /** Returns the index of the first byte in a range that is from 0 to an ASCII limit, or -1. */
+  public static int indexOfAtMost(byte[] bytes, int start, int end, byte limit) {
+    return indexOfBelow(bytes, start, end, 0, limit + 1);
+  }
+
+  /**
+   * Finds the first byte that is below a bound once some of its bits are flipped. It may look past
+   * the range, but not past the array.
+   */
+  private static int indexOfBelow(byte[] bytes, int start, int end, int flipped, int bound) {
     int i = start;
-    for (; i <= end - Long.BYTES; i += Long.BYTES) {
-      long differences = (long) LITTLE_ENDIAN.get(bytes, i) ^ pattern;
-      long zeros = (differences - ONES) & ~differences & HIGH_BITS;
-      if (zeros != 0) {
-        return i + (Long.numberOfTrailingZeros(zeros) >>> 3);
+    for (; i < end && i <= bytes.length - Long.BYTES; i += Long.BYTES) {
+      long eight = (long) LITTLE_ENDIAN.get(bytes, i) ^ (flipped * ONES);
+      long found = (eight - bound * ONES) & ~eight & HIGH_BITS;
+      if (found != 0) {
+        int index = i + (Long.numberOfTrailingZeros(found) >>> 3);
+        return index < end ? index : -1;
       }
     }
     for (; i < end; i++) {
-      if (bytes[i] == wanted) {
+      if (((bytes[i] & 0xFF) ^ flipped) < bound) {
         return i;
       }
     }
     return -1;
+  }
+
+  /** Returns eight bytes as a big-endian number. */
+  static long longAt(byte[] bytes, int index) {
+    return (long) BIG_ENDIAN.get(bytes, index);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.sort;
 
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
@@ -11,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Takes any amount of records, spills them whenever memory is full, and gives one sorted run. */
 public final class ExternalSorter implements RecordSink {
 
+  private static final int MAX_BATCH_BYTES = 16 << 10;
+
   private final SortSpace space;
   private final int partitions;
   private final KeyPartitioner partitioner;
   private final @Nullable Fold fold;
   private final SortBuffer buffer;
+  private final RecordBatch batch;
   private final long limitBytes;
   private final List<Run> spills = new ArrayList<>();
   private long addedRecords;
@@ -28,9 +32,14 @@ public final class ExternalSorter implements RecordSink {
     this.partitions = partitions;
     this.partitioner = partitioner;
     this.fold = fold;
-    buffer =
-        fold == null ? new SortBuffer(space.memory()) : new FoldingBuffer(space.memory(), fold);
+    if (fold instanceof NumberFold numbers) {
+      buffer = new NumberFoldingBuffer(space.memory(), numbers);
+    } else {
+      buffer =
+          fold == null ? new SortBuffer(space.memory()) : new FoldingBuffer(space.memory(), fold);
+    }
     limitBytes = space.memory().limitBytes();
+    batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16));
   }
 
   /** Returns a sorter whose run can be cut into {@link KeyRange}s. */
@@ -44,12 +53,24 @@ public final class ExternalSorter implements RecordSink {
   @Override
   public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
 
-    if (buffer.neededBytes() > limitBytes) {
-      spills.add(spill(newSpill()));
+    ByteSink record = beginRecord();
+    record.write(bytes, start, keyLength + valueLength);
+    endRecord(record.length() - valueLength);
+  }
+
+  /**
+   * Returns where to append a record's key and then its value, which saves a copy. It holds earlier
+   * records too.
+   */
+  public ByteSink beginRecord() {
+    return batch.begin();
+  }
+
+  /** Adds the record that was begun, given the index at which its key ends. */
+  public void endRecord(int keyEnd) throws IOException {
+    if (batch.end(keyEnd)) {
+      addBatch();
     }
-    buffer.add(bytes, start, keyLength, valueLength);
-    addedRecords++;
-    addedBytes += keyLength + valueLength;
   }
 
   /** As {@link #finish}, and counts what was added as a mapper's output. */
@@ -67,6 +88,7 @@ public final class ExternalSorter implements RecordSink {
 
   /** Returns all the records as one file in the scratch directory, and frees the memory. */
   public Run finish() throws IOException {
+    addBatch();
     if (spills.isEmpty()) {
       return spill(newResult());
     }
@@ -81,6 +103,17 @@ public final class ExternalSorter implements RecordSink {
       }
       return writer.finish();
     }
+  }
+
+  private void addBatch() throws IOException {
+    if (batch.count() > 0 && buffer.neededBytes() > limitBytes) {
+      spills.add(spill(newSpill()));
+    }
+    buffer.addAll(batch);
+    addedRecords += batch.count();
+    addedBytes += batch.totalBytes();
+    batch.clear();
+    space.counters().showLife();
   }
 
   private Run spill(RunWriter writer) throws IOException {

@@ -13,7 +13,7 @@ import java.util.Arrays;
  * Bytes#prefix}, then its hash above its address plus one. So a key of up to seven bytes, as most
  * words are, is compared without leaving the slot.
  */
-final class FoldingBuffer extends SortBuffer {
+class FoldingBuffer extends SortBuffer {
   private static final int FIRST_SLOTS = 16;
   private static final long HASH_BITS = 0xFFFFFFFF00000000L;
 

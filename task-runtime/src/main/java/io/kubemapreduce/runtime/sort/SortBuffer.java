@@ -6,14 +6,24 @@ import java.util.Arrays;
 /** Holds records until they are sorted and spilled. */
 class SortBuffer {
   /** An address in a list that doubles, and its share of the sorter's arrays. */
-  private static final int INDEX_BYTES_PER_RECORD = 8 + RadixSorter.BYTES_PER_RECORD;
+  static final int INDEX_BYTES_PER_RECORD = 8 + RadixSorter.BYTES_PER_RECORD;
+
+  private static final int WARMED_RECORDS = 64;
 
   final Arena arena;
   private int[] addresses = new int[16];
   private int count;
+  private final RecordView record = new RecordView();
 
   SortBuffer(SortMemory memory) {
     arena = new Arena(memory);
+  }
+
+  void addAll(RecordBatch batch) {
+    byte[] bytes = batch.bytes();
+    for (int i = 0; i < batch.count(); i++) {
+      add(bytes, batch.start(i), batch.keyLength(i), batch.valueLength(i));
+    }
   }
 
   void add(byte[] bytes, int start, int keyLength, int valueLength) {
@@ -29,12 +39,10 @@ class SortBuffer {
   void spill(KeyPartitioner partitioner, RunWriter run) throws IOException {
     int[] partitionEnds =
         new RadixSorter(arena, addresses, count).sort(partitioner, run.partitions());
-    RecordView record = new RecordView();
     int next = 0;
     for (int end : partitionEnds) {
-      for (; next < end; next++) {
-        arena.show(addresses[next], record);
-        record.copyTo(run);
+      for (; next < end; next = Math.min(end, next + WARMED_RECORDS)) {
+        write(next, Math.min(end, next + WARMED_RECORDS), run);
       }
       run.endPartition();
     }
@@ -50,5 +58,13 @@ class SortBuffer {
       addresses = Arrays.copyOf(addresses, count * 2);
     }
     addresses[count++] = address;
+  }
+
+  private void write(int from, int to, RunWriter run) throws IOException {
+    arena.warm(addresses, from, to);
+    for (int i = from; i < to; i++) {
+      arena.show(addresses[i], record);
+      record.copyTo(run);
+    }
   }
 }

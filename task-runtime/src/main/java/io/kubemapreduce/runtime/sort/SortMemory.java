@@ -17,6 +17,7 @@ public final class SortMemory {
   private final long limitBytes;
   private final int pageBytes;
   private final Deque<byte[]> freePages = new ArrayDeque<>();
+  private final NumberTable numberTable = new NumberTable();
 
   public SortMemory(long limitBytes) {
     this.limitBytes = Math.min(MAX_BYTES, limitBytes);
@@ -30,6 +31,11 @@ public final class SortMemory {
 
   long limitBytes() {
     return limitBytes;
+  }
+
+  /** Returns a table that is empty, and as large as the last task needed. */
+  NumberTable numberTable() {
+    return numberTable;
   }
 
   /** Returns a page of the usual size, or a larger one for a record that needs it. */

@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Tally;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -115,6 +119,44 @@ class ExternalSorterTest {
 
     assertThat(concatenated(output)).isEqualTo(concatenated(input));
     assertThat(output).allMatch(pair -> pair.value().length() <= 2 * Fold.MAX_VALUE_BYTES);
+  }
+
+  /** Joins two values while they are digits that fit in the width, and else keeps them apart. */
+  private record JoinDigits(int valueBytes) implements NumberFold {
+    @Override
+    public void apply(ByteSource earlier, ByteSource later, ByteSink result) {
+      CONCATENATE.apply(earlier, later, result);
+    }
+
+    @Override
+    public long fold(long earlier, long later) {
+      int laterBits = Long.SIZE - (Long.numberOfLeadingZeros(later) & -Byte.SIZE);
+      int room = Long.numberOfLeadingZeros(earlier) - (Long.SIZE - Byte.SIZE * valueBytes);
+      return room >= laterBits && laterBits < Long.SIZE ? earlier << laterBits | later : NOT_FOLDED;
+    }
+  }
+
+  @Property(tries = 60, seed = "3", shrinking = ShrinkingMode.OFF)
+  void theNumberTableKeepsEveryValueInItsOrder(@ForAll Random random) throws IOException {
+    int width = 1 + random.nextInt(Long.BYTES);
+    int longest = 1 + random.nextInt(20);
+    List<Pair> input =
+        Stream.generate(
+                () ->
+                    new Pair(
+                        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+                                .substring(0, random.nextInt(longest))
+                            + "\0\1a\u00ff".substring(random.nextInt(5)),
+                        "\0".repeat(width - 1) + random.nextInt(10)))
+            .limit(random.nextInt(3000))
+            .toList();
+
+    List<Pair> output =
+        Runs.read(sort(input, 1 << (12 + random.nextInt(9)), 1, new JoinDigits(width)), 0);
+
+    assertThat(output).isSortedAccordingTo(Comparator.comparing(Pair::key));
+    assertThat(Maps.transformValues(concatenated(output), digits -> digits.replace("\0", "")))
+        .isEqualTo(Maps.transformValues(concatenated(input), digits -> digits.replace("\0", "")));
   }
 
   @Test

@@ -2,7 +2,6 @@ package io.kubemapreduce.runtime.program.java;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Codec;
-import io.kubemapreduce.api.Combiner;
 import io.kubemapreduce.api.Emitter;
 import io.kubemapreduce.api.Mapper;
 import io.kubemapreduce.api.Output;
@@ -13,7 +12,6 @@ import io.kubemapreduce.runtime.input.SplitReader;
 import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
-import io.kubemapreduce.runtime.sort.Fold;
 import io.kubemapreduce.runtime.sort.Run;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
@@ -37,7 +35,13 @@ final class JavaMapper<K, V> {
     }
     JavaKeys<K> keys = new JavaKeys<>(pipeline);
     ExternalSorter sorter =
-        context.newSorter(keys, keys, pipeline.combiner().map(this::asFold).orElse(null));
+        context.newSorter(
+            keys,
+            keys,
+            pipeline
+                .combiner()
+                .map(combiner -> CombinerFold.of(pipeline.valueCodec(), combiner))
+                .orElse(null));
     map(input, new Encoder(sorter));
     try {
       return sorter.finishMapOutput();
@@ -70,17 +74,10 @@ final class JavaMapper<K, V> {
     }
   }
 
-  private Fold asFold(Combiner<V> combiner) {
-    Codec<V> codec = pipeline.valueCodec();
-    return (earlier, later, result) ->
-        codec.writeLast(combiner.combine(codec.readLast(earlier), codec.readLast(later)), result);
-  }
-
   private final class Encoder implements Emitter<K, V> {
     private final ExternalSorter sorter;
     private final Codec<K> keyCodec = pipeline.keyCodec();
     private final Codec<V> valueCodec = pipeline.valueCodec();
-    private final ByteSink record = new ByteSink();
 
     Encoder(ExternalSorter sorter) {
       this.sorter = sorter;
@@ -88,12 +85,12 @@ final class JavaMapper<K, V> {
 
     @Override
     public void emit(K key, V value) {
-      record.clear();
+      ByteSink record = sorter.beginRecord();
       keyCodec.writeLast(key, record);
-      int keyLength = record.length();
+      int keyEnd = record.length();
       valueCodec.writeLast(value, record);
       try {
-        sorter.add(record.array(), 0, keyLength, record.length() - keyLength);
+        sorter.endRecord(keyEnd);
       } catch (IOException | RuntimeException e) {
         throw code.escape(e);
       }

@@ -4,8 +4,8 @@ import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.crds.job.Aggregate;
-import io.kubemapreduce.runtime.sort.Fold;
-import io.kubemapreduce.runtime.sort.RecordSink;
+import io.kubemapreduce.runtime.sort.ExternalSorter;
+import io.kubemapreduce.runtime.sort.NumberFold;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
@@ -13,7 +13,7 @@ import java.math.MathContext;
  * {@code streaming.aggregate} on the map side. A record's key is the line's key, and its value a
  * {@link StoredDecimal}, led by a count for a mean. For {@code distinct} the whole line is the key.
  */
-final class Aggregator implements Fold {
+final class Aggregator implements NumberFold {
   private final Aggregate kind;
   private final LineCodec codec;
 
@@ -22,42 +22,63 @@ final class Aggregator implements Fold {
     this.codec = codec;
   }
 
-  LineSink into(RecordSink sorter) {
-    ByteSink record = new ByteSink();
+  LineSink into(ExternalSorter sorter) {
     return (line, start, length) -> {
-      record.clear();
+      ByteSink record = sorter.beginRecord();
       int keyEnd = codec.encode(line, start, length, record);
       int valueLength = Math.max(0, record.length() - keyEnd - 1);
       if (kind == Aggregate.DISTINCT) {
-        sorter.add(record.array(), 0, valueLength == 0 ? keyEnd : record.length(), 0);
+        record.truncate(valueLength == 0 ? keyEnd : record.length());
+        sorter.endRecord(record.length());
         return;
       }
       record.truncate(keyEnd);
       writeValue(line, start, start + length - valueLength, start + length, record);
-      sorter.add(record.array(), 0, keyEnd, record.length() - keyEnd);
+      sorter.endRecord(keyEnd);
     };
   }
 
   @Override
   public void apply(ByteSource earlier, ByteSource later, ByteSink result) {
-    switch (kind) {
-      case SUM, COUNT -> StoredDecimal.add(earlier, later, result);
-      case MIN ->
-          StoredDecimal.write(StoredDecimal.read(earlier).min(StoredDecimal.read(later)), result);
-      case MAX ->
-          StoredDecimal.write(StoredDecimal.read(earlier).max(StoredDecimal.read(later)), result);
-      case MEAN -> {
-        result.writeLong(earlier.readLong() + later.readLong());
-        StoredDecimal.add(earlier, later, result);
-      }
-      case DISTINCT -> {}
+    if (kind == Aggregate.MEAN) {
+      result.writeLong(earlier.readLong() + later.readLong());
     }
+    if (kind != Aggregate.DISTINCT) {
+      BigDecimal one = StoredDecimal.read(earlier);
+      BigDecimal other = StoredDecimal.read(later);
+      StoredDecimal.write(
+          switch (kind) {
+            case MIN -> one.min(other);
+            case MAX -> one.max(other);
+            default -> one.add(other);
+          },
+          result);
+    }
+  }
+
+  /**
+   * The values of a mean and of distinct have other lengths, so they never come to {@link #fold}.
+   */
+  @Override
+  public int valueBytes() {
+    return Long.BYTES;
+  }
+
+  @Override
+  public long fold(long earlier, long later) {
+    if (kind == Aggregate.MIN || kind == Aggregate.MAX) {
+      return (StoredDecimal.compare(earlier, later) <= 0) == (kind == Aggregate.MIN)
+          ? earlier
+          : later;
+    }
+    return StoredDecimal.add(earlier, later);
   }
 
   /** Returns the answer that a key's folded value stands for. */
   BigDecimal answer(ByteSource folded) {
     if (kind != Aggregate.MEAN) {
-      return StoredDecimal.read(folded).stripTrailingZeros();
+      BigDecimal number = StoredDecimal.read(folded);
+      return number.scale() > 0 ? number.stripTrailingZeros() : number;
     }
     BigDecimal count = BigDecimal.valueOf(folded.readLong());
     return StoredDecimal.read(folded).divide(count, MathContext.DECIMAL128).stripTrailingZeros();
@@ -72,7 +93,7 @@ final class Aggregator implements Fold {
       out.writeLong(1);
     }
     if (kind == Aggregate.COUNT) {
-      StoredDecimal.write(0, 1, out);
+      out.writeLong(StoredDecimal.ONE);
     } else if (!StoredDecimal.parse(line, valueStart, end, out)) {
       throw Decimals.notANumber(
           "spec.streaming.aggregate",

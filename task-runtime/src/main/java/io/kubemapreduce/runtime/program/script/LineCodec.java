@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.program.script;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.sort.Bytes;
 import io.kubemapreduce.runtime.sort.KeyGrouper;
 import io.kubemapreduce.runtime.sort.KeyPartitioner;
 
@@ -36,14 +37,15 @@ final class LineCodec implements KeyPartitioner, KeyGrouper {
     out.write(line, start, length);
     byte[] bytes = out.array();
     int fields = 0;
-    for (int i = lineStart; i < out.length(); i++) {
-      if (bytes[i] == TAB) {
-        bytes[i] = 0;
-        if (++fields == keyFields) {
-          return i;
-        }
-      } else if (bytes[i] >= 0 && bytes[i] < TAB) {
-        bytes[i]++;
+    // The source is searched, since bytes that were just stored are slow to load.
+    int shift = lineStart - start;
+    int end = start + length;
+    for (int i = Bytes.indexOfAtMost(line, start, end, TAB);
+        i >= 0;
+        i = Bytes.indexOfAtMost(line, i + 1, end, TAB)) {
+      bytes[i + shift] = line[i] == TAB ? 0 : (byte) (line[i] + 1);
+      if (line[i] == TAB && ++fields == keyFields) {
+        return i + shift;
       }
     }
     return out.length();
@@ -56,11 +58,13 @@ final class LineCodec implements KeyPartitioner, KeyGrouper {
     out.write(stored, from, start + length - from);
     byte[] bytes = out.array();
     int fields = 0;
-    for (int i = lineStart; i < out.length(); i++) {
-      boolean endsField = bytes[i] == 0;
-      bytes[i] = restore(bytes[i]);
-      if (endsField && ++fields == keyFields) {
-        return i - lineStart;
+    int end = start + length;
+    for (int i = Bytes.indexOfAtMost(stored, from, end, TAB);
+        i >= 0;
+        i = Bytes.indexOfAtMost(stored, i + 1, end, TAB)) {
+      bytes[lineStart + i - from] = restore(stored[i]);
+      if (stored[i] == 0 && ++fields == keyFields) {
+        return i - from;
       }
     }
     return out.length() - lineStart;

@@ -142,11 +142,10 @@ public final class ScriptProgram implements Program {
   }
 
   private LineSink sortingInto(ExternalSorter sorter) {
-    ByteSink record = new ByteSink();
     return (bytes, start, length) -> {
-      record.clear();
+      ByteSink record = sorter.beginRecord();
       codec.encode(bytes, start, length, record);
-      sorter.add(record.array(), 0, record.length(), 0);
+      sorter.endRecord(record.length());
     };
   }
 

@@ -1,18 +1,23 @@
 package io.kubemapreduce.runtime.program.script;
 
+import com.google.common.base.Strings;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.sort.NumberFold;
 import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
- * A decimal number in a record's value: a byte of scale and a long of digits or, where that is too
- * small, a marker and its text. Most sums never leave the first form, which needs no object.
+ * A decimal number in a record's value. It is packed into a long, as a byte of scale above 56 bits
+ * of digits, or else it is a marker and its text. Most sums stay packed, which needs no object.
  */
 final class StoredDecimal {
+  static final long ONE = pack(0, 1);
+
   private static final byte AS_TEXT = -1;
-  private static final int LONG_DIGITS = 18;
+  private static final int DIGIT_BITS = 56;
+  private static final int PACKED_DIGITS = 16;
 
   private StoredDecimal() {}
 
@@ -26,55 +31,70 @@ final class StoredDecimal {
     return number.isPresent();
   }
 
-  static void write(int scale, long digits, ByteSink out) {
-    out.writeByte(scale);
-    out.writeLong(digits);
-  }
-
   static BigDecimal read(ByteSource in) {
-    return read(in.readByte(), in);
-  }
-
-  static void add(ByteSource earlier, ByteSource later, ByteSink out) {
-    byte scale = earlier.readByte();
-    byte laterScale = later.readByte();
-    if (scale != laterScale || scale == AS_TEXT) {
-      write(read(scale, earlier).add(read(laterScale, later)), out);
-      return;
+    if (in.remaining() == Long.BYTES) {
+      return unpack(in.readLong());
     }
-    long one = earlier.readLong();
-    long other = later.readLong();
-    long sum = one + other;
-    if (((one ^ sum) & (other ^ sum)) >= 0) {
-      write(scale, sum, out);
-    } else {
-      write(BigDecimal.valueOf(one, scale).add(BigDecimal.valueOf(other, scale)), out);
-    }
+    in.readByte();
+    return new BigDecimal(in.readRest().toString().strip());
   }
 
   static void write(BigDecimal number, ByteSink out) {
-    if (number.scale() >= 0
-        && number.scale() <= Byte.MAX_VALUE
-        && number.precision() <= LONG_DIGITS) {
-      write(number.scale(), number.unscaledValue().longValue(), out);
+    long packed = pack(number);
+    if (packed != NumberFold.NOT_FOLDED) {
+      out.writeLong(packed);
     } else {
+      // Padded, so that the length alone tells the two forms apart.
       out.writeByte(AS_TEXT);
-      Text.of(number.toString()).writeTo(out);
+      Text.of(Strings.padEnd(number.toString(), Long.BYTES, ' ')).writeTo(out);
     }
   }
 
-  private static BigDecimal read(byte scale, ByteSource in) {
-    return scale == AS_TEXT
-        ? new BigDecimal(in.readRest().toString())
-        : BigDecimal.valueOf(in.readLong(), scale);
+  /** Returns the packed sum, or {@link NumberFold#NOT_FOLDED} if it does not fit. */
+  static long add(long one, long other) {
+    if (scaleOf(one) != scaleOf(other)) {
+      return pack(unpack(one).add(unpack(other)));
+    }
+    long sum = digitsOf(one) + digitsOf(other);
+    return digitsOf(sum) == sum ? pack(scaleOf(one), sum) : NumberFold.NOT_FOLDED;
   }
 
-  /** Takes only digits that fit in a long, with a minus and a point at most. */
+  static int compare(long one, long other) {
+    return scaleOf(one) == scaleOf(other)
+        ? Long.compare(digitsOf(one), digitsOf(other))
+        : unpack(one).compareTo(unpack(other));
+  }
+
+  private static long pack(BigDecimal number) {
+    boolean fits =
+        number.scale() >= 0
+            && number.scale() <= Byte.MAX_VALUE
+            && number.precision() <= PACKED_DIGITS;
+    return fits ? pack(number.scale(), number.unscaledValue().longValue()) : NumberFold.NOT_FOLDED;
+  }
+
+  private static long pack(int scale, long digits) {
+    return (long) scale << DIGIT_BITS | (digits << Byte.SIZE >>> Byte.SIZE);
+  }
+
+  private static BigDecimal unpack(long packed) {
+    return BigDecimal.valueOf(digitsOf(packed), scaleOf(packed));
+  }
+
+  private static int scaleOf(long packed) {
+    return (int) (packed >>> DIGIT_BITS);
+  }
+
+  private static long digitsOf(long packed) {
+    return packed << Byte.SIZE >> Byte.SIZE;
+  }
+
+  /** Takes only digits that can be packed, with a minus and a point at most. */
   private static boolean parseShort(byte[] bytes, int start, int end, ByteSink out) {
     int first = start < end && bytes[start] == '-' ? start + 1 : start;
     int point = -1;
     long digits = 0;
-    if (first == end || end - first > LONG_DIGITS) {
+    if (first == end || end - first > PACKED_DIGITS) {
       return false;
     }
     for (int i = first; i < end; i++) {
@@ -86,7 +106,7 @@ final class StoredDecimal {
         return false;
       }
     }
-    write(point < 0 ? 0 : end - point - 1, first > start ? -digits : digits, out);
+    out.writeLong(pack(point < 0 ? 0 : end - point - 1, first > start ? -digits : digits));
     return true;
   }
 }

@@ -1,0 +1,71 @@
+"""Races on the sandbox, which each suite starts and takes down."""
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+import time
+
+from harness import ROOT, SORT, WORD_COUNT, job_yaml, output_of
+
+SANDBOX = ROOT / "e2e/sandbox"
+STORAGE = {"endpoint": "http://minio.default.svc:9000", "credentialsSecret": "minio"}
+NUMBERS = itertools.count()
+
+
+@contextlib.contextmanager
+def sandbox():
+    before = dict(os.environ)
+    try:
+        output_of(SANDBOX, "up")
+        variables = output_of("bash", "-c", 'eval "$("$0" env)" && env -0', SANDBOX)
+        os.environ.update(entry.split("=", 1) for entry in variables.split("\0") if entry)
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+        output_of(SANDBOX, "down")
+
+
+def on_cluster(spec, source):
+    """Times from kubectl apply to Complete, from MinIO to MinIO."""
+    def run(out):
+        name = f"job-{next(NUMBERS)}"
+        paths = {"input": {"paths": [f"s3://benchmark/{source.name}"]}, "output": {"path": f"s3://benchmark/{name}"}}
+        start = time.monotonic()
+        output_of("kubectl", "apply", "-f", "-", input=job_yaml(name, spec | paths | {"storage": STORAGE}))
+        output_of("kubectl", "wait", "--for=condition=Complete", "--timeout=10m", f"mrj/{name}")
+        seconds = time.monotonic() - start
+        output_of("mc", "mirror", "-q", f"cluster/benchmark/{name}", out)
+        output_of("mc", "rm", "-r", "--force", f"cluster/benchmark/{name}")
+        output_of("kubectl", "delete", f"mrj/{name}")
+        return seconds
+    return run
+
+
+def jobs(harness):
+    cases = [("word count of 1 MB", "wordcount", WORD_COUNT, harness.data("text", 1)),
+             ("word count", "wordcount", WORD_COUNT, harness.data("text")),
+             ("sort", "sort", SORT, harness.data("tera"))]
+    # YARN runs first, so that it does not share the cores with the sandbox.
+    yarn = {}
+    for title, job, _, source in cases if "yarn" not in harness.options.skip else []:
+        out = harness.folder / "yarn"
+        yarn[title] = harness.peer("yarn", job, source)(out), harness.digest(out)
+        subprocess.run(["rm", "-r", out], check=True)
+    with sandbox():
+        output_of("mc", "mb", "cluster/benchmark")
+        for title, job, spec, source in cases:
+            output_of("mc", "mirror", "-q", source, f"cluster/benchmark/{source.name}")
+            seconds, digest = yarn.get(title, (None, None))
+            ours = harness.race(f"Sandbox: {title}", {"kmr": on_cluster(spec, source)}, job == "sort", expected=digest)
+            if seconds:
+                print(f"  {'yarn':32} {seconds:7.2f} s  {seconds / ours['kmr']:6.2f} x kmr", flush=True)
+
+
+def operator(_):
+    with sandbox():
+        limits = ["-n", "kube-mapreduce", "deployment/kmr-operator"]
+        output_of("kubectl", "set", "resources", *limits, "--limits=cpu=1,memory=512Mi")
+        output_of("kubectl", "rollout", "status", *limits)
+        subprocess.run([SANDBOX, "hub", sys.executable, "-B", ROOT / "benchmarks/operator_load.py"], check=True)

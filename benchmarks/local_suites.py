@@ -1,0 +1,103 @@
+"""Races on this machine."""
+import shutil
+import sys
+
+from harness import CACHE, SORT, WORD_COUNT, example
+
+WORDS = r"""awk '{ for (i = 1; i <= NF; i++) print $i "\t1" }'"""
+SUM = (r"""awk -F '\t' '{ k = $1 ""; if (k != w) { if (NR > 1) print w "\t" n; w = k; n = 0 } n += $2 }"""
+       r""" END { if (NR) print w "\t" n }'""")
+FIRST_TEN_BYTES = r"""awk '{ print substr($0, 1, 10) "\t1" }'"""
+
+
+def script(mapper, **more):
+    return {"streaming": {"mapper": mapper, **more}, "reduce": {"partitions": 2}}
+
+
+def word_count_and_sort(harness):
+    for job, spec, source in ("wordcount", WORD_COUNT, harness.data("text")), ("sort", SORT, harness.data("tera")):
+        others = {engine: harness.peer(engine, job, source) for engine in ("duckdb", "spark", "spark-df", "hadoop")}
+        harness.race(f"Local {job}", {"kmr": harness.kmr(spec, source), **others}, ordered=job == "sort")
+
+
+def small_job(harness):
+    source = harness.data("text", 1)
+    harness.race("Local word count of 1 MB",
+                 {"kmr": harness.kmr(WORD_COUNT, source), "duckdb": harness.peer("duckdb", "wordcount", source)})
+
+
+def scripts(harness):
+    text, tera = harness.data("text"), harness.data("tera")
+    alone = """ls "$IN"/part* | xargs -P "$(nproc)" -n 1 sh -c 'eval "$MAPPER" <"$0" >/dev/null'"""
+    harness.race("An awk mapper with aggregate: sum", {
+        "kmr": harness.kmr(script(WORDS, aggregate="sum"), text),
+        "the mapper alone": harness.shell(alone, text, MAPPER=WORDS),
+    }, unchecked=["the mapper alone"], expected=word_counts(harness, text))
+    harness.race("An awk mapper and an awk reducer", {
+        "kmr": harness.kmr(script(WORDS, reducer=SUM), text),
+        "streaming": harness.peer("streaming", "wordcount", text),
+    })
+    pipeline = f'{FIRST_TEN_BYTES} "$IN"/part* | sort --parallel="$(nproc)" -S4G | {SUM} >"$OUT/part-0"'
+    harness.race("An aggregate over distinct keys", {
+        "kmr": harness.kmr(script(FIRST_TEN_BYTES, aggregate="sum"), tera),
+        "GNU sort": harness.shell(pipeline, tera),
+    })
+
+
+def word_counts(harness, text):
+    harness.peer("duckdb", "wordcount", text)(harness.folder / "counts")
+    return harness.digest(harness.folder / "counts")
+
+
+def shapes(harness):
+    """Each awkward input has as many bytes and lines as the plain one."""
+    tera = harness.data("tera")
+
+    def sorting(name, line):
+        source = harness.folder / name
+        harness.shell(f'for file in "$IN"/part*; do {line} <"$file" >"$OUT/${{file##*/}}"; done', tera)(source)
+        harness.race(f"Sort: {name}", {"random keys": harness.kmr(SORT, tera), name: harness.kmr(SORT, source)},
+                     ordered=True, unchecked=["random keys"], expected=harness.digest(source))
+        shutil.rmtree(source)
+
+    sorting("one key", """awk 'BEGIN { line = sprintf("%099d", 0) } { print line }'""")
+    sorting("a common prefix of 89 bytes", """awk 'BEGIN { prefix = sprintf("%089d", 0) } { print prefix substr($0, 1, 10) }'""")
+    harness.kmr(SORT, tera)(harness.folder / "sorted")
+    harness.race("Sort", {
+        "random keys": harness.kmr(SORT, tera),
+        "sorted input": harness.kmr(SORT, harness.folder / "sorted"),
+        "1,000 partitions": harness.kmr(example("Sort", partitioner="totalOrder", partitions=1000), tera),
+    }, ordered=True, expected=harness.digest(tera))
+    text = harness.data("text")
+    harness.race("Word count", {
+        "Zipf's law": harness.kmr(WORD_COUNT, text),
+        "1,000 partitions": harness.kmr(example("WordCount", partitions=1000), text),
+    })
+    harness.race("Word count of distinct words",
+                 {"kmr": harness.kmr(WORD_COUNT, tera), "duckdb": harness.peer("duckdb", "wordcount", tera)})
+
+
+def scale(harness):
+    """Two workers with 512 MB of heap each."""
+    size = harness.options.size
+    if shutil.disk_usage(CACHE).free < 35 * size << 20:
+        sys.exit(f"The suite scale needs {35 * size >> 10} GB of free disk.")
+    for job, spec, kind in ("wordcount", WORD_COUNT, "text"), ("sort", SORT, "tera"):
+        spec = spec | {"map": {"parallelism": 2}}
+        seconds = []
+        for megabytes in size, 10 * size:
+            source = harness.data(kind, megabytes)
+            run = harness.kmr(spec, source, "-Xmx1g")
+            peaks = []
+
+            def measured(out):
+                elapsed = run(out)
+                peaks.append(harness.peak_mib)
+                return elapsed
+
+            expected = harness.digest(source) if job == "sort" else word_counts(harness, source)
+            shutil.rmtree(harness.folder / "counts", ignore_errors=True)
+            seconds += harness.race(f"{job} of {megabytes} MB", {"kmr": measured}, job == "sort", expected=expected).values()
+            print(f"  peak memory {max(peaks)} MiB")
+        shutil.rmtree(source)
+        print(f"  ten times the input takes {seconds[1] / seconds[0]:.1f} times as long")

@@ -1,0 +1,158 @@
+"""Loads the operator with many jobs, against the real API server. It runs in the sandbox's hub.
+
+The nodes are cordoned, so no pod starts. This program stands in for kubelets, by marking pods as
+running, and for every coordinator, by answering the operator's syncs.
+"""
+import asyncio
+import concurrent.futures
+import http.client
+import json
+import random
+import socket
+import statistics
+import subprocess
+import threading
+import time
+
+from harness import job_yaml, output_of
+
+JOBS = 1000
+PROXY_PORT = 18001
+NEWS_INTERVAL = 20
+SECONDS_OF_NEWS = 40
+SECONDS_OF_REST = 20
+JOBS_PATH = "/apis/kubemapreduce.io/v1alpha1/namespaces/default/mapreducejobs"
+PODS_PATH = "/api/v1/namespaces/default/pods"
+
+connections = threading.local()
+has_news = threading.Event()
+coordinators_seen, workers_seen, lags, job_changes = [], [], [], []
+answers = {}
+
+
+def api(method, path, body=None, content_type="application/json"):
+    if not hasattr(connections, "api"):
+        connections.api = http.client.HTTPConnection("127.0.0.1", PROXY_PORT)
+    connections.api.request(method, path, body, {"Content-Type": content_type})
+    response = connections.api.getresponse()
+    content = response.read()
+    assert response.status < 300, content
+    return content
+
+
+def watch(path, on_change):
+    def follow():
+        connection = http.client.HTTPConnection("127.0.0.1", PROXY_PORT)
+        connection.request("GET", path + "?watch=true")
+        for line in connection.getresponse():
+            event = json.loads(line)
+            on_change(event["type"], event["object"])
+    threading.Thread(target=follow, daemon=True).start()
+
+
+def play_kubelet(address, threads):
+    status = json.dumps({"status": {"phase": "Running", "podIP": address, "podIPs": [{"ip": address}],
+                                    "conditions": [{"type": "PodScheduled", "status": "True"}],
+                                    "containerStatuses": [{"name": "task", "state": {"running": {}}}]}})
+
+    def on_change(kind, pod):
+        if kind == "ADDED":
+            is_coordinator = pod["metadata"]["labels"]["kubemapreduce.io/role"] == "coordinator"
+            (coordinators_seen if is_coordinator else workers_seen).append(time.monotonic())
+            threads.submit(api, "PATCH", f"{PODS_PATH}/{pod['metadata']['name']}/status", status, "application/merge-patch+json")
+    watch(PODS_PATH, on_change)
+
+
+async def play_coordinator(reader, writer):
+    """Wants one map worker. While there is news, its message is the time at which that arose."""
+    while head := await reader.readuntil(b"\r\n\r\n"):
+        headers = dict(line.lower().split(": ", 1) for line in head.decode().split("\r\n")[1:-2])
+        request = json.loads(await reader.readexactly(int(headers["content-length"])))
+        state = answers.setdefault(headers["authorization"], {"revision": 0, "message": "", "due": None})
+        for _ in range(20):
+            if has_news.is_set():
+                state["due"] = state["due"] or time.monotonic() + random.uniform(0, NEWS_INTERVAL)
+                if time.monotonic() >= state["due"]:
+                    state.update(revision=state["revision"] + 1, message=str(time.monotonic()), due=state["due"] + NEWS_INTERVAL)
+            if state["revision"] != request["knownRevision"]:
+                break
+            await asyncio.sleep(0.5)
+        tasks = {"total": 1, "running": 0, "succeeded": 0, "retried": 0}
+        body = json.dumps({
+            "revision": state["revision"], "remove": [],
+            "start": [] if request["workers"] else [{"name": "map-1-0", "role": "MAP", "pinned": False, "avoid": []}],
+            "progress": {"phase": "Mapping", "maps": tasks, "reduces": tasks, "counters": {}, "message": state["message"],
+                         "locality": {"nodeLocal": 0, "zoneLocal": 0, "remote": 0}}}).encode()
+        writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+
+
+async def serve(address):
+    asyncio.get_running_loop().set_exception_handler(lambda *_: None)  # The operator hangs up on overtaken syncs.
+    await (await asyncio.start_server(play_coordinator, address, 7070, backlog=JOBS)).serve_forever()
+
+
+def note_status(_, job, seen=set()):
+    job_changes.append(time.monotonic())
+    message = job.get("status", {}).get("message", "")
+    if message[:1].isdigit() and message not in seen:
+        seen.add(message)
+        lags.append(time.monotonic() - float(message))
+
+
+def writes():
+    """The API server's own count of writes to jobs, pods and Secrets."""
+    return sum(float(line.split()[-1]) for line in api("GET", "/metrics").decode().splitlines()
+               if line.startswith("apiserver_request_total{")
+               and any(f'resource="{resource}"' in line for resource in ("mapreducejobs", "pods", "secrets"))
+               and any(f'verb="{verb}"' in line for verb in ("POST", "PUT", "PATCH", "DELETE", "APPLY")))
+
+
+def await_true(condition, what):
+    deadline = time.monotonic() + 600
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.2)
+
+
+def proxy_is_up():
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", PROXY_PORT)) == 0
+
+
+def measure():
+    await_true(proxy_is_up, "kubectl proxy")
+    address = json.loads(api("GET", "/api/v1/namespaces/default/endpoints/kubernetes"))["subsets"][0]["addresses"][0]["ip"]
+    output_of("kubectl", "cordon", "-l", "kubernetes.io/os")
+    threading.Thread(target=asyncio.run, args=[serve(address)], daemon=True).start()
+    threads = concurrent.futures.ThreadPoolExecutor(4)
+    play_kubelet(address, threads)
+    watch(JOBS_PATH, note_status)
+
+    spec = {"input": {"paths": ["s3://unused/in"]}, "output": {"path": "s3://unused/out"}, "streaming": {"mapper": "cat"},
+            "storage": {"endpoint": "http://minio.default.svc:9000"}}
+    start = time.monotonic()
+    for number in range(JOBS):
+        api("POST", JOBS_PATH, job_yaml(f"job-{number}", spec))
+    await_true(lambda: len(workers_seen) == JOBS, "every job's worker")
+    print(f"\nThe operator, with {JOBS} jobs on one core and 512 MiB")
+    print(f"  jobs with a coordinator  {JOBS * 60 / (coordinators_seen[-1] - start):6.0f} a minute")
+    print(f"  and with a worker too    {JOBS * 60 / (workers_seen[-1] - start):6.0f} a minute", flush=True)
+
+    await_true(lambda: time.monotonic() - job_changes[-1] > 5, "the statuses to settle")
+    has_news.set()
+    time.sleep(SECONDS_OF_NEWS)
+    has_news.clear()
+    await_true(lambda: time.monotonic() - job_changes[-1] > 5, "the statuses to settle")
+    print(f"  status lag over {len(lags)} changes: median {statistics.median(lags):.2f} s, longest {max(lags):.2f} s")
+    before = writes()
+    time.sleep(SECONDS_OF_REST)
+    print(f"  API writes in {SECONDS_OF_REST} s at rest: {writes() - before:.0f}")
+    print("  restarts:", output_of("kubectl", "get", "pods", "-n", "kube-mapreduce", "-l", "app.kubernetes.io/component=operator",
+                                   "-o", "jsonpath={.items[*].status.containerStatuses[0].restartCount}"))
+
+
+with subprocess.Popen(["kubectl", "proxy", f"--port={PROXY_PORT}"], stdout=subprocess.DEVNULL) as proxy:
+    try:
+        measure()
+    finally:
+        proxy.terminate()

@@ -1,0 +1,63 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.Properties;
+
+/** wordcount|sort IN OUT TMP */
+public class DuckJobs {
+  static final String RAW = "delim '\t', quote '', escape '', header false";
+
+  public static void main(String[] args) throws Exception {
+    var settings = new Properties();
+    settings.put("threads", "2");
+    settings.put("memory_limit", "4GiB");
+    settings.put("temp_directory", args[3]);
+    settings.put("autoinstall_known_extensions", "false");
+    settings.put("autoload_known_extensions", "false");
+    Path out = Files.createDirectories(Path.of(args[2]));
+    try (Connection db = DriverManager.getConnection("jdbc:duckdb:", settings);
+        Statement sql = db.createStatement()) {
+      sql.execute(
+          "CREATE VIEW lines AS FROM read_csv("
+              + quote(args[1] + "/part*")
+              + ", columns = {line: 'VARCHAR'}, auto_detect = false, delim = '\t', quote = '', escape = '', header = false)");
+      String[] parts;
+      if (args[0].equals("wordcount")) {
+        sql.execute(
+            "CREATE TABLE counts AS SELECT word, count(*) FROM"
+                + " (SELECT unnest(string_split(line, ' ')) AS word FROM lines) GROUP BY word HAVING word <> ''");
+        parts =
+            new String[] {
+              "FROM counts WHERE hash(word) % 2 = 0", "FROM counts WHERE hash(word) % 2 = 1"
+            };
+      } else {
+        ResultSet sample =
+            sql.executeQuery("SELECT quantile_disc(line, 0.5) FROM (FROM lines LIMIT 10000)");
+        sample.next();
+        String pivot = quote(sample.getString(1));
+        parts =
+            new String[] {
+              "FROM lines WHERE line < " + pivot + " ORDER BY line",
+              "FROM lines WHERE line >= " + pivot + " ORDER BY line"
+            };
+      }
+      for (int i = 0; i < parts.length; i++) {
+        sql.execute(
+            "COPY ("
+                + parts[i]
+                + ") TO "
+                + quote(out.resolve("part-0000" + i).toString())
+                + " (format csv, "
+                + RAW
+                + ")");
+      }
+    }
+  }
+
+  static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+}
