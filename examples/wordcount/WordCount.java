@@ -1,5 +1,6 @@
 package io.kubemapreduce.examples;
 
+import io.kubemapreduce.api.Combiner;
 import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Emitter;
 import io.kubemapreduce.api.Input;
@@ -15,7 +16,7 @@ public final class WordCount implements Job {
   public Pipeline<Text, Long> define(TaskContext context) {
     return Input.lines()
         .map(Codecs.TEXT, Codecs.LONG, WordCount::map)
-        .combine(Long::sum)
+        .combine(Combiner.ofLongs(Long::sum))
         .reduce(WordCount::reduce);
   }
 

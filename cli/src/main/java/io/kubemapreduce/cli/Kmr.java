@@ -1,5 +1,6 @@
 package io.kubemapreduce.cli;
 
+import io.kubemapreduce.runtime.local.WarmUp;
 import com.google.common.base.Throwables;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
@@ -33,7 +34,8 @@ public final class Kmr {
   private Kmr() {}
 
   public static void main(String[] arguments) {
-    Kmr kmr = new Kmr();
+    WarmUp.start();
+Kmr kmr = new Kmr();
     CommandLine commandLine =
         new CommandLine(kmr)
             .setExpandAtFiles(false) // A path may start with @.

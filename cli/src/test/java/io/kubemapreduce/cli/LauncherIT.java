@@ -52,7 +52,7 @@ class LauncherIT {
     String printFlags = "-XX:+PrintCommandLineFlags";
 
     assertThat(shell("JAVA_OPTS=" + printFlags + " ./kmr --version").stdout())
-        .contains("+UseParallelGC");
+        .contains("+UseSerialGC");
     assertThat(shell("JAVA_OPTS='" + printFlags + " -XX:+UseG1GC' ./kmr --version").stdout())
         .contains("+UseG1GC")
         .containsPattern("kmr \\d+\\.\\d+");

@@ -50,7 +50,9 @@ public final class PartFile {
     endRecord();
   }
 
-  /** Writes a line as it is, whatever the format. */
+  public boolean isText() { return writer instanceof TextWriter; }
+
+/** Writes a line as it is, whatever the format. */
   public void writeLine(byte[] bytes, int start, int length) throws IOException {
     buffer.write(bytes, start, length);
     buffer.writeByte('\n');

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.program.java;
 
+import java.util.function.LongBinaryOperator;
+import io.kubemapreduce.api.LongCombiner;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Codec;
@@ -35,9 +37,12 @@ class CombinerFold<V> implements Fold {
 
   /** Both codecs store a number with its sign bit flipped. */
   private static final class OfLongs extends CombinerFold<Long> implements NumberFold {
-    OfLongs(Combiner<Long> combiner) {
-      super(Codecs.LONG, combiner);
-    }
+    private final LongBinaryOperator operator;
+
+OfLongs(Combiner<Long> combiner) {
+super(Codecs.LONG, combiner);
+operator = combiner instanceof LongCombiner unboxed ? unboxed.operator() : combiner::combine;
+}
 
     @Override
     public int valueBytes() {
@@ -46,7 +51,7 @@ class CombinerFold<V> implements Fold {
 
     @Override
     public long fold(long earlier, long later) {
-      return super.combiner.combine(earlier ^ Long.MIN_VALUE, later ^ Long.MIN_VALUE)
+      return operator.applyAsLong(earlier ^ Long.MIN_VALUE, later ^ Long.MIN_VALUE)
           ^ Long.MIN_VALUE;
     }
   }
