@@ -26,7 +26,7 @@ PODS_PATH = "/api/v1/namespaces/default/pods"
 
 connections = threading.local()
 has_news = threading.Event()
-coordinators_seen, workers_seen, lags, job_changes = [], [], [], []
+pods_seen, lags, job_changes = [], [], []
 answers = {}
 
 
@@ -57,14 +57,13 @@ def play_kubelet(address, threads):
 
     def on_change(kind, pod):
         if kind == "ADDED":
-            is_coordinator = pod["metadata"]["labels"]["kubemapreduce.io/role"] == "coordinator"
-            (coordinators_seen if is_coordinator else workers_seen).append(time.monotonic())
+            pods_seen.append(pod["metadata"]["name"])
             threads.submit(api, "PATCH", f"{PODS_PATH}/{pod['metadata']['name']}/status", status, "application/merge-patch+json")
     watch(PODS_PATH, on_change)
 
 
 async def play_coordinator(reader, writer):
-    """Wants one map worker. While there is news, its message is the time at which that arose."""
+    """Is content with the two early workers. While there is news, its message is the time at which that arose."""
     while head := await reader.readuntil(b"\r\n\r\n"):
         headers = dict(line.lower().split(": ", 1) for line in head.decode().split("\r\n")[1:-2])
         request = json.loads(await reader.readexactly(int(headers["content-length"])))
@@ -80,7 +79,7 @@ async def play_coordinator(reader, writer):
         tasks = {"total": 1, "running": 0, "succeeded": 0, "retried": 0}
         body = json.dumps({
             "revision": state["revision"], "remove": [],
-            "start": [] if request["workers"] else [{"name": "map-1-0", "role": "MAP", "pinned": False, "avoid": []}],
+            "start": [],
             "progress": {"phase": "Mapping", "maps": tasks, "reduces": tasks, "counters": {}, "message": state["message"],
                          "locality": {"nodeLocal": 0, "zoneLocal": 0, "remote": 0}}}).encode()
         writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -133,10 +132,10 @@ def measure():
     start = time.monotonic()
     for number in range(JOBS):
         api("POST", JOBS_PATH, job_yaml(f"job-{number}", spec))
-    await_true(lambda: len(workers_seen) == JOBS, "every job's worker")
+    await_true(lambda: len(pods_seen) == 3 * JOBS and len(answers) == JOBS, "every job to run")
+    end = time.monotonic()
     print(f"\nThe operator, with {JOBS} jobs on one core and 512 MiB")
-    print(f"  jobs with a coordinator  {JOBS * 60 / (coordinators_seen[-1] - start):6.0f} a minute")
-    print(f"  and with a worker too    {JOBS * 60 / (workers_seen[-1] - start):6.0f} a minute", flush=True)
+    print(f"  started, with three pods and a sync each: {JOBS * 60 / (end - start):.0f} jobs a minute", flush=True)
 
     await_true(lambda: time.monotonic() - job_changes[-1] > 5, "the statuses to settle")
     has_news.set()

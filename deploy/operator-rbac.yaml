@@ -14,7 +14,7 @@ rules:
     verbs: [update]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [list, watch, create, delete]
+    verbs: [list, watch, create, patch, delete] # patch tells an early worker its coordinator's address
   # Each job's token and manifest. The operator cannot read any user's Secret.
   - apiGroups: [""]
     resources: [secrets]

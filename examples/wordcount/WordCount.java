@@ -1,7 +1,7 @@
 package io.kubemapreduce.examples;
 
-import io.kubemapreduce.api.Combiner;
 import io.kubemapreduce.api.Codecs;
+import io.kubemapreduce.api.Combiner;
 import io.kubemapreduce.api.Emitter;
 import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.Job;

@@ -1,6 +1,7 @@
 package io.kubemapreduce.api;
 
 import java.util.function.LongBinaryOperator;
+
 /**
  * Folds two values of one key into one, on the map side, so that less has to be sorted and sent.
  *
@@ -13,6 +14,8 @@ public interface Combiner<V> {
   /** Returns one value that stands for both. */
   V combine(V earlier, V later);
 
-/** Returns a combiner for {@link Codecs#LONG} that is faster than the same lambda on its own. */
-static Combiner<Long> ofLongs(LongBinaryOperator operator) { return new LongCombiner(operator); }
+  /** Returns a combiner for {@link Codecs#LONG} that is faster than the same lambda on its own. */
+  static Combiner<Long> ofLongs(LongBinaryOperator operator) {
+    return new LongCombiner(operator);
+  }
 }

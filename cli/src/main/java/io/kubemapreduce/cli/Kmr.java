@@ -1,9 +1,9 @@
 package io.kubemapreduce.cli;
 
-import io.kubemapreduce.runtime.local.WarmUp;
 import com.google.common.base.Throwables;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.local.WarmUp;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -35,7 +35,7 @@ public final class Kmr {
 
   public static void main(String[] arguments) {
     WarmUp.start();
-Kmr kmr = new Kmr();
+    Kmr kmr = new Kmr();
     CommandLine commandLine =
         new CommandLine(kmr)
             .setExpandAtFiles(false) // A path may start with @.

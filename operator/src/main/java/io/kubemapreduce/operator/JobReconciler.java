@@ -47,7 +47,7 @@ import org.slf4j.LoggerFactory;
 // Unlimited retries, because a job that the operator gave up on would wait in silence.
 @GradualRetry(maxAttempts = -1, initialInterval = 200, maxInterval = 10_000)
 // A large job has news all the time, and each piece would be a write to etcd.
-@RateLimited(maxReconciliations = 5, within = 1)
+@RateLimited(maxReconciliations = 20, within = 1)
 @ControllerConfiguration(name = "kube-mapreduce")
 final class JobReconciler implements Reconciler<MapReduceJob> {
   private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);

@@ -1,5 +1,6 @@
 package io.kubemapreduce.operator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -8,7 +9,11 @@ import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerRequest;
@@ -18,10 +23,13 @@ import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.pod.JobSecrets;
+import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
 import io.kubemapreduce.operator.status.Statuses;
 import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -59,6 +67,7 @@ final class PodStarter {
 
   /** Returns the decision's progress, amended by any refusal. */
   Progress start(MapReduceJob job, Observation observation, Decision decision) {
+    introduceEarlyWorkers(observation);
     if (!decision.startsPods()) {
       return decision.progress();
     }
@@ -95,14 +104,71 @@ final class PodStarter {
     if (!isStillUnfinished(job)) {
       return;
     }
-    if (generation == 1) {
-      rehearseWorker(job, Role.MAP);
-      if (job.getSpec().reduceOrDefault().partitionsOrDefault() > 0) {
-        rehearseWorker(job, Role.REDUCE);
+    JobSpec spec = job.getSpec();
+    List<Role> roles =
+        spec.reduceOrDefault().partitionsOrDefault() > 0
+            ? List.of(Role.MAP, Role.REDUCE)
+            : List.of(Role.MAP);
+    boolean isNew = generation == 1 && Statuses.progressOf(job.getStatus()).maps().total() == 0;
+    for (Role role : roles) {
+      if (isNew && isCustomised(spec, role)) {
+        rehearseWorker(job, role);
       }
     }
     createIfAbsent(secrets.secret(job));
     createPod(pods.coordinator(job, generation));
+    // Where input has holders, only the plan can say where a worker belongs.
+    if (isNew
+        && !spec.input().cacheOrDefault()
+        && spec.input().paths().stream().noneMatch(path -> path.startsWith("node:"))) {
+      startEarlyWorkers(job, roles);
+    }
+  }
+
+  private void startEarlyWorkers(MapReduceJob job, List<Role> roles) throws UnusableSpecException {
+    try {
+      for (Role role : roles) {
+        createPod(pods.worker(job, WorkerRequest.early(role), 1, ""));
+      }
+    } catch (KubernetesClientException e) {
+      LOG.debug("No early worker; the coordinator will ask for one", e);
+    }
+  }
+
+  private void introduceEarlyWorkers(Observation job) {
+    job.coordinator()
+        .ifPresent(
+            coordinator ->
+                coordinator
+                    .coordinatorAddress()
+                    .ifPresent(
+                        address -> {
+                          String patch =
+                              new String(
+                                  Json.write(
+                                      Map.of(
+                                          "metadata",
+                                          Map.of(
+                                              "annotations",
+                                              Map.of(Labels.INTRODUCTION, address)))),
+                                  UTF_8);
+                          job.workersOf(coordinator).stream()
+                              .filter(JobPod::awaitsIntroduction)
+                              .forEach(
+                                  worker ->
+                                      cache.rememberUpdate(
+                                          client
+                                              .resource(worker.pod())
+                                              .patch(PatchContext.of(PatchType.JSON_MERGE), patch),
+                                          worker.pod()));
+                        }));
+  }
+
+  private static boolean isCustomised(JobSpec spec, Role role) {
+    return role == Role.MAP
+        ? spec.mapOrDefault().podTemplate() != null || spec.mapOrDefault().resources() != null
+        : spec.reduceOrDefault().podTemplate() != null
+            || spec.reduceOrDefault().resources() != null;
   }
 
   private void startWorker(MapReduceJob job, WorkerRequest worker, JobPod coordinator)

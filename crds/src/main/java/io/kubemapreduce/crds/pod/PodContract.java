@@ -29,8 +29,11 @@ public final class PodContract {
   /** In workers: the local volume for spills and working directories. */
   public static final String SCRATCH_DIRECTORY = "/scratch";
 
-  /** In workers: the coordinator's {@code host:port}. */
+  /** In workers: the coordinator's {@code host:port}, if it had one when the pod was made. */
   public static final String COORDINATOR_VARIABLE = "KMR_COORDINATOR";
+
+  /** In other workers: a file that is empty until the operator knows that address. */
+  public static final String COORDINATOR_FILE = "/etc/kmr/introduction/coordinator";
 
   /** In workers: the name that the coordinator gave. */
   public static final String WORKER_VARIABLE = "KMR_WORKER";

@@ -23,4 +23,12 @@ public record WorkerRequest(
       String name, Role role, @Nullable String node, @Nullable String zone, boolean pinned) {
     this(name, role, node, zone, pinned, List.of());
   }
+
+  /**
+   * Returns the worker that the operator may start unasked, together with a job's first
+   * coordinator. Two starts in a row would be most of a small job's time.
+   */
+  public static WorkerRequest early(Role role) {
+    return new WorkerRequest(role.label() + "-early", role, null, null, false);
+  }
 }

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.JobPod;
@@ -167,7 +168,18 @@ public final class Decider {
             .map(JobStatus::completionTime)
             .filter(ended -> job.now().isBefore(Instant.parse(ended).plus(EXIT_GRACE)))
             .isPresent();
-    return inGrace ? List.of() : unfinished(job);
+    // Early workers of a job that was never planned have nobody to send them home.
+    boolean wasPlanned = Statuses.progressOf(job.status()).maps().total() > 0;
+    return unfinished(job).stream()
+        .filter(
+            pod ->
+                !inGrace
+                    || (!wasPlanned
+                        && pod.workerName()
+                            .equals(
+                                WorkerRequest.early(pod.isMapper() ? Role.MAP : Role.REDUCE)
+                                    .name())))
+        .toList();
   }
 
   /**

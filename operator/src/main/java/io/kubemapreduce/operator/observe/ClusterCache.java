@@ -77,6 +77,10 @@ public final class ClusterCache {
     jobPods.handleRecentResourceCreate(ResourceID.fromResource(created), created);
   }
 
+  public void rememberUpdate(Pod updated, Pod before) {
+    jobPods.handleRecentResourceUpdate(ResourceID.fromResource(updated), updated, before);
+  }
+
   /** Returns the job's pods in order of name, without those of an earlier job of the same name. */
   public List<JobPod> podsOf(MapReduceJob job) {
     return jobPods.getSecondaryResources(job).stream()

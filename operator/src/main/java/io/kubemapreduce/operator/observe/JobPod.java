@@ -54,6 +54,13 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
     return label(Labels.WORKER);
   }
 
+  /** Whether it is an early worker that has yet to be told where its coordinator is. */
+  public boolean awaitsIntroduction() {
+    return "".equals(pod.getMetadata().getAnnotations().get(Labels.INTRODUCTION))
+        && !isBeingDeleted()
+        && !isFinished();
+  }
+
   public boolean isBeingDeleted() {
     return pod.isMarkedForDeletion();
   }

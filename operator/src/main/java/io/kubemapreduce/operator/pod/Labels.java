@@ -13,5 +13,8 @@ public final class Labels {
   /** On a worker: the name that its coordinator knows it by. */
   public static final String WORKER = PREFIX + "worker";
 
+  /** An annotation on an early worker: its coordinator's address, or nothing as yet. */
+  public static final String INTRODUCTION = PREFIX + "coordinator";
+
   private Labels() {}
 }

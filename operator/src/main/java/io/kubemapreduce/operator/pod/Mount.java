@@ -1,5 +1,7 @@
 package io.kubemapreduce.operator.pod;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -8,6 +10,7 @@ import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.pod.PodContract;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -30,6 +33,24 @@ record Mount(Volume volume, String path) {
         new Mount(secret, PodContract.JOB_DIRECTORY),
         new Mount(emptyDirectory(SCRATCH_VOLUME), PodContract.SCRATCH_DIRECTORY),
         new Mount(emptyDirectory("kmr-tmp"), "/tmp"));
+  }
+
+  /**
+   * Returns the file through which the kubelet shows a running pod its {@link Labels#INTRODUCTION}.
+   */
+  static Mount introduction() {
+    Path file = Path.of(PodContract.COORDINATOR_FILE);
+    Volume volume =
+        new VolumeBuilder()
+            .withName("kmr-introduction")
+            .withNewDownwardAPI()
+            .addNewItem()
+            .withPath(file.getFileName().toString())
+            .withNewFieldRef("v1", "metadata.annotations['" + Labels.INTRODUCTION + "']")
+            .endItem()
+            .endDownwardAPI()
+            .build();
+    return new Mount(volume, requireNonNull(file.getParent()).toString());
   }
 
   /** Returns the ConfigMaps of {@code spec.files}. */

@@ -51,7 +51,10 @@ public final class PodFactory {
         .build();
   }
 
-  /** Builds a worker for the coordinator of that generation, which listens at that address. */
+  /**
+   * Builds a worker for the coordinator of that generation, which listens at that address or has
+   * none as yet.
+   */
   public Pod worker(
       MapReduceJob job, WorkerRequest worker, int generation, String coordinatorAddress)
       throws UnusableSpecException {
@@ -80,6 +83,10 @@ public final class PodFactory {
             .withResources(resources);
     List<Mount> mounts = new ArrayList<>(Mount.common(job));
     mounts.addAll(Mount.configMaps(spec));
+    if (coordinatorAddress.isEmpty()) {
+      mounts.add(Mount.introduction());
+      template.getMetadata().getAnnotations().put(Labels.INTRODUCTION, "");
+    }
 
     return new PodBuilder()
         .withMetadata(

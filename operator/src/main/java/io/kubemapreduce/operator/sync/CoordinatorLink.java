@@ -23,12 +23,12 @@ final class CoordinatorLink {
 
   /** Short, because the usual failure is a coordinator that is about to open its port. */
   private static final Executor AFTER_FAILURE =
-      CompletableFuture.delayedExecutor(250, TimeUnit.MILLISECONDS);
+      CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
 
   /**
    * A deleted job's coordinator waits only seconds for its abort, so more tries would be wasted.
    */
-  private static final int MAX_ABORT_TRIES = 20;
+  private static final int MAX_ABORT_TRIES = 50;
 
   private final SyncClient client;
   private final String podUid;

@@ -241,4 +241,13 @@ class DeciderTest {
     assertThat(decide(Duration.ofMinutes(59), stuck).progress().phase()).isEqualTo(Phase.PENDING);
     assertThat(decide(Duration.ofHours(1), stuck).progress().phase()).isEqualTo(Phase.FAILED);
   }
+
+  @Test
+  void theEarlyWorkersOfAJobThatWasNeverPlannedGoAtOnce() {
+    status = Statuses.next(null, Progress.of(Phase.FAILED, "no input"), NOON);
+    JobPod early = worker("map-early", 1, running());
+
+    assertThat(decide(Duration.ZERO, coordinator(1, running()), early).delete())
+        .containsExactly(early);
+  }
 }

@@ -1,6 +1,9 @@
 package io.kubemapreduce.runtime.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.NodeView;
@@ -28,6 +31,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,6 +41,7 @@ import org.slf4j.LoggerFactory;
 public final class Coordinator {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
   private static final long TICK_MILLIS = 50;
+  private static final Duration PLAN_WAIT = Duration.ofSeconds(10);
 
   /** A message goes into the job's status, and may quote a user's exception of any length. */
   private static final int MAX_MESSAGE_LENGTH = 2_000;
@@ -46,6 +51,7 @@ public final class Coordinator {
   private final Stores stores;
   private final Path baseDirectory;
   private final Trial trial;
+  private final CountDownLatch planned = new CountDownLatch(1);
   private final OperatorDesk desk = new OperatorDesk();
   private volatile @Nullable Dispatcher dispatcher;
   private volatile String planningNote = "";
@@ -89,10 +95,12 @@ public final class Coordinator {
     return desk.awaitAnswer(request);
   }
 
-  /** Returns what workers talk to. None is asked for before it exists. */
+  /** Returns what workers talk to. An early worker may have to wait for it. */
   public Coordination coordination() throws IOException {
-    return Optional.ofNullable(dispatcher)
-        .orElseThrow(() -> new IOException("the job is not planned yet"));
+    if (!Uninterruptibles.awaitUninterruptibly(planned, PLAN_WAIT)) {
+      throw new IOException("the job is not planned yet");
+    }
+    return requireNonNull(dispatcher);
   }
 
   public List<NodeView> nodes() throws IOException {
@@ -131,6 +139,7 @@ public final class Coordinator {
             Dispatcher running = new Dispatcher(policy, journal.entries(), desk);
             dispatcher = running;
             tick();
+            planned.countDown();
             running.journalUntilClosed(journal);
           }
 

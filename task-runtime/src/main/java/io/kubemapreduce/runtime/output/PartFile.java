@@ -50,9 +50,11 @@ public final class PartFile {
     endRecord();
   }
 
-  public boolean isText() { return writer instanceof TextWriter; }
+  public boolean isText() {
+    return writer instanceof TextWriter;
+  }
 
-/** Writes a line as it is, whatever the format. */
+  /** Writes a line as it is, whatever the format. */
   public void writeLine(byte[] bytes, int start, int length) throws IOException {
     buffer.write(bytes, start, length);
     buffer.writeByte('\n');

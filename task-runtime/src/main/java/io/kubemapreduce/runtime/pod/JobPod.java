@@ -7,8 +7,10 @@ import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.runtime.agent.AgentClient;
 import io.kubemapreduce.runtime.agent.NodeDirectory;
 import io.kubemapreduce.runtime.http.Client;
+import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Operation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +41,19 @@ final class JobPod {
         new S3Settings(manifest.spec().storageOrDefault(), System.getenv(), FIRST_CONTACT_PATIENCE);
     stores = new Stores(s3);
     client = new Client(token);
+  }
+
+  /**
+   * Makes the first request to S3, which is slow for the classes that it loads, before a task has
+   * to.
+   */
+  void warmUp() {
+    try {
+      Location output = Location.parse(manifest.spec().output().path());
+      stores.of(output).stat(output);
+    } catch (IOException | FatalException e) {
+      // The first task will meet the same fault, and report it.
+    }
   }
 
   AgentClient agents(String ownNode, Operation<List<NodeView>> nodes) {

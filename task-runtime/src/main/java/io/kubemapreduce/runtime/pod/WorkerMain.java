@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.protocol.WorkerId;
 import io.kubemapreduce.runtime.sort.SortMemory;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Threads;
 import io.kubemapreduce.runtime.task.Trial;
 import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.Links;
@@ -29,14 +30,16 @@ public final class WorkerMain {
   /** Jars that an image puts here are on every Java job's class path. */
   private static final Path IMAGE_JARS = Path.of("/opt/kmr/jobs");
 
+  private static final long INTRODUCTION_POLL_MILLIS = 20;
+
   private WorkerMain() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
     JobPod pod = new JobPod();
+    Threads.daemons("warm-up").newThread(pod::warmUp).start();
     WorkerId id =
         new WorkerId(variable(PodContract.WORKER_VARIABLE), variable(PodContract.NODE_VARIABLE));
-    Coordination coordination =
-        new RemoteCoordination(pod.client, variable(PodContract.COORDINATOR_VARIABLE));
+    Coordination coordination = new RemoteCoordination(pod.client, coordinatorAddress());
     AgentClient agents = pod.agents(id.node(), coordination::nodes);
     try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
       JobResources job =
@@ -48,6 +51,15 @@ public final class WorkerMain {
       LOG.warn("Giving up: {}", Causes.describe(e));
     }
     System.exit(0); // The user's code may have left threads behind.
+  }
+
+  private static String coordinatorAddress() throws IOException {
+    String address = variable(PodContract.COORDINATOR_VARIABLE);
+    while (address.isEmpty()) {
+      Threads.sleep(INTRODUCTION_POLL_MILLIS);
+      address = Files.readString(Path.of(PodContract.COORDINATOR_FILE));
+    }
+    return address;
   }
 
   private static List<Path> imageJars() throws IOException {

@@ -25,6 +25,7 @@ final class Fleet {
   private final Map<Role, Map<String, Seat>> seats =
       Map.of(Role.MAP, new LinkedHashMap<>(), Role.REDUCE, new LinkedHashMap<>());
   private final Set<String> dismissed = new HashSet<>();
+  private final Set<String> adopted = new HashSet<>();
   private List<WorkerView> reported = List.of();
   private @Nullable Census census;
   private int hired;
@@ -89,6 +90,14 @@ final class Fleet {
     byName(role)
         .put(name, new Seat(new WorkerRequest(name, role, node, zone, pinned, avoided), nowMillis));
     census = null;
+  }
+
+  /** Takes on a worker that nobody asked for, if it is there and has not been dealt with. */
+  void adopt(WorkerRequest request, List<WorkerView> workers, long nowMillis) {
+    if (workers.stream().anyMatch(view -> view.name().equals(request.name()))
+        && adopted.add(request.name())) {
+      byName(request.role()).put(request.name(), new Seat(request, nowMillis));
+    }
   }
 
   /** Steers the workers hired from now on away from these nodes. */

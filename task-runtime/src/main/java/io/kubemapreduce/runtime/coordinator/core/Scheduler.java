@@ -84,6 +84,7 @@ public final class Scheduler {
     if (cluster.abort()) {
       outcomes.failJob(STOPPED);
     }
+    staffing.adoptEarlyWorkers(cluster.workers(), nowMillis);
     fleet.observe(cluster.workers()).forEach(departure -> seeOff(departure, nowMillis));
     tick(nowMillis);
   }

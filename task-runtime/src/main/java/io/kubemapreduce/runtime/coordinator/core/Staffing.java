@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.crds.sync.Role;
+import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.crds.sync.WorkerView;
 import io.kubemapreduce.runtime.input.Split;
 import java.util.Comparator;
@@ -64,6 +65,17 @@ final class Staffing {
   void setParallelism(@Nullable Integer map, @Nullable Integer reduce) {
     mapParallelism = map;
     reduceParallelism = reduce;
+  }
+
+  /**
+   * An early reducer suits only a small job. In a large one it would idle in a mapper's room, and
+   * in any zone.
+   */
+  void adoptEarlyWorkers(List<WorkerView> workers, long nowMillis) {
+    fleet.adopt(WorkerRequest.early(Role.MAP), workers, nowMillis);
+    if (workersBySize == 1 && parallelism(Role.MAP) == 1) {
+      fleet.adopt(WorkerRequest.early(Role.REDUCE), workers, nowMillis);
+    }
   }
 
   boolean hasTooMany(Role role) {

@@ -1,14 +1,14 @@
 package io.kubemapreduce.runtime.program.java;
 
-import java.util.function.LongBinaryOperator;
-import io.kubemapreduce.api.LongCombiner;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Codec;
 import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Combiner;
+import io.kubemapreduce.api.LongCombiner;
 import io.kubemapreduce.runtime.sort.Fold;
 import io.kubemapreduce.runtime.sort.NumberFold;
+import java.util.function.LongBinaryOperator;
 
 /** A user's combiner, for values that are encoded. */
 class CombinerFold<V> implements Fold {
@@ -39,10 +39,10 @@ class CombinerFold<V> implements Fold {
   private static final class OfLongs extends CombinerFold<Long> implements NumberFold {
     private final LongBinaryOperator operator;
 
-OfLongs(Combiner<Long> combiner) {
-super(Codecs.LONG, combiner);
-operator = combiner instanceof LongCombiner unboxed ? unboxed.operator() : combiner::combine;
-}
+    OfLongs(Combiner<Long> combiner) {
+      super(Codecs.LONG, combiner);
+      operator = combiner instanceof LongCombiner unboxed ? unboxed.operator() : combiner::combine;
+    }
 
     @Override
     public int valueBytes() {

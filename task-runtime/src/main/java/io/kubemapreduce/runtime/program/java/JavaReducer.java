@@ -1,11 +1,11 @@
 package io.kubemapreduce.runtime.program.java;
 
-import io.kubemapreduce.api.Codecs;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
+import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Output;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.Reducer;
@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Groups sorted records by key, and runs a pipeline's reducer on each group. */
@@ -48,11 +49,14 @@ final class JavaReducer<K, V> {
   }
 
   void reduceInto(PartFile output) throws Exception {
-    if (!pipeline.hasReducer() && output.isText() && pipeline.keyCodec().equals(Codecs.TEXT) && pipeline.valueCodec().equals(Codecs.NOTHING)) {
-copyKeys(output);
-return;
-}
-Reducer<K, V> reducer = pipeline.reducer();
+    if (!pipeline.hasReducer()
+        && output.isText()
+        && pipeline.keyCodec().equals(Codecs.TEXT)
+        && pipeline.valueCodec().equals(Codecs.NOTHING)) {
+      copyKeys(output);
+      return;
+    }
+    Reducer<K, V> reducer = pipeline.reducer();
     Output out = new JavaOutput(() -> output, code);
     reducer.setup(out);
     advance();
@@ -80,24 +84,24 @@ Reducer<K, V> reducer = pipeline.reducer();
   }
 
   /** Text with no value is stored just as it is written, so it need not be decoded. */
-private void copyKeys(PartFile output) {
-Supplier<String> key = () -> new String(groupKey.array(), 0, groupKey.length(), UTF_8);
-try {
-for (advance(); hasRecord; counters.addGroup(groupRecords, key)) {
-groupKey.clear();
-groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
-groupRecords = 0;
-do {
-output.writeLine(records.bytes(), records.keyStart(), records.keyLength());
-advance();
-} while (isInGroup);
-}
-} catch (IOException e) {
-throw code.escape(e);
-}
-}
+  private void copyKeys(PartFile output) {
+    Supplier<String> key = () -> new String(groupKey.array(), 0, groupKey.length(), UTF_8);
+    try {
+      for (advance(); hasRecord; counters.addGroup(groupRecords, key)) {
+        groupKey.clear();
+        groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
+        groupRecords = 0;
+        do {
+          output.writeLine(records.bytes(), records.keyStart(), records.keyLength());
+          advance();
+        } while (isInGroup);
+      }
+    } catch (IOException e) {
+      throw code.escape(e);
+    }
+  }
 
-private void advance() {
+  private void advance() {
     try {
       hasRecord = records.next();
     } catch (IOException e) {
