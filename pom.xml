@@ -15,6 +15,7 @@
     <module>api</module>
     <module>crds</module>
     <module>task-runtime</module>
+    <module>hadoop</module>
     <module>examples</module>
     <module>operator</module>
     <module>cli</module>
@@ -27,6 +28,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <fabric8.version>7.9.0</fabric8.version>
+    <hadoop.version>3.5.0</hadoop.version>
+    <!-- The latest release whose examples and streaming jars are published. -->
+    <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -9,6 +9,7 @@ RUN command -v python3 >/dev/null || { \
       apt-get install -y --no-install-recommends python3 && \
       rm -rf /var/lib/apt/lists/*; }
 
+COPY hadoop/target/lib/ /opt/kmr/hadoop/
 COPY deploy/launch /opt/kmr/launch
 COPY operator/target/lib/ /opt/kmr/operator/
 COPY task-runtime/target/lib/ /opt/kmr/runtime/

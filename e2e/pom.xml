@@ -18,6 +18,24 @@
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-hadoop</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-examples</artifactId>
+      <version>${hadoop.tools.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- The architecture test reads every module, and the image needs them built first. -->
     <dependency>
       <groupId>io.kubemapreduce</groupId>

@@ -115,6 +115,37 @@ spec:
                 - message: must not have the same configMap twice
                   rule: self.all(a, !has(a.configMap) || self.exists_one(b, has(b.configMap)
                     && b.configMap == a.configMap))
+              hadoop:
+                description: An unmodified Hadoop program. Its main method runs in
+                  a driver pod. Set one of this, streaming and java.
+                properties:
+                  args:
+                    description: The arguments of the main method, with the paths
+                      to read and write.
+                    items:
+                      maxLength: 32768
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  jar:
+                    description: 'The program''s jar: an s3:// URL, or an absolute
+                      path in the image. In a local run, any path.'
+                    maxLength: 2048
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be s3://BUCKET/KEY or an absolute path in the
+                        image
+                      rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.')
+                  mainClass:
+                    description: The class whose main method runs. Unset means the
+                      one that the jar's manifest names.
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                required:
+                - jar
+                type: object
               image:
                 description: The image of the job's pods, built on the project's own.
                   Unset means the installation's. A local run ignores it.
@@ -122,7 +153,7 @@ spec:
                 minLength: 1
                 type: string
               input:
-                description: What the job reads.
+                description: What the job reads. Required, except with hadoop.
                 properties:
                   cache:
                     description: Whether the nodes keep what maps read from S3, so
@@ -242,8 +273,8 @@ spec:
                 - paths
                 type: object
               java:
-                description: A program written against the Java API. Set either this
-                  or streaming.
+                description: A program written against the Java API. Set one of this,
+                  streaming and hadoop.
                 properties:
                   class:
                     description: The full name of a public class that implements io.kubemapreduce.api.Job.
@@ -323,7 +354,7 @@ spec:
                 minimum: 1.0
                 type: integer
               output:
-                description: Where the job writes.
+                description: Where the job writes. Required, except with hadoop.
                 properties:
                   compression:
                     description: How part files are compressed. Their names then end
@@ -472,8 +503,8 @@ spec:
                     type: string
                 type: object
               streaming:
-                description: A program made of shell commands. Set either this or
-                  java.
+                description: A program made of shell commands. Set one of this, java
+                  and hadoop.
                 properties:
                   aggregate:
                     description: 'In place of a reducer: the exact sum, min, max or
@@ -494,6 +525,13 @@ spec:
                     maxLength: 32768
                     minLength: 1
                     type: string
+                  dialect:
+                    description: unix, the default, or hadoop, with which Hadoop Streaming
+                      runs the commands, by all of its own rules.
+                    enum:
+                    - hadoop
+                    - unix
+                    type: string
                   keyFields:
                     description: How many tab-separated fields make a line's key.
                       The default is 1.
@@ -512,6 +550,14 @@ spec:
                       the folder of the output that the rest goes to. The default
                       is false.
                     type: boolean
+                  options:
+                    description: 'With the dialect hadoop: more of Hadoop Streaming''s
+                      arguments, such as -D, NAME=VALUE, -partitioner and CLASS.'
+                    items:
+                      maxLength: 32768
+                      type: string
+                    maxItems: 1024
+                    type: array
                   partitionFields:
                     description: How many of the key's first fields choose the partition.
                       The default is all of them.
@@ -569,6 +615,10 @@ spec:
                   message: may name only key fields in a job with an aggregate
                   rule: '!has(self.aggregate) || !has(self.sort) || self.sort.all(by,
                     by.field <= self.?keyFields.orValue(1))'
+                - fieldPath: .options
+                  message: is only for the dialect hadoop
+                  rule: '!has(self.options) || self.?dialect.orValue(''unix'') ==
+                    ''hadoop'''
               suspend:
                 description: While true, the job has no pods. Finished work is kept,
                   and the job goes on from there. A local run ignores it.
@@ -585,13 +635,14 @@ spec:
                 maximum: 1.0E9
                 minimum: 0.0
                 type: integer
-            required:
-            - input
-            - output
             type: object
             x-kubernetes-validations:
-            - message: must have exactly one of streaming and java
-              rule: has(self.streaming) != has(self.java)
+            - message: must have exactly one of streaming, java and hadoop
+              rule: '[has(self.streaming), has(self.java), has(self.hadoop)].exists_one(set,
+                set)'
+            - message: must have input and output, or else hadoop with its paths in
+                args
+              rule: has(self.input) != has(self.hadoop) && has(self.output) != has(self.hadoop)
             - fieldPath: .reduce.partitions
               message: cannot be 0 with a streaming combiner, reducer, aggregate or
                 sort, because 0 runs the mapper alone
@@ -602,12 +653,13 @@ spec:
                 can change; delete the job and create it again
               rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
                 && [self.?streaming] == [oldSelf.?streaming] && [self.?java] == [oldSelf.?java]
-                && [self.?files] == [oldSelf.?files] && [self.?parameters] == [oldSelf.?parameters]
-                && [self.?map.?resources] == [oldSelf.?map.?resources] && [self.?map.?podTemplate]
-                == [oldSelf.?map.?podTemplate] && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]
-                && [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] &&
-                [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
-                == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
+                && [self.?hadoop] == [oldSelf.?hadoop] && [self.?files] == [oldSelf.?files]
+                && [self.?parameters] == [oldSelf.?parameters] && [self.?map.?resources]
+                == [oldSelf.?map.?resources] && [self.?map.?podTemplate] == [oldSelf.?map.?podTemplate]
+                && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions] &&
+                [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] && [self.?reduce.?resources]
+                == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate] ==
+                [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
                 && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
                 == [oldSelf.?serviceAccountName] && [self.?backupAttempts] == [oldSelf.?backupAttempts]
                 && [self.?taskTimeoutSeconds] == [oldSelf.?taskTimeoutSeconds] &&

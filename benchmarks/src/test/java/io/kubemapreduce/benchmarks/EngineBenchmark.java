@@ -6,7 +6,6 @@ import io.kubemapreduce.runtime.input.LineScanner;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
 import io.kubemapreduce.runtime.sort.Fold;
 import io.kubemapreduce.runtime.sort.KeyPartitioner;
-import io.kubemapreduce.runtime.sort.Merger;
 import io.kubemapreduce.runtime.sort.NumberFold;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
@@ -131,7 +130,7 @@ public class EngineBenchmark {
   @Benchmark
   public long merger() throws IOException {
     long bytes = 0;
-    try (RecordCursor records = new Merger(space.scratch(), space.counters()).merge(runs)) {
+    try (RecordCursor records = space.merger().merge(runs)) {
       while (records.next()) {
         bytes += records.keyLength();
       }

@@ -18,7 +18,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "kmr",
     description = "Runs MapReduce jobs.",
-    subcommands = {RunCommand.class, PutCommand.class, LsCommand.class, RmCommand.class},
+    subcommands = {
+      RunCommand.class,
+      HadoopCommand.class,
+      PutCommand.class,
+      LsCommand.class,
+      RmCommand.class
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Kmr.Version.class,
     scope = ScopeType.INHERIT)

@@ -8,6 +8,7 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.LocalJobReader;
 import io.kubemapreduce.runtime.local.JobCheck;
+import io.kubemapreduce.runtime.local.LocalDriver;
 import io.kubemapreduce.runtime.local.LocalRun;
 import io.kubemapreduce.runtime.local.LocalSettings;
 import java.io.IOException;
@@ -74,6 +75,14 @@ final class RunCommand implements Callable<Integer> {
             requireNonNull(file.toAbsolutePath().getParent()),
             System.getenv(),
             Launcher.builtInJars());
+    if (spec.runsHadoop()) {
+      if (check) {
+        throw new Refusal("--check cannot try a Hadoop job.");
+      }
+      Optional<String> failure = LocalDriver.run(spec, settings);
+      failure.ifPresent(why -> System.err.println("kmr: " + why));
+      return failure.isPresent() ? Kmr.JOB_FAILED : ExitCode.OK;
+    }
     return check ? check(new JobCheck(spec, settings)) : run(new LocalRun(spec, settings));
   }
 

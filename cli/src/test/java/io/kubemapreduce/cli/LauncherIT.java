@@ -19,11 +19,13 @@ class LauncherIT {
 
   @BeforeEach
   void makeCheckout() throws IOException {
-    for (String module : List.of("", "api/", "crds/", "task-runtime/", "cli/", "examples/")) {
+    for (String module :
+        List.of("", "api/", "crds/", "task-runtime/", "hadoop/", "cli/", "examples/")) {
       Files.createFile(inCheckout(module + "pom.xml"));
       Files.createFile(inCheckout(module + "src/main/Source.java"));
     }
     Files.createFile(inCheckout("examples/one/Example.java"));
+    Files.createDirectory(inCheckout("hadoop/target/lib"));
     Files.createSymbolicLink(inCheckout("cli/target/lib"), ROOT.resolve("cli/target/lib"));
     for (String file : List.of("kmr", EXAMPLES_JAR, CLI_JAR)) {
       Files.copy(ROOT.resolve(file), inCheckout(file));

@@ -35,7 +35,7 @@ class AdmissionIT {
         Arguments.of(
             PATHS + Specs.CAT + "map: {resources: {limits: {memory: lots}}}",
             "spec.map.resources.limits.memory"),
-        Arguments.of(output + Specs.CAT, "spec.input: Required"),
+        Arguments.of(output + Specs.CAT, "must have input and output"),
         Arguments.of(output + Specs.CAT + "input: {paths: [/etc/passwd]}", "spec.input.paths"),
         Arguments.of(
             output + Specs.CAT + "input: {paths: ['s3://unused/in'], splitSize: 0}",

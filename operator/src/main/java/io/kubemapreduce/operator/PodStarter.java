@@ -119,8 +119,9 @@ final class PodStarter {
     createPod(pods.coordinator(job, generation));
     // Where input has holders, only the plan can say where a worker belongs.
     if (isNew
-        && !spec.input().cacheOrDefault()
-        && spec.input().paths().stream().noneMatch(path -> path.startsWith("node:"))) {
+        && !spec.runsHadoop()
+        && !spec.cachesInput()
+        && spec.requiredInput().paths().stream().noneMatch(path -> path.startsWith("node:"))) {
       startEarlyWorkers(job, roles);
     }
   }

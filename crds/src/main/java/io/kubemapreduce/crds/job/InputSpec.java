@@ -76,7 +76,7 @@ public record InputSpec(
             "Whether the nodes keep what maps read from S3, so that the namespace's later jobs run there and read it from"
                 + " disk. The default is false. A local run ignores it.")
         @Nullable Boolean cache) {
-  public boolean cacheOrDefault() {
+  boolean cacheOrDefault() {
     return Boolean.TRUE.equals(cache);
   }
 

@@ -1,12 +1,12 @@
 package io.kubemapreduce.crds.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** What to run, on which input, and where the output goes. */
 @JsonClassDescription(
     "What to run, on which input, and where the output goes. Once the job exists, only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished can change.")
-@ValidationRule(value = "has(self.streaming) != has(self.java)", message = Rules.ONE_PROGRAM)
+@ValidationRule(
+    value = "[has(self.streaming), has(self.java), has(self.hadoop)].exists_one(set, set)",
+    message = Rules.ONE_PROGRAM)
+@ValidationRule(
+    value = "has(self.input) != has(self.hadoop) && has(self.output) != has(self.hadoop)",
+    message = Rules.PATHS)
 @ValidationRule(
     value =
         "self.?reduce.?partitions.orValue(1) != 0"
@@ -32,6 +37,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?input] == [oldSelf.?input]"
             + " && [self.?streaming] == [oldSelf.?streaming]"
             + " && [self.?java] == [oldSelf.?java]"
+            + " && [self.?hadoop] == [oldSelf.?hadoop]"
             + " && [self.?files] == [oldSelf.?files]"
             + " && [self.?parameters] == [oldSelf.?parameters]"
             + " && [self.?map.?resources] == [oldSelf.?map.?resources]"
@@ -53,12 +59,16 @@ public record JobSpec(
             "The S3 service behind every s3:// path of the job. Unset means Amazon S3,"
                 + " anonymously.")
         @Nullable StorageSpec storage,
-    @JsonPropertyDescription("What the job reads.") @Required InputSpec input,
-    @JsonPropertyDescription("A program made of shell commands. Set either this or java.")
+    @JsonPropertyDescription("What the job reads. Required, except with hadoop.")
+        @Nullable InputSpec input,
+    @JsonPropertyDescription("A program made of shell commands. Set one of this, java and hadoop.")
         @Nullable StreamingSpec streaming,
     @JsonPropertyDescription(
-            "A program written against the Java API. Set either this or streaming.")
+            "A program written against the Java API. Set one of this, streaming and hadoop.")
         @Nullable JavaSpec java,
+    @JsonPropertyDescription(
+            "An unmodified Hadoop program. Its main method runs in a driver pod. Set one of this, streaming and java.")
+        @Nullable HadoopSpec hadoop,
     @JsonPropertyDescription(
             "Files to put in each task's working directory, such as scripts and look-up"
                 + " tables. Each is {name, content}, {name, from} or {configMap}.")
@@ -83,7 +93,8 @@ public record JobSpec(
         @Nullable Map<String, @Size(max = 32_768) String> parameters,
     @JsonPropertyDescription("The map pods.") @Nullable MapSpec map,
     @JsonPropertyDescription("The partitions, and the reduce pods.") @Nullable ReduceSpec reduce,
-    @JsonPropertyDescription("Where the job writes.") @Required OutputSpec output,
+    @JsonPropertyDescription("Where the job writes. Required, except with hadoop.")
+        @Nullable OutputSpec output,
     @JsonPropertyDescription(
             "The image of the job's pods, built on the project's own. Unset means the"
                 + " installation's. A local run ignores it.")
@@ -158,5 +169,22 @@ public record JobSpec(
 
   public boolean suspendOrDefault() {
     return Boolean.TRUE.equals(suspend);
+  }
+
+  /** Whether Hadoop's own client submits the work, from a driver. */
+  public boolean runsHadoop() {
+    return hadoop != null || (streaming != null && streaming.dialect() == Dialect.HADOOP);
+  }
+
+  public InputSpec requiredInput() {
+    return requireNonNull(input, "spec.input");
+  }
+
+  public OutputSpec requiredOutput() {
+    return requireNonNull(output, "spec.output");
+  }
+
+  public boolean cachesInput() {
+    return input != null && input.cacheOrDefault();
   }
 }

@@ -5,7 +5,10 @@ package io.kubemapreduce.crds.job;
  * expression means the same to RE2 and to Java, and each message follows the name of a field.
  */
 public final class Rules {
-  public static final String ONE_PROGRAM = "must have exactly one of streaming and java";
+  public static final String ONE_PROGRAM = "must have exactly one of streaming, java and hadoop";
+  public static final String PATHS =
+      "must have input and output, or else hadoop with its paths in args";
+  public static final String HADOOP_OPTIONS = "is only for the dialect hadoop";
   public static final String MAP_ONLY =
       "cannot be 0 with a streaming combiner, reducer, aggregate or sort, because 0 runs the mapper alone";
   public static final String ONE_SOURCE =

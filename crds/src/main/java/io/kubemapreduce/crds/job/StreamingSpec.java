@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
         "!has(self.aggregate) || !has(self.sort) || self.sort.all(by, by.field <= self.?keyFields.orValue(1))",
     fieldPath = ".sort",
     message = Rules.AGGREGATE_SORT)
+@ValidationRule(
+    value = "!has(self.options) || self.?dialect.orValue('unix') == 'hadoop'",
+    fieldPath = ".options",
+    message = Rules.HADOOP_OPTIONS)
 public record StreamingSpec(
     @JsonPropertyDescription(
             "A command that runs once for each split, under bash -o pipefail. It reads"
@@ -66,7 +70,14 @@ public record StreamingSpec(
         @Nullable Boolean perFile,
     @JsonPropertyDescription(
             "Whether the first field of each output line names the folder of the output that the rest goes to. The default is false.")
-        @Nullable Boolean namedOutputs) {
+        @Nullable Boolean namedOutputs,
+    @JsonPropertyDescription(
+            "unix, the default, or hadoop, with which Hadoop Streaming runs the commands, by all of its own rules.")
+        @Nullable Dialect dialect,
+    @JsonPropertyDescription(
+            "With the dialect hadoop: more of Hadoop Streaming's arguments, such as -D, NAME=VALUE, -partitioner and CLASS.")
+        @Size(max = 1024)
+        @Nullable List<@Size(max = 32_768) String> options) {
 
   public int keyFieldsOrDefault() {
     return requireNonNullElse(keyFields, 1);

@@ -6,7 +6,9 @@ import java.util.Locale;
 public enum Role {
   COORDINATOR,
   MAP,
-  REDUCE;
+  REDUCE,
+  /** Runs a Hadoop program's main method. */
+  DRIVER;
 
   /** Returns the role as labels and names spell it. */
   public String label() {

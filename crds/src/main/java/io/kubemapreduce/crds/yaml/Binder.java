@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class Binder {
   private final Map<String, Object> replacements;
 
-  /** Takes values to use in place of the file's, by the path of their field. */
-  Binder(Map<String, Object> replacements) {
+  private final Set<String> alsoRequired;
+
+  /**
+   * Takes values to use in place of the file's, and fields that this job needs though others do
+   * not, by their paths.
+   */
+  Binder(Map<String, Object> replacements, Set<String> alsoRequired) {
+    this.alsoRequired = alsoRequired;
     this.replacements = replacements;
   }
 
@@ -76,7 +83,8 @@ final class Binder {
     if (field.isSet() && component.getType() != JsonNode.class) {
       return value(field, component.getAnnotatedType());
     }
-    if (!component.getAccessor().isAnnotationPresent(Required.class)) {
+    if (!component.getAccessor().isAnnotationPresent(Required.class)
+        && !alsoRequired.contains(field.path())) {
       return null;
     }
     // Looking inside names the value that is missing, or finds it among the replacements.

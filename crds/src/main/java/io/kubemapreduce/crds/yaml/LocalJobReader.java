@@ -2,11 +2,13 @@ package io.kubemapreduce.crds.yaml;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Rules;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the spec of a job that is to run on this machine. */
@@ -36,15 +38,29 @@ public final class LocalJobReader {
     if (output != null) {
       replacements.put("spec.output.path", output);
     }
-    JobSpec bound = new Binder(replacements).record(spec, JobSpec.class);
+    boolean hasPaths = !spec.get("hadoop").isSet();
+    if (!hasPaths
+        && (!replacements.isEmpty() || spec.get("input").isSet() || spec.get("output").isSet())) {
+      throw spec.error(Rules.PATHS);
+    }
+    JobSpec bound =
+        new Binder(replacements, hasPaths ? Set.of("spec.input", "spec.output") : Set.of())
+            .record(spec, JobSpec.class);
     LocalRules.check(spec);
+    if (hasPaths) {
+      checkPaths(spec, inputs, output);
+    }
+    return bound;
+  }
+
+  private static void checkPaths(Field spec, List<String> inputs, @Nullable String output)
+      throws InvalidJobException {
     checkInputs(spec.get("input").get("paths"), inputs);
     if (output == null) {
       LocalRules.checkLocation(spec.get("output").get("path"));
     } else {
       checkFlag("--output", output);
     }
-    return bound;
   }
 
   private static Field onlyDocument(Path file) throws InvalidJobException {

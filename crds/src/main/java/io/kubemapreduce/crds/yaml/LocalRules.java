@@ -56,8 +56,12 @@ final class LocalRules {
   private static void checkProgram(Field spec) throws InvalidJobException {
     Field streaming = spec.get("streaming");
     Field java = spec.get("java");
-    if (streaming.isSet() == java.isSet()) {
+    if (Stream.of(streaming, java, spec.get("hadoop")).filter(Field::isSet).count() != 1) {
       throw spec.error(Rules.ONE_PROGRAM);
+    }
+    Field dialect = streaming.get("dialect");
+    if (streaming.get("options").isSet() && !(dialect.isSet() && dialect.text().equals("hadoop"))) {
+      throw streaming.get("options").error(Rules.HADOOP_OPTIONS);
     }
     Field partitions = spec.get("reduce").get("partitions");
     boolean mapOnly = partitions.isSet() && partitions.wholeNumber() == 0;

@@ -119,7 +119,7 @@ class LocalJobReaderTest {
 
   @Test
   void needsExactlyOneProgram() {
-    String sentence = "job.yaml:4: spec must have exactly one of streaming and java.";
+    String sentence = "job.yaml:4: spec must have exactly one of streaming, java and hadoop.";
 
     assertThat(refusal(JOB + "  java: {class: a.B}\n")).isEqualTo(sentence);
     assertThat(refusal(JOB.replaceAll("streaming: .*", "streaming:"))).isEqualTo(sentence);

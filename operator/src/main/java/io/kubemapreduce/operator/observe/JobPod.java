@@ -187,7 +187,9 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
               + " ran out of memory"
               + (isCoordinator()
                   ? ""
-                  : "; raise spec." + label(Labels.ROLE) + ".resources.limits.memory");
+                  : "; raise spec."
+                      + label(Labels.ROLE).replace(Role.DRIVER.label(), Role.MAP.label())
+                      + ".resources.limits.memory");
       case "StartError" ->
           "pod "
               + name()

@@ -59,8 +59,8 @@ public final class PodFactory {
       MapReduceJob job, WorkerRequest worker, int generation, String coordinatorAddress)
       throws UnusableSpecException {
     JobSpec spec = job.getSpec();
-    boolean maps = worker.role() == Role.MAP;
-    String field = "spec." + worker.role().label();
+    boolean maps = worker.role() != Role.REDUCE; // A driver is built as a mapper is.
+    String field = maps ? "spec.map" : "spec.reduce";
     PodTemplateSpec template =
         PodTemplates.admit(
             maps ? spec.mapOrDefault().podTemplate() : spec.reduceOrDefault().podTemplate(),
@@ -78,7 +78,7 @@ public final class PodFactory {
     ContainerBuilder task =
         given
             .edit()
-            .withCommand(LAUNCHER, "worker")
+            .withCommand(LAUNCHER, worker.role() == Role.DRIVER ? "driver" : "worker")
             .withEnv(Environment.merge(given.getEnv(), variables))
             .withResources(resources);
     List<Mount> mounts = new ArrayList<>(Mount.common(job));

@@ -108,7 +108,8 @@ final class SyncClient {
   }
 
   private static boolean isWorker(WorkerRequest request) {
-    return (request.role() == Role.MAP || request.role() == Role.REDUCE)
+    return request.role() != null
+        && request.role() != Role.COORDINATOR
         && WORKER_NAME.matcher(request.name()).matches()
         && request.avoid() != null;
   }

@@ -12,6 +12,7 @@ import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
+import io.kubemapreduce.runtime.http.Exchange;
 import io.kubemapreduce.runtime.input.CacheHolders;
 import io.kubemapreduce.runtime.input.InputLister;
 import io.kubemapreduce.runtime.input.NodeCaches;
@@ -19,6 +20,8 @@ import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
+import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Causes;
@@ -38,7 +41,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs one job: plans it or picks up its journal, hands out its tasks, and ends it. */
-public final class Coordinator {
+public final class Coordinator implements JobHost {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
   private static final long TICK_MILLIS = 50;
   private static final Duration PLAN_WAIT = Duration.ofSeconds(10);
@@ -55,6 +58,8 @@ public final class Coordinator {
   private final OperatorDesk desk = new OperatorDesk();
   private volatile @Nullable Dispatcher dispatcher;
   private volatile String planningNote = "";
+  private @Nullable List<Split> givenSplits;
+  private int earlierEpochs;
 
   /** Relative paths resolve against the base directory. */
   public Coordinator(
@@ -66,11 +71,17 @@ public final class Coordinator {
     this.baseDirectory = baseDirectory;
   }
 
-  /**
-   * Returns the job's last status.
-   *
-   * @throws IOException if this coordinator cannot go on, though a successor might
-   */
+  /** Returns the coordinator of a stage, whose driver has cut its input already. */
+  public static Coordinator ofStage(
+      Stage.Numbered stage, List<Split> splits, S3Settings s3, Stores stores) {
+    Coordinator coordinator =
+        new Coordinator(stage.manifest(), s3, stores, Path.of("/"), Trial.NONE);
+    coordinator.givenSplits = splits;
+    coordinator.earlierEpochs = stage.epoch();
+    return coordinator;
+  }
+
+  @Override
   public Progress run(NodeFiles nodeFiles) throws IOException, InterruptedException {
     FutureTask<Progress> work = new FutureTask<>(() -> runToEnd(nodeFiles));
     Thread thread = Threads.daemons("coordinator").newThread(work);
@@ -88,7 +99,17 @@ public final class Coordinator {
     return result;
   }
 
-  /** Answers the operator, as {@link SyncRequest} describes. */
+  /** Takes in a newer view, which ends the wait of a {@link #sync} with an older one. */
+  void offer(SyncRequest request) {
+    desk.accept(request);
+  }
+
+  @Override
+  public void serve(Exchange exchange) throws IOException {
+    CoordinationRoutes.serve(exchange, coordination());
+  }
+
+  @Override
   public SyncResponse sync(SyncRequest request) throws IOException {
     desk.accept(request);
     tick();
@@ -103,13 +124,12 @@ public final class Coordinator {
     return requireNonNull(dispatcher);
   }
 
+  @Override
   public List<NodeView> nodes() throws IOException {
     return desk.awaitCluster().nodes();
   }
 
-  /**
-   * Waits, at most this long each, for the workers and the operator to hear that the job is over.
-   */
+  @Override
   public void awaitFarewells(Duration patience) throws IOException {
     Dispatcher running = dispatcher;
     if (running != null) {
@@ -125,12 +145,12 @@ public final class Coordinator {
     } catch (FatalException e) {
       return Progress.of(Phase.FAILED, Causes.describe(e));
     }
-    Policy policy = Policy.of(job.spec());
+    Policy policy = Policy.of(job.spec()).after(earlierEpochs);
     Tenure.Work work =
         new Tenure.Work() {
           @Override
           public List<Split> plan() throws IOException {
-            return planSplits(nodeFiles);
+            return givenSplits != null ? givenSplits : planSplits(nodeFiles);
           }
 
           @Override
@@ -158,7 +178,7 @@ public final class Coordinator {
     List<Split> splits =
         new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
     Optional<NodeCaches> caches = nodeFiles.caches();
-    if (job.spec().input().cacheOrDefault() && caches.isPresent()) {
+    if (job.spec().cachesInput() && caches.isPresent()) {
       List<String> serving =
           nodes().stream()
               .filter(node -> node.ready() && node.agentAddress() != null)

@@ -45,7 +45,7 @@ final class Planner {
 
   /** Takes a listener for what the planning is waiting for. */
   List<Split> plan(Trial trial, Consumer<String> waiting) throws IOException {
-    InputSpec input = job.spec().input();
+    InputSpec input = job.spec().requiredInput();
     InputFormat format = InputFormat.planned(input);
     Map<String, ByteSize> splitSizes = splitSizes(input);
     SplitCutter cutter = new SplitCutter();

@@ -14,12 +14,17 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Opens copies of input files for one attempt, and counts from how far their bytes came. */
 public final class InputOpener {
+  private static final int FIRST_REQUEST_BYTES = 1 << 20;
+
   private final Stores stores;
   private final NodeFiles nodeFiles;
   private final Counters counters;
@@ -49,8 +54,18 @@ public final class InputOpener {
     }
   }
 
-  /** Returns how far away most of the bytes were. S3 counts as farthest. */
-  public Distance locality() {
+  /**
+   * Returns how far away most of the bytes were. S3 counts as farthest. Of a split that its program
+   * read by itself, only the holders are known.
+   */
+  public Distance locality(Split split) throws IOException {
+    if (bytesBySource.isEmpty()) {
+      SortedSet<Distance> distances = new TreeSet<>(Set.of(Distance.CROSS_ZONE));
+      for (String holder : split.holders()) {
+        distances.add(nodeFiles.distanceTo(holder));
+      }
+      return distances.first();
+    }
     Tally main =
         bytesBySource.entrySet().stream()
             .max(Map.Entry.comparingByValue())
@@ -60,6 +75,13 @@ public final class InputOpener {
         .filter(distance -> distance.inputBytes() == main)
         .findFirst()
         .orElse(Distance.CROSS_ZONE);
+  }
+
+  /** Streams a file of a store from an offset, and goes on by itself after a broken connection. */
+  public InputStream open(StoredFile file, long offset) throws IOException {
+    return open(
+        new Chunk(
+            InputFile.of(file, null), offset, Math.min(file.size(), offset + FIRST_REQUEST_BYTES)));
   }
 
   /** Streams a chunk. It may go on past the chunk, to the file's planned size. */

@@ -2,8 +2,6 @@ package io.kubemapreduce.runtime.local;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.pod.Installation;
-import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.SyncResponse;
@@ -20,19 +18,16 @@ import io.kubemapreduce.runtime.task.Trial;
 import io.kubemapreduce.runtime.worker.JobResources;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run of a job on this machine. */
 public final class LocalRun {
-  /** Someone is watching, and a service that never answered is most likely a wrong address. */
-  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofSeconds(2);
 
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(15);
   private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
@@ -41,6 +36,7 @@ public final class LocalRun {
   private final LocalSettings settings;
   private final long sortBytes;
   private final Trial trial;
+  private @Nullable Parts given;
   private final CompletableFuture<Boolean> aborted = new CompletableFuture<>();
   private final CountDownLatch ended = new CountDownLatch(1);
 
@@ -51,14 +47,24 @@ public final class LocalRun {
   LocalRun(JobSpec spec, LocalSettings settings, long sortBytes, Trial trial) {
     this.trial = trial;
     this.sortBytes = sortBytes;
-    JobId id = new JobId("local", "job", UUID.randomUUID().toString());
-    manifest = new JobManifest(id, spec, Installation.DEFAULT_SPLIT_SIZE, List.of());
+    manifest = LocalSettings.manifestOf(spec);
     this.settings = settings;
+  }
+
+  /** A job's coordinator, and what its workers share. */
+  record Parts(Coordinator coordinator, JobResources resources) {}
+
+  /** Returns a run of parts that have been made already. */
+  static LocalRun of(JobSpec spec, LocalSettings settings, Parts parts) {
+    LocalRun run = new LocalRun(spec, settings);
+    run.given = parts;
+    return run;
   }
 
   /** Returns where the output goes, as a URL or an absolute path. */
   public String outputLocation() {
-    return Location.parse(manifest.spec().output().path(), settings.baseDirectory()).toString();
+    return Location.parse(manifest.spec().requiredOutput().path(), settings.baseDirectory())
+        .toString();
   }
 
   /**
@@ -82,15 +88,9 @@ public final class LocalRun {
 
   private Progress run(Scratch scratch, Consumer<Progress> listener)
       throws IOException, InterruptedException {
-    S3Settings s3 =
-        new S3Settings(
-            manifest.spec().storageOrDefault(), settings.environment(), FIRST_CONTACT_PATIENCE);
-    Stores stores = new Stores(s3);
-    Coordinator coordinator =
-        new Coordinator(manifest, s3, stores, settings.baseDirectory(), trial);
-    JobResources job =
-        new JobResources(
-            manifest, stores, settings.baseDirectory(), settings.builtInJars(), scratch, trial);
+    Parts parts = given != null ? given : newParts(scratch);
+    Coordinator coordinator = parts.coordinator();
+    JobResources job = parts.resources();
     ThreadCluster cluster =
         new ThreadCluster(
             manifest.spec(),
@@ -114,5 +114,14 @@ public final class LocalRun {
       operator.cancel(true);
       cluster.close();
     }
+  }
+
+  private Parts newParts(Scratch scratch) {
+    S3Settings s3 = settings.s3(manifest.spec());
+    Stores stores = new Stores(s3);
+    return new Parts(
+        new Coordinator(manifest, s3, stores, settings.baseDirectory(), trial),
+        new JobResources(
+            manifest, stores, settings.baseDirectory(), settings.builtInJars(), scratch, trial));
   }
 }

@@ -1,10 +1,17 @@
 package io.kubemapreduce.runtime.local;
 
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /**
  * The surroundings of a local run.
@@ -15,6 +22,21 @@ import java.util.Map;
  */
 public record LocalSettings(
     Path baseDirectory, Map<String, String> environment, List<Path> builtInJars) {
+  /** Someone is watching, and a service that never answered is most likely a wrong address. */
+  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofSeconds(2);
+
+  static JobManifest manifestOf(JobSpec spec) {
+    return new JobManifest(
+        new JobId("local", "job", UUID.randomUUID().toString()),
+        spec,
+        Installation.DEFAULT_SPLIT_SIZE,
+        List.of());
+  }
+
+  S3Settings s3(JobSpec spec) {
+    return new S3Settings(spec.storageOrDefault(), environment, FIRST_CONTACT_PATIENCE);
+  }
+
   Scratch newScratch() throws IOException {
     return new Scratch(
         Path.of(environment.getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")))

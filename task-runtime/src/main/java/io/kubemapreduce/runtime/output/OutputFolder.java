@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * A job's output folder, and the steps of its commit.
@@ -35,6 +36,7 @@ public final class OutputFolder {
   private final Location location;
   private final JobId job;
   private final Batches batches;
+  private Predicate<String> isInTheWay = name -> !name.equals(PRIVATE_FOLDER);
 
   /** A way to send requests whose order does not matter. */
   public interface Batches {
@@ -54,8 +56,14 @@ public final class OutputFolder {
 
   /** Returns a job's folder. A relative path resolves against the base directory. */
   public static OutputFolder of(JobManifest job, Stores stores, Path baseDirectory) {
-    Location location = Location.parse(job.spec().output().path(), baseDirectory);
-    return new OutputFolder(stores.of(location), location, job.id());
+    Location location = Location.parse(job.spec().requiredOutput().path(), baseDirectory);
+    OutputFolder folder = new OutputFolder(stores.of(location), location, job.id());
+    if (job.spec().runsHadoop()) {
+      // Its driver may have put hidden files there, as TeraSort does its boundaries.
+      folder.isInTheWay =
+          name -> name.equals("_SUCCESS") || !(name.startsWith("_") || name.startsWith("."));
+    }
+    return folder;
   }
 
   public Store store() {
@@ -69,8 +77,7 @@ public final class OutputFolder {
 
   /** Refuses a folder that holds anything but what jobs keep for themselves. */
   public void requireEmpty() throws IOException {
-    if (store.stat(location).isPresent()
-        || store.anyChild(location, name -> !name.equals(PRIVATE_FOLDER)).isPresent()) {
+    if (store.stat(location).isPresent() || store.anyChild(location, isInTheWay).isPresent()) {
       throw new FatalException(
           "The output " + location + " already exists; delete it or choose another output path.");
     }

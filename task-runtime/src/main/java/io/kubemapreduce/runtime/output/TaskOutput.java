@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
@@ -14,11 +15,15 @@ import io.kubemapreduce.runtime.task.Tally;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +48,7 @@ public final class TaskOutput implements Closeable {
   private final Counters counters;
   private final Closer closer = Closer.create();
   private final Map<String, PartFile> named = new TreeMap<>();
+  private final List<FinishedUpload> copied = new ArrayList<>();
   private @Nullable PartFile main;
 
   public TaskOutput(
@@ -82,8 +88,18 @@ public final class TaskOutput implements Closeable {
     return file;
   }
 
+  /** Adds a file that the program has written by itself. */
+  public void copy(String name, Path file) throws IOException {
+    try (UploadStream stream = open(name);
+        InputStream content = Files.newInputStream(file)) {
+      IOUtils.copyLarge(content, stream, new byte[MAIN_BUFFER_BYTES]);
+      copied.add(stream.finish());
+    }
+    counters.add(Tally.BYTES_WRITTEN, Files.size(file));
+  }
+
   public List<FinishedUpload> finish() throws IOException {
-    List<FinishedUpload> uploads = new ArrayList<>();
+    List<FinishedUpload> uploads = new ArrayList<>(copied);
     if (main != null) {
       uploads.add(main.finish());
     }
@@ -116,7 +132,16 @@ public final class TaskOutput implements Closeable {
   }
 
   private PartFile begin(String prefix, int bufferBytes, Tally recordTally) throws IOException {
-    Upload upload = folder.begin(prefix + task.partName() + format.extension());
+    return new PartFile(
+        format,
+        closer.register(open(prefix + task.partName() + format.extension())),
+        bufferBytes,
+        counters,
+        recordTally);
+  }
+
+  private UploadStream open(String name) throws IOException {
+    Upload upload = folder.begin(name);
     try {
       registry.register(upload);
     } catch (IOException e) {
@@ -124,11 +149,6 @@ public final class TaskOutput implements Closeable {
       folder.store().abort(upload);
       throw e;
     }
-    return new PartFile(
-        format,
-        closer.register(folder.store().write(upload, scratch)),
-        bufferBytes,
-        counters,
-        recordTally);
+    return folder.store().write(upload, scratch);
   }
 }

@@ -4,8 +4,10 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.coordinator.DriverHost;
+import io.kubemapreduce.runtime.coordinator.JobHost;
 import io.kubemapreduce.runtime.http.Server;
-import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
+import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Trial;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -33,8 +35,14 @@ public final class CoordinatorMain {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     JobPod pod = new JobPod();
-    Coordinator coordinator =
-        new Coordinator(pod.manifest, pod.s3, pod.stores, JobPod.BASE_DIRECTORY, Trial.NONE);
+    JobHost coordinator =
+        pod.manifest.spec().runsHadoop()
+            ? new DriverHost(
+                pod.manifest,
+                pod.s3,
+                pod.stores,
+                new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "stages"))
+            : new Coordinator(pod.manifest, pod.s3, pod.stores, JobPod.BASE_DIRECTORY, Trial.NONE);
     CountDownLatch toldToAbort = new CountDownLatch(1);
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime()
@@ -57,7 +65,7 @@ public final class CoordinatorMain {
             }
             exchange.reply(coordinator.sync(request));
           } else {
-            CoordinationRoutes.serve(exchange, coordinator.coordination());
+            coordinator.serve(exchange);
           }
         };
     Server server = new Server(new InetSocketAddress(PodContract.COORDINATOR_PORT), routes);

@@ -49,7 +49,7 @@ final class JobPod {
    */
   void warmUp() {
     try {
-      Location output = Location.parse(manifest.spec().output().path());
+      Location output = Location.parse(manifest.spec().requiredOutput().path());
       stores.of(output).stat(output);
     } catch (IOException | FatalException e) {
       // The first task will meet the same fault, and report it.

@@ -8,6 +8,10 @@ import io.kubemapreduce.runtime.protocol.Coordination;
 import io.kubemapreduce.runtime.protocol.RemoteCoordination;
 import io.kubemapreduce.runtime.protocol.WorkerId;
 import io.kubemapreduce.runtime.sort.SortMemory;
+import io.kubemapreduce.runtime.stage.Bundles;
+import io.kubemapreduce.runtime.stage.Guests;
+import io.kubemapreduce.runtime.stage.Stage;
+import io.kubemapreduce.runtime.stage.StageApi;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Threads;
@@ -16,9 +20,11 @@ import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.Links;
 import io.kubemapreduce.runtime.worker.Worker;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,21 +42,42 @@ public final class WorkerMain {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     JobPod pod = new JobPod();
-    Threads.daemons("warm-up").newThread(pod::warmUp).start();
+    boolean runsStage = pod.manifest.spec().runsHadoop();
+    if (!runsStage) {
+      Threads.daemons("warm-up").newThread(pod::warmUp).start();
+    }
     WorkerId id =
         new WorkerId(variable(PodContract.WORKER_VARIABLE), variable(PodContract.NODE_VARIABLE));
     Coordination coordination = new RemoteCoordination(pod.client, coordinatorAddress());
     AgentClient agents = pod.agents(id.node(), coordination::nodes);
     try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
       JobResources job =
-          new JobResources(
-              pod.manifest, pod.stores, JobPod.BASE_DIRECTORY, imageJars(), scratch, Trial.NONE);
+          runsStage
+              ? fetchStage(pod, scratch)
+              : new JobResources(
+                  pod.manifest,
+                  pod.stores,
+                  JobPod.BASE_DIRECTORY,
+                  imageJars(),
+                  scratch,
+                  Trial.NONE);
       new Worker(id, job, new Links(coordination, agents, agents), SortMemory.heapShareBytes())
           .run();
     } catch (IOException e) {
       LOG.warn("Giving up: {}", Causes.describe(e));
     }
     System.exit(0); // The user's code may have left threads behind.
+  }
+
+  private static JobResources fetchStage(JobPod pod, Scratch scratch) throws IOException {
+    String url = "http://" + coordinatorAddress();
+    Stage.Numbered stage = pod.client.call(url + StageApi.CURRENT, Map.of(), Stage.Numbered.class);
+    Path bundle = scratch.newPath("bundle");
+    try (InputStream zip = pod.client.stream(url + StageApi.GET_BUNDLE, Map.of())) {
+      Bundles.unpack(zip, bundle);
+    }
+    return JobResources.ofStage(
+        stage, Guests.hadoop().load(bundle, pod.stores), pod.stores, scratch);
   }
 
   private static String coordinatorAddress() throws IOException {

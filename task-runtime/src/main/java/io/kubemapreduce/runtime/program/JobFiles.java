@@ -62,8 +62,7 @@ public final class JobFiles {
     try {
       new ZipFile(copy.toFile()).close();
     } catch (ZipException e) {
-      throw new FatalException(
-          source + " in spec.java.jars is not a jar: " + e.getMessage() + ".", e);
+      throw new FatalException(source + " is not a jar: " + e.getMessage() + ".", e);
     }
     return copy;
   }

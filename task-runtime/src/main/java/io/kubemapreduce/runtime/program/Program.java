@@ -1,10 +1,11 @@
 package io.kubemapreduce.runtime.program;
 
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.PartFile;
+import io.kubemapreduce.runtime.sort.KeyOrder;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's program, ready to run attempts. Several threads may use one at once. When the program
@@ -15,8 +16,13 @@ public interface Program {
   Run map(AttemptContext context, SplitReader input) throws IOException;
 
   /** Maps a split straight into the output. */
-  void mapOnly(AttemptContext context, SplitReader input, PartFile output) throws IOException;
+  void mapOnly(AttemptContext context, SplitReader input) throws IOException;
 
   /** Reduces a partition's records, which come in order. */
-  void reduce(AttemptContext context, RecordCursor records, PartFile output) throws IOException;
+  void reduce(AttemptContext context, RecordCursor records) throws IOException;
+
+  /** Returns the order of the keys for one attempt, unless it is that of their bytes. */
+  default @Nullable KeyOrder newKeyOrder() {
+    return null;
+  }
 }

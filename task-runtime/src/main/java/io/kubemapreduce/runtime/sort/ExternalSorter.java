@@ -36,7 +36,9 @@ public final class ExternalSorter implements RecordSink {
       buffer = new NumberFoldingBuffer(space.memory(), numbers);
     } else {
       buffer =
-          fold == null ? new SortBuffer(space.memory()) : new FoldingBuffer(space.memory(), fold);
+          fold == null
+              ? new SortBuffer(space.memory(), space.order())
+              : new FoldingBuffer(space.memory(), fold);
     }
     limitBytes = space.memory().limitBytes();
     batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16));
@@ -128,7 +130,7 @@ public final class ExternalSorter implements RecordSink {
     for (Run spill : spills) {
       segments.add(RunFile.segment(spill.file(), partition));
     }
-    try (RecordCursor records = new Merger(space.scratch(), space.counters()).merge(segments)) {
+    try (RecordCursor records = space.merger().merge(segments)) {
       if (fold != null) {
         new SortedFolder(fold).copy(records, writer);
       } else {

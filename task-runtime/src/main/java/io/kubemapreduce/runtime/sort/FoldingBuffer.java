@@ -27,7 +27,7 @@ class FoldingBuffer extends SortBuffer {
   private int keys;
 
   FoldingBuffer(SortMemory memory, Fold fold) {
-    super(memory);
+    super(memory, null);
     this.fold = fold;
   }
 

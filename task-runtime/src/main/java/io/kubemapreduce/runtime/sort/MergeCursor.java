@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.sort;
 import com.google.common.io.Closer;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted segments. Of equal keys, those of the earlier segment come first.
@@ -15,13 +16,18 @@ final class MergeCursor extends RecordCursor {
   /** Greater than any key's prefix, whose last byte is at most 8. */
   private static final long EXHAUSTED = -1L;
 
+  /** A prefix that leaves every match to the keys themselves. */
+  private static final long UNTELLING = Long.BYTES;
+
   private final Closer closer = Closer.create();
   private final SegmentCursor[] sources;
   private final long[] prefixes;
   private final int[] losers;
+  private final @Nullable KeyOrder keyOrder;
   private int winner = -1;
 
-  MergeCursor(List<Segment> segments) throws IOException {
+  MergeCursor(List<Segment> segments, @Nullable KeyOrder keyOrder) throws IOException {
+    this.keyOrder = keyOrder;
     sources = new SegmentCursor[segments.size()];
     prefixes = new long[sources.length];
     losers = new int[sources.length];
@@ -79,7 +85,11 @@ final class MergeCursor extends RecordCursor {
   }
 
   private void advance(int source) throws IOException {
-    prefixes[source] = sources[source].next() ? sources[source].prefix(0) : EXHAUSTED;
+    if (!sources[source].next()) {
+      prefixes[source] = EXHAUSTED;
+    } else {
+      prefixes[source] = keyOrder == null ? sources[source].prefix(0) : UNTELLING;
+    }
   }
 
   private boolean beats(int one, int other) {
@@ -89,8 +99,12 @@ final class MergeCursor extends RecordCursor {
     }
     int order =
         prefix != EXHAUSTED && Bytes.continues(prefix)
-            ? sources[one].compareKeys(sources[other])
+            ? compareKeys(sources[one], sources[other])
             : 0;
     return order != 0 ? order < 0 : one < other;
+  }
+
+  private int compareKeys(RecordView one, RecordView other) {
+    return keyOrder == null ? one.compareKeys(other) : keyOrder.compare(one, other);
   }
 }

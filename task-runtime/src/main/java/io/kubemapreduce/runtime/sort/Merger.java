@@ -9,21 +9,20 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Merges any number of segments with a bounded number open at once. */
 public final class Merger {
   /** Each open segment takes a file descriptor and a block of memory. */
-  private static final int FAN_IN = 100;
+  static final int FAN_IN = 100;
 
   private final Scratch scratch;
   private final Counters counters;
   private final int fanIn;
+  private final @Nullable KeyOrder order;
 
-  public Merger(Scratch scratch, Counters counters) {
-    this(scratch, counters, FAN_IN);
-  }
-
-  Merger(Scratch scratch, Counters counters, int fanIn) {
+  Merger(Scratch scratch, Counters counters, int fanIn, @Nullable KeyOrder order) {
+    this.order = order;
     this.scratch = scratch;
     this.counters = counters;
     this.fanIn = fanIn;
@@ -36,7 +35,9 @@ public final class Merger {
     while (remaining.size() > fanIn) {
       remaining = mergeSome(remaining, ownFiles);
     }
-    return remaining.size() == 1 ? new SegmentCursor(remaining.get(0)) : new MergeCursor(remaining);
+    return remaining.size() == 1
+        ? new SegmentCursor(remaining.get(0))
+        : new MergeCursor(remaining, order);
   }
 
   /** Merges neighbours, which keeps the order of equal keys, and no more of them than it must. */
@@ -63,7 +64,7 @@ public final class Merger {
   }
 
   private Segment mergeToFile(List<Segment> group) throws IOException {
-    try (RecordCursor records = new MergeCursor(group);
+    try (RecordCursor records = new MergeCursor(group, order);
         RunWriter writer = new RunWriter(scratch.newPath("merge"), 1, counters)) {
       while (records.next()) {
         records.copyTo(writer);

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.sort;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts records' addresses, stably, by partition and then by key.
@@ -36,11 +37,15 @@ final class RadixSorter {
   }
 
   /** Sorts the addresses in place, and returns the index at which each partition ends. */
-  int[] sort(KeyPartitioner partitioner, int partitions) {
+  int[] sort(KeyPartitioner partitioner, int partitions, @Nullable KeyOrder order) {
     int[] ends = dealByPartition(partitioner, partitions);
     int start = 0;
     for (int end : ends) {
-      push(start, end, 0);
+      if (order == null) {
+        push(start, end, 0);
+      } else {
+        new ComparingSorter(arena, order, addresses, spareAddresses).sort(start, end);
+      }
       while (stackSize > 0) {
         stackSize -= 3;
         sortRange(stack[stackSize], stack[stackSize + 1], stack[stackSize + 2]);

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.sort;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Holds records until they are sorted and spilled. */
 class SortBuffer {
@@ -11,11 +12,13 @@ class SortBuffer {
   private static final int WARMED_RECORDS = 64;
 
   final Arena arena;
+  private final @Nullable KeyOrder order;
   private int[] addresses = new int[16];
   private int count;
   private final RecordView record = new RecordView();
 
-  SortBuffer(SortMemory memory) {
+  SortBuffer(SortMemory memory, @Nullable KeyOrder order) {
+    this.order = order;
     arena = new Arena(memory);
   }
 
@@ -38,7 +41,7 @@ class SortBuffer {
   /** Writes the records in order, and empties the buffer. */
   void spill(KeyPartitioner partitioner, RunWriter run) throws IOException {
     int[] partitionEnds =
-        new RadixSorter(arena, addresses, count).sort(partitioner, run.partitions());
+        new RadixSorter(arena, addresses, count).sort(partitioner, run.partitions(), order);
     int next = 0;
     for (int end : partitionEnds) {
       for (; next < end; next = Math.min(end, next + WARMED_RECORDS)) {

@@ -2,6 +2,20 @@ package io.kubemapreduce.runtime.sort;
 
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Scratch;
+import org.jspecify.annotations.Nullable;
 
-/** What a task sorts with. One sorter at a time may use the memory. */
-public record SortSpace(SortMemory memory, Scratch scratch, Counters counters) {}
+/**
+ * What a task sorts with. One sorter at a time may use the memory.
+ *
+ * @param order null for the order of the keys' bytes, which is much faster
+ */
+public record SortSpace(
+    SortMemory memory, Scratch scratch, Counters counters, @Nullable KeyOrder order) {
+  public SortSpace(SortMemory memory, Scratch scratch, Counters counters) {
+    this(memory, scratch, counters, null);
+  }
+
+  public Merger merger() {
+    return new Merger(scratch, counters, Merger.FAN_IN, order);
+  }
+}

@@ -5,7 +5,7 @@ import io.kubemapreduce.crds.sync.Role;
 /** A map task, numbered as its split, or a reduce task, numbered as its partition. */
 public record TaskId(Role role, int index) {
   public TaskId {
-    if (role == Role.COORDINATOR || index < 0) {
+    if ((role != Role.MAP && role != Role.REDUCE) || index < 0) {
       throw new IllegalArgumentException("bad task: " + role + " " + index);
     }
   }

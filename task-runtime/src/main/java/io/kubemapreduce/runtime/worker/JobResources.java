@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.program.Program;
 import io.kubemapreduce.runtime.program.java.JavaProgram;
 import io.kubemapreduce.runtime.program.java.JobClassLoader;
 import io.kubemapreduce.runtime.program.script.ScriptProgram;
+import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Scratch;
@@ -80,7 +81,7 @@ public final class JobResources {
   }
 
   OutputFormat outputFormat() throws IOException {
-    return new OutputFormat(spec().output(), classes());
+    return new OutputFormat(spec().requiredOutput(), classes());
   }
 
   Scratch newScratch(AttemptId attempt) throws IOException {
@@ -92,6 +93,16 @@ public final class JobResources {
       files = jobFiles.gather(spec().filesOrDefault());
     }
     return files;
+  }
+
+  /** Returns the resources of a stage, whose bundle has its program and its files. */
+  public static JobResources ofStage(
+      Stage.Numbered stage, Program program, Stores stores, Scratch scratch) throws IOException {
+    JobResources resources =
+        new JobResources(stage.manifest(), stores, Path.of("/"), List.of(), scratch, Trial.NONE);
+    resources.program = program;
+    resources.files = Files.createDirectory(scratch.newPath("files"));
+    return resources;
   }
 
   synchronized Program program() throws IOException {

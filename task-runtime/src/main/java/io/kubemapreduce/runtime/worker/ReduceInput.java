@@ -32,7 +32,7 @@ final class ReduceInput {
     this.assignment = assignment;
     this.links = links;
     this.space = space;
-    merger = new Merger(space.scratch(), space.counters());
+    merger = space.merger();
   }
 
   /** Waits for all the maps, and returns the records in order. */

@@ -69,7 +69,7 @@ final class TaskRun {
                 assignment.maps(),
                 job.spec(),
                 job.files(),
-                new SortSpace(memory, scratch, counters),
+                new SortSpace(memory, scratch, counters, program.newKeyOrder()),
                 output,
                 job.trial());
         Split split = assignment.split();
@@ -110,18 +110,18 @@ final class TaskRun {
 
   private TaskResult map(Program program, AttemptContext context, Split split) throws IOException {
     InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
-    if (job.spec().input().cacheOrDefault()) {
+    if (job.spec().cachesInput()) {
       opener.useCachesOf(split.holders());
     }
     try (SplitReader input =
         new SplitReader(split, opener, counters, job.classes(), job.trial().sampleBytes())) {
       if (context.partitions() == 0) {
-        program.mapOnly(context, input, context.output().main());
-        return result(context, opener.locality(), 0, 0);
+        program.mapOnly(context, input);
+        return result(context, opener.locality(split), 0, 0);
       }
       Run run = program.map(context, input);
       links.shuffle().publish(attempt, run.file());
-      return result(context, opener.locality(), run.digest(), run.bytes());
+      return result(context, opener.locality(split), run.digest(), run.bytes());
     }
   }
 
@@ -129,7 +129,7 @@ final class TaskRun {
     ReduceInput input = new ReduceInput(assignment, links, context.space());
     try (RecordCursor records = input.open(job)) {
       needsMaps = false;
-      program.reduce(context, records, context.output().main());
+      program.reduce(context, records);
       return result(context, null, input.digest(), 0);
     } catch (CorruptRunException e) {
       damagedOutput = input.sourceOf(e.segment()).orElse(null);

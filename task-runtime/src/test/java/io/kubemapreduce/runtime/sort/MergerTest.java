@@ -31,7 +31,7 @@ class MergerTest {
         segments.add(write(scratch.newPath("run"), Pair.sorted(input.subList(start, end))));
         start = end;
       }
-      Merger merger = new Merger(scratch, new Counters(), 2 + random.nextInt(12));
+      Merger merger = new Merger(scratch, new Counters(), 2 + random.nextInt(12), null);
 
       assertThat(Runs.drain(merger.merge(segments))).isEqualTo(Pair.sorted(input));
       assertThat(segments).allSatisfy(segment -> assertThat(segment.file()).exists());
@@ -40,7 +40,7 @@ class MergerTest {
 
   @Test
   void emptyRunsGiveNothing(@TempDir Path folder) throws IOException {
-    Merger merger = new Merger(new Scratch(folder, "merger"), new Counters());
+    Merger merger = new Merger(new Scratch(folder, "merger"), new Counters(), Merger.FAN_IN, null);
     Segment empty = write(folder.resolve("run"), List.of());
 
     assertThat(Runs.drain(merger.merge(List.of()))).isEmpty();
@@ -52,7 +52,7 @@ class MergerTest {
   void rewritesNoMoreRunsThanItMust(int runs, long rewritten, @TempDir Path folder)
       throws IOException {
     Counters counters = new Counters();
-    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 4);
+    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 4, null);
     Segment oneRecord = write(folder.resolve("run"), List.of(new Pair("key", "value")));
 
     assertThat(Runs.drain(merger.merge(Collections.nCopies(runs, oneRecord)))).hasSize(runs);

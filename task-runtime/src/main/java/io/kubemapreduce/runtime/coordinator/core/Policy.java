@@ -2,8 +2,14 @@ package io.kubemapreduce.runtime.coordinator.core;
 
 import io.kubemapreduce.crds.job.JobSpec;
 
-/** The settings that decisions depend on. */
-public record Policy(int partitions, int maxAttempts, boolean backsUp, int taskTimeoutSeconds) {
+/**
+ * The settings that decisions depend on.
+ *
+ * @param earlierEpochs keeps the names of attempts and workers apart from those of a job's other
+ *     stages
+ */
+public record Policy(
+    int partitions, int maxAttempts, boolean backsUp, int taskTimeoutSeconds, int earlierEpochs) {
   /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
   static final long NODE_LOST_MILLIS = 30_000;
 
@@ -18,9 +24,12 @@ public record Policy(int partitions, int maxAttempts, boolean backsUp, int taskT
    */
   static final int MAX_SETBACKS = 10;
 
-  /** Takes the default time-out. */
-  public Policy(int partitions, int maxAttempts, boolean backsUp) {
-    this(partitions, maxAttempts, backsUp, JobSpec.DEFAULT_TASK_TIMEOUT_SECONDS);
+  public Policy(int partitions, int maxAttempts, boolean backsUp, int taskTimeoutSeconds) {
+    this(partitions, maxAttempts, backsUp, taskTimeoutSeconds, 0);
+  }
+
+  public Policy after(int epochs) {
+    return new Policy(partitions, maxAttempts, backsUp, taskTimeoutSeconds, epochs);
   }
 
   public static Policy of(JobSpec spec) {

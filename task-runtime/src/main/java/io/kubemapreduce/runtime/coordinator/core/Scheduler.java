@@ -66,7 +66,9 @@ public final class Scheduler {
   public Scheduler(Policy policy, List<Entry> journal, long nowMillis) {
     this.policy = policy;
 
-    int epoch = (int) journal.stream().filter(Entry.Started.class::isInstance).count();
+    int epoch =
+        policy.earlierEpochs()
+            + (int) journal.stream().filter(Entry.Started.class::isInstance).count();
     ledger = Ledger.replay(journal, policy);
     fleet = new Fleet(epoch);
     tasks = new Tasks(ledger, epoch);

@@ -57,7 +57,7 @@ final class JavaMapper<K, V> {
 
   private void map(SplitReader input, Emitter<K, V> out) throws Exception {
     Mapper<Object, Object, K, V> mapper = pipeline.mapper();
-    input.readAs(InputFormat.of(context.spec().input(), pipeline.input().format()));
+    input.readAs(InputFormat.of(context.spec().requiredInput(), pipeline.input().format()));
     mapper.setup(out);
     while (advance(input)) {
       ChunkReader record = input.record();

@@ -31,8 +31,8 @@ public final class JavaProgram implements Program {
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader input, PartFile output)
-      throws IOException {
+  public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
+    PartFile output = context.output().main();
     UserCode code = new UserCode(loader, input::place);
     code.run(
         () ->
@@ -41,8 +41,8 @@ public final class JavaProgram implements Program {
   }
 
   @Override
-  public void reduce(AttemptContext context, RecordCursor records, PartFile output)
-      throws IOException {
+  public void reduce(AttemptContext context, RecordCursor records) throws IOException {
+    PartFile output = context.output().main();
     UserCode code = new UserCode(loader, Optional::empty);
     code.run(
         () ->

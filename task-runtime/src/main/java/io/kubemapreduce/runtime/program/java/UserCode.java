@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  * The engine's are noted here on their way. That tells whose fault a failure is, and fails the
  * attempt even if the user's code swallows one, which would otherwise lose records.
  */
-final class UserCode {
+public final class UserCode {
   /** Work that includes the user's. */
   @FunctionalInterface
-  interface Work {
+  public interface Work {
     void run() throws Exception;
   }
 
   private final ClassLoader loader;
   private Supplier<Optional<String>> place;
-  private @Nullable Throwable escaped;
+  private volatile @Nullable Throwable escaped;
 
   /** Takes a way to say which record was being handled. */
-  UserCode(ClassLoader loader, Supplier<Optional<String>> place) {
+  public UserCode(ClassLoader loader, Supplier<Optional<String>> place) {
     this.loader = loader;
     this.place = place;
   }
@@ -41,7 +41,7 @@ final class UserCode {
     place = newPlace;
   }
 
-  void run(Work work) throws IOException {
+  public void run(Work work) throws IOException {
     call(
         () -> {
           work.run();
@@ -49,7 +49,7 @@ final class UserCode {
         });
   }
 
-  <T> T call(Callable<T> work) throws IOException {
+  public <T> T call(Callable<T> work) throws IOException {
     Thread.currentThread().setContextClassLoader(loader);
     T result;
     try {
@@ -64,7 +64,7 @@ final class UserCode {
   }
 
   /** Notes a failure inside the engine, and returns it in a form that any code can throw. */
-  RuntimeException escape(Exception failure) {
+  public RuntimeException escape(Exception failure) {
     if (escaped == null) {
       escaped = failure;
     }

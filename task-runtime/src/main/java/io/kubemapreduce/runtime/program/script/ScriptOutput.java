@@ -30,12 +30,12 @@ final class ScriptOutput implements LineSink {
   private final boolean unescapes;
   private final int keyFields;
 
-  ScriptOutput(AttemptContext context, PartFile main, InputFormat input) {
+  ScriptOutput(AttemptContext context, InputFormat input) throws IOException {
     StreamingSpec spec = requireNonNull(context.spec().streaming());
-    this.main = main;
+    main = context.output().main();
     output = context.output();
     namesOutputs = Boolean.TRUE.equals(spec.namedOutputs());
-    isText = OutputFormat.isText(context.spec().output());
+    isText = OutputFormat.isText(context.spec().requiredOutput());
     unescapes = input.escapesLines();
     keyFields = Math.max(1, spec.keyFieldsOrDefault() - (namesOutputs ? 1 : 0));
   }

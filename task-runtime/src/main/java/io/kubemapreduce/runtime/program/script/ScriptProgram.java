@@ -9,12 +9,10 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.input.InputFormat;
 import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
 import io.kubemapreduce.runtime.program.ScriptFiles;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
-import io.kubemapreduce.runtime.sort.Merger;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import io.kubemapreduce.runtime.sort.RunFile;
@@ -46,7 +44,9 @@ public final class ScriptProgram implements Program {
   public ScriptProgram(JobSpec job, Path files) throws IOException {
     spec = requireNonNull(job.streaming());
     format =
-        InputFormat.of(job.input(), requireNonNullElse(job.input().format(), InputFormat.TEXT));
+        InputFormat.of(
+            job.requiredInput(),
+            requireNonNullElse(job.requiredInput().format(), InputFormat.TEXT));
     codec = new LineCodec(spec);
     aggregator = spec.aggregate() == null ? null : new Aggregator(spec.aggregate(), codec);
     mapsPerFile = spec.perFile() != null ? spec.perFile() : asksForItsFile(spec.mapper(), files);
@@ -66,15 +66,13 @@ public final class ScriptProgram implements Program {
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader input, PartFile output)
-      throws IOException {
-    runMapper(context, input, new ScriptOutput(context, output, format));
+  public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
+    runMapper(context, input, new ScriptOutput(context, format));
   }
 
   @Override
-  public void reduce(AttemptContext context, RecordCursor records, PartFile file)
-      throws IOException {
-    ScriptOutput output = new ScriptOutput(context, file, format);
+  public void reduce(AttemptContext context, RecordCursor records) throws IOException {
+    ScriptOutput output = new ScriptOutput(context, format);
     LineSource lines = new ReduceLines(records, codec, context.counters());
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
@@ -113,8 +111,7 @@ public final class ScriptProgram implements Program {
   private Run combine(String command, Run mapped, ExternalSorter sorter, AttemptContext context)
       throws IOException {
     try (RecordCursor records =
-        new Merger(context.space().scratch(), context.counters())
-            .merge(List.of(RunFile.segment(mapped.file(), 0)))) {
+        context.space().merger().merge(List.of(RunFile.segment(mapped.file(), 0)))) {
       LineSource lines =
           out -> {
             boolean more = records.next();

@@ -1,0 +1,153 @@
+package io.kubemapreduce.hadoop.client;
+
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.hadoop.task.Bundle;
+import io.kubemapreduce.runtime.stage.StageRunner;
+import io.kubemapreduce.runtime.task.Causes;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobCounter;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobPriority;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.apache.hadoop.util.Progressable;
+
+/** A job from its submission on, as Hadoop's client asks about it. */
+final class SubmittedJob {
+  private final JobID id;
+  private final StageMaker made;
+  private final StageRunner runner;
+  private final Thread thread = new Thread(this::run, "hadoop-job");
+  private volatile Progress progress = Progress.of(Phase.PLANNING, "");
+  private volatile boolean isKilled;
+
+  SubmittedJob(JobID id, StageMaker made, StageRunner runner) {
+    this.id = id;
+    this.made = made;
+    this.runner = runner;
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void kill() {
+    isKilled = true;
+    thread.interrupt();
+  }
+
+  void awaitEnd() throws InterruptedException {
+    thread.join();
+  }
+
+  JobStatus status() {
+    Progress now = progress;
+    JobStatus.State state =
+        switch (now.phase()) {
+          case SUCCEEDED -> JobStatus.State.SUCCEEDED;
+          case FAILED -> isKilled ? JobStatus.State.KILLED : JobStatus.State.FAILED;
+          default -> JobStatus.State.RUNNING;
+        };
+    return new JobStatus(
+        id,
+        1,
+        share(now.maps()),
+        share(now.reduces()),
+        0,
+        state,
+        JobPriority.NORMAL,
+        made.settings.getUser(),
+        made.stage.name(),
+        Bundle.local(made.bundle.settingsFile()).toString(),
+        "") {
+      {
+        setFailureInfo(now.message());
+      }
+    };
+  }
+
+  Counters counters() {
+    Progress now = progress;
+    Counters counters = new Counters();
+    now.counters()
+        .forEach(
+            (name, value) ->
+                counterOf(name, counters).ifPresent(counter -> counter.increment(value)));
+    counters
+        .findCounter(JobCounter.TOTAL_LAUNCHED_MAPS)
+        .increment(now.maps().total() + now.maps().retried());
+    counters
+        .findCounter(JobCounter.TOTAL_LAUNCHED_REDUCES)
+        .increment(now.reduces().total() + now.reduces().retried());
+    counters.findCounter(JobCounter.DATA_LOCAL_MAPS).increment(now.locality().nodeLocal());
+    counters.findCounter(JobCounter.RACK_LOCAL_MAPS).increment(now.locality().zoneLocal());
+    return counters;
+  }
+
+  private void run() {
+    try {
+      OutputCommitter committer = made.committer;
+      JobContext context = new Context(made.settings, id);
+      if (committer != null) {
+        committer.setupJob(context);
+      }
+      Progress end = runner.run(made.stage, made.bundle.directory(), latest -> progress = latest);
+      if (committer != null && end.phase() == Phase.SUCCEEDED) {
+        committer.commitJob(context);
+      } else if (committer != null) {
+        committer.abortJob(context, JobStatus.State.FAILED);
+      }
+      progress = end;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      progress = progress.failed(Causes.describe(e));
+    }
+  }
+
+  private static Optional<Counter> counterOf(String name, Counters counters) {
+    int mark = name.indexOf(".\t");
+    if (mark >= 0) {
+      return Optional.of(counters.findCounter(name.substring(0, mark), name.substring(mark + 2)));
+    }
+    return Stream.<Enum<?>[]>of(
+            TaskCounter.values(), FileInputFormatCounter.values(), FileOutputFormatCounter.values())
+        .flatMap(Stream::of)
+        .filter(standard -> standard.name().equals(name))
+        .findFirst()
+        .map(counters::findCounter);
+  }
+
+  private static float share(TaskCounts tasks) {
+    return tasks.total() == 0 ? 0 : (float) tasks.succeeded() / tasks.total();
+  }
+
+  /** A committer of the old API casts its context to the old interface, so this has both. */
+  private static final class Context extends JobContextImpl
+      implements org.apache.hadoop.mapred.JobContext {
+    Context(JobConf settings, JobID id) {
+      super(settings, id);
+    }
+
+    @Override
+    public JobConf getJobConf() {
+      return conf;
+    }
+
+    @Override
+    public Progressable getProgressible() {
+      return Reporter.NULL;
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package io.kubemapreduce.hadoop.fs;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.storage.Listing;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.BufferedOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BufferedFSInputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code s3a://} on the engine's S3 client, with the endpoint and the keys of {@code spec.storage}.
+ * A folder exists while it holds a file.
+ */
+public final class StoreFileSystem extends FileSystem {
+  private static final long BLOCK_BYTES = 64 << 20;
+
+  /** Hadoop makes file systems by reflection, so this is the only way in. */
+  private static volatile @Nullable Stores stores;
+
+  /** The empty folders that this process has made, and would be surprised not to find. */
+  private final Set<Location> madeFolders = ConcurrentHashMap.newKeySet();
+
+  private URI uri = URI.create("s3a:///");
+  private Path workingDirectory = new Path("/");
+
+  public static void use(Stores given) {
+    stores = given;
+  }
+
+  @Override
+  public void initialize(URI name, Configuration settings) throws IOException {
+    super.initialize(name, settings);
+    setConf(settings);
+    uri = URI.create(name.getScheme() + "://" + name.getAuthority());
+    workingDirectory = new Path(uri + "/");
+  }
+
+  @Override
+  public URI getUri() {
+    return uri;
+  }
+
+  @Override
+  public String getScheme() {
+    return uri.getScheme();
+  }
+
+  @Override
+  public @Nullable String getCanonicalServiceName() {
+    return null;
+  }
+
+  @Override
+  public void setWorkingDirectory(Path folder) {
+    workingDirectory = makeQualified(folder);
+  }
+
+  @Override
+  public Path getWorkingDirectory() {
+    return workingDirectory;
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferBytes) throws IOException {
+    Location location = locationOf(path);
+    StoredFile file = store(location).stat(location).orElseThrow(() -> missing(path));
+    return new FSDataInputStream(
+        new BufferedFSInputStream(new ObjectInput(file, requireNonNull(stores)), bufferBytes));
+  }
+
+  @Override
+  public FSDataOutputStream create(
+      Path path,
+      FsPermission permission,
+      boolean overwrite,
+      int bufferBytes,
+      short replication,
+      long blockBytes,
+      Progressable progress)
+      throws IOException {
+    Location location = locationOf(path);
+    if (!overwrite && exists(path)) {
+      throw new org.apache.hadoop.fs.FileAlreadyExistsException(path + " already exists");
+    }
+    return new FSDataOutputStream(
+        new BufferedOutputStream(new ObjectOutput(store(location), location), bufferBytes),
+        statistics);
+  }
+
+  @Override
+  public FSDataOutputStream append(Path path, int bufferBytes, Progressable progress) {
+    throw new UnsupportedOperationException("S3 cannot append to " + path);
+  }
+
+  /** Copies and deletes, since S3 has no rename. */
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    Path target = exists(to) && getFileStatus(to).isDirectory() ? new Path(to, from.getName()) : to;
+    return exists(from)
+        && !exists(target)
+        && FileUtil.copy(this, from, this, target, true, getConf());
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    Location location = locationOf(path);
+    Store store = store(location);
+    List<StoredFile> files = new ArrayList<>();
+    store.walk(location, any -> true, files::add);
+    if (!recursive && !files.isEmpty()) {
+      throw new PathIsNotEmptyDirectoryException(path.toString());
+    }
+    store.stat(location).ifPresent(files::add);
+    for (StoredFile file : files) {
+      store.delete(file.location());
+    }
+    boolean wasMade = madeFolders.removeIf(folder -> folder.prefix().startsWith(location.prefix()));
+    return wasMade || !files.isEmpty();
+  }
+
+  @Override
+  public FileStatus[] listStatus(Path path) throws IOException {
+    Location location = locationOf(path);
+    Listing listing = store(location).children(location, "", any -> true);
+    if (listing.isEmpty()) {
+      return Stream.of(getFileStatus(path)).filter(FileStatus::isFile).toArray(FileStatus[]::new);
+    }
+    return Stream.concat(
+            listing.files().stream().map(this::statusOf),
+            listing.folders().stream().map(this::folderStatus))
+        .sorted()
+        .toArray(FileStatus[]::new);
+  }
+
+  @Override
+  public boolean mkdirs(Path path, FsPermission permission) {
+    madeFolders.add(locationOf(path));
+    return true;
+  }
+
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    Location location = locationOf(path);
+    Optional<StoredFile> file = store(location).stat(location);
+    if (file.isPresent()) {
+      return statusOf(file.get());
+    }
+    if (location.key().isEmpty()
+        || madeFolders.contains(location)
+        || store(location).anyChild(location, any -> true).isPresent()) {
+      return folderStatus(location);
+    }
+    throw missing(path);
+  }
+
+  private FileStatus statusOf(StoredFile file) {
+    return new FileStatus(file.size(), false, 1, BLOCK_BYTES, 0, pathOf(file.location()));
+  }
+
+  private FileStatus folderStatus(Location folder) {
+    return new FileStatus(0, true, 1, 0, 0, pathOf(folder));
+  }
+
+  private Path pathOf(Location location) {
+    return new Path(uri.getScheme(), uri.getAuthority(), "/" + location.key());
+  }
+
+  private Location locationOf(Path path) {
+    return Location.parse("s3://" + uri.getAuthority() + makeQualified(path).toUri().getPath());
+  }
+
+  private static Store store(Location location) {
+    return requireNonNull(stores).of(location);
+  }
+
+  private static FileNotFoundException missing(Path path) {
+    return new FileNotFoundException(path + " does not exist");
+  }
+}

@@ -1,0 +1,70 @@
+package io.kubemapreduce.hadoop.task;
+
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/**
+ * The distributed cache, where tasks look for it: in the working directory, which Java cannot
+ * change for each task.
+ */
+final class CacheLinks implements Closeable {
+  private final List<Path> made = new ArrayList<>();
+
+  /** Also points the settings at these copies. */
+  CacheLinks(Bundle bundle, JobConf settings) throws IOException {
+    localise(bundle, settings, MRJobConfig.CACHE_FILES, MRJobConfig.CACHE_LOCALFILES);
+    localise(bundle, settings, MRJobConfig.CACHE_ARCHIVES, MRJobConfig.CACHE_LOCALARCHIVES);
+    List<Path> targets = Bundle.childrenOf(bundle.links());
+    for (Path target : targets) {
+      Path link = target.getFileName();
+      if (Files.exists(link)
+          && !(Files.isRegularFile(link)
+              && Files.isRegularFile(target)
+              && Files.mismatch(link, target) < 0)) {
+        throw new FatalException(
+            "The job's tasks need "
+                + link
+                + " in the working directory, where something else has that name; run it from another directory.");
+      }
+    }
+    for (Path target : targets) {
+      if (!Files.exists(target.getFileName(), LinkOption.NOFOLLOW_LINKS)) {
+        made.add(Files.createSymbolicLink(target.getFileName(), target));
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path link : made) {
+      Files.deleteIfExists(link);
+    }
+  }
+
+  private static void localise(Bundle bundle, JobConf settings, String sources, String copies) {
+    List<String> reachable = new ArrayList<>();
+    List<String> local = new ArrayList<>();
+    for (String source : settings.getStringCollection(sources)) {
+      URI entry = URI.create(source);
+      Path copy = bundle.links().resolve(Bundle.linkName(entry));
+      reachable.add(
+          "file".equals(entry.getScheme())
+              ? copy.toUri() + (entry.getFragment() == null ? "" : "#" + entry.getRawFragment())
+              : source);
+      local.add(copy.toString());
+    }
+    if (!local.isEmpty()) {
+      settings.set(sources, String.join(",", reachable));
+      settings.set(copies, String.join(",", local));
+    }
+  }
+}

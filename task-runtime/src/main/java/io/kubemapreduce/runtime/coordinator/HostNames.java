@@ -1,0 +1,24 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import io.kubemapreduce.crds.sync.NodeView;
+import java.util.List;
+
+/** Tells which nodes a file system such as HDFS means by its hosts. */
+final class HostNames {
+  private HostNames() {}
+
+  /** A host is a node of the same name, or of the same name but for a domain. */
+  static List<String> nodesAmong(List<String> hosts, List<NodeView> nodes) {
+    return nodes.stream()
+        .map(NodeView::name)
+        .filter(
+            node ->
+                hosts.stream()
+                    .anyMatch(
+                        host ->
+                            host.equals(node)
+                                || host.startsWith(node + ".")
+                                || node.startsWith(host + ".")))
+        .toList();
+  }
+}

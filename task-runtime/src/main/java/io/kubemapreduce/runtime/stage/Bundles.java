@@ -1,0 +1,52 @@
+package io.kubemapreduce.runtime.stage;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
+
+/** A stage's bundle as one file, for its way from the driver to the workers. */
+public final class Bundles {
+  private Bundles() {}
+
+  public static void pack(Path bundle, Path zip) throws IOException {
+    try (ZipOutputStream out =
+            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(zip)));
+        Stream<Path> files = Files.walk(bundle, FileVisitOption.FOLLOW_LINKS)) {
+      out.setLevel(Deflater.BEST_SPEED);
+      for (Path file : files.skip(1).toList()) {
+        boolean isFolder = Files.isDirectory(file);
+        out.putNextEntry(new ZipEntry(bundle.relativize(file) + (isFolder ? "/" : "")));
+        if (!isFolder) {
+          Files.copy(file, out);
+        }
+      }
+    }
+  }
+
+  /** Every file becomes executable, since any may be a script. */
+  public static void unpack(InputStream zip, Path bundle) throws IOException {
+    ZipInputStream in = new ZipInputStream(zip);
+    for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+      Path file = bundle.resolve(entry.getName()).normalize();
+      checkArgument(file.startsWith(bundle), "%s is outside the bundle", entry.getName());
+      Files.createDirectories(entry.isDirectory() ? file : requireNonNull(file.getParent()));
+      if (!entry.isDirectory()) {
+        Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
+      }
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.kubemapreduce.runtime.stage;
+
+import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the module {@code hadoop} offers. It lives in a class loader of its own; see {@link Guests}.
+ */
+public interface Guest {
+  /**
+   * What a driver runs.
+   *
+   * @param jar null for Hadoop Streaming
+   * @param home where relative paths start, if not in the working directory
+   */
+  record Launch(
+      @Nullable Path jar,
+      @Nullable String mainClass,
+      List<String> arguments,
+      @Nullable String home) {}
+
+  /** Runs the program's main method, which may end the process. */
+  void drive(Launch launch, Stores stores, StageRunner runner) throws Exception;
+
+  /**
+   * Returns the program of the stage with this bundle. Closing it undoes what it did to the working
+   * directory.
+   */
+  Loaded load(Path bundle, Stores stores) throws IOException;
+
+  /** A stage's program. */
+  interface Loaded extends Program, Closeable {}
+}

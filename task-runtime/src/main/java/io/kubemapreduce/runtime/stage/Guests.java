@@ -1,0 +1,59 @@
+package io.kubemapreduce.runtime.stage;
+
+import com.google.common.base.Suppliers;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Loads Hadoop, for the jobs that need it. It and their jars see the JDK and our classes, but none
+ * of our libraries.
+ */
+public final class Guests extends URLClassLoader {
+  /** Names the directory of the jars. */
+  public static final String LIBRARY_PROPERTY = "kmr.hadoopLibrary";
+
+  private static final String OWN_PREFIX = "io.kubemapreduce.";
+  private static final String GUEST_PREFIX = OWN_PREFIX + "hadoop.";
+  private static final Supplier<Guest> HADOOP = Suppliers.memoize(Guests::load);
+
+  private Guests() {
+    super("hadoop", new URL[0], ClassLoader.getPlatformClassLoader());
+  }
+
+  public static Guest hadoop() {
+    return HADOOP.get();
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    boolean isShared =
+        Stream.of("api.", "crds.", "runtime.")
+            .anyMatch(module -> name.startsWith(OWN_PREFIX + module));
+    return isShared ? Guest.class.getClassLoader().loadClass(name) : super.loadClass(name, resolve);
+  }
+
+  private static Guest load() {
+    Path library = Path.of(System.getProperty(LIBRARY_PROPERTY, "/opt/kmr/hadoop"));
+    Guests loader = new Guests();
+    try (Stream<Path> jars = Files.list(library)) {
+      for (Path jar : jars.sorted().toList()) {
+        loader.addURL(jar.toUri().toURL());
+      }
+      return loader
+          .loadClass(GUEST_PREFIX + "HadoopGuest")
+          .asSubclass(Guest.class)
+          .getConstructor()
+          .newInstance();
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new FatalException(
+          "Hadoop cannot be loaded from " + library + ": " + Causes.describe(e) + ".", e);
+    }
+  }
+}
