@@ -85,7 +85,7 @@ class RunFileTest {
     overwrite(bytes);
 
     assertThatExceptionOfType(CorruptRunException.class)
-        .isThrownBy(() -> Runs.drain(new MergeCursor(List.of(sound, damaged))))
+        .isThrownBy(() -> Runs.drain(new MergeCursor(List.of(sound, damaged), null)))
         .extracting(CorruptRunException::segment)
         .isEqualTo(damaged);
   }
