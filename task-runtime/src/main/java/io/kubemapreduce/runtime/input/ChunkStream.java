@@ -54,7 +54,7 @@ final class ChunkStream extends InputStream {
     if (position == chunk.file().size()) {
       return -1;
     }
-    Backoff backoff = new Backoff(PATIENCE);
+    Backoff backoff = null;
     while (true) {
       try {
         return readOnce(bytes, start, length);
@@ -64,6 +64,8 @@ final class ChunkStream extends InputStream {
         }
         routes.remove(0); // This copy has changed, but another may be as it was.
       } catch (IOException e) {
+        // Patience starts now, because a stalled read has used up as much already.
+        backoff = backoff != null ? backoff : new Backoff(PATIENCE);
         backoff.pauseOrThrow(
             new IOException(
                 "cannot read " + chunk.file().location() + ": " + Causes.describe(e), e));

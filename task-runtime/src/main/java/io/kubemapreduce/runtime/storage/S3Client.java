@@ -18,8 +18,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
 
 /** Sends requests to S3, retries those that may yet succeed, and explains those that never will. */
 final class S3Client {
@@ -154,15 +157,32 @@ final class S3Client {
     dispatcher.setMaxRequestsPerHost(MAX_CONCURRENT_REQUESTS);
     return new OkHttpClient.Builder()
         .dispatcher(dispatcher)
+        .addInterceptor(S3Client::mendUploadListing)
         .connectionSpecs(
             List.of(
                 endpoint.startsWith("http:")
                     ? ConnectionSpec.CLEARTEXT
                     : ConnectionSpec.MODERN_TLS))
         .protocols(List.of(Protocol.HTTP_1_1))
+        .retryOnConnectionFailure(false) // A caller must know when its request was sent twice.
         .connectTimeout(Duration.ofSeconds(5))
         .readTimeout(Duration.ofSeconds(30))
         .writeTimeout(Duration.ofSeconds(30))
+        .build();
+  }
+
+  /** MinIO lists uploads with an empty storage class, which its own client refuses to parse. */
+  private static Response mendUploadListing(Interceptor.Chain chain) throws IOException {
+    Response response = chain.proceed(chain.request());
+    if (!chain.request().method().equals("GET")
+        || !chain.request().url().queryParameterNames().contains("uploads")) {
+      return response;
+    }
+    String mended =
+        response.body().string().replace("<StorageClass></", "<StorageClass>STANDARD</");
+    return response
+        .newBuilder()
+        .body(ResponseBody.create(mended, response.body().contentType()))
         .build();
   }
 }

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.storage;
 
+import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.minio.AbortMultipartUploadArgs;
@@ -8,22 +9,30 @@ import io.minio.CreateMultipartUploadArgs;
 import io.minio.GetObjectArgs;
 import io.minio.GetObjectResponse;
 import io.minio.Http;
+import io.minio.ListMultipartUploadsArgs;
+import io.minio.ListMultipartUploadsResponse;
 import io.minio.PutObjectAPIArgs;
 import io.minio.RemoveObjectArgs;
+import io.minio.messages.ListMultipartUploadsResult;
 import io.minio.messages.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Objects in S3. An upload is a multipart upload. */
 final class S3Store implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(S3Store.class);
   private static final String NO_SUCH_KEY = "NoSuchKey";
   private static final String NO_SUCH_UPLOAD = "NoSuchUpload";
   private static final String PRECONDITION_FAILED = "PreconditionFailed";
@@ -157,19 +166,22 @@ final class S3Store implements Store {
 
   @Override
   public Upload begin(Location target, Location workFolder) throws IOException {
+    AtomicInteger tries = new AtomicInteger();
     String id =
         client
             .call(
                 target,
-                minio ->
-                    minio.createMultipartUpload(
-                        CreateMultipartUploadArgs.builder()
-                            .bucket(target.root())
-                            .object(target.key())
-                            .build()))
+                minio -> {
+                  tries.incrementAndGet();
+                  return minio.createMultipartUpload(
+                      CreateMultipartUploadArgs.builder()
+                          .bucket(target.root())
+                          .object(target.key())
+                          .build());
+                })
             .result()
             .uploadId();
-    return new Upload(target, id);
+    return new Upload(target, id, tries.get() > 1);
   }
 
   @Override
@@ -202,6 +214,7 @@ final class S3Store implements Store {
       throw new FatalException(
           "Something else aborted the upload of " + target + ", or wrote a file there.");
     }
+    abortTwins(finished.upload());
   }
 
   @Override
@@ -217,6 +230,41 @@ final class S3Store implements Store {
                     .object(target.key())
                     .uploadId(upload.id())
                     .build()));
+    abortTwins(upload);
+  }
+
+  /**
+   * Nobody learnt the id of an upload whose beginning went unanswered, and it looks like any other
+   * attempt's. So it goes only once the file exists, when no upload of that name can be completed
+   * any more.
+   */
+  private void abortTwins(Upload upload) {
+    try {
+      if (upload.mayHaveTwins() && stat(upload.target()).isPresent()) {
+        abortUploadsOf(upload.target());
+      }
+    } catch (IOException | FatalException e) {
+      LOG.warn("An empty upload of {} may be left: {}", upload.target(), Causes.describe(e));
+    }
+  }
+
+  private void abortUploadsOf(Location target) throws IOException {
+    Optional<ListMultipartUploadsResponse> open =
+        client.tryCall(
+            target,
+            Set.of("AccessDenied", "NotImplemented"),
+            minio ->
+                minio.listMultipartUploads(
+                    ListMultipartUploadsArgs.builder()
+                        .bucket(target.root())
+                        .prefix(target.key())
+                        .build()));
+    for (ListMultipartUploadsResult.Upload twin :
+        open.map(answer -> answer.result().uploads()).orElse(List.of())) {
+      if (twin.objectName().equals(target.key())) {
+        abort(new Upload(target, twin.uploadId()));
+      }
+    }
   }
 
   private static GetObjectArgs.Builder getArgs(Location file) {

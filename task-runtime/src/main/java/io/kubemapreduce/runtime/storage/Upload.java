@@ -1,8 +1,21 @@
 package io.kubemapreduce.runtime.storage;
 
+import io.kubemapreduce.runtime.task.Required;
+
 /**
  * A file that is being written, and that nobody sees until it is completed.
  *
  * @param id lets any process complete or abort it
+ * @param mayHaveTwins whether it took several tries to begin, of which the others may have begun
+ *     uploads too
  */
-public record Upload(Location target, String id) {}
+public record Upload(Location target, String id, boolean mayHaveTwins) {
+  public Upload {
+    Required.field("target", target);
+    Required.field("id", id);
+  }
+
+  public Upload(Location target, String id) {
+    this(target, id, false);
+  }
+}
