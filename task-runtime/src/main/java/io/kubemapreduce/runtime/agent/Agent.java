@@ -75,10 +75,7 @@ public final class Agent implements Server.Handler {
   private void store(JobId job, AttemptId attempt, Exchange exchange) throws IOException {
     try {
       Closeable room =
-          jobs.reserve(
-              job,
-              Long.parseLong(exchange.header("Content-Length")),
-              datasets.installation().jobDiskQuota());
+          jobs.reserve(job, exchange.contentLength(), datasets.installation().jobDiskQuota());
       try (room) {
         new MapOutputDirectory(jobs.of(job)).receive(attempt, exchange.body());
       }
@@ -130,9 +127,7 @@ public final class Agent implements Server.Handler {
 
   private void read(JobId job, AgentApi.Read request, Exchange exchange) throws IOException {
     StoredFile file = request.file();
-    checkArgument(
-        0 <= request.start() && request.start() <= request.end() && request.end() <= file.size(),
-        "bad range");
+    checkArgument(request.end() <= file.size(), "bad range: the file ends at byte %s", file.size());
     try (InputStream in =
             datasets
                 .open(job.namespace(), file.location())

@@ -1,11 +1,14 @@
 package io.kubemapreduce.runtime.agent;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.sort.Slice;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Required;
 import java.util.List;
 import java.util.Map;
 
@@ -34,17 +37,39 @@ final class AgentApi {
   /** The length of an output that the agent does not have. */
   static final long LOST = -1;
 
-  record Fetch(List<AttemptId> outputs, Slice slice) {}
+  record Fetch(List<AttemptId> outputs, Slice slice) {
+    Fetch {
+      Required.field("outputs", outputs);
+      Required.field("slice", slice);
+    }
+  }
 
-  record Find(Location path) {}
+  record Find(Location path) {
+    Find {
+      Required.field("path", path);
+    }
+  }
 
-  record Read(StoredFile file, long start, long end) {}
+  record Read(StoredFile file, long start, long end) {
+    Read {
+      Required.field("file", file);
+      checkArgument(0 <= start && start <= end, "bad range: %s..%s", start, end);
+    }
+  }
 
-  record CachedKeys(List<String> keys) {}
+  record CachedKeys(List<String> keys) {
+    CachedKeys {
+      Required.field("keys", keys);
+    }
+  }
 
   record CachedSpans(Map<String, List<NodeCaches.Span>> byKey) {}
 
-  record FindBlock(String key, long offset) {}
+  record FindBlock(String key, long offset) {
+    FindBlock {
+      Required.field("key", key);
+    }
+  }
 
   private AgentApi() {}
 

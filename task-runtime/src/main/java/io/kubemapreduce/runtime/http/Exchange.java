@@ -4,9 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
 import com.sun.net.httpserver.HttpExchange;
 import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,6 +22,9 @@ import java.util.Optional;
 /** One request, and the means to answer it. */
 public final class Exchange {
   private static final int MAX_JSON_BYTES = 16 << 20;
+
+  /** A refusal may quote the request. */
+  private static final int MAX_REASON_LENGTH = 4_000;
 
   private final HttpExchange http;
 
@@ -46,6 +54,15 @@ public final class Exchange {
     }
   }
 
+  /** Returns the body's length, and refuses a request that does not state it. */
+  public long contentLength() throws HttpFailure {
+    Long length = Longs.tryParse(header("Content-Length"));
+    if (length == null || length < 0) {
+      throw new HttpFailure(HttpFailure.BAD_REQUEST, "the request needs a Content-Length");
+    }
+    return length;
+  }
+
   public InputStream body() {
     return http.getRequestBody();
   }
@@ -60,7 +77,13 @@ public final class Exchange {
       return Optional.ofNullable(Json.read(json, type))
           .orElseThrow(() -> new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: null"));
     } catch (JacksonException e) {
-      throw new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: " + e.getOriginalMessage());
+      String fault =
+          e.getCause() instanceof IllegalArgumentException || e.getCause() instanceof FatalException
+              ? Causes.describe(e.getCause())
+              : e.getOriginalMessage();
+      throw new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: " + fault);
+    } catch (CharConversionException e) {
+      throw new HttpFailure(HttpFailure.BAD_REQUEST, "bad request: it is not UTF-8");
     }
   }
 
@@ -77,7 +100,7 @@ public final class Exchange {
     if (http.getResponseCode() != -1) {
       throw new IOException(reason); // Too late for a status. The server drops the connection.
     }
-    send(status, reason.getBytes(UTF_8));
+    send(status, Ascii.truncate(reason, MAX_REASON_LENGTH, "...").getBytes(UTF_8));
   }
 
   private void send(int status, byte[] body) throws IOException {

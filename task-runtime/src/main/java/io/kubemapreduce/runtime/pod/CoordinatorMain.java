@@ -55,19 +55,7 @@ public final class CoordinatorMain {
                     LOG.warn("The clean-up did not end in time, so uploads may be left");
                   }
                 }));
-    Server.Handler routes =
-        exchange -> {
-          exchange.requireToken(pod.token);
-          if (exchange.path().equals(SyncRequest.PATH)) {
-            SyncRequest request = exchange.json(SyncRequest.class);
-            if (request.abort()) {
-              toldToAbort.countDown();
-            }
-            exchange.reply(coordinator.sync(request));
-          } else {
-            coordinator.serve(exchange);
-          }
-        };
+    Server.Handler routes = routes(coordinator, pod.token, toldToAbort::countDown);
     Server server = new Server(new InetSocketAddress(PodContract.COORDINATOR_PORT), routes);
     try (server) {
       Files.write(
@@ -77,5 +65,21 @@ public final class CoordinatorMain {
       ended.countDown();
     }
     System.exit(0);
+  }
+
+  /** Answers the operator and the workers, if they bear the job's token. */
+  static Server.Handler routes(JobHost coordinator, String token, Runnable onAbort) {
+    return exchange -> {
+      exchange.requireToken(token);
+      if (exchange.path().equals(SyncRequest.PATH)) {
+        SyncRequest request = exchange.json(SyncRequest.class);
+        if (request.abort()) {
+          onAbort.run();
+        }
+        exchange.reply(coordinator.sync(request));
+      } else {
+        coordinator.serve(exchange);
+      }
+    };
   }
 }

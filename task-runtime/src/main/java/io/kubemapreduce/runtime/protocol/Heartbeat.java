@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.protocol;
 
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Required;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param status what its program last said of itself
  */
 public record Heartbeat(
-    AttemptId attempt, long progressMark, boolean needsMaps, @Nullable String status) {}
+    AttemptId attempt, long progressMark, boolean needsMaps, @Nullable String status) {
+  public Heartbeat {
+    Required.field("attempt", attempt);
+  }
+}

@@ -1,6 +1,9 @@
 package io.kubemapreduce.runtime.protocol;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Required;
 import java.util.List;
 
 /**
@@ -11,4 +14,11 @@ import java.util.List;
  * @param unreachable nodes that did not answer
  */
 public record MapOutputQuery(
-    AttemptId attempt, int position, List<AttemptId> lost, List<String> unreachable) {}
+    AttemptId attempt, int position, List<AttemptId> lost, List<String> unreachable) {
+  public MapOutputQuery {
+    Required.field("attempt", attempt);
+    Required.field("lost", lost);
+    Required.field("unreachable", unreachable);
+    checkArgument(position >= 0, "bad position: %s", position);
+  }
+}

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.protocol;
 
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Required;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record TaskFailure(
     AttemptId attempt, TaskFailure.Blame blame, String message, @Nullable AttemptId damagedOutput) {
+  public TaskFailure {
+    Required.field("attempt", attempt);
+    Required.field("blame", blame);
+    Required.field("message", message);
+  }
+
   /** Whose fault a failure is. */
   public enum Blame {
     /** The user's program. It uses up one of {@code maxAttempts}. */

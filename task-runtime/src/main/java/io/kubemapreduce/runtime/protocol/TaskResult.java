@@ -1,9 +1,12 @@
 package io.kubemapreduce.runtime.protocol;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.HeavyKeys;
+import io.kubemapreduce.runtime.task.Required;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,4 +27,12 @@ public record TaskResult(
     long digest,
     long shuffleBytes,
     List<HeavyKeys.Key> heavyKeys,
-    List<FinishedUpload> files) {}
+    List<FinishedUpload> files) {
+  public TaskResult {
+    Required.field("attempt", attempt);
+    Required.field("counters", counters);
+    Required.field("heavyKeys", heavyKeys);
+    Required.field("files", files);
+    checkArgument(shuffleBytes >= 0, "bad shuffleBytes: %s", shuffleBytes);
+  }
+}

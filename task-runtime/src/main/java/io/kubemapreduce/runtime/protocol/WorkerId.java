@@ -1,4 +1,11 @@
 package io.kubemapreduce.runtime.protocol;
 
+import io.kubemapreduce.runtime.task.Required;
+
 /** A worker, by the name that the coordinator gave it, and where it runs. */
-public record WorkerId(String name, String node) {}
+public record WorkerId(String name, String node) {
+  public WorkerId {
+    Required.field("name", name);
+    Required.field("node", node);
+  }
+}

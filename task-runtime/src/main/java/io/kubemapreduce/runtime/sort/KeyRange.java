@@ -1,5 +1,8 @@
 package io.kubemapreduce.runtime.sort;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.kubemapreduce.runtime.task.Required;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyRange(String from, @Nullable String to) {
   public static final KeyRange ALL = new KeyRange("", null);
+
+  public KeyRange {
+    Required.field("from", from);
+    checkKey(from);
+    if (to != null) {
+      checkKey(to);
+    }
+  }
+
+  private static void checkKey(String hex) {
+    checkArgument(
+        hex.length() % 2 == 0
+            && hex.length() <= 2 * RangeIndex.MAX_KEY_BYTES
+            && hex.chars().allMatch(HexFormat::isHexDigit),
+        "a range's key must be at most %s bytes in hexadecimal",
+        RangeIndex.MAX_KEY_BYTES);
+  }
 
   byte[] fromBytes() {
     return HexFormat.of().parseHex(from);

@@ -1,5 +1,8 @@
 package io.kubemapreduce.runtime.sort;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.kubemapreduce.runtime.task.Required;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -10,6 +13,11 @@ import java.nio.file.Path;
 public record Slice(int partition, KeyRange keys) {
   /** The samples of a run that has a {@link RangeIndex}. */
   public static final Slice SAMPLES = of(RangeIndex.SAMPLES);
+
+  public Slice {
+    Required.field("keys", keys);
+    checkArgument(partition >= 0, "bad partition: %s", partition);
+  }
 
   public static Slice of(int partition) {
     return new Slice(partition, KeyRange.ALL);

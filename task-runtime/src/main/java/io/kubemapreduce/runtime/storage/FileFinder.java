@@ -3,8 +3,11 @@ package io.kubemapreduce.runtime.storage;
 import com.google.common.base.Splitter;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.PatternSyntaxException;
@@ -20,9 +23,13 @@ public final class FileFinder {
   /** The coordinator holds the list of files in memory. */
   public static final int MAX_FILES = 1_000_000;
 
+  /** As in a spec. The search goes one call deeper for each name in a path. */
+  private static final int MAX_PATH_LENGTH = 2_048;
+
   private final Store store;
   private final Location path;
   private final SortedMap<String, StoredFile> found = new TreeMap<>();
+  private final Set<Map.Entry<Location, Integer>> searched = new HashSet<>();
 
   private FileFinder(Store store, Location path) {
     this.store = store;
@@ -31,6 +38,9 @@ public final class FileFinder {
 
   /** Returns the files in the order of their keys. */
   public static List<StoredFile> find(Store store, Location path) throws IOException {
+    if (path.key().length() > MAX_PATH_LENGTH) {
+      throw new FatalException("An input's path may have " + MAX_PATH_LENGTH + " characters.");
+    }
     FileFinder finder = new FileFinder(store, path);
     finder.search(path.withKey(""), Splitter.on('/').splitToList(path.key()));
     return List.copyOf(finder.found.values());
@@ -57,6 +67,9 @@ public final class FileFinder {
   }
 
   private void searchAtAnyDepth(Location folder, List<String> rest) throws IOException {
+    if (!searched.add(Map.entry(folder, rest.size()))) {
+      return; // Several ** reach one folder in very many ways.
+    }
     search(folder, rest);
     if (!rest.isEmpty()) {
       for (Location inner : store.children(folder, "", FileFinder::isVisible).folders()) {

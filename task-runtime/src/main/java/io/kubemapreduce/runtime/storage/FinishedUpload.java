@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.storage;
 
+import io.kubemapreduce.runtime.task.Required;
 import java.util.List;
 
 /**
@@ -7,4 +8,9 @@ import java.util.List;
  *
  * @param parts what the store needs to complete it; in S3, the parts' ETags
  */
-public record FinishedUpload(Upload upload, long size, List<String> parts) {}
+public record FinishedUpload(Upload upload, long size, List<String> parts) {
+  public FinishedUpload {
+    Required.field("upload", upload);
+    Required.field("parts", parts);
+  }
+}

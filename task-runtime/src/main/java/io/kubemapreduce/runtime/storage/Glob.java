@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.storage;
 
+import io.kubemapreduce.runtime.task.FatalException;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -7,6 +8,9 @@ import java.util.regex.Pattern;
 /** A pattern for one name: {@code * ? [a-z] [!a] {a,b}}, and {@code \} before a plain character. */
 final class Glob implements Predicate<String> {
   private static final Pattern SPECIAL = Pattern.compile("[*?\\[{\\\\]");
+
+  /** Stars can make a match take years, and an agent matches for every job on its node. */
+  private static final int MAX_STEPS = 10_000_000;
 
   private final String glob;
   private final Pattern pattern;
@@ -29,7 +33,41 @@ final class Glob implements Predicate<String> {
 
   @Override
   public boolean test(String name) {
-    return pattern.matcher(name).matches();
+    return pattern.matcher(new MeteredName(name)).matches();
+  }
+
+  /** Counts the matcher's looks at a name. */
+  private final class MeteredName implements CharSequence {
+    private final String name;
+    private int steps;
+
+    MeteredName(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++steps > MAX_STEPS) {
+        throw new FatalException(
+            "The glob " + glob + " takes too long to match; use fewer wildcards.");
+      }
+      return name.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return name.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return name.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
   }
 
   private static String toRegex(String glob) {

@@ -2,7 +2,9 @@ package io.kubemapreduce.runtime.storage;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.common.base.CharMatcher;
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Required;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -15,7 +17,13 @@ import java.util.regex.Pattern;
  * @param key the path below the root, with no slash at either end
  */
 public record Location(Location.Scheme scheme, String root, String key) {
-  private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)/?(.*?)/*", Pattern.DOTALL);
+  private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)/?(.*)", Pattern.DOTALL);
+
+  public Location {
+    Required.field("scheme", scheme);
+    Required.field("root", root);
+    Required.field("key", key);
+  }
 
   /** The kinds of storage. */
   public enum Scheme {
@@ -36,9 +44,10 @@ public record Location(Location.Scheme scheme, String root, String key) {
     if (!url.matches()) {
       return of(base.resolve(text));
     }
+    String key = CharMatcher.is('/').trimTrailingFrom(url.group(3));
     return switch (url.group(1)) {
-      case "s3", "s3a" -> new Location(Scheme.S3, url.group(2), url.group(3));
-      case "node" -> new Location(Scheme.NODE, url.group(2), url.group(3));
+      case "s3", "s3a" -> new Location(Scheme.S3, url.group(2), key);
+      case "node" -> new Location(Scheme.NODE, url.group(2), key);
       default ->
           throw new FatalException(text + " is not a path, nor an s3://, s3a:// or node:// URL.");
     };

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Required;
 
 /**
  * A file as it was when listed.
@@ -8,6 +9,11 @@ import io.kubemapreduce.runtime.task.FatalException;
  * @param version lets its store tell whether the file has changed since; in S3, the ETag
  */
 public record StoredFile(Location location, long size, String version) {
+  public StoredFile {
+    Required.field("location", location);
+    Required.field("version", version);
+  }
+
   FatalException changed() {
     return new FatalException(
         "The input " + location + " was changed or deleted while the job ran.");

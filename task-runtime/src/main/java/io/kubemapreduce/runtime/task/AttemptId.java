@@ -16,6 +16,10 @@ public record AttemptId(TaskId task, int epoch, int number) {
   private static final Pattern FORM =
       Pattern.compile("(map|reduce)-(\\d{1,9})\\.(\\d{1,9})\\.(\\d{1,9})");
 
+  public AttemptId {
+    Required.field("task", task);
+  }
+
   /** Reads what {@link #toString} writes. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static AttemptId parse(String text) {

@@ -11,7 +11,11 @@ public final class HeavyKeys {
   private static final int MAX_KEY_LENGTH = 60;
 
   /** A key as text, perhaps cut short, and how many records it has. */
-  public record Key(String text, long records) {}
+  public record Key(String text, long records) {
+    public Key {
+      Required.field("text", text);
+    }
+  }
 
   private final List<Key> heaviest = new ArrayList<>();
   private long threshold;

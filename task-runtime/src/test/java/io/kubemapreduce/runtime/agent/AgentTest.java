@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobToken;
@@ -26,6 +27,7 @@ import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.TaskId;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -118,7 +120,8 @@ class AgentTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"store/map-00000.1.1", "fetch", "find", "read"})
+  @ValueSource(
+      strings = {"store/map-00000.1.1", "fetch", "find", "read", "spans", "block", "keep/ab/0/1"})
   void everyRequestNeedsTheJobsOwnToken(String verb) throws IOException {
     List<String> wrongTokens =
         new ArrayList<>(List.of("", JobToken.sign("another key".getBytes(UTF_8), JOB)));
@@ -167,6 +170,49 @@ class AgentTest {
         JobToken.sign(KEY, JOB),
         AgentApi.FETCH,
         new AgentApi.Fetch(outputs, Slice.of(0)));
+  }
+
+  @Test
+  void refusesJsonOfMoreThan16Mebibytes() {
+    String token = JobToken.sign(KEY, JOB);
+    int quotes = 2;
+
+    assertRefused(HttpFailure.BAD_REQUEST, token, AgentApi.SPANS, "x".repeat((16 << 20) - quotes));
+    assertRefused(
+        HttpFailure.TOO_LARGE, token, AgentApi.SPANS, "x".repeat((16 << 20) - quotes + 1));
+  }
+
+  @Test
+  void eachJobHasItsOwnDiskQuota() throws IOException {
+    Path large = Files.write(scratch.newPath("run"), new byte[600 << 10]);
+    agents.publish(FIRST, large);
+
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> agents.publish(SECOND, large))
+        .withMessageContainingAll("On node-1", "quota of 1Mi", "jobDiskQuota");
+    assertThat(directories.of(JOB).toFile().list()).containsExactly(FIRST.toString());
+    publish(SECOND, List.of(SMALL));
+    clientOf(otherJobs().get(0)).publish(SECOND, large);
+  }
+
+  @Test
+  void outputThatIsStillArrivingCountsTowardsTheQuota() throws IOException {
+    Path large = Files.write(scratch.newPath("run"), new byte[600 << 10]);
+    Closeable arriving = directories.reserve(JOB, 600 << 10, new ByteSize("1Mi"));
+
+    assertThatThrownBy(() -> agents.publish(FIRST, large)).hasMessageContaining("jobDiskQuota");
+    arriving.close();
+    agents.publish(FIRST, large);
+  }
+
+  @Test
+  void refusesAPathOrAGlobThatWouldTieItUp() throws IOException {
+    Files.createFile(folder.resolve("datasets/logs").resolve("a".repeat(100)));
+
+    assertThatThrownBy(() -> agents.find(NODE, LOGS.child("*a".repeat(30) + "b")))
+        .hasMessageContaining("takes too long to match");
+    assertThatThrownBy(() -> agents.find(NODE, LOGS.child("a/".repeat(1_025) + "b")))
+        .hasMessageContaining("may have 2048 characters");
   }
 
   @Test
@@ -227,7 +273,7 @@ class AgentTest {
         Installation.read(
             Files.writeString(
                 folder.resolve("installation.yaml"),
-                "datasets: [{name: logs, namespaces: [team]}]"));
+                "{jobDiskQuota: 1Mi, datasets: [{name: logs, namespaces: [team]}]}"));
     return new Server(
         new InetSocketAddress("127.0.0.1", 0),
         new Agent(

@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -130,6 +131,43 @@ class DiskStoreTest {
     assertThatThrownBy(
             () -> confined.read(new StoredFile(location, outside.size(), outside.version()), 0, 1))
         .hasMessage(location + " leads out of its dataset.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "../private/new",
+        "a/../../private/new",
+        "to-folder/new",
+        "to-folder/deep/new",
+        "to-file",
+        "to-nothing",
+        "to-nothing/new"
+      })
+  void nothingCanBePutOrDeletedOutsideAConfinedStore(String key) throws IOException {
+    writeAndList("private/file", "private");
+    Path data = Files.createDirectory(folder.resolve("data"));
+    Files.createSymbolicLink(data.resolve("to-file"), folder.resolve("private/file"));
+    Files.createSymbolicLink(data.resolve("to-folder"), folder.resolve("private"));
+    Files.createSymbolicLink(data.resolve("to-nothing"), folder.resolve("private/absent"));
+    DiskStore confined = DiskStore.confinedTo(data);
+    Location location = Location.parse("node://data/" + key);
+
+    assertThatThrownBy(
+            () -> {
+              try (UploadStream out =
+                  confined.write(confined.begin(location, location.withKey("work")))) {
+                confined.complete(out.finish());
+              }
+            })
+        .isInstanceOfAny(FatalException.class, FileAlreadyExistsException.class);
+    if (!key.startsWith("to-nothing")) {
+      assertThatThrownBy(() -> confined.delete(location))
+          .hasMessageEndingWith("leads out of its dataset.");
+    }
+
+    assertThat(folder.resolve("private").toFile().list()).containsExactly("file");
+    assertThat(folder.resolve("private/file")).hasContent("private");
   }
 
   @Test

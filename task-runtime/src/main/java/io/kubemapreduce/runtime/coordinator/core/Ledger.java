@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.core;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -164,6 +165,9 @@ public final class Ledger {
 
   /** Whether an attempt's output is the one that reducers are sent to. */
   boolean isCurrentOutput(AttemptId attempt) {
+    if (attempt.task().index() >= maps.size()) {
+      return false;
+    }
     TaskRecord map = of(attempt.task());
     return map.isDone && requireNonNull(map.chosen).result().attempt().equals(attempt);
   }
@@ -177,6 +181,7 @@ public final class Ledger {
   }
 
   MapOutputPage outputsFrom(int position) {
+    checkArgument(position <= outputLog.size(), "bad position: %s", position);
     int end = Math.min(outputLog.size(), position + OUTPUTS_PER_PAGE);
     return new MapOutputPage(List.copyOf(outputLog.subList(position, end)), end < outputLog.size());
   }
