@@ -61,6 +61,17 @@ class Harness:
             (self.folder / kind).rename(folder)
         return folder
 
+    def answer(self, job, source):
+        """Returns the digest that a job over some of the data must give: the input's own, or DuckDB's counts'."""
+        kept = source.with_name(f"{source.name}.{job}")
+        if not kept.exists():
+            counts = self.folder / "counts"
+            if job == "wordcount":
+                self.peer("duckdb", job, source)(counts)
+            kept.write_text(self.digest(counts if job == "wordcount" else source))
+            shutil.rmtree(counts, ignore_errors=True)
+        return kept.read_text()
+
     def timed(self, command, **environment):
         with tempfile.TemporaryFile() as log:
             start = time.monotonic()
@@ -90,7 +101,7 @@ class Harness:
     def peer(engine, job, source):
         return lambda out: float(re.search(r"wall=(\S+)", peers("run", engine, job, source, out))[1])
 
-    def race(self, title, contestants, ordered=False, unchecked=(), expected=None):
+    def race(self, title, contestants, ordered=False, unchecked=(), expected=None, digest=None):
         """Prints each median, and its ratio to the first contestant's. Returns the medians."""
         times = {name: [] for name in contestants if name not in self.options.skip}
         answers = {"the input": expected} if expected else {}
@@ -102,7 +113,7 @@ class Harness:
                 os.sync()  # Nobody pays for writing back the files of the contestant before.
                 times[name].append(contestants[name](out))
                 if lap == 0 and name not in unchecked:
-                    answers[name] = self.digest(out, ordered)
+                    answers[name] = digest(out) if digest else self.digest(out, ordered)
                 shutil.rmtree(out)
         if len(set(answers.values())) > 1:
             sys.exit(f"{title}: the answers differ: {answers}")

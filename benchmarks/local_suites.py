@@ -1,8 +1,9 @@
 """Races on this machine."""
+import hashlib
 import shutil
 import sys
 
-from harness import CACHE, SORT, WORD_COUNT, example
+from harness import CACHE, ROOT, SORT, WORD_COUNT, example, peers
 
 WORDS = r"""awk '{ for (i = 1; i <= NF; i++) print $i "\t1" }'"""
 SUM = (r"""awk -F '\t' '{ k = $1 ""; if (k != w) { if (NR > 1) print w "\t" n; w = k; n = 0 } n += $2 }"""
@@ -32,7 +33,7 @@ def scripts(harness):
     harness.race("An awk mapper with aggregate: sum", {
         "kmr": harness.kmr(script(WORDS, aggregate="sum"), text),
         "the mapper alone": harness.shell(alone, text, MAPPER=WORDS),
-    }, unchecked=["the mapper alone"], expected=word_counts(harness, text))
+    }, unchecked=["the mapper alone"], expected=harness.answer("wordcount", text))
     harness.race("An awk mapper and an awk reducer", {
         "kmr": harness.kmr(script(WORDS, reducer=SUM), text),
         "streaming": harness.peer("streaming", "wordcount", text),
@@ -44,9 +45,26 @@ def scripts(harness):
     })
 
 
-def word_counts(harness, text):
-    harness.peer("duckdb", "wordcount", text)(harness.folder / "counts")
-    return harness.digest(harness.folder / "counts")
+def hadoop_jars(harness):
+    """Hadoop's examples jar, unchanged, on this engine and under Hadoop's local runner."""
+    peers("classpath")
+    jar = next((CACHE / "hadoop/lib").glob("hadoop-mapreduce-examples-*.jar"))
+    engines = {"kmr": [ROOT / "kmr", "hadoop", "jar", jar], "hadoop": [ROOT / "benchmarks/peers/peers", "hadoop", "examples"]}
+    rows = harness.folder / "rows"
+    harness.timed([*engines["kmr"], "teragen", str((harness.options.size << 20) // 100), rows])
+
+    def same_bytes(out):
+        digest = hashlib.sha1()
+        for part in sorted(out.glob("part*")):
+            digest.update(part.read_bytes())
+        return digest.hexdigest()
+
+    def contestant(command, program, source):
+        return lambda out: harness.timed([*command, program, "-Dmapreduce.job.reduces=2", source, out])
+
+    for program, source in ("wordcount", harness.data("text")), ("terasort", rows):
+        harness.race(f"Hadoop's own {program}", {name: contestant(command, program, source) for name, command in engines.items()},
+                     digest=same_bytes)
 
 
 def shapes(harness):
@@ -67,7 +85,7 @@ def shapes(harness):
         "random keys": harness.kmr(SORT, tera),
         "sorted input": harness.kmr(SORT, harness.folder / "sorted"),
         "1,000 partitions": harness.kmr(example("Sort", partitioner="totalOrder", partitions=1000), tera),
-    }, ordered=True, expected=harness.digest(tera))
+    }, ordered=True, expected=harness.answer("sort", tera))
     text = harness.data("text")
     harness.race("Word count", {
         "Zipf's law": harness.kmr(WORD_COUNT, text),
@@ -95,8 +113,7 @@ def scale(harness):
                 peaks.append(harness.peak_mib)
                 return elapsed
 
-            expected = harness.digest(source) if job == "sort" else word_counts(harness, source)
-            shutil.rmtree(harness.folder / "counts", ignore_errors=True)
+            expected = harness.answer(job, source)
             seconds += harness.race(f"{job} of {megabytes} MB", {"kmr": measured}, job == "sort", expected=expected).values()
             print(f"  peak memory {max(peaks)} MiB")
         shutil.rmtree(source)

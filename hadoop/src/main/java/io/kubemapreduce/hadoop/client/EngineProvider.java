@@ -1,7 +1,9 @@
 package io.kubemapreduce.hadoop.client;
 
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +21,18 @@ public final class EngineProvider extends ClientProtocolProvider {
   }
 
   @Override
-  public @Nullable ClientProtocol create(Configuration settings) {
-    return tracker;
+  public @Nullable ClientProtocol create(Configuration settings) throws IOException {
+    Tracker taking = tracker;
+    if (taking != null) {
+      taking.stageOn(FileSystem.get(settings));
+    }
+    return taking;
   }
 
   @Override
-  public @Nullable ClientProtocol create(InetSocketAddress address, Configuration settings) {
-    return tracker;
+  public @Nullable ClientProtocol create(InetSocketAddress address, Configuration settings)
+      throws IOException {
+    return create(settings);
   }
 
   @Override

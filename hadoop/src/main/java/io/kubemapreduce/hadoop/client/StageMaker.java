@@ -16,11 +16,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
@@ -56,6 +56,9 @@ final class StageMaker {
     this.bundle = bundle;
     settings = bundle.readSettings(Thread.currentThread().getContextClassLoader());
     settings.set(MRJobConfig.ID, id.toString());
+    // These two refer to properties of the driver's process, which a worker's lacks.
+    Stream.of(FileSystem.FS_DEFAULT_NAME_KEY, MRJobConfig.WORKING_DIR)
+        .forEach(name -> settings.set(name, settings.get(name)));
     Unsupported.refuseIn(settings);
     gatherFiles(driverJar);
     settings.setClassLoader(
@@ -138,11 +141,11 @@ final class StageMaker {
   private void gatherFiles(@Nullable Path driverJar) throws IOException {
     Files.createDirectories(bundle.links());
     Files.createDirectories(bundle.classPath());
-    for (String jar :
-        Stream.of(settings.getJar(), driverJar == null ? null : Bundle.local(driverJar).toString())
-            .filter(Objects::nonNull)
+    for (Path jar :
+        Stream.of(bundle.directory().resolve("job.jar"), driverJar)
+            .filter(jar -> jar != null && Files.exists(jar))
             .toList()) {
-      fetch(new org.apache.hadoop.fs.Path(jar), nextOnClassPath("job.jar"));
+      Files.copy(jar, nextOnClassPath("job.jar"));
     }
     Set<String> onClassPath =
         Stream.of(MRJobConfig.CLASSPATH_FILES, MRJobConfig.CLASSPATH_ARCHIVES)

@@ -6,6 +6,7 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.stage.StageRunner;
 import io.kubemapreduce.runtime.task.Causes;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -30,11 +31,13 @@ final class SubmittedJob {
   private final JobID id;
   private final StageMaker made;
   private final StageRunner runner;
+  private final Closeable staging;
   private final Thread thread = new Thread(this::run, "hadoop-job");
   private volatile Progress progress = Progress.of(Phase.PLANNING, "");
   private volatile boolean isKilled;
 
-  SubmittedJob(JobID id, StageMaker made, StageRunner runner) {
+  SubmittedJob(JobID id, StageMaker made, StageRunner runner, Closeable staging) {
+    this.staging = staging;
     this.id = id;
     this.made = made;
     this.runner = runner;
@@ -104,7 +107,10 @@ final class SubmittedJob {
       if (committer != null) {
         committer.setupJob(context);
       }
-      Progress end = runner.run(made.stage, made.bundle.directory(), latest -> progress = latest);
+      Progress end;
+      try (staging) {
+        end = runner.run(made.stage, made.bundle.directory(), latest -> progress = latest);
+      }
       if (committer != null && end.phase() == Phase.SUCCEEDED) {
         committer.commitJob(context);
       } else if (committer != null) {

@@ -6,13 +6,17 @@ import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.stage.StageRunner;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.security.Credentials;
@@ -26,12 +30,25 @@ public final class Tracker extends NoCluster {
   private final String name = Long.toString(System.currentTimeMillis());
   private final AtomicInteger numbers = new AtomicInteger();
   private final Map<JobID, SubmittedJob> jobs = new ConcurrentHashMap<>();
+  private volatile org.apache.hadoop.fs.Path stagingRoot;
 
   /** Takes the driver's jar, which tasks get even if the job forgot to name it. */
   public Tracker(StageRunner runner, Scratch scratch, @Nullable Path driverJar) {
     this.runner = runner;
     this.scratch = scratch;
     this.driverJar = driverJar;
+    stagingRoot = Bundle.local(scratch.directory());
+  }
+
+  /**
+   * Hadoop's client names what it has staged with no scheme, so that must be on the default file
+   * system.
+   */
+  void stageOn(FileSystem defaultFiles) {
+    stagingRoot =
+        defaultFiles instanceof LocalFileSystem
+            ? Bundle.local(scratch.directory())
+            : new org.apache.hadoop.fs.Path(defaultFiles.getWorkingDirectory(), "_staging");
   }
 
   /** Waits for the jobs that the driver did not wait for. */
@@ -49,9 +66,16 @@ public final class Tracker extends NoCluster {
   @Override
   public JobStatus submitJob(JobID id, String stagingFolder, Credentials credentials)
       throws IOException {
-    Bundle bundle =
-        new Bundle(Path.of(new org.apache.hadoop.fs.Path(stagingFolder).toUri().getPath()));
-    SubmittedJob job = new SubmittedJob(id, new StageMaker(id, bundle, driverJar), runner);
+    org.apache.hadoop.fs.Path staged = new org.apache.hadoop.fs.Path(stagingFolder);
+    FileSystem files = staged.getFileSystem(new Configuration());
+    Bundle bundle = new Bundle(Files.createDirectory(scratch.newPath("job")).resolve("bundle"));
+    FileUtil.copy(files, staged, bundle.directory().toFile(), false, files.getConf());
+    SubmittedJob job =
+        new SubmittedJob(
+            id,
+            new StageMaker(id, bundle, driverJar),
+            runner,
+            () -> files.delete(staged.getParent(), true));
     jobs.put(id, job);
     job.start();
     return job.status();
@@ -84,13 +108,13 @@ public final class Tracker extends NoCluster {
 
   @Override
   public String getSystemDir() {
-    return Bundle.local(scratch.directory()).toString();
+    return stagingRoot.toString();
   }
 
   /** A new one each time, since Hadoop refuses one that exists unless it knows its owner's name. */
   @Override
   public String getStagingAreaDir() {
-    return Bundle.local(scratch.newPath("staging")).toString();
+    return stagingRoot + "/staging-" + UUID.randomUUID();
   }
 
   private SubmittedJob find(JobID id) {

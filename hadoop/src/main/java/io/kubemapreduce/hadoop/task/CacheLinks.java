@@ -1,5 +1,7 @@
 package io.kubemapreduce.hadoop.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
@@ -57,7 +60,8 @@ final class CacheLinks implements Closeable {
       URI entry = URI.create(source);
       Path copy = bundle.links().resolve(Bundle.linkName(entry));
       reachable.add(
-          "file".equals(entry.getScheme())
+          requireNonNullElse(entry.getScheme(), FileSystem.getDefaultUri(settings).getScheme())
+                  .equals("file")
               ? copy.toUri() + (entry.getFragment() == null ? "" : "#" + entry.getRawFragment())
               : source);
       local.add(copy.toString());

@@ -25,6 +25,7 @@ public final class Counters {
   private final AtomicLong signsOfLife = new AtomicLong();
   private final HeavyKeys heavyKeys = new HeavyKeys();
   private volatile @Nullable String status;
+  private long groupRecords;
 
   /** Adds to a tally. Only one thread at a time writes each, so this takes no lock. */
   public void add(Tally tally, long amount) {
@@ -35,9 +36,19 @@ public final class Counters {
     return tallies.get(tally.ordinal());
   }
 
-  /** Counts a key of a reducer's input, with its records. */
-  public void addGroup(long records, Supplier<String> key) {
-    add(Tally.REDUCE_INPUT_RECORDS, records);
+  /** Counts a record of a reducer's input, as one of the present key's. */
+  public void addReduceRecord() {
+    add(Tally.REDUCE_INPUT_RECORDS, 1);
+    groupRecords++;
+  }
+
+  /** Counts the present key, if it has had a record. */
+  public void endGroup(Supplier<String> key) {
+    long records = groupRecords;
+    groupRecords = 0;
+    if (records == 0) {
+      return;
+    }
     add(Tally.REDUCE_INPUT_GROUPS, 1);
     if (heavyKeys.wants(records)) {
       heavyKeys.add(key.get(), records);

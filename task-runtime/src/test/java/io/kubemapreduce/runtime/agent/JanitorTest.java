@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,7 @@ class JanitorTest {
         new ConfigBuilder(Config.empty())
             .withMasterUrl(server.url("/"))
             .withRequestRetryBackoffLimit(0)
+            .withRequestTimeout(5_000)
             .build();
     kubernetes = new KubernetesClientBuilder().withConfig(config).build();
     directories = new JobDirectories(folder);
@@ -96,9 +98,7 @@ class JanitorTest {
     JobId current = startJob();
     storeOutput(JOB);
 
-    janitor.sweep();
-
-    assertThat(directories.list()).containsExactly(current);
+    sweepUntil(() -> assertThat(directories.list()).containsExactly(current));
   }
 
   @Test
@@ -140,12 +140,20 @@ class JanitorTest {
   }
 
   private void sweepUntilNothingIsLeft() {
+    sweepUntil(() -> assertThat(folder.resolve("jobs")).isEmptyDirectory());
+  }
+
+  /**
+   * The mock server now and then leaves a watch unanswered, and the next sweep then tries again.
+   */
+  private void sweepUntil(ThrowingRunnable check) {
     await()
+        .atMost(Duration.ofMinutes(2))
         .pollInterval(Duration.ofMillis(10))
         .untilAsserted(
             () -> {
               janitor.sweep();
-              assertThat(folder.resolve("jobs")).isEmptyDirectory();
+              check.run();
             });
   }
 }

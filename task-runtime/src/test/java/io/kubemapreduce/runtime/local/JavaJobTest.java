@@ -136,4 +136,29 @@ class JavaJobTest {
     assertThat(jobs.failure(JobRunner.java(ReadsValuesTwice.class) + "maxAttempts: 1"))
         .contains("reduce-00000", "only once", "at the key 7");
   }
+
+  static final class SlowOnOneKey implements Job {
+    @Override
+    public Pipeline<Integer, Text> define(TaskContext context) {
+      return Input.lines()
+          .<Integer, Text>map(Codecs.INT, Codecs.TEXT, (offset, line, out) -> out.emit(7, line))
+          .reduce(
+              (key, values, out) -> {
+                for (Text value : values) {
+                  Thread.sleep(100L * value.toInt());
+                }
+                out.write(key);
+              });
+    }
+  }
+
+  @Test
+  void readingOneKeysValuesCountsAsProgress() throws Exception {
+    jobs.write("in/numbers", "1\n".repeat(45));
+
+    assertThat(
+            jobs.output(
+                JobRunner.java(SlowOnOneKey.class) + "taskTimeoutSeconds: 3\nmaxAttempts: 1"))
+        .isEqualTo("7\n");
+  }
 }

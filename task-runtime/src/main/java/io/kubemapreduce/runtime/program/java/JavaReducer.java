@@ -34,7 +34,7 @@ final class JavaReducer<K, V> {
   private final boolean groupsByPrefix;
   private boolean hasRecord;
   private boolean isInGroup;
-  private long groupRecords;
+
   private @Nullable Values values;
 
   JavaReducer(Pipeline<K, V> pipeline, RecordCursor records, Counters counters, UserCode code) {
@@ -67,7 +67,7 @@ final class JavaReducer<K, V> {
           records.keyStart(),
           grouper.groupLength(records.bytes(), records.keyStart(), records.keyLength()));
       isInGroup = true;
-      groupRecords = 0;
+
       K key =
           pipeline
               .keyCodec()
@@ -78,7 +78,7 @@ final class JavaReducer<K, V> {
       while (isInGroup) {
         advance();
       }
-      counters.addGroup(groupRecords, () -> String.valueOf(key));
+      counters.endGroup(() -> String.valueOf(key));
     }
     reducer.cleanup(out);
   }
@@ -87,10 +87,10 @@ final class JavaReducer<K, V> {
   private void copyKeys(PartFile output) {
     Supplier<String> key = () -> new String(groupKey.array(), 0, groupKey.length(), UTF_8);
     try {
-      for (advance(); hasRecord; counters.addGroup(groupRecords, key)) {
+      for (advance(); hasRecord; counters.endGroup(key)) {
         groupKey.clear();
         groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
-        groupRecords = 0;
+
         do {
           output.writeLine(records.bytes(), records.keyStart(), records.keyLength());
           advance();
@@ -101,7 +101,13 @@ final class JavaReducer<K, V> {
     }
   }
 
+  /**
+   * Counts the record that it leaves, which also shows that a reducer is alive inside one huge key.
+   */
   private void advance() {
+    if (hasRecord) {
+      counters.addReduceRecord();
+    }
     try {
       hasRecord = records.next();
     } catch (IOException e) {
@@ -112,7 +118,6 @@ final class JavaReducer<K, V> {
             && (groupsByPrefix
                 ? records.keyStartsWith(groupKey.array(), groupKey.length())
                 : records.hasKey(groupKey.array(), 0, groupKey.length()));
-    groupRecords++;
   }
 
   /** The values of one key. Misuse throws, since it would otherwise give a wrong answer quietly. */

@@ -21,7 +21,6 @@ final class AggregateReducer {
   private ByteSink held = new ByteSink();
   private ByteSink spare = new ByteSink();
   private boolean hasRecord;
-  private long groupRecords;
 
   AggregateReducer(
       Aggregator aggregator, LineCodec codec, RecordCursor records, Counters counters) {
@@ -37,11 +36,11 @@ final class AggregateReducer {
     while (hasRecord) {
       key.clear();
       key.write(records.bytes(), records.keyStart(), keyLength());
-      groupRecords = 0;
+
       BigDecimal answer = aggregator.countsDistinct() ? countDistinct() : fold();
       line.clear();
       codec.decode(key.array(), 0, key.length(), line);
-      counters.addGroup(groupRecords, () -> new String(line.array(), 0, line.length(), UTF_8));
+      counters.endGroup(() -> new String(line.array(), 0, line.length(), UTF_8));
       output.accept(line, answer);
     }
   }
@@ -83,8 +82,10 @@ final class AggregateReducer {
   }
 
   private boolean advance() throws IOException {
+    if (hasRecord) {
+      counters.addReduceRecord();
+    }
     hasRecord = records.next();
-    groupRecords++;
     return hasRecord;
   }
 }

@@ -14,7 +14,6 @@ final class ReduceLines implements LineSource {
   private final LineCodec codec;
   private final Counters counters;
   private final ByteSink lastKey = new ByteSink();
-  private long groupRecords;
 
   ReduceLines(RecordCursor records, LineCodec codec, Counters counters) {
     this.codec = codec;
@@ -36,15 +35,11 @@ final class ReduceLines implements LineSource {
       lastKey.clear();
       lastKey.write(out.array(), keyStart, keyLength);
     }
-    groupRecords++;
+    counters.addReduceRecord();
     return true;
   }
 
   private void endGroup() {
-    if (groupRecords > 0) {
-      counters.addGroup(
-          groupRecords, () -> new String(lastKey.array(), 0, lastKey.length(), UTF_8));
-    }
-    groupRecords = 0;
+    counters.endGroup(() -> new String(lastKey.array(), 0, lastKey.length(), UTF_8));
   }
 }
