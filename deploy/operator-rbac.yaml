@@ -23,6 +23,10 @@ rules:
   - apiGroups: [""]
     resources: [nodes, events]
     verbs: [list, watch]
+  # A job's phases and retries, for kubectl describe.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, get, patch, update]
   # The annotations that keep an autoscaler from removing a node with map output.
   - apiGroups: [""]
     resources: [nodes]
