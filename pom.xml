@@ -27,6 +27,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests that would take the usual run past half an hour. -->
+    <excludedGroups>extended</excludedGroups>
     <fabric8.version>7.9.0</fabric8.version>
     <hadoop.version>3.5.0</hadoop.version>
     <!-- The latest release whose examples and streaming jars are published. -->
@@ -204,6 +206,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>extended</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Linters on all code, and type checks on the source. -->
     <profile>
       <id>checks</id>

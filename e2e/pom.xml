@@ -106,6 +106,8 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
+              <!-- Leaves the cores to the cluster. -->
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               <properties>
                 <!-- A test spends most of its time waiting for pods. -->
                 <configurationParameters>
