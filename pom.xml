@@ -19,6 +19,7 @@
     <module>examples</module>
     <module>operator</module>
     <module>cli</module>
+    <module>hadoop-tests</module>
     <module>benchmarks</module>
     <module>e2e</module>
   </modules>

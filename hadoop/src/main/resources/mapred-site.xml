@@ -4,6 +4,5 @@
   <property><name>mapreduce.client.completion.pollinterval</name><value>50</value></property>
   <property><name>mapreduce.client.progressmonitor.pollinterval</name><value>50</value></property>
   <property><name>mapreduce.client.libjars.wildcard</name><value>false</value></property>
-  <property><name>mapreduce.job.working.dir</name><value>${kmr.home}</value></property>
   <property><name>mapreduce.fileoutputcommitter.algorithm.version</name><value>1</value></property>
 </configuration>

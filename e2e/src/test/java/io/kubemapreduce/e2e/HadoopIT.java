@@ -7,28 +7,22 @@ import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
-import java.net.JarURLConnection;
-import java.net.URL;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Hadoop's examples jar, as published, with its driver in a pod and its files in MinIO. */
+/** Hadoop programs, with their driver in a pod and their files in MinIO. */
 @ExtendWith(TestbedExtension.class)
 class HadoopIT {
   private final Testbed testbed;
+  private final HadoopExamples examples;
   private final Bucket bucket;
 
   HadoopIT(Testbed testbed) throws Exception {
     this.testbed = testbed;
-    bucket = testbed.bucket("hadoop");
-    URL example = getClass().getResource("/org/apache/hadoop/examples/WordCount.class");
-    bucket.put(
-        "examples.jar",
-        Files.readAllBytes(
-            Path.of(((JarURLConnection) example.openConnection()).getJarFileURL().toURI())));
+    examples = new HadoopExamples(testbed, "hadoop");
+    bucket = examples.bucket();
   }
 
   @Test
@@ -37,9 +31,7 @@ class HadoopIT {
     bucket.put("words/a", corpus.next(1 << 20));
     bucket.put("words/b", corpus.next(1 << 20));
 
-    AppliedJob job =
-        example(
-            "wordcount", "-Dmapreduce.job.reduces=2", "s3a://hadoop/words", "s3a://hadoop/counts");
+    AppliedJob job = examples.start("wordcount -Dmapreduce.job.reduces=2 ~/words ~/counts");
     JobStatus status = job.awaitSuccess();
 
     assertThat(bucket.outputLines("counts").stream().sorted().toList())
@@ -50,10 +42,11 @@ class HadoopIT {
   }
 
   @Test
+  @Tag("extended")
   void grepChainsTwoJobsThroughARelativePath() throws Exception {
     bucket.put("lines/a", "a river and a road\nthe river\n");
 
-    AppliedJob job = example("grep", "s3a://hadoop/lines", "s3a://hadoop/found", "r[a-z]+");
+    AppliedJob job = examples.start("grep ~/lines ~/found r[a-z]+");
     job.awaitMessage("Job 2 (grep-sort)");
     job.awaitSuccess();
 
@@ -62,19 +55,7 @@ class HadoopIT {
   }
 
   @Test
-  void teraSortValidates() throws Exception {
-    JobStatus made = example("teragen", "20000", "s3a://hadoop/rows").awaitSuccess();
-    example("terasort", "-Dmapreduce.job.reduces=2", "s3a://hadoop/rows", "s3a://hadoop/sorted")
-        .awaitSuccess();
-    example("teravalidate", "s3a://hadoop/sorted", "s3a://hadoop/report").awaitSuccess();
-
-    long checksum =
-        made.counters().get("org.apache.hadoop.examples.terasort.TeraGen$Counters.CHECKSUM");
-    assertThat(bucket.outputLines("report"))
-        .containsExactly("checksum\t" + Long.toHexString(checksum));
-  }
-
-  @Test
+  @Tag("extended")
   void streamingKeepsHadoopsQuirks() throws Exception {
     bucket.put("letters", "b\na\n");
 
@@ -95,16 +76,7 @@ class HadoopIT {
 
   @Test
   void aDriverThatFailsSaysWhy() {
-    assertThat(example("wordmean", "s3a://hadoop/absent", "s3a://hadoop/mean").awaitFailure())
+    assertThat(examples.start("wordmean ~/absent ~/mean").awaitFailure())
         .contains("Input path does not exist", "hadoop/absent");
-  }
-
-  private AppliedJob example(String... arguments) {
-    return testbed.apply(
-        "hadoop-" + arguments[0],
-        Testbed.STORAGE
-            + "hadoop: {jar: 's3://hadoop/examples.jar', args: ['"
-            + String.join("', '", arguments)
-            + "']}");
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.hadoop.client.EngineProvider;
 import io.kubemapreduce.hadoop.client.Tracker;
+import io.kubemapreduce.hadoop.fs.Home;
 import io.kubemapreduce.hadoop.fs.StoreFileSystem;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.hadoop.task.HadoopProgram;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.jar.JarFile;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ShutdownHookManager;
@@ -78,10 +78,9 @@ public final class HadoopGuest implements Guest {
   }
 
   private static void goHome(org.apache.hadoop.fs.Path home) throws IOException {
-    FileSystem files = home.getFileSystem(new Configuration());
-    files.setWorkingDirectory(home);
-    System.setProperty("kmr.defaultFileSystem", files.getUri().toString());
-    System.setProperty("kmr.home", home.toString());
+    Configuration settings = new Configuration();
+    Home.set(home, settings);
+    System.setProperty("kmr.defaultFileSystem", home.getFileSystem(settings).getUri().toString());
   }
 
   private static Method mainOf(Launch launch, ClassLoader loader) throws IOException {

@@ -8,9 +8,11 @@ import io.kubemapreduce.runtime.input.InputFile;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,20 +52,20 @@ final class StageMaker {
   /** The job's own committer, unless the engine commits. */
   final @Nullable OutputCommitter committer;
 
+  private final URLClassLoader loader;
   private int classPathEntries;
 
   StageMaker(JobID id, Bundle bundle, @Nullable Path driverJar) throws IOException {
     this.bundle = bundle;
     settings = bundle.readSettings(Thread.currentThread().getContextClassLoader());
     settings.set(MRJobConfig.ID, id.toString());
-    // These two refer to properties of the driver's process, which a worker's lacks.
-    Stream.of(FileSystem.FS_DEFAULT_NAME_KEY, MRJobConfig.WORKING_DIR)
-        .forEach(name -> settings.set(name, settings.get(name)));
     Unsupported.refuseIn(settings);
+    // These two depend on the driver's process, so the tasks get the answers.
+    FileSystem.setDefaultUri(settings, FileSystem.getDefaultUri(settings));
+    settings.setWorkingDirectory(settings.getWorkingDirectory());
     gatherFiles(driverJar);
-    settings.setClassLoader(
-        JarLoader.of(
-            Bundle.childrenOf(bundle.classPath()), bundle.directory().resolveSibling("unpacked")));
+    loader = JarLoader.of(Bundle.childrenOf(bundle.classPath()), unpackedJars());
+    settings.setClassLoader(loader);
     OutputCommitter own = committerOf(id);
     Optional<String> output = outputForEngine(own);
     committer = output.isPresent() ? null : own;
@@ -84,6 +86,24 @@ final class StageMaker {
             backsUp,
             output.orElse(null),
             splits());
+  }
+
+  /**
+   * Frees the disk of a job that has ended, since a driver may run hundreds. The client may still
+   * read the settings.
+   */
+  void discardFiles() throws IOException {
+    loader.close();
+    Scratch.deleteTree(unpackedJars());
+    for (Path entry : Bundle.childrenOf(bundle.directory())) {
+      if (!entry.equals(bundle.settingsFile())) {
+        Scratch.deleteTree(entry);
+      }
+    }
+  }
+
+  private Path unpackedJars() {
+    return bundle.directory().resolveSibling("unpacked");
   }
 
   private OutputCommitter committerOf(JobID id) throws IOException {
@@ -187,6 +207,7 @@ final class StageMaker {
     } else {
       FileUtil.unTar(archive.toFile(), link.toFile());
     }
+    Files.delete(archive);
     return link;
   }
 

@@ -116,8 +116,9 @@ final class SubmittedJob {
       } else if (committer != null) {
         committer.abortJob(context, JobStatus.State.FAILED);
       }
+      made.discardFiles();
       progress = end;
-    } catch (IOException | InterruptedException | RuntimeException e) {
+    } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
       progress = progress.failed(Causes.describe(e));
     }
   }

@@ -3,6 +3,7 @@ package io.kubemapreduce.hadoop.client;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
@@ -28,10 +29,11 @@ final class Unsupported {
           Map.entry("mapreduce.map.java.opts", "(?!.*-D).*"),
           Map.entry("mapreduce.reduce.java.opts", "(?!.*-D).*"),
           Map.entry("mapred.child.java.opts", "(?!.*-D).*"),
-          Map.entry("fs.s3a.endpoint", ""),
-          Map.entry("fs.s3a.access.key", ""),
-          Map.entry("fs.s3a.encryption.algorithm", ""),
-          Map.entry("fs.s3a.server-side-encryption-algorithm", ""));
+          Map.entry("mapreduce.job.encrypted-intermediate-data", "false"));
+
+  /** What {@code spec.storage} decides, for all buckets or for one. */
+  private static final String STORAGE =
+      "^fs\\.s3a\\.(bucket\\..+\\.)?(endpoint|access\\.key|secret\\.key|assumed\\.role\\.arn|encryption\\.algorithm|server-side-encryption-algorithm)$";
 
   private Unsupported() {}
 
@@ -39,9 +41,17 @@ final class Unsupported {
     for (Map.Entry<String, String> setting : new TreeMap<>(HARMLESS).entrySet()) {
       String value = settings.getTrimmed(setting.getKey());
       if (value != null && !value.matches(setting.getValue())) {
-        throw new IOException(
-            "The setting " + setting.getKey() + " is not supported; see docs/hadoop.md.");
+        throw refusal(setting.getKey());
       }
     }
+    for (String name : new TreeSet<>(settings.getValByRegex(STORAGE).keySet())) {
+      if (!settings.getTrimmed(name, "").isEmpty()) {
+        throw refusal(name);
+      }
+    }
+  }
+
+  private static IOException refusal(String name) {
+    return new IOException("The setting " + name + " is not supported; see docs/hadoop.md.");
   }
 }

@@ -2,6 +2,7 @@ package io.kubemapreduce.hadoop.fs;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.storage.Listing;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
@@ -32,7 +33,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code s3a://} on the engine's S3 client, with the endpoint and the keys of {@code spec.storage}.
- * A folder exists while it holds a file.
+ * A folder exists while it holds a file. The engine's own files do not count, so that a driver that
+ * starts again is not stopped by the journal of its first run.
+ *
+ * <p>A task's output folder is on the local disk, and programs ask the default file system for it.
+ * So this passes {@code file:} paths on.
  */
 public final class StoreFileSystem extends FileSystem {
   private static final long BLOCK_BYTES = 64 << 20;
@@ -56,6 +61,19 @@ public final class StoreFileSystem extends FileSystem {
     setConf(settings);
     uri = URI.create(name.getScheme() + "://" + name.getAuthority());
     workingDirectory = new Path(uri + "/");
+    Home.enter(this);
+  }
+
+  @Override
+  protected void checkPath(Path path) {
+    if (!isLocal(path)) {
+      super.checkPath(path);
+    }
+  }
+
+  @Override
+  public Path makeQualified(Path path) {
+    return isLocal(path) ? path : super.makeQualified(path);
   }
 
   @Override
@@ -85,6 +103,9 @@ public final class StoreFileSystem extends FileSystem {
 
   @Override
   public FSDataInputStream open(Path path, int bufferBytes) throws IOException {
+    if (isLocal(path)) {
+      return disk().open(path, bufferBytes);
+    }
     Location location = locationOf(path);
     StoredFile file = store(location).stat(location).orElseThrow(() -> missing(path));
     return new FSDataInputStream(
@@ -101,6 +122,9 @@ public final class StoreFileSystem extends FileSystem {
       long blockBytes,
       Progressable progress)
       throws IOException {
+    if (isLocal(path)) {
+      return disk().create(path, overwrite, bufferBytes);
+    }
     Location location = locationOf(path);
     if (!overwrite && exists(path)) {
       throw new org.apache.hadoop.fs.FileAlreadyExistsException(path + " already exists");
@@ -126,6 +150,9 @@ public final class StoreFileSystem extends FileSystem {
 
   @Override
   public boolean delete(Path path, boolean recursive) throws IOException {
+    if (isLocal(path)) {
+      return disk().delete(path, recursive);
+    }
     Location location = locationOf(path);
     Store store = store(location);
     List<StoredFile> files = new ArrayList<>();
@@ -143,8 +170,11 @@ public final class StoreFileSystem extends FileSystem {
 
   @Override
   public FileStatus[] listStatus(Path path) throws IOException {
+    if (isLocal(path)) {
+      return disk().listStatus(path);
+    }
     Location location = locationOf(path);
-    Listing listing = store(location).children(location, "", any -> true);
+    Listing listing = store(location).children(location, "", StoreFileSystem::isShown);
     if (listing.isEmpty()) {
       return Stream.of(getFileStatus(path)).filter(FileStatus::isFile).toArray(FileStatus[]::new);
     }
@@ -156,13 +186,19 @@ public final class StoreFileSystem extends FileSystem {
   }
 
   @Override
-  public boolean mkdirs(Path path, FsPermission permission) {
+  public boolean mkdirs(Path path, FsPermission permission) throws IOException {
+    if (isLocal(path)) {
+      return disk().mkdirs(path);
+    }
     madeFolders.add(locationOf(path));
     return true;
   }
 
   @Override
   public FileStatus getFileStatus(Path path) throws IOException {
+    if (isLocal(path)) {
+      return disk().getFileStatus(path);
+    }
     Location location = locationOf(path);
     Optional<StoredFile> file = store(location).stat(location);
     if (file.isPresent()) {
@@ -170,7 +206,7 @@ public final class StoreFileSystem extends FileSystem {
     }
     if (location.key().isEmpty()
         || madeFolders.contains(location)
-        || store(location).anyChild(location, any -> true).isPresent()) {
+        || store(location).anyChild(location, StoreFileSystem::isShown).isPresent()) {
       return folderStatus(location);
     }
     throw missing(path);
@@ -198,5 +234,17 @@ public final class StoreFileSystem extends FileSystem {
 
   private static FileNotFoundException missing(Path path) {
     return new FileNotFoundException(path + " does not exist");
+  }
+
+  private static boolean isShown(String name) {
+    return !name.equals(OutputFolder.PRIVATE_FOLDER);
+  }
+
+  private static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  private FileSystem disk() throws IOException {
+    return getLocal(getConf());
   }
 }

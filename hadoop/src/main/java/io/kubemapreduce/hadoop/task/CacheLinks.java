@@ -29,14 +29,14 @@ final class CacheLinks implements Closeable {
     List<Path> targets = Bundle.childrenOf(bundle.links());
     for (Path target : targets) {
       Path link = target.getFileName();
-      if (Files.exists(link)
-          && !(Files.isRegularFile(link)
-              && Files.isRegularFile(target)
-              && Files.mismatch(link, target) < 0)) {
+      if (isLeftOver(link)) {
+        Files.delete(link);
+      }
+      if (Files.exists(link) && !hasSameContent(link, target)) {
         throw new FatalException(
             "The job's tasks need "
                 + link
-                + " in the working directory, where something else has that name; run it from another directory.");
+                + " in the working directory, where something else has that name; choose another with PATH#NAME, or run the job from another directory.");
       }
     }
     for (Path target : targets) {
@@ -51,6 +51,26 @@ final class CacheLinks implements Closeable {
     for (Path link : made) {
       Files.deleteIfExists(link);
     }
+  }
+
+  /** Whether this is the link of a run that was killed, to files that have gone since. */
+  private static boolean isLeftOver(Path link) throws IOException {
+    return Files.isSymbolicLink(link)
+        && !Files.exists(link)
+        && Files.readSymbolicLink(link).endsWith(Path.of("links").resolve(link));
+  }
+
+  /** Whether the tasks would find all of the cache's entry in what is there already. */
+  private static boolean hasSameContent(Path present, Path entry) throws IOException {
+    if (!Files.isDirectory(entry)) {
+      return Files.isRegularFile(present) && Files.mismatch(present, entry) < 0;
+    }
+    for (Path child : Bundle.childrenOf(entry)) {
+      if (!hasSameContent(present.resolve(child.getFileName()), child)) {
+        return false;
+      }
+    }
+    return Files.isDirectory(present);
   }
 
   private static void localise(Bundle bundle, JobConf settings, String sources, String copies) {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.task;
 
+import io.kubemapreduce.hadoop.fs.Home;
 import io.kubemapreduce.runtime.input.SplitReader;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
@@ -34,8 +35,7 @@ public final class HadoopProgram implements Guest.Loaded {
     job = bundle.readSettings(loader);
     splits = bundle.readSplits(job);
     links = new CacheLinks(bundle, job);
-    org.apache.hadoop.fs.Path home = job.getWorkingDirectory();
-    home.getFileSystem(job).setWorkingDirectory(home);
+    Home.set(job.getWorkingDirectory(), job);
   }
 
   @Override
@@ -91,7 +91,9 @@ public final class HadoopProgram implements Guest.Loaded {
 
   @Override
   public void close() throws IOException {
-    links.close();
+    try (loader) {
+      links.close();
+    }
   }
 
   private TaskSplitMetaInfo splitOf(AttemptContext context) {

@@ -113,9 +113,7 @@ final class HadoopTask {
         work = FileOutputCommitter.getTaskAttemptPath(context(), work);
         work.getFileSystem(settings).mkdirs(work);
       }
-      settings.set(
-          MRJobConfig.TASK_OUTPUT_DIR,
-          ownOutput != null ? work.toUri().getPath() : work.toString());
+      settings.set(MRJobConfig.TASK_OUTPUT_DIR, work.toString());
     }
     committer.setupTask(context());
     return committer;

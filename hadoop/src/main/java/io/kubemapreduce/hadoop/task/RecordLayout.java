@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.sort.KeyPartitioner;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.streaming.PipeCombiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,12 @@ final class RecordLayout implements KeyPartitioner {
                 ? MRJobConfig.PARTITIONER_CLASS_ATTR
                 : "mapred.partitioner.class",
             "");
+    // Streaming cuts a combiner's lines by the reducer's rules. That may change a key, which must
+    // stay in its partition.
+    boolean keepsKeys = !PipeCombiner.class.getName().equals(settings.get("mapred.combiner.class"));
     boolean hashesText =
         form == KeyForm.TEXT
+            && keepsKeys
             && partitioner.matches(
                 "|org\\.apache\\.hadoop\\.mapred(uce)?\\.lib\\.(partition\\.)?HashPartitioner");
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(settings.getNumReduceTasks() - 1);

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.coordinator;
 
+import com.google.common.base.Ascii;
 import io.kubemapreduce.crds.sync.NodeView;
 import java.util.List;
 
@@ -14,6 +15,7 @@ final class HostNames {
         .filter(
             node ->
                 hosts.stream()
+                    .map(Ascii::toLowerCase)
                     .anyMatch(
                         host ->
                             host.equals(node)

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
  * </pre>
  */
 public final class OutputFolder {
-  private static final String PRIVATE_FOLDER = "_kmr";
+  public static final String PRIVATE_FOLDER = "_kmr";
   private static final int REQUESTS_AT_ONCE = 16;
 
   private final Store store;
