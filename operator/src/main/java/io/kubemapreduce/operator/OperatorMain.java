@@ -1,6 +1,7 @@
 package io.kubemapreduce.operator;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -8,16 +9,30 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Constants;
 import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.operator.monitor.ControllerMetrics;
+import io.kubemapreduce.operator.monitor.MonitorServer;
 import io.kubemapreduce.operator.pod.JobSecrets;
 import io.kubemapreduce.operator.pod.PodFactory;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the operator in its pod. */
 public final class OperatorMain {
   private static final String POD_NAME_VARIABLE = "KMR_POD_NAME";
+  private static final String NAMESPACES_VARIABLE = "KMR_WATCH_NAMESPACES";
   private static final String OPERATOR_CONTAINER = "operator";
 
   private OperatorMain() {}
@@ -30,18 +45,61 @@ public final class OperatorMain {
     PodFactory pods = new PodFactory(ownImage(client), installation.topologyLabel());
 
     JobReconciler reconciler = new JobReconciler(namespace, installation, pods, secrets);
+    PrometheusMeterRegistry registry = startMetrics();
+    ControllerMetrics metrics = new ControllerMetrics(registry);
+    Runnable lead =
+        () -> {
+          metrics.noteLead();
+          reconciler.lead();
+        };
     LeaderElectionConfiguration election =
         LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration("kmr-operator")
             .withLeaseNamespace(namespace)
-            .withLeaderCallbacks(new LeaderCallbacks(reconciler::lead, () -> {}, leader -> {}))
+            .withLeaderCallbacks(new LeaderCallbacks(lead, () -> {}, leader -> {}))
             .build();
     Operator operator =
         new Operator(
             settings ->
-                settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
-    operator.register(reconciler);
+                settings
+                    .withKubernetesClient(client)
+                    .withLeaderElectionConfiguration(election)
+                    .withMetrics(metrics));
+    Set<String> watched = watchedNamespaces(System.getenv(NAMESPACES_VARIABLE));
+    operator.register(reconciler, settings -> settings.settingNamespaces(watched));
     operator.start();
-    Thread.currentThread().join();
+    MonitorServer monitor =
+        new MonitorServer(
+            new InetSocketAddress(PodContract.METRICS_PORT),
+            registry,
+            () -> brokenWatches(operator));
+    try (monitor) {
+      Thread.currentThread().join();
+    }
+  }
+
+  /** Reads names that are separated by commas. None means all namespaces. */
+  static Set<String> watchedNamespaces(@Nullable String list) {
+    Set<String> names =
+        Stream.of(requireNonNullElse(list, "").split(",", -1))
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toSet());
+    return names.isEmpty() ? Constants.WATCH_ALL_NAMESPACE_SET : names;
+  }
+
+  /** Returns a registry that also gets what any class counts through {@link Metrics}. */
+  private static PrometheusMeterRegistry startMetrics() {
+    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Metrics.addRegistry(registry);
+    new JvmMemoryMetrics().bindTo(registry);
+    return registry;
+  }
+
+  private static List<String> brokenWatches(Operator operator) {
+    return operator.getRuntimeInfo().unhealthyEventSources().values().stream()
+        .flatMap(sources -> sources.keySet().stream())
+        .sorted()
+        .toList();
   }
 
   /** Jobs run the operator's image by default, so an installation names its image only once. */

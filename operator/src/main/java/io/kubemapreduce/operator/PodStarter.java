@@ -27,6 +27,7 @@ import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
 import io.kubemapreduce.operator.status.Statuses;
+import io.micrometer.core.instrument.Metrics;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Map;
@@ -199,6 +200,8 @@ final class PodStarter {
         .ifPresent(
             created -> {
               cache.remember(created);
+              String role = created.getMetadata().getLabels().get(Labels.ROLE);
+              Metrics.counter("kmr.pods.started", "role", role).increment();
               LOG.info(
                   "Created pod {}/{}",
                   created.getMetadata().getNamespace(),

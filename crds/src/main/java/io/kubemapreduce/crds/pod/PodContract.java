@@ -8,6 +8,14 @@ public final class PodContract {
   /** Where an agent serves people, through the API server's proxy. */
   public static final int DATASET_PORT = 7072;
 
+  /** Where the operator and the agents serve {@link #METRICS_PATH}, with no token. */
+  public static final int METRICS_PORT = 7073;
+
+  public static final String METRICS_PATH = "/metrics";
+
+  /** Prometheus's text format. */
+  public static final String METRICS_CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
   /** The labels of the agents' pods. */
   public static final String AGENT_SELECTOR = "app.kubernetes.io/component=agent";
 

@@ -13,6 +13,9 @@ interface Cluster extends AutoCloseable {
   /** Returns the program to run as kubectl. */
   String kubectl();
 
+  /** Returns the program to run as helm. */
+  String helm();
+
   /** Returns MinIO's URL, as this machine reaches it. */
   String s3Endpoint();
 

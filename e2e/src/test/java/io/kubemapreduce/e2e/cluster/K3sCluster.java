@@ -9,9 +9,9 @@ import org.testcontainers.containers.Network;
 import org.testcontainers.k3s.K3sContainer;
 import org.testcontainers.utility.DockerImageName;
 
-/** One k3s node and MinIO, in Docker. It needs docker and kubectl on the path. */
+/** One k3s node and MinIO, in Docker. It needs docker, kubectl and helm on the path. */
 final class K3sCluster implements Cluster {
-  /** As in {@code deploy/kustomization.yaml}. */
+  /** As in {@code deploy/chart/values.yaml}. */
   private static final String IMAGE = "localhost/kube-mapreduce:dev";
 
   private static final String MINIO_SERVICE =
@@ -58,6 +58,11 @@ final class K3sCluster implements Cluster {
   }
 
   @Override
+  public String helm() {
+    return "helm";
+  }
+
+  @Override
   public String s3Endpoint() {
     return minio.getS3URL();
   }
@@ -94,10 +99,6 @@ final class K3sCluster implements Cluster {
     Kubectl kubectl = new Kubectl(this);
     kubectl.apply(MINIO_SERVICE.formatted(minioAddress)).orFail();
     kubectl.run("apply -f e2e/minio-secret.yaml").orFail();
-    kubectl.run("apply -k e2e/install").orFail();
-    kubectl
-        .run(
-            "rollout status --timeout=5m -n kube-mapreduce deployment/kmr-operator daemonset/kmr-agent")
-        .orFail();
+    new Helm(this).install(Helm.CHART).orFail();
   }
 }

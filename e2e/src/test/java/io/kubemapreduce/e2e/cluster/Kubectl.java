@@ -1,5 +1,7 @@
 package io.kubemapreduce.e2e.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +20,13 @@ public final class Kubectl {
 
   public Command.Result apply(String yaml) {
     return run("apply -f -", yaml);
+  }
+
+  /** Whether the user may do that, such as "get pods -n team". */
+  public boolean may(String user, String action) {
+    List<String> answer = run("auth can-i " + action + " --as=" + user).output().lines().toList();
+    assertThat(answer).containsAnyOf("yes", "no");
+    return answer.contains("yes");
   }
 
   private Command.Result run(String arguments, String input) {

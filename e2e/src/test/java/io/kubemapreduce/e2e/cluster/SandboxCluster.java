@@ -45,6 +45,11 @@ final class SandboxCluster implements Cluster {
   }
 
   @Override
+  public String helm() {
+    return inEnvironment("command -v helm");
+  }
+
+  @Override
   public String s3Endpoint() {
     return "http://127.0.0.1:19000";
   }

@@ -60,6 +60,10 @@ public final class Testbed implements AutoCloseable {
     return kubectl;
   }
 
+  public Helm helm() {
+    return new Helm(cluster);
+  }
+
   public KubernetesClient client() {
     return client;
   }

@@ -56,7 +56,10 @@ public final class ClusterCache {
                 .withLabelSelector(PodContract.AGENT_SELECTOR)
                 .build(),
             context);
-    nodes = new InformerEventSource<>(passive(Node.class, "nodes").build(), context);
+    // A watch that names no namespace follows those of the jobs, but nodes are in none.
+    nodes =
+        new InformerEventSource<>(
+            passive(Node.class, "nodes").withWatchAllNamespaces().build(), context);
     mountFailures =
         new InformerEventSource<>(
             passive(Event.class, "mount-failures")

@@ -6,9 +6,11 @@ import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.micrometer.core.instrument.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -22,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one sync call. A coordinator runs the user's image, so nothing about its answer is taken on
@@ -60,7 +63,19 @@ final class SyncClient {
     return exchange
         .thenApply(response -> parse(response.statusCode(), body.toByteArray()))
         .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-        .whenComplete((response, failure) -> exchange.cancel(true));
+        .whenComplete(
+            (response, failure) -> {
+              exchange.cancel(true);
+              Metrics.counter("kmr.syncs", "outcome", outcomeOf(failure)).increment();
+            });
+  }
+
+  /** A closed port is told apart, because every coordinator has one for a moment as it starts. */
+  private static String outcomeOf(@Nullable Throwable failure) {
+    if (failure == null) {
+      return "answered";
+    }
+    return failure.getCause() instanceof ConnectException ? "refused" : "failed";
   }
 
   private static void append(ByteArrayOutputStream body, byte[] bytes) {

@@ -39,6 +39,7 @@ public final class Agent implements Server.Handler {
   private final JobDirectories jobs;
   private final Datasets datasets;
   private final BlockCache cache;
+  private final Traffic traffic = new Traffic();
 
   public Agent(byte[] signingKey, JobDirectories jobs, Datasets datasets, BlockCache cache) {
     this.signingKey = signingKey.clone();
@@ -47,12 +48,26 @@ public final class Agent implements Server.Handler {
     this.cache = cache;
   }
 
+  /** Returns what serves this agent's metrics. */
+  public Server.Handler metrics() {
+    return new MetricsRoute(traffic, jobs, cache);
+  }
+
   @Override
   public void handle(Exchange exchange) throws IOException {
     if (exchange.path().equals(PodContract.HEALTH_PATH)) {
       exchange.reply("ok");
       return;
     }
+    try {
+      route(exchange);
+    } catch (IOException | RuntimeException e) {
+      traffic.add(Traffic.Item.FAILED_REQUESTS, 1);
+      throw e;
+    }
+  }
+
+  private void route(Exchange exchange) throws IOException {
     List<String> path = exchange.segments();
     if (path.size() < 5 || !path.get(0).equals("jobs")) {
       throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
@@ -64,10 +79,11 @@ public final class Agent implements Server.Handler {
       case AgentApi.FETCH -> fetch(job, exchange.json(AgentApi.Fetch.class), exchange);
       case AgentApi.FIND -> find(job, exchange.json(AgentApi.Find.class), exchange);
       case AgentApi.READ -> read(job, exchange.json(AgentApi.Read.class), exchange);
-      case AgentApi.SPANS -> new CacheRoutes(cache, job.namespace()).spans(exchange);
-      case AgentApi.BLOCK -> new CacheRoutes(cache, job.namespace()).block(exchange);
+      case AgentApi.SPANS -> new CacheRoutes(cache, traffic, job.namespace()).spans(exchange);
+      case AgentApi.BLOCK -> new CacheRoutes(cache, traffic, job.namespace()).block(exchange);
       case AgentApi.KEEP ->
-          new CacheRoutes(cache, job.namespace()).keep(path.subList(5, path.size()), exchange);
+          new CacheRoutes(cache, traffic, job.namespace())
+              .keep(path.subList(5, path.size()), exchange);
       default -> throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
     }
   }
@@ -84,6 +100,7 @@ public final class Agent implements Server.Handler {
           exchange.body()); // The sender hears no refusal before it has sent it all.
       throw e;
     }
+    traffic.add(Traffic.Item.MAP_OUTPUT_RECEIVED_BYTES, exchange.contentLength());
     exchange.reply("ok");
   }
 
@@ -109,6 +126,7 @@ public final class Agent implements Server.Handler {
         out.writeLong(segment.map(Segment::length).orElse(AgentApi.LOST));
         if (segment.isPresent()) {
           send(segment.get(), out);
+          traffic.add(Traffic.Item.MAP_OUTPUT_SERVED_BYTES, segment.get().length());
         }
       }
     }
@@ -135,7 +153,7 @@ public final class Agent implements Server.Handler {
         OutputStream out =
             new BufferedOutputStream(
                 exchange.replyWithBytes(request.end() - request.start()), BUFFER_BYTES)) {
-      in.transferTo(out);
+      traffic.add(Traffic.Item.DATASET_SERVED_BYTES, in.transferTo(out));
     }
   }
 

@@ -60,6 +60,14 @@ public final class BlockCache {
     }
   }
 
+  long capBytes() {
+    return capBytes;
+  }
+
+  synchronized long usedBytes() {
+    return chargedBytes;
+  }
+
   synchronized List<NodeCaches.Span> spans(String namespace, String key) throws IOException {
     Path folder = folderOf(namespace, key);
     if (!Files.isDirectory(folder)) {

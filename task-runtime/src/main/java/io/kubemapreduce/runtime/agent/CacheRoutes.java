@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Serves a node's {@link BlockCache} to a job whose token has been checked. */
-record CacheRoutes(BlockCache cache, String namespace) {
+record CacheRoutes(BlockCache cache, Traffic traffic, String namespace) {
   void spans(Exchange exchange) throws IOException {
     List<String> keys = exchange.json(AgentApi.CachedKeys.class).keys();
     checkArgument(keys.size() <= CacheHolders.MAX_KEYS_PER_REQUEST, "too many keys");
@@ -30,13 +30,14 @@ record CacheRoutes(BlockCache cache, String namespace) {
   void block(Exchange exchange) throws IOException {
     AgentApi.FindBlock request = exchange.json(AgentApi.FindBlock.class);
     Optional<FileChannel> found = cache.open(namespace, request.key(), request.offset());
+    traffic.add(found.isPresent() ? Traffic.Item.CACHE_HITS : Traffic.Item.CACHE_MISSES, 1);
     if (found.isEmpty()) {
       exchange.replyWithBytes(0).close();
       return;
     }
     try (FileChannel block = found.get();
         OutputStream out = exchange.replyWithBytes(block.size())) {
-      Channels.newInputStream(block).transferTo(out);
+      traffic.add(Traffic.Item.CACHE_SERVED_BYTES, Channels.newInputStream(block).transferTo(out));
     }
   }
 

@@ -1,5 +1,8 @@
 package io.kubemapreduce.runtime.agent;
 
+import static com.google.common.io.Files.fileTraverser;
+
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.AtomicLongMap;
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.pod.JobId;
@@ -8,6 +11,7 @@ import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +43,7 @@ public final class JobDirectories {
               + quota.quantity()
               + " for a node; spread it with more map pods, shrink it with a combiner, or have jobDiskQuota raised in the installation.");
     }
-    if (bytes > Files.getFileStore(top).getUsableSpace()) {
+    if (bytes > freeBytes()) {
       throw new HttpFailure(HttpFailure.DISK_FULL, "its disk is full");
     }
     arrivingBytes.addAndGet(job, bytes);
@@ -47,6 +51,18 @@ public final class JobDirectories {
       arrivingBytes.addAndGet(job, -bytes);
       arrivingBytes.removeIfZero(job);
     };
+  }
+
+  long freeBytes() throws IOException {
+    return Files.getFileStore(top).getUsableSpace();
+  }
+
+  /** Returns the size of all jobs' files. Unlike Files.walk, it bears with files that vanish. */
+  long usedBytes() {
+    return Streams.stream(fileTraverser().depthFirstPreOrder(top.toFile()))
+        .filter(File::isFile)
+        .mapToLong(File::length)
+        .sum();
   }
 
   private long storedBytes(JobId job) throws IOException {

@@ -91,6 +91,11 @@ public final class Exchange {
     send(200, Json.write(answer));
   }
 
+  public void replyWithText(String contentType, String text) throws IOException {
+    http.getResponseHeaders().set("Content-Type", contentType);
+    send(200, text.getBytes(UTF_8));
+  }
+
   /** Begins an answer of a known length, so that the client notices if it is cut short. */
   public OutputStream replyWithBytes(long length) throws IOException {
     return begin(200, length);

@@ -40,9 +40,12 @@ public final class AgentMain {
         new Server(
             new InetSocketAddress(PodContract.DATASET_PORT),
             new DatasetRoutes(datasets, kubernetes));
+    Server forPrometheus =
+        new Server(new InetSocketAddress(PodContract.METRICS_PORT), agent.metrics());
     try (kubernetes;
         forJobs;
-        forPeople) {
+        forPeople;
+        forPrometheus) {
       Janitor janitor = new Janitor(kubernetes, jobs);
       while (true) {
         janitor.sweep();

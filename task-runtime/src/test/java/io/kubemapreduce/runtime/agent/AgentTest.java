@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.pod.Installation;
@@ -16,6 +17,7 @@ import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.runtime.http.Client;
 import io.kubemapreduce.runtime.http.HttpFailure;
 import io.kubemapreduce.runtime.http.Server;
+import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
 import io.kubemapreduce.runtime.sort.Pair;
 import io.kubemapreduce.runtime.sort.Runs;
@@ -34,6 +36,7 @@ import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,6 +66,7 @@ class AgentTest {
   @TempDir private Path folder;
   private Scratch scratch;
   private JobDirectories directories;
+  private Agent agent;
   private Server server;
   private AgentClient agents;
 
@@ -260,6 +264,42 @@ class AgentTest {
             "On node-1: The input node://logs/today was changed or deleted while the job ran.");
   }
 
+  @Test
+  void metricsTellWhatItHoldsAndWhatItServed() throws IOException {
+    Path run = Runs.write(scratch.newPath("run"), List.of(SMALL)).file();
+    long runBytes = Files.size(run);
+    String key = "a".repeat(64);
+    agents.publish(FIRST, run);
+    long fetchedBytes =
+        agents.fetch(NODE, List.of(FIRST), Slice.of(0), scratch).get(FIRST).length();
+    read(agents, agents.find(NODE, LOGS).get(0), 2, 5);
+    agents.findBlock(NODE, key, 0);
+    agents.keepBlock(key, new NodeCaches.Span(0, 20_000), new byte[20_000]);
+    agents.findBlock(NODE, key, 0);
+    agents.findBlock(NODE, key, 1);
+    statusWithNoToken(AgentApi.path(JOB, AgentApi.FETCH));
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(scrape())
+                    .contains(
+                        "# TYPE kmr_agent_map_output_bytes gauge",
+                        "kmr_agent_map_output_bytes " + runBytes,
+                        "kmr_agent_map_output_received_bytes_total " + runBytes,
+                        "kmr_agent_map_output_served_bytes_total " + fetchedBytes,
+                        "kmr_agent_dataset_served_bytes_total 3",
+                        "kmr_agent_cache_bytes 20000",
+                        "kmr_agent_cache_cap_bytes 1048576",
+                        "kmr_agent_cache_served_bytes_total 40000",
+                        "# TYPE kmr_agent_cache_hits_total counter",
+                        "kmr_agent_cache_hits_total 2",
+                        "kmr_agent_cache_misses_total 1",
+                        "kmr_agent_failed_requests_total 1"));
+    directories.delete(JOB);
+    assertThat(scrape()).contains("kmr_agent_map_output_bytes 0");
+  }
+
   /** Each differs from the job in one part of its id. */
   static List<JobId> otherJobs() {
     return List.of(
@@ -274,13 +314,24 @@ class AgentTest {
             Files.writeString(
                 folder.resolve("installation.yaml"),
                 "{jobDiskQuota: 1Mi, datasets: [{name: logs, namespaces: [team]}]}"));
-    return new Server(
-        new InetSocketAddress("127.0.0.1", 0),
+    agent =
         new Agent(
             KEY,
             directories,
             new Datasets(installation, folder.resolve("datasets")),
-            new BlockCache(folder, 1 << 20)));
+            new BlockCache(folder, 1 << 20));
+    return new Server(new InetSocketAddress("127.0.0.1", 0), agent);
+  }
+
+  private List<String> scrape() throws IOException {
+    try (Server metrics = new Server(new InetSocketAddress("127.0.0.1", 0), agent.metrics())) {
+      URLConnection answer =
+          URI.create("http://127.0.0.1:" + metrics.port() + "/metrics")
+              .toURL()
+              .openConnection(Proxy.NO_PROXY);
+      assertThat(answer.getContentType()).startsWith("text/plain; version=0.0.4");
+      return new String(answer.getInputStream().readAllBytes(), UTF_8).lines().toList();
+    }
   }
 
   private String address() {

@@ -3,15 +3,16 @@ kind: Deployment
 metadata:
   name: kmr-operator
   namespace: kube-mapreduce
-  labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+  labels: {{ include "kmr.labels" "operator" }}
 spec:
-  # Replicas elect a leader. A second one shortens the pause after the first has died.
-  replicas: 1
+  replicas: {{ .Values.operator.replicas }}
   selector:
-    matchLabels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+    matchLabels: {{ include "kmr.labels" "operator" }}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+      labels: {{ include "kmr.labels" "operator" }}
+      annotations:
+        {{- include "kmr.podAnnotations" . | nindent 8 }}
     spec:
       serviceAccountName: kmr-operator
       enableServiceLinks: false
@@ -22,14 +23,26 @@ spec:
         - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 10}
       containers:
         - name: operator
-          image: kube-mapreduce
+          image: {{ include "kmr.image" . }}
           args: [operator]
           env:
             - name: KMR_POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: KMR_WATCH_NAMESPACES
+              value: {{ join "," .Values.watchNamespaces | quote }}
+          ports:
+            - {name: metrics, containerPort: 7073}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 9
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 1Gi}
+            {{- toYaml .Values.operator.resources | nindent 12 }}
           securityContext:
             runAsNonRoot: true
             allowPrivilegeEscalation: false

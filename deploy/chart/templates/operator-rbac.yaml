@@ -1,10 +1,9 @@
-apiVersion: v1
-kind: ServiceAccount
-metadata: {name: kmr-operator, namespace: kube-mapreduce}
+{{- $account := dict "root" . "name" "kmr-operator" }}
+{{- include "kmr.serviceAccount" $account }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: kmr-operator}
+metadata: {name: kmr-operator-jobs}
 rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
@@ -19,18 +18,20 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
-  # Nodes for their zones and health; events for volumes that do not mount.
-  - apiGroups: [""]
-    resources: [nodes, events]
-    verbs: [list, watch]
-  # A job's phases and retries, for kubectl describe.
+  # It reads those of volumes that do not mount, and writes those of a job's phases and retries.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create, get, patch, update]
-  # The annotations that keep an autoscaler from removing a node with map output.
+    verbs: [list, watch, create, get, patch, update]
+{{- include "kmr.bindWhereJobsRun" $account }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-operator}
+rules:
+  # Their zones and health, and the annotations that keep an autoscaler from removing one with map output.
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [patch]
+    verbs: [list, watch, patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -47,10 +48,14 @@ rules:
     resources: [secrets]
     resourceNames: [kmr-signing-key]
     verbs: [get]
-  # Its own pod, to learn the default image for jobs.
+  # For that key. The right to create cannot be limited to a name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  # The agents, and its own pod, to learn the default image for jobs.
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get]
+    verbs: [get, list, watch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create, get, update, patch]

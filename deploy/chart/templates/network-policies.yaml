@@ -1,4 +1,3 @@
-# Nothing needs to call the operator.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: kmr-operator, namespace: kube-mapreduce}
@@ -6,6 +5,8 @@ spec:
   podSelector:
     matchLabels: {app.kubernetes.io/component: operator}
   policyTypes: [Ingress]
+  ingress:
+    {{- include "kmr.metricsIngress" . | nindent 4 }}
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -22,3 +23,4 @@ spec:
             matchExpressions: [{key: kubemapreduce.io/job, operator: Exists}]
     # kmr put, ls and rm come through the API server, which no selector can name.
     - ports: [{port: 7072}]
+    {{- include "kmr.metricsIngress" . | nindent 4 }}

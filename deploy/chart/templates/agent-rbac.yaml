@@ -1,15 +1,20 @@
-apiVersion: v1
-kind: ServiceAccount
-metadata: {name: kmr-agent, namespace: kube-mapreduce}
+{{- $account := dict "root" . "name" "kmr-agent" }}
+{{- include "kmr.serviceAccount" $account }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: kmr-agent}
+metadata: {name: kmr-agent-jobs}
 rules:
   # To learn when a job has ended or is gone, and delete its files.
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
     verbs: [get, list, watch]
+{{- include "kmr.bindWhereJobsRun" $account }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-agent}
+rules:
   # To learn the namespace of whoever runs kmr put, ls or rm.
   - apiGroups: [authentication.k8s.io]
     resources: [tokenreviews]

@@ -3,13 +3,15 @@ kind: DaemonSet
 metadata:
   name: kmr-agent
   namespace: kube-mapreduce
-  labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+  labels: {{ include "kmr.labels" "agent" }}
 spec:
   selector:
-    matchLabels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+    matchLabels: {{ include "kmr.labels" "agent" }}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+      labels: {{ include "kmr.labels" "agent" }}
+      annotations:
+        {{- include "kmr.podAnnotations" . | nindent 8 }}
     spec:
       serviceAccountName: kmr-agent
       enableServiceLinks: false
@@ -19,19 +21,25 @@ spec:
         - operator: Exists
       containers:
         - name: agent
-          image: kube-mapreduce
+          image: {{ include "kmr.image" . }}
           args: [agent]
           ports:
             - {name: http, containerPort: 7071}
             - {name: datasets, containerPort: 7072}
+            - {name: metrics, containerPort: 7073}
           readinessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
             # A busy node answers late, and an unready agent holds up every job that needs it.
             timeoutSeconds: 5
+          # Patient enough for a start with a full cache. A startup probe would delay the readiness probe.
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 15
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 512Mi}
+            {{- toYaml .Values.agent.resources | nindent 12 }}
           securityContext:
             # The kubelet creates the data directory for root. With no capabilities, root is only an owner.
             runAsUser: 0
@@ -43,6 +51,9 @@ spec:
             - {name: installation, mountPath: /etc/kmr/installation}
             - {name: signing-key, mountPath: /etc/kmr/signing}
             - {name: data, mountPath: /var/lib/kmr}
+            {{- range .Values.datasets }}
+            - {name: dataset-{{ .name }}, mountPath: /datasets/{{ .name }}, readOnly: {{ not .writable }}}
+            {{- end }}
       volumes:
         - name: installation
           configMap: {name: kmr-installation}
@@ -50,4 +61,8 @@ spec:
         - name: signing-key
           secret: {secretName: kmr-signing-key}
         - name: data
-          hostPath: {path: /var/lib/kmr, type: DirectoryOrCreate}
+          hostPath: {path: {{ quote .Values.agent.dataDirectory }}, type: DirectoryOrCreate}
+        {{- range .Values.datasets }}
+        - name: dataset-{{ .name }}
+          hostPath: {path: {{ quote .path }}, type: DirectoryOrCreate}
+        {{- end }}

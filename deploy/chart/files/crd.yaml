@@ -1,0 +1,1 @@
+../../crd/mapreducejobs.yaml

@@ -1,0 +1,359 @@
+# Generated from deploy/chart by deploy/render. Do not edit.
+---
+# Source: kube-mapreduce/templates/namespace.yaml
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: kube-mapreduce
+  labels:
+    # The agents mount hostPath volumes, which no stricter level allows.
+    pod-security.kubernetes.io/enforce: privileged
+    pod-security.kubernetes.io/audit: privileged
+    pod-security.kubernetes.io/warn: privileged
+  annotations:
+    # It holds the key that signed the tokens of the jobs, which also outlive the release.
+    helm.sh/resource-policy: keep
+---
+# Source: kube-mapreduce/templates/network-policies.yaml
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: kmr-operator, namespace: kube-mapreduce}
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/component: operator}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 7073}]
+---
+# Source: kube-mapreduce/templates/network-policies.yaml
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: kmr-agent, namespace: kube-mapreduce}
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/component: agent}
+  policyTypes: [Ingress]
+  ingress:
+    - ports: [{port: 7071}]
+      from:
+        - namespaceSelector: {}
+          podSelector:
+            matchExpressions: [{key: kubemapreduce.io/job, operator: Exists}]
+    # kmr put, ls and rm come through the API server, which no selector can name.
+    - ports: [{port: 7072}]
+    - ports: [{port: 7073}]
+---
+# Source: kube-mapreduce/templates/agent-rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: kmr-agent, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: kmr-operator, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/installation.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: kmr-installation, namespace: kube-mapreduce}
+data:
+  installation.yaml: |
+    cacheSize: 10Gi
+    datasets: []
+    jobDiskQuota: 100Gi
+    splitSize: 64Mi
+    topologyLabel: topology.kubernetes.io/zone
+---
+# Source: kube-mapreduce/templates/agent-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-agent-jobs}
+rules:
+  # To learn when a job has ended or is gone, and delete its files.
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs]
+    verbs: [get, list, watch]
+---
+# Source: kube-mapreduce/templates/agent-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-agent}
+rules:
+  # To learn the namespace of whoever runs kmr put, ls or rm.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-operator-jobs}
+rules:
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs]
+    verbs: [get, list, watch, delete] # delete is for ttlSecondsAfterFinished
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs/status]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch, create, patch, delete] # patch tells an early worker its coordinator's address
+  # Each job's token and manifest. The operator cannot read any user's Secret.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  # It reads those of volumes that do not mount, and writes those of a job's phases and retries.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, watch, create, get, patch, update]
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-operator}
+rules:
+  # Their zones and health, and the annotations that keep an autoscaler from removing one with map output.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch, patch]
+---
+# Source: kube-mapreduce/templates/user-rbac.yaml
+# Adds jobs to the built-in roles: whoever may run pods in a namespace may run jobs there.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kmr-edit
+  labels: {rbac.authorization.k8s.io/aggregate-to-edit: "true"}
+rules:
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs]
+    verbs: [create, update, patch, delete, deletecollection]
+---
+# Source: kube-mapreduce/templates/user-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kmr-view
+  labels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}
+rules:
+  - apiGroups: [kubemapreduce.io]
+    resources: [mapreducejobs]
+    verbs: [get, list, watch]
+---
+# Source: kube-mapreduce/templates/user-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: kmr-nodes}
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list]
+---
+# Source: kube-mapreduce/templates/agent-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kmr-agent-jobs}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmr-agent-jobs}
+subjects:
+  - {kind: ServiceAccount, name: kmr-agent, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/agent-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kmr-agent}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmr-agent}
+subjects:
+  - {kind: ServiceAccount, name: kmr-agent, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kmr-operator-jobs}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmr-operator-jobs}
+subjects:
+  - {kind: ServiceAccount, name: kmr-operator, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kmr-operator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kmr-operator}
+subjects:
+  - {kind: ServiceAccount, name: kmr-operator, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: kmr-operator, namespace: kube-mapreduce}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [kmr-signing-key]
+    verbs: [get]
+  # For that key. The right to create cannot be limited to a name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  # The agents, and its own pod, to learn the default image for jobs.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create, get, update, patch]
+---
+# Source: kube-mapreduce/templates/user-rbac.yaml
+# For kmr put, ls and rm. Bind this and kmr-nodes to the people who use them. An agent still
+# asks for a token of their own namespace, and opens only that namespace's datasets.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: kmr-datasets, namespace: kube-mapreduce}
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [pods/proxy]
+    verbs: [create]
+---
+# Source: kube-mapreduce/templates/operator-rbac.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: kmr-operator, namespace: kube-mapreduce}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kmr-operator}
+subjects:
+  - {kind: ServiceAccount, name: kmr-operator, namespace: kube-mapreduce}
+---
+# Source: kube-mapreduce/templates/agent.yaml
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: kmr-agent
+  namespace: kube-mapreduce
+  labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+spec:
+  selector:
+    matchLabels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: agent}
+      annotations:
+        kubemapreduce.io/installation-checksum: "1db112e233735a0d97aa543a36d089a2cc962a8954ee5fdb038aea7bda03a2a1"
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "7073"
+    spec:
+      serviceAccountName: kmr-agent
+      enableServiceLinks: false
+      nodeSelector: {kubernetes.io/os: linux}
+      # Any node may run a map pod or hold a dataset.
+      tolerations:
+        - operator: Exists
+      containers:
+        - name: agent
+          image: "localhost/kube-mapreduce:dev"
+          args: [agent]
+          ports:
+            - {name: http, containerPort: 7071}
+            - {name: datasets, containerPort: 7072}
+            - {name: metrics, containerPort: 7073}
+          readinessProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 2
+            # A busy node answers late, and an unready agent holds up every job that needs it.
+            timeoutSeconds: 5
+          # Patient enough for a start with a full cache. A startup probe would delay the readiness probe.
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 15
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 100m
+              memory: 256Mi
+          securityContext:
+            # The kubelet creates the data directory for root. With no capabilities, root is only an owner.
+            runAsUser: 0
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: installation, mountPath: /etc/kmr/installation}
+            - {name: signing-key, mountPath: /etc/kmr/signing}
+            - {name: data, mountPath: /var/lib/kmr}
+      volumes:
+        - name: installation
+          configMap: {name: kmr-installation}
+        # The operator creates it when it first starts.
+        - name: signing-key
+          secret: {secretName: kmr-signing-key}
+        - name: data
+          hostPath: {path: "/var/lib/kmr", type: DirectoryOrCreate}
+---
+# Source: kube-mapreduce/templates/operator.yaml
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kmr-operator
+  namespace: kube-mapreduce
+  labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: kube-mapreduce, app.kubernetes.io/component: operator}
+      annotations:
+        kubemapreduce.io/installation-checksum: "1db112e233735a0d97aa543a36d089a2cc962a8954ee5fdb038aea7bda03a2a1"
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "7073"
+    spec:
+      serviceAccountName: kmr-operator
+      enableServiceLinks: false
+      nodeSelector: {kubernetes.io/os: linux}
+      # By default the pod would sit on a dead node for five minutes.
+      tolerations:
+        - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 10}
+        - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 10}
+      containers:
+        - name: operator
+          image: "localhost/kube-mapreduce:dev"
+          args: [operator]
+          env:
+            - name: KMR_POD_NAME
+              valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: KMR_WATCH_NAMESPACES
+              value: ""
+          ports:
+            - {name: metrics, containerPort: 7073}
+          readinessProbe:
+            httpGet: {path: /readyz, port: metrics}
+            periodSeconds: 2
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: metrics}
+            periodSeconds: 20
+            timeoutSeconds: 10
+            failureThreshold: 9
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 100m
+              memory: 256Mi
+          securityContext:
+            runAsNonRoot: true
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: installation, mountPath: /etc/kmr/installation}
+      volumes:
+        - name: installation
+          configMap: {name: kmr-installation}

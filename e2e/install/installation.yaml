@@ -1,3 +1,0 @@
-datasets:
-  - {name: local, namespaces: [default]}
-  - {name: replicas, replicated: true, writable: true, namespaces: [default]}
