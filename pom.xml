@@ -110,10 +110,22 @@
         <groupId>io.minio</groupId>
         <artifactId>minio</artifactId>
         <version>9.0.4</version>
+        <exclusions>
+          <!-- The S3 client never uses it, yet a JVM that finds it spends a second setting it up. -->
+          <exclusion>
+            <groupId>org.bouncycastle</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>
+        <version>5.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-tls</artifactId>
         <version>5.5.1</version>
       </dependency>
       <dependency>

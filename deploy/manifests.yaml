@@ -106,7 +106,7 @@ rules:
   # It reads those of volumes that do not mount, and writes those of a job's phases and retries.
   - apiGroups: [""]
     resources: [events]
-    verbs: [list, watch, create, get, patch, update]
+    verbs: [list, watch, create]
 ---
 # Source: kube-mapreduce/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1

@@ -50,11 +50,26 @@ spec:
             properties:
               activeDeadlineSeconds:
                 description: How long after its start the job fails, if it has not
-                  ended. Resuming a suspended job starts the time anew. Unset means
-                  never. A local run ignores it.
+                  ended. Resuming a suspended job starts the time anew, and the wait
+                  for the jobs in after does not count. Unset means never. A local
+                  run ignores it.
                 maximum: 1.0E9
                 minimum: 1.0
                 type: integer
+              after:
+                description: Jobs of the same namespace that must succeed before this
+                  one starts. One that does not exist is waited for. One that fails,
+                  or that waits for this job in turn, fails it.
+                items:
+                  maxLength: 253
+                  minLength: 1
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-validations:
+                - message: 'must be the name of an object in the job''s namespace:
+                    lower-case letters, digits, - and .'
+                  rule: self.all(job, job.matches(r'^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$'))
               backupAttempts:
                 description: Whether a task that is much slower than the others gets
                   a second attempt on another node, of which the first to finish is
@@ -147,8 +162,9 @@ spec:
                 - jar
                 type: object
               image:
-                description: The image of the job's pods, built on the project's own.
-                  Unset means the installation's. A local run ignores it.
+                description: 'The image of the map, reduce and driver pods: any Linux
+                  image with glibc and /bin/sh. It needs no Java. Unset means the
+                  installation''s. A local run ignores it.'
                 maxLength: 1024
                 minLength: 1
                 type: string
@@ -204,7 +220,8 @@ spec:
                   paths:
                     description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
                       or node://DATASET/.... A local run takes plain paths in place
-                      of node://. Names that start with _ or . are skipped.'
+                      of node://. Names that start with _ or . are skipped. Files
+                      ending in .gz, .bz2, .zst or .lz4 are decompressed.'
                     items:
                       maxLength: 2048
                       minLength: 1
@@ -316,8 +333,9 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   resources:
                     description: The requests and limits of each map pod's task container.
-                      Buffers are sized from the memory limit. The default is 500m
-                      of CPU and 1Gi of memory. A local run ignores it.
+                      Buffers are sized from the memory limit. The default is the
+                      installation's, or else 500m of CPU and 1Gi of memory. A local
+                      run ignores it.
                     properties:
                       limits:
                         additionalProperties:
@@ -349,7 +367,7 @@ spec:
                 type: object
               maxAttempts:
                 description: How many failures of one task fail the job. The default
-                  is 4, and 1 means no retry.
+                  is 4, and 1 means no retry. Lost pods and nodes do not count.
                 maximum: 100.0
                 minimum: 1.0
                 type: integer
@@ -434,7 +452,8 @@ spec:
                   resources:
                     description: The requests and limits of each reduce pod's task
                       container. Buffers are sized from the memory limit. The default
-                      is 500m of CPU and 1Gi of memory. A local run ignores it.
+                      is the installation's, or else 500m of CPU and 1Gi of memory.
+                      A local run ignores it.
                     properties:
                       limits:
                         additionalProperties:
@@ -474,13 +493,27 @@ spec:
                     lower-case letters, digits, - and .'
                   rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
               storage:
-                description: The S3 service behind every s3:// path of the job. Unset
-                  means Amazon S3, anonymously.
+                description: The S3 service behind every s3:// path of the job. Unless
+                  it has an endpoint, the installation's defaults fill in the fields
+                  that are unset.
                 properties:
+                  caConfigMap:
+                    description: A ConfigMap in the job's namespace whose key ca.crt
+                      holds the PEM certificates of private authorities, to trust
+                      beside the public ones. A local run reads the file that AWS_CA_BUNDLE
+                      names instead.
+                    maxLength: 253
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'must be the name of an object in the job''s namespace:
+                        lower-case letters, digits, - and .'
+                      rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
                   credentialsSecret:
                     description: A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID
-                      and AWS_SECRET_ACCESS_KEY. Unset means anonymous access. A local
-                      run reads those two environment variables instead.
+                      and AWS_SECRET_ACCESS_KEY, and for temporary keys AWS_SESSION_TOKEN.
+                      With none, pods use a web identity if they have one, or else
+                      no keys. A local run reads environment variables of those names
+                      instead.
                     maxLength: 253
                     type: string
                     x-kubernetes-validations:
@@ -489,7 +522,8 @@ spec:
                       rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
                   endpoint:
                     description: The service's URL, such as http://minio.default.svc:9000.
-                      Unset means Amazon S3.
+                      Unset means the installation's, or in a local run AWS_ENDPOINT_URL,
+                      or else Amazon S3.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
@@ -497,7 +531,7 @@ spec:
                       rule: self.matches(r'^https?://[^/@?#\s]+/?$')
                   region:
                     description: The region to sign requests for, such as eu-west-1.
-                      Unset means that the service is asked.
+                      Unset means AWS_REGION, or else that the service is asked.
                     maxLength: 63
                     minLength: 1
                     type: string
@@ -625,7 +659,8 @@ spec:
                 type: boolean
               taskTimeoutSeconds:
                 description: How long a task may go without reading, writing, counting
-                  or logging before its attempt fails. The default is 600.
+                  or, for a script, printing to standard error before its attempt
+                  fails. The default is 600.
                 maximum: 1.0E9
                 minimum: 5.0
                 type: integer
@@ -660,10 +695,10 @@ spec:
                 [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] && [self.?reduce.?resources]
                 == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate] ==
                 [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
-                && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
-                == [oldSelf.?serviceAccountName] && [self.?backupAttempts] == [oldSelf.?backupAttempts]
-                && [self.?taskTimeoutSeconds] == [oldSelf.?taskTimeoutSeconds] &&
-                [self.?maxAttempts] == [oldSelf.?maxAttempts]'
+                && [self.?after] == [oldSelf.?after] && [self.?image] == [oldSelf.?image]
+                && [self.?serviceAccountName] == [oldSelf.?serviceAccountName] &&
+                [self.?backupAttempts] == [oldSelf.?backupAttempts] && [self.?taskTimeoutSeconds]
+                == [oldSelf.?taskTimeoutSeconds] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
           status:
             description: How far the job has come. The operator writes it.
             properties:
@@ -699,9 +734,14 @@ spec:
               counters:
                 additionalProperties:
                   type: integer
-                description: Counters by GROUP.NAME. Each task counts once, however
-                  often it was attempted.
+                description: The engine's counters, such as MAP_INPUT_RECORDS, and
+                  the program's by GROUP.NAME. Each task counts once, however often
+                  it was attempted.
                 type: object
+              defaults:
+                description: The installation's default storage and resources when
+                  the job was created. The job keeps them.
+                x-kubernetes-preserve-unknown-fields: true
               locality:
                 description: The finished maps, by how far from their input they ran.
                 properties:
@@ -734,7 +774,8 @@ spec:
                     type: integer
                 type: object
               message:
-                description: What the job waits for, or why it failed.
+                description: What the job waits for, why it failed, or which partition
+                  was skewed.
                 type: string
               phase:
                 description: The stage of the job's life. Succeeded and Failed are
@@ -767,7 +808,7 @@ spec:
                 type: object
               startTime:
                 description: When the operator started or last resumed the job, in
-                  RFC 3339 form.
+                  RFC 3339 form. Unset while it is suspended or waits for other jobs.
                 type: string
               summary:
                 description: The columns of kubectl get. Programs should read the
@@ -787,6 +828,12 @@ spec:
                     description: How long the job has run, or ran, such as 1m32s.
                     type: string
                 type: object
+              waitingFor:
+                description: The jobs of spec.after that have yet to succeed. One
+                  that has left this list may be deleted.
+                items:
+                  type: string
+                type: array
             type: object
         required:
         - spec

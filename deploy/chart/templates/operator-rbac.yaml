@@ -21,7 +21,7 @@ rules:
   # It reads those of volumes that do not mount, and writes those of a job's phases and retries.
   - apiGroups: [""]
     resources: [events]
-    verbs: [list, watch, create, get, patch, update]
+    verbs: [list, watch, create]
 {{- include "kmr.bindWhereJobsRun" $account }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

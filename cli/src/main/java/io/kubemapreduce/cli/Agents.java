@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.kubemapreduce.cli.cluster.Product;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.crds.sync.NodeView;
@@ -32,7 +33,7 @@ import java.util.function.Supplier;
 
 /** The agents as a person reaches them: through the API server, with a namespace's rights. */
 final class Agents {
-  private static final String NAMESPACE = "kube-mapreduce";
+
   private static final int NODES_AT_ONCE = 16;
   private static final long TOKEN_SECONDS = 3_600;
 
@@ -47,18 +48,14 @@ final class Agents {
   Agents(KubernetesClient kubernetes) {
     this.kubernetes = kubernetes;
     pods =
-        kubernetes
-            .pods()
-            .inNamespace(NAMESPACE)
-            .withLabelSelector(PodContract.AGENT_SELECTOR)
-            .list()
-            .getItems()
-            .stream()
+        Product.pods(kubernetes, "agent").stream()
             .filter(pod -> pod.getSpec().getNodeName() != null)
             .toList();
     if (pods.isEmpty()) {
       throw new Refusal(
-          "No agent runs in the namespace " + NAMESPACE + "; install kube-mapreduce first.");
+          "No agent runs in the namespace "
+              + Product.NAMESPACE
+              + "; install kube-mapreduce first.");
     }
   }
 
@@ -112,7 +109,7 @@ final class Agents {
         "%sapi/v1/namespaces/%s/pods/%s:%d/proxy%s"
             .formatted(
                 kubernetes.getMasterUrl(),
-                NAMESPACE,
+                Product.NAMESPACE,
                 podOn(node).orElseThrow().getMetadata().getName(),
                 PodContract.DATASET_PORT,
                 DatasetApi.path(verb, location));

@@ -1,13 +1,18 @@
 package io.kubemapreduce.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The flags that choose a cluster and a namespace, as kubectl's do. */
 final class ClusterOptions {
@@ -29,7 +34,28 @@ final class ClusterOptions {
       description = "The namespace to act in.")
   private @Nullable String namespace;
 
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
+  /** Returns the namespace for a job whose file may name one, as kubectl apply would. */
+  String namespaceFor(@Nullable String written, KubernetesClient kubernetes) {
+    if (written != null && namespace != null && !written.equals(namespace)) {
+      throw new Refusal("The job is for the namespace " + written + ", not " + namespace + ".");
+    }
+    return requireNonNullElse(written, kubernetes.getNamespace());
+  }
+
   KubernetesClient connect() {
+    return connect(null);
+  }
+
+  /** Takes the namespace that a job's file names, which comes before the context's. */
+  KubernetesClient connect(@Nullable String written) {
+    // The flags may also come before the verb.
+    CommandSpec root = requireNonNull(command).root();
+    kubeconfig = kubeconfig != null ? kubeconfig : root.findOption("--kubeconfig").getValue();
+    context = context != null ? context : root.findOption("--context").getValue();
+    namespace = namespace != null ? namespace : root.findOption("--namespace").getValue();
     if (kubeconfig != null) {
       System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
     }
@@ -42,7 +68,10 @@ final class ClusterOptions {
       throw new Refusal("No cluster is chosen; set KUBECONFIG, or give --kubeconfig or --context.");
     }
     config.setNamespace(
-        requireNonNullElse(namespace, requireNonNullElse(config.getNamespace(), "default")));
+        Stream.of(namespace, written, config.getNamespace())
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse("default"));
     config.setRequestRetryBackoffLimit(0);
     return new KubernetesClientBuilder().withConfig(config).build();
   }

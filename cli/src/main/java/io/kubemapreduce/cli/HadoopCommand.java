@@ -18,7 +18,6 @@ import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -30,7 +29,6 @@ import picocli.CommandLine.Spec;
     name = "hadoop",
     description =
         "Runs an unmodified Hadoop program on this machine. It exits as the program does.",
-    modelTransformer = HadoopCommand.PassingOn.class,
     customSynopsis = {
       "kmr hadoop [--dry-run] jar JAR [CLASS] ARGS...",
       "       kmr hadoop [--dry-run] streaming ARGS..."
@@ -49,19 +47,11 @@ final class HadoopCommand implements Callable<Integer> {
   @Parameters(hidden = true)
   private List<String> words = new ArrayList<>();
 
-  /** Leaves every word from the verb on to Hadoop. */
-  static final class PassingOn implements IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec spec) {
-      spec.parser().stopAtPositional(true);
-      return spec;
-    }
-  }
-
   @Override
   public Integer call() throws Exception {
-    dryRun |= words.remove("--dry-run");
     String verb = words.isEmpty() ? "" : words.get(0);
+    // After a jar, the flag may be the program's own.
+    dryRun |= verb.equals("streaming") && words.remove("--dry-run");
     if (!verb.equals("streaming") && !(verb.equals("jar") && words.size() > 1)) {
       throw new ParameterException(
           requireNonNull(command).commandLine(), "Give jar and a JAR, or streaming.");
@@ -71,7 +61,7 @@ final class HadoopCommand implements Callable<Integer> {
             ? ofJar(Path.of(words.get(1)), words.subList(2, words.size()))
             : new Guest.Launch(null, null, words.subList(1, words.size()), null);
     if (dryRun) {
-      System.out.print(JobYaml.of("hadoop-job", specOf(launch)));
+      System.out.print(JobYaml.of(Map.of("name", "hadoop-job"), specOf(launch)));
     } else {
       LocalDriver.drive(launch);
     }

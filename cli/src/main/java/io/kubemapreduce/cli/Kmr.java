@@ -1,15 +1,19 @@
 package io.kubemapreduce.cli;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.runtime.local.WarmUp;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -17,19 +21,39 @@ import picocli.CommandLine.ScopeType;
 /** Parses the command line, and turns a verb's outcome into the exit code. */
 @Command(
     name = "kmr",
-    description = "Runs MapReduce jobs.",
-    subcommands = {
-      RunCommand.class,
-      HadoopCommand.class,
-      PutCommand.class,
-      LsCommand.class,
-      RmCommand.class
-    },
+    description = "Runs MapReduce jobs, on Kubernetes or on this machine.",
     mixinStandardHelpOptions = true,
     versionProvider = Kmr.Version.class,
     scope = ScopeType.INHERIT)
 public final class Kmr {
   static final int JOB_FAILED = 1;
+
+  /** In the order of the help. Each is named after its verb. */
+  static final ImmutableList<Class<?>> VERBS =
+      ImmutableList.of(
+          InitCommand.class,
+          RunCommand.class,
+          SubmitCommand.class,
+          HadoopCommand.class,
+          DescribeCommand.class,
+          LogsCommand.class,
+          CatCommand.class,
+          ReportCommand.class,
+          ReplayCommand.class,
+          SuspendCommand.class,
+          ResumeCommand.class,
+          RerunCommand.class,
+          PutCommand.class,
+          LsCommand.class,
+          RmCommand.class,
+          DoctorCommand.class,
+          CompletionCommand.class);
+
+  private static final int UNPROCESSABLE = 422;
+
+  @Mixin
+  @SuppressWarnings("unused") // The verbs read these flags through the model.
+  private final ClusterOptions cluster = new ClusterOptions();
 
   @Option(
       names = {"-v", "--verbose"},
@@ -41,19 +65,44 @@ public final class Kmr {
 
   public static void main(String[] arguments) {
     WarmUp.start();
+    // Reading every verb's annotations would be a tenth of a small job's time.
+    String wanted = arguments.length == 0 ? "" : arguments[0] + "Command";
+    List<Class<?>> named =
+        VERBS.stream().filter(verb -> verb.getSimpleName().equalsIgnoreCase(wanted)).toList();
+    System.exit(commandLine(named.isEmpty() ? VERBS : named).execute(arguments));
+  }
+
+  static CommandLine commandLine(List<Class<?>> verbs) {
     Kmr kmr = new Kmr();
-    CommandLine commandLine =
-        new CommandLine(kmr)
-            .setExpandAtFiles(false) // A path may start with @.
-            .setExecutionStrategy(kmr::execute)
-            .setExecutionExceptionHandler(kmr::explain);
-    System.exit(commandLine.execute(arguments));
+    CommandLine commandLine = new CommandLine(kmr);
+    for (Class<?> verb : verbs) {
+      // Every word after jar or streaming is Hadoop's.
+      commandLine.addSubcommand(
+          new CommandLine(verb).setStopAtPositional(verb == HadoopCommand.class));
+    }
+    commandLine
+        .getCommandSpec()
+        .usageMessage()
+        .footerHeading("%nExamples:%n")
+        .footer(
+            "  kmr init python counter && kmr run counter/job.yaml",
+            "  kmr submit job.yaml",
+            "  kmr logs wordcount --failed");
+    return commandLine
+        .setExpandAtFiles(false) // A path may start with @.
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionStrategy(kmr::execute)
+        .setExecutionExceptionHandler(kmr::explain);
   }
 
   private int execute(ParseResult parsed) {
     // The logger reads these once, so no class with a logger may load before this point.
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "warn");
     System.setProperty("org.slf4j.simpleLogger.showShortLogName", "true");
+    // It would warn on each command that our own resource's version is an alpha.
+    System.setProperty(
+        "org.slf4j.simpleLogger.log.io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils",
+        "error");
     return new CommandLine.RunLast().execute(parsed);
   }
 
@@ -68,21 +117,28 @@ public final class Kmr {
       return JOB_FAILED;
     }
     if (failure instanceof KubernetesClientException refused && !verbose) {
-      command
-          .getErr()
-          .println(
-              "kmr: "
-                  + (refused.getStatus() != null
-                      ? "The cluster refuses: " + refused.getStatus().getMessage()
-                      : "The cluster cannot be reached: " + Throwables.getRootCause(refused))
-                  + ".");
-      return JOB_FAILED;
+      command.getErr().println("kmr: " + describe(refused) + ".");
+      return refused.getCode() == UNPROCESSABLE ? ExitCode.USAGE : JOB_FAILED;
     }
     if (failure instanceof IOException && !verbose) {
       command.getErr().println("kmr: " + failure);
       return JOB_FAILED;
     }
     throw failure;
+  }
+
+  private static String describe(KubernetesClientException failure) {
+    if (failure.getStatus() == null) {
+      return "The cluster cannot be reached: " + Throwables.getRootCause(failure);
+    }
+    String hint =
+        switch (failure.getCode()) {
+          case HttpURLConnection.HTTP_NOT_FOUND -> "; kmr doctor checks the installation";
+          case HttpURLConnection.HTTP_CONFLICT ->
+              "; delete it with kubectl delete mrj, or choose another name";
+          default -> "";
+        };
+    return "The cluster refuses: " + failure.getStatus().getMessage() + hint;
   }
 
   static final class Version implements IVersionProvider {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.cli;
 
+import io.kubemapreduce.runtime.local.LocalSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,6 +12,11 @@ final class Launcher {
   /** Returns the jars that stand in for those in the image. */
   static List<Path> builtInJars() {
     return Stream.ofNullable(System.getProperty("kmr.examplesJar")).map(Path::of).toList();
+  }
+
+  /** Returns the surroundings of a local run whose relative paths start at a folder. */
+  static LocalSettings settings(Path folder) {
+    return new LocalSettings(folder, System.getenv(), builtInJars());
   }
 
   static boolean stderrIsTerminal() {

@@ -16,6 +16,12 @@ final class ProgressLine implements AutoCloseable {
   private static final Duration LOG_INTERVAL = Duration.ofSeconds(5);
   private static final String ERASE_LINE = "\r\033[K";
 
+  /** A line that wrapped could not be erased. */
+  private static final String WRAP_OFF = "\033[?7l";
+
+  private static final String WRAP_ON = "\033[?7h";
+  private static final int BAR_WIDTH = 10;
+
   private final PrintStream out;
   private final boolean terminal;
   private final InstantSource clock;
@@ -24,6 +30,7 @@ final class ProgressLine implements AutoCloseable {
   private @Nullable Phase shownPhase;
   private String shownMessage = "";
   private boolean lineIsOpen;
+  private @Nullable Pace pace;
 
   ProgressLine(PrintStream out, boolean terminal, InstantSource clock) {
     this.out = out;
@@ -33,23 +40,30 @@ final class ProgressLine implements AutoCloseable {
     shownAt = start;
   }
 
+  static ProgressLine onStandardError() {
+    return new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system());
+  }
+
   synchronized void show(Progress progress) {
     // Why a job failed is the caller's to say. What it waits for is said here.
     if (!progress.phase().hasEnded() && !progress.message().equals(shownMessage)) {
       shownMessage = progress.message();
       if (!shownMessage.isEmpty()) {
         endLine();
-        out.println(shownMessage);
+        out.println(Terminal.plain(shownMessage));
       }
     }
     Instant now = clock.instant();
+    if (pace == null || !pace.isFor(progress)) {
+      pace = new Pace(progress, now);
+    }
     boolean due = now.isAfter(shownAt.plus(terminal ? REDRAW_INTERVAL : LOG_INTERVAL));
     // Until the input is planned there is nothing to count.
     if (progress.maps().total() + progress.reduces().total() > 0
         && (due || progress.phase() != shownPhase)) {
       shownAt = now;
       shownPhase = progress.phase();
-      draw(describe(progress, Duration.between(start, now)));
+      draw(describe(progress, Duration.between(start, now)) + pace.describe(progress, now));
     }
   }
 
@@ -59,7 +73,7 @@ final class ProgressLine implements AutoCloseable {
   }
 
   private void draw(String line) {
-    out.print(terminal ? ERASE_LINE + line : line + "\n");
+    out.print(terminal ? ERASE_LINE + WRAP_OFF + line + WRAP_ON : line + "\n");
     out.flush();
     lineIsOpen = terminal;
   }
@@ -71,7 +85,7 @@ final class ProgressLine implements AutoCloseable {
     }
   }
 
-  private static String describe(Progress progress, Duration elapsed) {
+  private String describe(Progress progress, Duration elapsed) {
     int retried = progress.maps().retried() + progress.reduces().retried();
     return String.format(
         Locale.ROOT,
@@ -83,7 +97,10 @@ final class ProgressLine implements AutoCloseable {
         elapsed.toMillis() / 1000.0);
   }
 
-  private static String doneOfTotal(TaskCounts tasks) {
-    return tasks.succeeded() + "/" + tasks.total();
+  private String doneOfTotal(TaskCounts tasks) {
+    int filled =
+        tasks.total() == 0 ? 0 : (int) ((long) BAR_WIDTH * tasks.succeeded() / tasks.total());
+    String bar = terminal ? "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled) + " " : "";
+    return bar + tasks.succeeded() + "/" + tasks.total();
   }
 }

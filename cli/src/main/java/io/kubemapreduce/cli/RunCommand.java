@@ -1,60 +1,44 @@
 package io.kubemapreduce.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
-import io.kubemapreduce.crds.yaml.LocalJobReader;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.local.JobCheck;
 import io.kubemapreduce.runtime.local.LocalDriver;
 import io.kubemapreduce.runtime.local.LocalRun;
 import io.kubemapreduce.runtime.local.LocalSettings;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.InstantSource;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code kmr run}: a job on this machine, with threads for workers. */
 @Command(
     name = "run",
-    description = "Runs a job on this machine.",
+    description = "Runs a job, or a pipeline of jobs, on this machine.",
     sortOptions = false,
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:The job succeeded.", "1:The job failed.", "2:Bad spec or usage."},
     footerHeading = "%nExamples:%n",
     footer = {
       "  kmr run examples/wordcount/job.yaml",
-      "  kmr run examples/wordcount/job.yaml --input 'books/*.txt' --output counts"
+      "  kmr run examples/wordcount/job.yaml --input 'books/*.txt' --output counts",
+      "  kmr run --input logs --mapper \"cut -d' ' -f1\" --aggregate count --output visits"
     })
 final class RunCommand implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "JOB.yaml",
-      description = "A MapReduceJob. Its relative paths start at its folder.")
-  private @Nullable Path jobFile;
+  @Mixin private final JobSource source = new JobSource();
 
-  @Option(
-      names = "--input",
-      paramLabel = "PATH",
-      description =
-          "A file, directory, glob or s3:// URL to read in place of spec.input.paths."
-              + " May be repeated.")
-  private List<String> inputs = new ArrayList<>();
-
-  @Option(
-      names = "--output",
-      paramLabel = "DIR",
-      description = "A directory or s3:// URL to write in place of spec.output.path.")
-  private @Nullable String output;
+  @Option(names = "--dry-run", description = "Print the MapReduceJob, and run nothing.")
+  private boolean dryRun;
 
   @Option(
       names = "--check",
@@ -64,17 +48,46 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InvalidJobException, IOException, InterruptedException {
-    Path file = requireNonNull(jobFile);
-    JobSpec spec =
-        LocalJobReader.read(
-            file,
-            inputs.stream().map(RunCommand::absolute).toList(),
-            output == null ? null : absolute(output));
-    LocalSettings settings =
-        new LocalSettings(
-            requireNonNull(file.toAbsolutePath().getParent()),
-            System.getenv(),
-            Launcher.builtInJars());
+    List<JobDocument> jobs = source.read(JobReader.Target.THIS_MACHINE);
+    if (dryRun) {
+      System.out.print(JobYaml.of(jobs));
+      return ExitCode.OK;
+    }
+    if (check && jobs.size() > 1) {
+      throw source.usage("--check tries one job, and the file holds several.");
+    }
+    LocalSettings settings = Launcher.settings(source.folder());
+    Set<String> failed = new HashSet<>();
+    for (JobDocument job : jobs) {
+      if (!isFreeToStart(job, jobs, failed) || run(job.spec(), settings) != ExitCode.OK) {
+        failed.add(job.name());
+      }
+    }
+    return failed.isEmpty() ? ExitCode.OK : Kmr.JOB_FAILED;
+  }
+
+  private static boolean isFreeToStart(JobDocument job, List<JobDocument> all, Set<String> failed) {
+    for (String earlier : job.spec().afterOrDefault()) {
+      if (failed.contains(earlier)) {
+        System.err.println(
+            "kmr: " + job.name() + " does not run, because " + earlier + " has not succeeded.");
+        return false;
+      }
+      if (all.stream().noneMatch(other -> other.name().equals(earlier))) {
+        System.err.println(
+            job.name()
+                + " comes after "
+                + earlier
+                + ", which is not in the file and is taken as done.");
+      }
+    }
+    if (all.size() > 1) {
+      System.err.println("Running " + job.name());
+    }
+    return true;
+  }
+
+  private int run(JobSpec spec, LocalSettings settings) throws IOException, InterruptedException {
     if (spec.runsHadoop()) {
       if (check) {
         throw new Refusal("--check cannot try a Hadoop job.");
@@ -111,22 +124,10 @@ final class RunCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     // The hook also runs at a normal exit, when nothing is left to abort.
     Runtime.getRuntime().addShutdownHook(new Thread(run::abort, "abort"));
-    ProgressLine line =
-        new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system());
-    try (line) {
+    try (ProgressLine line = ProgressLine.onStandardError()) {
       Progress end = run.run(line::show);
       line.show(end);
       return end;
     }
-  }
-
-  /**
-   * A flag's path starts at the working directory, not at the job's folder. An empty one, as from
-   * an unset shell variable, stays empty and is refused.
-   */
-  private static String absolute(String location) {
-    return location.isEmpty() || location.contains("://")
-        ? location
-        : Path.of(location).toAbsolutePath().toString();
   }
 }

@@ -50,6 +50,13 @@ final class KmrProcess {
     return start(directory, arguments).outcome();
   }
 
+  /** Runs a bash script, in which {@code $ROOT} is the checkout. */
+  static Outcome shell(Path directory, String script) throws IOException, InterruptedException {
+    ProcessBuilder shell = new ProcessBuilder("bash", "-ec", script);
+    shell.environment().put("ROOT", ROOT.toString());
+    return new KmrProcess(directory, shell).outcome();
+  }
+
   /** Sends SIGTERM, which a JVM handles as it does Ctrl-C. */
   void terminate() {
     process.destroy();
@@ -57,7 +64,7 @@ final class KmrProcess {
 
   Outcome outcome() throws IOException, InterruptedException {
     try {
-      assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("kmr has ended").isTrue();
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).as("kmr has ended").isTrue();
       return new Outcome(process.exitValue(), Files.readString(stdout), Files.readString(stderr));
     } finally {
       process.destroyForcibly();

@@ -27,7 +27,7 @@ class LauncherIT {
     Files.createFile(inCheckout("examples/one/Example.java"));
     Files.createDirectory(inCheckout("hadoop/target/lib"));
     Files.createSymbolicLink(inCheckout("cli/target/lib"), ROOT.resolve("cli/target/lib"));
-    for (String file : List.of("kmr", EXAMPLES_JAR, CLI_JAR)) {
+    for (String file : List.of("kmr", "cli/src/main/sh/launch.bash", EXAMPLES_JAR, CLI_JAR)) {
       Files.copy(ROOT.resolve(file), inCheckout(file));
     }
     Files.createSymbolicLink(directory.resolve("kmr"), directory.relativize(inCheckout("kmr")));
@@ -40,7 +40,7 @@ class LauncherIT {
             """
             name=$(printf 'caf\\303\\251')
             printf 'b\\na\\n' >"$name.txt"
-            LC_ALL=C ./kmr run "$EXAMPLES/sort/job.yaml" --input "$name.txt" --output "$name"
+            LC_ALL=C ./kmr run "$ROOT/examples/sort/job.yaml" --input "$name.txt" --output "$name"
             cat "$name"/part-*
             rm -r "$name" "$name.txt"
             """);
@@ -81,8 +81,6 @@ class LauncherIT {
   }
 
   private Outcome shell(String script) throws IOException, InterruptedException {
-    ProcessBuilder shell = new ProcessBuilder("bash", "-ec", script);
-    shell.environment().put("EXAMPLES", KmrProcess.EXAMPLES.toString());
-    return new KmrProcess(directory, shell).outcome();
+    return KmrProcess.shell(directory, script);
   }
 }

@@ -23,15 +23,18 @@ class ProgressLineTest {
             """
             mapping    maps 0/3  reduces 0/1  retried 1  1.0s
             Waiting for S3.
-            mapping    maps 2/3  reduces 0/1  retried 1  9.0s
+            mapping    maps 2/3  reduces 0/1  retried 1  9.0s  2.0 MB/s  4s left
             failed     maps 2/3  reduces 0/1  retried 1  9.0s
             """);
   }
 
   @Test
   void aTerminalGetsOneLineThatOnlyAMessageEnds() {
-    assertThat(show(true).replace("\r\033[K", "<").replaceAll(" .*?\\ds", ""))
+    String shown = show(true).replace("\r\033[K", "<").replaceAll("\033\\[\\?7[lh]", "");
+
+    assertThat(shown.replaceAll(" {2}[^<\n]*", ""))
         .isEqualTo("<mapping<mapping\nWaiting for S3.\n<mapping<failed\n");
+    assertThat(shown).contains("maps ██████░░░░ 2/3  reduces ░░░░░░░░░░ 0/1");
   }
 
   private String show(boolean terminal) {
@@ -52,6 +55,12 @@ class ProgressLineTest {
     now = Instant.ofEpochSecond(second);
     TaskCounts maps = new TaskCounts(3, 0, doneMaps, 1);
     TaskCounts reduces = new TaskCounts(1, 0, 0, 0);
-    return new Progress(phase, maps, reduces, LocalityCounts.NONE, Map.of(), message);
+    return new Progress(
+        phase,
+        maps,
+        reduces,
+        LocalityCounts.NONE,
+        Map.of("BYTES_READ", doneMaps * 8_000_000L),
+        message);
   }
 }

@@ -1,9 +1,12 @@
 package io.kubemapreduce.e2e;
+
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.kubemapreduce.crds.pod.Dataset;
 import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Kubectl;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
@@ -16,8 +19,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import io.kubemapreduce.e2e.cluster.Command;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the chart makes of its values, and the rights that it gives. */
 @ExtendWith(TestbedExtension.class)

@@ -79,7 +79,9 @@ class HadoopFaultIT {
 
     testbed.client().resource(job.pods("coordinator").get(0)).delete();
     job.awaitStatus(
-        status -> job.pods("driver").stream().anyMatch(pod -> !pod.getMetadata().getName().equals(firstDriver)));
+        status ->
+            job.pods("driver").stream()
+                .anyMatch(pod -> !pod.getMetadata().getName().equals(firstDriver)));
     release("second-run");
 
     job.awaitSuccess();
@@ -107,7 +109,10 @@ class HadoopFaultIT {
 
   private static void awaitMaps(AppliedJob job) {
     job.awaitStatus(
-        status -> status.maps() != null && status.maps().total() > 0 && status.maps().succeeded() == status.maps().total());
+        status ->
+            status.maps() != null
+                && status.maps().total() > 0
+                && status.maps().succeeded() == status.maps().total());
   }
 
   private static List<String> nodesOf(AppliedJob job, String role) {

@@ -1,8 +1,13 @@
 package io.kubemapreduce.e2e;
-import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 
+import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
+import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Helm;
 import io.kubemapreduce.e2e.cluster.Kubectl;
 import io.kubemapreduce.e2e.cluster.Testbed;
@@ -13,16 +18,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
-import io.kubemapreduce.e2e.cluster.Command;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
-import org.junit.jupiter.api.Tag;
 
 /** The life of the Helm release, with a job that runs through all of it. */
 @ExtendWith(TestbedExtension.class)

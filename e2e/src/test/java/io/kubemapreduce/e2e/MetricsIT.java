@@ -1,5 +1,7 @@
 package io.kubemapreduce.e2e;
+
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -10,7 +12,6 @@ import io.kubemapreduce.e2e.cluster.TestbedExtension;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What Prometheus would scrape while a job runs. Other tests' jobs may add to any number. */
 @ExtendWith(TestbedExtension.class)

@@ -107,8 +107,7 @@ class HdfsIT {
           .drive(
               new Guest.Launch(
                   new File(batch.get(0)).toPath(), batch.get(1), batch.subList(2, 3), null),
-              new Stores(
-                  new S3Settings(new StorageSpec(null, null, null), Map.of(), Duration.ZERO)),
+              new Stores(new S3Settings(StorageSpec.NONE, Map.of(), Duration.ZERO)),
               (stage, bundle, listener) -> {
                 stages.add(stage);
                 return Progress.of(Phase.FAILED, "The test needs only the stage.");

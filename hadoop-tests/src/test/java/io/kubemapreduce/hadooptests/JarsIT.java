@@ -76,7 +76,7 @@ class JarsIT {
         "-Dmapreduce.randomwriter.totalbytes=200000 -Dmapreduce.randomwriter.bytespermap=100000 -Dmapreduce.randomwriter.maxvalue=100 randomwriter");
     programs.add("sort", Sort.class, "-r 2 randomwriter sort");
     programs.add("pi", QuasiMonteCarlo.class, "3 1000");
-    programs.add("teragen", TeraGen.class, "-Dmapreduce.job.maps=2 3000 teragen");
+    programs.add("teragen", TeraGen.class, "3000 teragen");
     programs.add("terasort", TeraSort.class, "-Dmapreduce.job.reduces=3 teragen terasort");
     programs.add("teravalidate", TeraValidate.class, "terasort teravalidate");
     programs.add(

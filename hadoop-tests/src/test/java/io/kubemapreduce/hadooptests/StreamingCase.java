@@ -58,7 +58,9 @@ record StreamingCase(String name, int keyFields, List<String> flags) {
             List.of(
                 "-Dstream.map.output.field.separator=" + separator,
                 "-Dstream.num.map.output.key.fields=" + fields,
-                "-Dmapreduce.job.maps=" + random.nextInt(1, 5)));
+                // Hadoop's local runner ignores a number of maps, which shows in a job with no
+                // reducers.
+                "-Dmapreduce.job.maps=" + (reducers == 0 ? 1 : random.nextInt(1, 5))));
     if (random.nextBoolean()) {
       flags.addAll(
           List.of(

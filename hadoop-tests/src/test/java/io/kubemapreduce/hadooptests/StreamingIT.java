@@ -41,7 +41,7 @@ class StreamingIT {
               of(
                   "no-mapper",
                   1,
-                  "-input|../odd|-inputformat|" + LIBRARY + "KeyValueTextInputFormat"),
+                  "-input|../odd|-inputformat|" + LIBRARY + "KeyValueTextInputFormat|-reducer|cat"),
               of("no-files", 0, "-input|../empty|-mapper|cat|-reducer|wc -l|-numReduceTasks|2"),
               of(
                   "sums",
@@ -70,7 +70,7 @@ class StreamingIT {
               of(
                   "sequences",
                   1,
-                  "-input|../table|-mapper|cat|-outputformat|"
+                  "-input|../table|-mapper|cat|-reducer|cat|-outputformat|"
                       + LIBRARY
                       + "SequenceFileOutputFormat"),
               of(

@@ -18,6 +18,7 @@ import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +62,8 @@ public final class HadoopGuest implements Guest {
     Thread.currentThread().setContextClassLoader(loader);
     Tracker tracker = new Tracker(runner, scratch, jar);
     EngineProvider.use(tracker);
+    URL streamingJar = Class.forName(STREAMING).getProtectionDomain().getCodeSource().getLocation();
+    System.setProperty("kmr.streamingJar", Path.of(streamingJar.toURI()).toString());
     try {
       mainOf(launch, loader).invoke(null, (Object) launch.arguments().toArray(String[]::new));
     } catch (InvocationTargetException e) {

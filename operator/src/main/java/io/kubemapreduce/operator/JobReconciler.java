@@ -7,6 +7,7 @@ import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
@@ -25,8 +26,11 @@ import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.pod.JobSecrets;
+import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.status.JobEvents;
 import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.operator.sync.Briefing;
 import io.kubemapreduce.operator.sync.CoordinatorLinks;
@@ -35,11 +39,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,8 +61,10 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   /** How often a job with unfinished business looks at the clock, the nodes and refused pods. */
   private static final Duration TICK = Duration.ofSeconds(5);
 
-  /** Nothing tells of room in a quota, so the next in line ask. */
-  private static final Duration QUOTA_TICK = Duration.ofSeconds(1);
+  /** Nothing tells a job of room in a quota or of an earlier job's end, so one that waits asks. */
+  private static final Duration WAITING_TICK = Duration.ofSeconds(1);
+
+  private final EventSender events = new EventSender();
 
   private final QuotaLine quotas = new QuotaLine();
   private final CompletableFuture<ScaleDownGuard> guard = new CompletableFuture<>();
@@ -98,9 +106,16 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
 
   @Override
   public UpdateControl<MapReduceJob> reconcile(MapReduceJob job, Context<MapReduceJob> context) {
+    JobStatus stored = job.getStatus();
+    if (stored == null) {
+      job.setStatus(Statuses.first(job, installation.jobDefaults(), Instant.now()));
+    }
     Observation observation = observe(job);
     UpdateControl<MapReduceJob> done = UpdateControl.noUpdate();
     if (observation.expiry().filter(expiry -> !observation.now().isBefore(expiry)).isPresent()) {
+      if (isAwaited(job, context)) {
+        return done.rescheduleAfter(WAITING_TICK);
+      }
       // The version guards a new job of the same name, and a TTL that was just raised.
       context
           .getClient()
@@ -110,15 +125,46 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
       return done;
     }
     QuotaLine.Ticket ticket = QuotaLine.Ticket.of(job);
-    Decision decision = quotas.admit(ticket, observation, Decider.decide(observation));
+    String jobNamespace = job.getMetadata().getNamespace();
+    Prerequisites earlier =
+        Prerequisites.of(
+            job, name -> context.getPrimaryCache().get(new ResourceID(name, jobNamespace)));
+    Decision decision = quotas.admit(ticket, observation, Decider.decide(observation, earlier));
+    introduceEarlyWorkers(observation, context);
     Progress progress =
         new PodStarter(context.getClient(), cache, pods, secrets, quotas)
             .start(job, observation, decision);
     // The status comes before any abort or deletion, so a crash in between loses no outcome.
-    record(job, Statuses.next(job.getStatus(), progress, observation.now()), context);
+    job.setStatus(
+        Statuses.next(job.getStatus(), progress, earlier.waitingFor(), observation.now()));
+    record(job, stored, context);
     brief(job, observation, progress.phase());
     decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
-    return pause(observe(job), ticket).map(done::rescheduleAfter).orElse(done);
+    return job.waitingFor().isEmpty()
+        ? pause(observe(job), ticket).map(done::rescheduleAfter).orElse(done)
+        : done.rescheduleAfter(WAITING_TICK);
+  }
+
+  private void introduceEarlyWorkers(Observation job, Context<MapReduceJob> context) {
+    Optional<String> address = job.coordinator().flatMap(JobPod::coordinatorAddress);
+    if (address.isEmpty()) {
+      return;
+    }
+    Map<String, String> introduction = Map.of(Labels.INTRODUCTION, address.get());
+    for (JobPod worker : job.workersOf(job.coordinator().orElseThrow())) {
+      if (worker.awaitsIntroduction()) {
+        cache.rememberUpdate(
+            Annotations.patch(context.getClient(), worker.pod(), introduction, null), worker.pod());
+      }
+    }
+  }
+
+  /** Whether another job has yet to see how this one ended. */
+  private static boolean isAwaited(MapReduceJob job, Context<MapReduceJob> context) {
+    return context
+        .getPrimaryCache()
+        .list(job.getMetadata().getNamespace())
+        .anyMatch(other -> other.waitingFor().contains(job.getMetadata().getName()));
   }
 
   /** Returns how long the job can go without a look, unless only an event can change it. */
@@ -128,7 +174,9 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
         (phase.hasEnded() || phase == Phase.SUSPENDED)
             && job.pods().stream().allMatch(JobPod::isFinished);
     Stream<Duration> tick =
-        atRest ? Stream.of() : Stream.of(quotas.isNearFront(ticket, job.now()) ? QUOTA_TICK : TICK);
+        atRest
+            ? Stream.of()
+            : Stream.of(quotas.isNearFront(ticket, job.now()) ? WAITING_TICK : TICK);
     Optional<Instant> alarm =
         phase.hasEnded() ? job.expiry() : job.deadline().filter(job.now()::isBefore);
     return Stream.concat(
@@ -152,14 +200,15 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   }
 
   /** The only writer of status. */
-  private static void record(MapReduceJob job, JobStatus status, Context<MapReduceJob> context) {
-    if (status.equals(job.getStatus())) {
+  private void record(MapReduceJob job, @Nullable JobStatus stored, Context<MapReduceJob> context) {
+    JobStatus status = job.getStatus();
+    if (status.equals(stored)) {
       return;
     }
-    Phase before = Statuses.progressOf(job.getStatus()).phase();
-    job.setStatus(status);
     context.resourceOperations().updatePrimaryStatus(job);
-    if (status.phase() != before) {
+    JobEvents.between(job, stored, Instant.now())
+        .forEach(event -> events.send(context.getClient(), event));
+    if (status.phase() != Statuses.progressOf(stored).phase()) {
       LOG.info(
           "Job {}/{} is {}",
           job.getMetadata().getNamespace(),

@@ -1,6 +1,5 @@
 package io.kubemapreduce.operator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -9,11 +8,8 @@ import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerRequest;
@@ -30,7 +26,6 @@ import io.kubemapreduce.operator.status.Statuses;
 import io.micrometer.core.instrument.Metrics;
 import java.net.HttpURLConnection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -68,7 +63,7 @@ final class PodStarter {
 
   /** Returns the decision's progress, amended by any refusal. */
   Progress start(MapReduceJob job, Observation observation, Decision decision) {
-    introduceEarlyWorkers(observation);
+
     if (!decision.startsPods()) {
       return decision.progress();
     }
@@ -137,35 +132,6 @@ final class PodStarter {
     }
   }
 
-  private void introduceEarlyWorkers(Observation job) {
-    job.coordinator()
-        .ifPresent(
-            coordinator ->
-                coordinator
-                    .coordinatorAddress()
-                    .ifPresent(
-                        address -> {
-                          String patch =
-                              new String(
-                                  Json.write(
-                                      Map.of(
-                                          "metadata",
-                                          Map.of(
-                                              "annotations",
-                                              Map.of(Labels.INTRODUCTION, address)))),
-                                  UTF_8);
-                          job.workersOf(coordinator).stream()
-                              .filter(JobPod::awaitsIntroduction)
-                              .forEach(
-                                  worker ->
-                                      cache.rememberUpdate(
-                                          client
-                                              .resource(worker.pod())
-                                              .patch(PatchContext.of(PatchType.JSON_MERGE), patch),
-                                          worker.pod()));
-                        }));
-  }
-
   private static boolean isCustomised(JobSpec spec, Role role) {
     return role == Role.MAP
         ? spec.mapOrDefault().podTemplate() != null || spec.mapOrDefault().resources() != null
@@ -200,7 +166,7 @@ final class PodStarter {
         .ifPresent(
             created -> {
               cache.remember(created);
-              String role = created.getMetadata().getLabels().get(Labels.ROLE);
+              String role = created.getMetadata().getLabels().getOrDefault(Labels.ROLE, "");
               Metrics.counter("kmr.pods.started", "role", role).increment();
               LOG.info(
                   "Created pod {}/{}",

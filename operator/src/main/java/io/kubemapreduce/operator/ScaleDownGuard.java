@@ -1,14 +1,10 @@
 package io.kubemapreduce.operator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.status.Statuses;
@@ -110,14 +106,12 @@ final class ScaleDownGuard {
 
   /** Names the version that it saw, so that a lagging cache changes nothing. */
   private void patch(Node node, Map<String, @Nullable String> changes) {
-    Map<String, Object> metadata =
-        Map.of("resourceVersion", node.getMetadata().getResourceVersion(), "annotations", changes);
-    client
-        .nodes()
-        .resource(node)
-        .patch(
-            PatchContext.of(PatchType.JSON_MERGE),
-            new String(Json.write(Map.of("metadata", metadata)), UTF_8));
+    try {
+      Annotations.patch(client, node, changes, node.getMetadata().getResourceVersion());
+    } catch (KubernetesClientException e) {
+      LOG.warn(
+          "Cannot mark {} for autoscalers yet: {}", node.getMetadata().getName(), e.toString());
+    }
   }
 
   private static boolean needsMapOutput(MapReduceJob job) {

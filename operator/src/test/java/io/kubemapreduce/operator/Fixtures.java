@@ -3,13 +3,17 @@ package io.kubemapreduce.operator;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
+import io.kubemapreduce.operator.status.Statuses;
 import java.time.Instant;
+import java.util.List;
 
 /** Jobs and pods for tests, written as the YAML that the API server would hold. */
 public final class Fixtures {
@@ -31,6 +35,10 @@ public final class Fixtures {
         """
             .formatted(moreSpec),
         MapReduceJob.class);
+  }
+
+  public static JobStatus statusAfter(JobStatus previous, Progress progress, Instant now) {
+    return Statuses.next(previous, progress, List.of(), now);
   }
 
   public static WorkerRequest mapper(String name) {

@@ -17,7 +17,7 @@ public record InputSpec(
     @JsonPropertyDescription(
             "Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/... or"
                 + " node://DATASET/.... A local run takes plain paths in place of node://. Names"
-                + " that start with _ or . are skipped.")
+                + " that start with _ or . are skipped. Files ending in .gz, .bz2, .zst or .lz4 are decompressed.")
         @ValidationRule(
             value = "self.all(path, path.matches(r'" + Rules.BUCKET + "(/|$)|^node://[^/]'))",
             message =

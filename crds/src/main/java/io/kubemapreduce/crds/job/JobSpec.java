@@ -47,6 +47,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?reduce.?resources] == [oldSelf.?reduce.?resources]"
             + " && [self.?reduce.?podTemplate] == [oldSelf.?reduce.?podTemplate]"
             + " && [self.?output] == [oldSelf.?output]"
+            + " && [self.?after] == [oldSelf.?after]"
             + " && [self.?image] == [oldSelf.?image]"
             + " && [self.?serviceAccountName] == [oldSelf.?serviceAccountName]"
             + " && [self.?backupAttempts] == [oldSelf.?backupAttempts]"
@@ -56,8 +57,8 @@ import org.jspecify.annotations.Nullable;
         "only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished can change; delete the job and create it again")
 public record JobSpec(
     @JsonPropertyDescription(
-            "The S3 service behind every s3:// path of the job. Unset means Amazon S3,"
-                + " anonymously.")
+            "The S3 service behind every s3:// path of the job. Unless it has an endpoint, the installation's defaults fill in"
+                + " the fields that are unset.")
         @Nullable StorageSpec storage,
     @JsonPropertyDescription("What the job reads. Required, except with hadoop.")
         @Nullable InputSpec input,
@@ -96,8 +97,16 @@ public record JobSpec(
     @JsonPropertyDescription("Where the job writes. Required, except with hadoop.")
         @Nullable OutputSpec output,
     @JsonPropertyDescription(
-            "The image of the job's pods, built on the project's own. Unset means the"
-                + " installation's. A local run ignores it.")
+            "Jobs of the same namespace that must succeed before this one starts. One that does not exist is waited for. One that"
+                + " fails, or that waits for this job in turn, fails it.")
+        @ValidationRule(
+            value = "self.all(job, job.matches(r'" + Rules.OBJECT_NAME + "'))",
+            message = Rules.OBJECT_NAME_MESSAGE)
+        @Size(max = 64)
+        @Nullable List<@Size(min = 1, max = 253) String> after,
+    @JsonPropertyDescription(
+            "The image of the map, reduce and driver pods: any Linux image with glibc and /bin/sh. It needs no Java. Unset means"
+                + " the installation's. A local run ignores it.")
         @Size(min = 1, max = 1024)
         @Nullable String image,
     @JsonPropertyDescription(
@@ -107,8 +116,7 @@ public record JobSpec(
         @Size(max = 253)
         @Nullable String serviceAccountName,
     @JsonPropertyDescription(
-            "How many failures of one task fail the job. The default is 4, and 1 means no"
-                + " retry.")
+            "How many failures of one task fail the job. The default is 4, and 1 means no retry. Lost pods and nodes do not count.")
         @Min(1)
         @Max(100)
         @Nullable Integer maxAttempts,
@@ -117,7 +125,7 @@ public record JobSpec(
                 + " is kept. The default is true. Turn it off for tasks with side effects.")
         @Nullable Boolean backupAttempts,
     @JsonPropertyDescription(
-            "How long a task may go without reading, writing, counting or logging before its attempt fails. The default is 600.")
+            "How long a task may go without reading, writing, counting or, for a script, printing to standard error before its attempt fails. The default is 600.")
         @Min(5)
         @Max(JobSpec.MAX_SECONDS)
         @Nullable Integer taskTimeoutSeconds,
@@ -125,8 +133,8 @@ public record JobSpec(
             "While true, the job has no pods. Finished work is kept, and the job goes on from there. A local run ignores it.")
         @Nullable Boolean suspend,
     @JsonPropertyDescription(
-            "How long after its start the job fails, if it has not ended. Resuming a suspended job starts the time anew."
-                + " Unset means never. A local run ignores it.")
+            "How long after its start the job fails, if it has not ended. Resuming a suspended job starts the time anew,"
+                + " and the wait for the jobs in after does not count. Unset means never. A local run ignores it.")
         @Min(1)
         @Max(JobSpec.MAX_SECONDS)
         @Nullable Integer activeDeadlineSeconds,
@@ -140,7 +148,11 @@ public record JobSpec(
   static final int MAX_SECONDS = 1_000_000_000;
 
   public StorageSpec storageOrDefault() {
-    return requireNonNullElse(storage, new StorageSpec(null, null, null));
+    return requireNonNullElse(storage, StorageSpec.NONE);
+  }
+
+  public List<String> afterOrDefault() {
+    return requireNonNullElse(after, List.of());
   }
 
   public List<FileSpec> filesOrDefault() {

@@ -2,6 +2,9 @@ package io.kubemapreduce.crds.job;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 import java.util.Map;
@@ -19,14 +22,25 @@ public record JobStatus(
     @JsonPropertyDescription("The finished maps, by how far from their input they ran.")
         @Nullable LocalityCounts locality,
     @JsonPropertyDescription(
-            "Counters by GROUP.NAME. Each task counts once, however often it was attempted.")
+            "The engine's counters, such as MAP_INPUT_RECORDS, and the program's by GROUP.NAME. Each task counts once, however often it was attempted.")
         @Nullable Map<String, Long> counters,
-    @JsonPropertyDescription("What the job waits for, or why it failed.") @Nullable String message,
+    @JsonPropertyDescription(
+            "What the job waits for, why it failed, or which partition was skewed.")
+        @Nullable String message,
+    @JsonPropertyDescription(
+            "The jobs of spec.after that have yet to succeed. One that has left this list may be deleted.")
+        @Nullable List<String> waitingFor,
+    @JsonPropertyDescription(
+            "The installation's default storage and resources when the job was created. The job keeps them.")
+        @SchemaFrom(type = JsonNode.class)
+        @PreserveUnknownFields
+        @Nullable JobDefaults defaults,
     @JsonPropertyDescription(
             "Complete, Failed and Suspended, as on a batch Job, and Finished for either end. For use with"
                 + " kubectl wait.")
         @Nullable List<Condition> conditions,
-    @JsonPropertyDescription("When the operator started or last resumed the job, in RFC 3339 form.")
+    @JsonPropertyDescription(
+            "When the operator started or last resumed the job, in RFC 3339 form. Unset while it is suspended or waits for other jobs.")
         @Nullable String startTime,
     @JsonPropertyDescription("When the job succeeded or failed, in RFC 3339 form.")
         @Nullable String completionTime,

@@ -1,5 +1,7 @@
 package io.kubemapreduce.crds.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
@@ -8,6 +10,8 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
+import java.util.Optional;
 
 /** One run of a MapReduce program over some input. */
 @JsonClassDescription("One run of a MapReduce program over some input.")
@@ -31,4 +35,20 @@ public final class MapReduceJob extends CustomResource<JobSpec, JobStatus> imple
   public static final String KIND = "MapReduceJob";
 
   private static final long serialVersionUID = 1;
+
+  /** Returns the installation's defaults, as they were when the operator first saw the job. */
+  public JobDefaults defaults() {
+    return Optional.ofNullable(getStatus()).map(JobStatus::defaults).orElse(JobDefaults.NONE);
+  }
+
+  public StorageSpec storageInEffect() {
+    return getSpec().storageOrDefault().withDefaults(defaults().storage());
+  }
+
+  /** Returns the jobs of {@code spec.after} that it has not yet seen succeed. */
+  public List<String> waitingFor() {
+    return getStatus() == null
+        ? getSpec().afterOrDefault().stream().distinct().toList()
+        : requireNonNullElse(getStatus().waitingFor(), List.of());
+  }
 }

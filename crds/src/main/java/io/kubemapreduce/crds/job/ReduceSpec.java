@@ -30,9 +30,9 @@ public record ReduceSpec(
         @Nullable Integer parallelism,
     @JsonPropertyDescription(
             "The requests and limits of each reduce pod's task container. Buffers are sized"
-                + " from the memory limit. The default is 500m of CPU and 1Gi of memory."
+                + " from the memory limit. The default is the installation's, or else 500m of CPU and 1Gi of memory."
                 + " A local run ignores it.")
-        @SchemaFrom(type = ResourcesSchema.class)
+        @SchemaFrom(type = Requirements.class)
         @Nullable JsonNode resources,
     @JsonPropertyDescription(
             "A partial pod template that is merged into each reduce pod, for tolerations,"

@@ -56,13 +56,18 @@ public final class Rules {
   public static final String BYTE_SIZE_MESSAGE =
       "must be a positive number of bytes, such as 4096, 500k, 64Mi or 1Gi";
 
+  public static final String QUANTITY =
+      "^\\+?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$";
+
+  public static final String OBJECT_NAME = "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$";
+  public static final String OBJECT_NAME_MESSAGE =
+      "must be the name of an object in the job's namespace: lower-case letters, digits, - and .";
+
   /** The start of an S3 URL, up to the end of its bucket. */
   public static final String BUCKET = "^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*";
 
   static final String IS_BYTE_SIZE = "string(self).matches(r'" + BYTE_SIZE + "')";
-  static final String IS_OBJECT_NAME = "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')";
-  static final String OBJECT_NAME_MESSAGE =
-      "must be the name of an object in the job's namespace: lower-case letters, digits, - and .";
+  static final String IS_OBJECT_NAME = "self.matches('" + OBJECT_NAME + "')";
 
   static final String CLUSTER_FILE = BUCKET + "/.|^/.";
 

@@ -10,8 +10,6 @@ import java.util.Map;
 
 /** Adds to the generated schema what annotations cannot say. Only the CRD generator loads it. */
 public final class SchemaFinisher implements SchemaCustomizer.Customizer {
-  private static final String QUANTITY =
-      "^\\+?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$";
 
   /** The class of a condition is a library's, so its fields cannot be annotated. */
   private static final Map<String, String> CONDITION_DESCRIPTIONS =
@@ -30,7 +28,7 @@ public final class SchemaFinisher implements SchemaCustomizer.Customizer {
     for (String pods : List.of("map", "reduce")) {
       for (JSONSchemaProps amounts : at(job, "spec", pods, "resources").getProperties().values()) {
         JSONSchemaProps amount = amounts.getAdditionalProperties().getSchema();
-        amount.setPattern(QUANTITY);
+        amount.setPattern(Rules.QUANTITY);
         amount.setMaxLength(32L);
         amount.setMinimum(0.0);
       }

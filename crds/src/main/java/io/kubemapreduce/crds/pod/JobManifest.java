@@ -7,6 +7,7 @@ import java.util.List;
 /**
  * All that a job's pods know of the job.
  *
+ * @param spec with the storage that is in effect
  * @param defaultSplitSize the installation's, for a spec that sets none
  * @param datasets those that the job's namespace may read
  */

@@ -1,5 +1,7 @@
 package io.kubemapreduce.crds.pod;
 
+import java.util.List;
+
 /** The paths, ports and environment variables that pods are built with and programs look for. */
 public final class PodContract {
   public static final int COORDINATOR_PORT = 7070;
@@ -8,6 +10,9 @@ public final class PodContract {
   /** Where an agent serves people, through the API server's proxy. */
   public static final int DATASET_PORT = 7072;
 
+  /** In a job's pods: the container that runs our program, as opposed to any sidecar. */
+  public static final String CONTAINER = "task";
+
   /** Where the operator and the agents serve {@link #METRICS_PATH}, with no token. */
   public static final int METRICS_PORT = 7073;
 
@@ -15,6 +20,11 @@ public final class PodContract {
 
   /** Prometheus's text format. */
   public static final String METRICS_CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+
+  /** The label of a job's pods that names the job. */
+  public static final String JOB_LABEL = "kubemapreduce.io/job";
+
+  public static final String ROLE_LABEL = "kubemapreduce.io/role";
 
   /** The labels of the agents' pods. */
   public static final String AGENT_SELECTOR = "app.kubernetes.io/component=agent";
@@ -30,6 +40,28 @@ public final class PodContract {
 
   /** The key in that Secret of the {@link JobManifest}, as JSON. */
   public static final String MANIFEST_FILE = "job.json";
+
+  /** In a job's pods: a file for each key in {@code storage.credentialsSecret}, kept up to date. */
+  public static final String KEYS_DIRECTORY = "/etc/kmr/keys";
+
+  public static final String ACCESS_KEY = "AWS_ACCESS_KEY_ID";
+  public static final String SECRET_KEY = "AWS_SECRET_ACCESS_KEY";
+  public static final String SESSION_TOKEN = "AWS_SESSION_TOKEN";
+
+  /** The keys of that Secret, and the variables of the same names. The last is optional. */
+  public static final List<String> STORAGE_KEYS = List.of(ACCESS_KEY, SECRET_KEY, SESSION_TOKEN);
+
+  /** Names a file with the certificates of private authorities. */
+  public static final String CA_VARIABLE = "AWS_CA_BUNDLE";
+
+  /** In a job's pods: {@code NAMESPACE/NAME}, for each line of the log. */
+  public static final String JOB_VARIABLE = "KMR_JOB";
+
+  /** The key of {@code storage.caConfigMap}. */
+  public static final String CA_FILE = "ca.crt";
+
+  /** In a job's pods: the mount of {@code storage.caConfigMap}. */
+  public static final String CA_DIRECTORY = "/etc/kmr/ca";
 
   /** In workers: holds a mount for each ConfigMap in {@code spec.files}, under its name. */
   public static final String CONFIG_MAPS_DIRECTORY = "/etc/kmr/configmaps";

@@ -16,4 +16,9 @@ public record NodeView(
     boolean ready,
     boolean schedulable,
     boolean hasAgent,
-    @Nullable String agentAddress) {}
+    @Nullable String agentAddress) {
+  /** Whether its agent can be asked now. */
+  public boolean serves() {
+    return ready && agentAddress != null;
+  }
+}

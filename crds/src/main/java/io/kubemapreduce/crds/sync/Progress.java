@@ -1,5 +1,8 @@
 package io.kubemapreduce.crds.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.LocalityCounts;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.TaskCounts;
@@ -24,6 +27,17 @@ public record Progress(
   public static Progress of(Phase phase, String message) {
     return new Progress(
         phase, TaskCounts.NONE, TaskCounts.NONE, LocalityCounts.NONE, Map.of(), message);
+  }
+
+  /** Returns the progress that a status records. */
+  public static Progress of(JobStatus status) {
+    return new Progress(
+        requireNonNullElse(status.phase(), Phase.PENDING),
+        requireNonNullElse(status.maps(), TaskCounts.NONE),
+        requireNonNullElse(status.reduces(), TaskCounts.NONE),
+        requireNonNullElse(status.locality(), LocalityCounts.NONE),
+        requireNonNullElse(status.counters(), Map.of()),
+        requireNonNullElse(status.message(), ""));
   }
 
   public Progress withMessage(String message) {

@@ -22,4 +22,8 @@ public record WorkerView(
     /** It ran out of memory or exited with an error. The task that it held loses an attempt. */
     CRASHED
   }
+
+  public boolean hasEnded() {
+    return state == State.ENDED || state == State.CRASHED;
+  }
 }

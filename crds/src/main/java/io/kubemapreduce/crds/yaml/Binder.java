@@ -79,8 +79,7 @@ final class Binder {
     if (replacements.containsKey(field.path())) {
       return replacements.get(field.path());
     }
-    // The model's free-form trees describe pods, of which a local run has none.
-    if (field.isSet() && component.getType() != JsonNode.class) {
+    if (field.isSet()) {
       return value(field, component.getAnnotatedType());
     }
     if (!component.getAccessor().isAnnotationPresent(Required.class)
@@ -114,6 +113,9 @@ final class Binder {
     }
     if (type.equals(Boolean.class)) {
       return field.truth();
+    }
+    if (type.equals(JsonNode.class)) {
+      return FreeForm.of(field);
     }
     Class<?> other = (Class<?>) type;
     return other.isEnum() ? constant(field, other) : record(field, other);

@@ -1,10 +1,10 @@
 package io.kubemapreduce.crds.yaml;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -17,20 +17,17 @@ import org.yaml.snakeyaml.nodes.Tag;
 /**
  * A value in a YAML document, which knows where it is.
  *
+ * @param places names a place in the document's source
  * @param path such as {@code spec.files[0].name}; empty for the document
  * @param mark the place of the field's name, or that of its parent's if the field was left out
  * @param node null if the field was left out
  */
-record Field(Path file, String path, Mark mark, @Nullable Node node) {
+record Field(Function<Mark, String> places, String path, Mark mark, @Nullable Node node) {
   /** Mappings may merge each other in a circle, so the chain needs an end. */
   private static final int MAX_MERGE_DEPTH = 4;
 
-  static Field root(Path file, Node document) {
-    return new Field(file, "", document.getStartMark(), document);
-  }
-
-  static String place(Path file, Mark mark) {
-    return file + ":" + line(mark);
+  static Field root(Function<Mark, String> places, Node document) {
+    return new Field(places, "", document.getStartMark(), document);
   }
 
   static int line(Mark mark) {
@@ -40,7 +37,7 @@ record Field(Path file, String path, Mark mark, @Nullable Node node) {
   /** Returns an error whose sentence is this field's path followed by the problem. */
   InvalidJobException error(String problem) {
     return new InvalidJobException(
-        place(file, mark), (path.isEmpty() ? "the document" : path) + " " + problem);
+        places.apply(mark), (path.isEmpty() ? "the document" : path) + " " + problem);
   }
 
   /** A field with no value counts as left out, as it does for the API server. */
@@ -90,7 +87,7 @@ record Field(Path file, String path, Mark mark, @Nullable Node node) {
     }
     List<Field> items = new ArrayList<>();
     for (Node item : sequence.getValue()) {
-      items.add(new Field(file, path + "[" + items.size() + "]", item.getStartMark(), item));
+      items.add(new Field(places, path + "[" + items.size() + "]", item.getStartMark(), item));
     }
     return items;
   }
@@ -126,7 +123,7 @@ record Field(Path file, String path, Mark mark, @Nullable Node node) {
         throw merge.error("is nested too deep");
       }
       for (Field source : merge.node instanceof SequenceNode ? merge.items() : List.of(merge)) {
-        Field merged = new Field(file, path, source.mark, source.node);
+        Field merged = new Field(places, path, source.mark, source.node);
         merged.entries(mergeDepth + 1).forEach(entries::putIfAbsent);
       }
     }
@@ -134,7 +131,7 @@ record Field(Path file, String path, Mark mark, @Nullable Node node) {
   }
 
   private Field child(String name, Mark childMark, @Nullable Node value) {
-    return new Field(file, path.isEmpty() ? name : path + "." + name, childMark, value);
+    return new Field(places, path.isEmpty() ? name : path + "." + name, childMark, value);
   }
 
   private InvalidJobException wrongType(String expected) {

@@ -28,6 +28,9 @@ final class LocalRules {
     checkMatch(spec.get("input").get("separator"), Rules.SEPARATOR, Rules.SEPARATOR_MESSAGE);
     checkMatch(spec.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
     checkMatch(spec.get("storage").get("endpoint"), Rules.ENDPOINT, Rules.ENDPOINT_MESSAGE);
+    for (Field job : spec.get("after").items()) {
+      checkMatch(job, Rules.OBJECT_NAME, Rules.OBJECT_NAME_MESSAGE);
+    }
     for (Map.Entry<String, Field> parameter : spec.get("parameters").entries().entrySet()) {
       if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
         throw parameter.getValue().error(Rules.PARAMETER_NAME_MESSAGE);

@@ -12,6 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
@@ -37,7 +39,12 @@ final class YamlFile {
 
   /** Returns the file's documents. Empty ones are left out, as kubectl does. */
   static List<Field> documents(Path file) throws InvalidJobException {
-    String text = text(file);
+    return documents(
+        text(file), mark -> mark == null ? file.toString() : file + ":" + Field.line(mark));
+  }
+
+  static List<Field> documents(String text, Function<@Nullable Mark, String> places)
+      throws InvalidJobException {
     StreamReader reader = new StreamReader(text);
     LoaderOptions options = new LoaderOptions();
     Composer composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
@@ -46,29 +53,28 @@ final class YamlFile {
       while (composer.checkNode()) {
         Node document = composer.getNode();
         if (!document.getTag().equals(Tag.NULL)) {
-          documents.add(Field.root(file, document));
+          documents.add(Field.root(places, document));
         }
       }
     } catch (MarkedYAMLException e) {
-      throw syntaxError(file, e);
+      throw syntaxError(places.apply(e.getProblemMark()), e);
     } catch (ReaderException e) {
       throw new InvalidJobException(
-          file.toString(), "YAML does not allow the character U+%04X".formatted(e.getCodePoint()));
+          places.apply(null),
+          "YAML does not allow the character U+%04X".formatted(e.getCodePoint()));
     } catch (YAMLException e) {
       throw new InvalidJobException(
-          Field.place(file, reader.getMark()),
+          places.apply(reader.getMark()),
           "the YAML is nested too deep or has too many aliases (" + e.getMessage() + ")");
     }
     return documents;
   }
 
   /** Leaves out the exception's excerpt of the file, which may hold a secret. */
-  private static InvalidJobException syntaxError(Path file, MarkedYAMLException e) {
+  private static InvalidJobException syntaxError(String place, MarkedYAMLException e) {
     Mark start = e.getContextMark();
     String context = start == null ? "" : ", " + e.getContext() + " from line " + Field.line(start);
-    return new InvalidJobException(
-        Field.place(file, e.getProblemMark()),
-        "this is not valid YAML: " + e.getProblem() + context);
+    return new InvalidJobException(place, "this is not valid YAML: " + e.getProblem() + context);
   }
 
   private static String text(Path file) throws InvalidJobException {

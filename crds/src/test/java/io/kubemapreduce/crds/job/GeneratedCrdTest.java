@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,13 +15,17 @@ import org.junit.jupiter.api.Test;
 class GeneratedCrdTest {
   private static final String GENERATED = "crds/target/crd/mapreducejobs.kubemapreduce.io-v1.yml";
   private static final String CHECKED_IN = "deploy/crd/mapreducejobs.yaml";
+  private static final String REFERENCE = "docs/spec.md";
   private static final Path ROOT = Path.of("..");
 
   @Test
-  void checkedInFileMatchesTheModel() {
-    assertThat(ROOT.resolve(CHECKED_IN))
-        .as("The model has changed. Refresh the CRD with: cp %s %s", GENERATED, CHECKED_IN)
-        .hasSameTextualContentAs(ROOT.resolve(GENERATED));
+  void checkedInFileMatchesTheModel() throws IOException {
+    assertUpToDate(CHECKED_IN, Files.readString(ROOT.resolve(GENERATED)));
+  }
+
+  @Test
+  void theReferenceMatchesTheModel() throws IOException {
+    assertUpToDate(REFERENCE, SpecReference.of(schema()));
   }
 
   @Test
@@ -49,6 +54,15 @@ class GeneratedCrdTest {
             "suspend",
             "activeDeadlineSeconds",
             "ttlSecondsAfterFinished");
+  }
+
+  private static void assertUpToDate(String file, String generated) throws IOException {
+    if (Boolean.getBoolean("regenerate")) {
+      Files.writeString(ROOT.resolve(file), generated);
+    }
+    assertThat(ROOT.resolve(file))
+        .as("The model has changed. Run: %s", SpecReference.REGENERATE)
+        .hasContent(generated);
   }
 
   private static boolean isCompared(String path, String rules) {

@@ -13,6 +13,9 @@ interface Cluster extends AutoCloseable {
   /** Returns the program to run as kubectl. */
   String kubectl();
 
+  /** Returns an image that the nodes can get, with Python, no Java, and root as its user. */
+  String pythonImage();
+
   /** Returns the program to run as helm. */
   String helm();
 

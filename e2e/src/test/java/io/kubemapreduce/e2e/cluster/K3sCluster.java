@@ -58,6 +58,11 @@ final class K3sCluster implements Cluster {
   }
 
   @Override
+  public String pythonImage() {
+    return "python:3.13-slim";
+  }
+
+  @Override
   public String helm() {
     return "helm";
   }

@@ -45,6 +45,11 @@ final class SandboxCluster implements Cluster {
   }
 
   @Override
+  public String pythonImage() {
+    return "localhost/python:3";
+  }
+
+  @Override
   public String helm() {
     return inEnvironment("command -v helm");
   }

@@ -60,6 +60,11 @@ public final class Testbed implements AutoCloseable {
     return kubectl;
   }
 
+  /** Returns an image with Python, no Java, and root as its user. */
+  public String pythonImage() {
+    return cluster.pythonImage();
+  }
+
   public Helm helm() {
     return new Helm(cluster);
   }
@@ -71,6 +76,14 @@ public final class Testbed implements AutoCloseable {
   /** Returns MinIO's URL, as this machine reaches it. */
   public String s3Endpoint() {
     return cluster.s3Endpoint();
+  }
+
+  /** Returns the variables that point a user's tools at the cluster and its MinIO. */
+  public List<String> environment() {
+    return List.of(
+        "KUBECONFIG=" + cluster.kubeconfig(),
+        "AWS_ENDPOINT_URL=" + s3Endpoint(),
+        "PATH=" + Path.of(cluster.kubectl()).resolveSibling("") + ":" + System.getenv("PATH"));
   }
 
   /** Returns the bucket, and creates it if need be. */

@@ -1,5 +1,7 @@
 package io.kubemapreduce.hadoop.client;
 
+import static io.kubemapreduce.runtime.task.Counters.NAME_MARK;
+
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.TaskCounts;
 import io.kubemapreduce.crds.sync.Progress;
@@ -101,30 +103,51 @@ final class SubmittedJob {
   }
 
   private void run() {
+    Progress end;
+    Closeable files = made::discardFiles;
+    try (files) {
+      end = made.committer == null ? runStage() : runStageUnder(made.committer);
+    } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
+      end = progress.failed(Causes.describe(e));
+    }
+    progress = end;
+  }
+
+  private Progress runStageUnder(OutputCommitter committer)
+      throws IOException, InterruptedException {
+    JobContext context = new Context(made.settings, id);
+    boolean isCommitted = false;
     try {
-      OutputCommitter committer = made.committer;
-      JobContext context = new Context(made.settings, id);
-      if (committer != null) {
-        committer.setupJob(context);
-      }
-      Progress end;
-      try (staging) {
-        end = runner.run(made.stage, made.bundle.directory(), latest -> progress = latest);
-      }
-      if (committer != null && end.phase() == Phase.SUCCEEDED) {
+      committer.setupJob(context);
+      Progress end = runStage();
+      if (end.phase() == Phase.SUCCEEDED) {
         committer.commitJob(context);
-      } else if (committer != null) {
+        isCommitted = true;
+      }
+      return end;
+    } finally {
+      if (!isCommitted) {
         committer.abortJob(context, JobStatus.State.FAILED);
       }
-      made.discardFiles();
-      progress = end;
-    } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
-      progress = progress.failed(Causes.describe(e));
+    }
+  }
+
+  /** The driver must not hear of the stage's end before the job is committed. */
+  private Progress runStage() throws IOException, InterruptedException {
+    try (staging) {
+      return runner.run(
+          made.stage,
+          made.bundle.directory(),
+          latest -> {
+            if (!latest.phase().hasEnded()) {
+              progress = latest;
+            }
+          });
     }
   }
 
   private static Optional<Counter> counterOf(String name, Counters counters) {
-    int mark = name.indexOf(".\t");
+    int mark = name.indexOf("." + NAME_MARK);
     if (mark >= 0) {
       return Optional.of(counters.findCounter(name.substring(0, mark), name.substring(mark + 2)));
     }

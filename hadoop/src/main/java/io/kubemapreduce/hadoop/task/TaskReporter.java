@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a task's counters and status, through either API. */
 final class TaskReporter extends StatusReporter implements Reporter {
-  /** Stands between a counter's group and its name, both of which may have dots. */
-  private static final String NAME_MARK = "\t";
 
   private final org.apache.hadoop.mapred.Counters own = new org.apache.hadoop.mapred.Counters();
   private final Counters engine;
@@ -34,11 +32,13 @@ final class TaskReporter extends StatusReporter implements Reporter {
   @Override
   public void incrCounter(Enum<?> name, long amount) {
     getCounter(name).increment(amount);
+    progress();
   }
 
   @Override
   public void incrCounter(String group, String name, long amount) {
     getCounter(group, name).increment(amount);
+    progress();
   }
 
   @Override
@@ -73,7 +73,9 @@ final class TaskReporter extends StatusReporter implements Reporter {
     for (org.apache.hadoop.mapred.Counters.Group group : own) {
       group.forEach(
           counter ->
-              engine.user(group.getName(), NAME_MARK + counter.getName()).add(counter.getValue()));
+              engine
+                  .user(group.getName(), Counters.NAME_MARK + counter.getName())
+                  .add(counter.getValue()));
     }
   }
 }

@@ -14,6 +14,7 @@ import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
+import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.status.Statuses;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +52,18 @@ public final class Decider {
 
   private Decider() {}
 
-  public static Decision decide(Observation job) {
+  /** As {@link #decide(Observation)}, for a job that may have to wait for others. */
+  public static Decision decide(Observation job, Prerequisites earlier) {
+    Progress recorded = Statuses.progressOf(job.status());
+    if (earlier.areHopeless()) {
+      return Decision.report(recorded.failed(earlier.message()));
+    }
+    return earlier.areMet() || job.spec().suspendOrDefault()
+        ? decide(job)
+        : Decision.report(recorded.idle(Phase.PENDING, earlier.message()));
+  }
+
+  static Decision decide(Observation job) {
     Progress recorded = Statuses.progressOf(job.status());
     if (recorded.phase().hasEnded()) {
       return Decision.report(recorded).deleting(stragglers(job));

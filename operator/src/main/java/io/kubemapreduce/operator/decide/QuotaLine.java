@@ -79,7 +79,7 @@ public final class QuotaLine {
     lineOf(ticket, job.now()).put(ticket, new Place(needOf(job, decision), job.now()));
   }
 
-  /** Notes that the decision's pods were made, or were refused for another reason. */
+  /** Notes that the decision's pods were made. */
   public synchronized void noteServed(Ticket ticket, Observation job, Decision decision) {
     NavigableMap<Ticket, Place> line = lineOf(ticket, job.now());
     if (line.remove(ticket) != null && decision.startCoordinator().isPresent()) {

@@ -17,10 +17,10 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.WorkerView;
 import io.kubemapreduce.operator.pod.Labels;
-import io.kubemapreduce.operator.pod.PodFactory;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One of a job's pods, judged by its task container: a sidecar may run on after the work ends.
@@ -28,6 +28,12 @@ import java.util.Optional;
  * @param isOnLostNode whether its node has been down so long that its own status means nothing
  */
 public record JobPod(Pod pod, boolean isOnLostNode) {
+  private static final String IMAGE_NEEDS =
+      "spec.image must have /bin/sh and glibc, which Alpine lacks";
+
+  /** A shell's exit codes for a program that it cannot start. */
+  private static final Set<Integer> CANNOT_EXECUTE = Set.of(126, 127);
+
   public JobPod(Pod pod) {
     this(pod, false);
   }
@@ -158,7 +164,7 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
 
   private Optional<ContainerState> taskState() {
     return status().getContainerStatuses().stream()
-        .filter(container -> container.getName().equals(PodFactory.TASK_CONTAINER))
+        .filter(container -> container.getName().equals(PodContract.CONTAINER))
         .findFirst()
         .map(ContainerStatus::getState);
   }
@@ -190,11 +196,16 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
                   : "; raise spec."
                       + label(Labels.ROLE).replace(Role.DRIVER.label(), Role.MAP.label())
                       + ".resources.limits.memory");
-      case "StartError" ->
+      case "StartError" -> "pod " + name() + " could not start its program; " + IMAGE_NEEDS;
+      default ->
           "pod "
               + name()
-              + " could not start its program; spec.image must be built from the kube-mapreduce image";
-      default -> "pod " + name() + " exited with code " + end.getExitCode() + "; see its logs";
+              + " exited with code "
+              + end.getExitCode()
+              + "; see its logs"
+              + (CANNOT_EXECUTE.contains(end.getExitCode())
+                  ? ", and note that " + IMAGE_NEEDS
+                  : "");
     };
   }
 

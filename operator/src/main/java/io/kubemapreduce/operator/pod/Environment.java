@@ -2,8 +2,10 @@ package io.kubemapreduce.operator.pod;
 
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.crds.pod.PodContract;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,16 +15,33 @@ import java.util.stream.Stream;
 final class Environment {
   private Environment() {}
 
+  /** Returns the variables that all of a job's pods have. */
+  static List<EnvVar> common(MapReduceJob job) {
+    StorageSpec storage = job.storageInEffect();
+    List<EnvVar> variables = new ArrayList<>(storageKeys(storage));
+    if (storage.caConfigMap() != null) {
+      variables.add(
+          new EnvVar(
+              PodContract.CA_VARIABLE, PodContract.CA_DIRECTORY + "/" + PodContract.CA_FILE, null));
+    }
+    variables.add(
+        new EnvVar(
+            PodContract.JOB_VARIABLE,
+            job.getMetadata().getNamespace() + "/" + job.getMetadata().getName(),
+            null));
+    return variables;
+  }
+
   /** Refers to the user's Secret, so the keys appear neither in the pod nor in the operator. */
-  static List<EnvVar> storageKeys(StorageSpec storage) {
+  private static List<EnvVar> storageKeys(StorageSpec storage) {
     String secret = storage.credentialsSecret();
     if (secret == null) {
       return List.of();
     }
     return List.of(
-        fromSecret(secret, "AWS_ACCESS_KEY_ID", /* optional= */ false),
-        fromSecret(secret, "AWS_SECRET_ACCESS_KEY", /* optional= */ false),
-        fromSecret(secret, "AWS_SESSION_TOKEN", /* optional= */ true));
+        fromSecret(secret, PodContract.ACCESS_KEY, /* optional= */ false),
+        fromSecret(secret, PodContract.SECRET_KEY, /* optional= */ false),
+        fromSecret(secret, PodContract.SESSION_TOKEN, /* optional= */ true));
   }
 
   static List<EnvVar> workerIdentity(String worker, String coordinatorAddress) {

@@ -32,7 +32,7 @@ public final class JobSecrets {
     JobManifest manifest =
         new JobManifest(
             id,
-            job.getSpec(),
+            Json.with(job.getSpec(), "storage", job.storageInEffect()),
             installation.splitSize(),
             installation.datasetsOpenTo(id.namespace()));
     return new SecretBuilder()

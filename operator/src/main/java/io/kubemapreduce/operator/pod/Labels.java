@@ -1,11 +1,13 @@
 package io.kubemapreduce.operator.pod;
 
+import io.kubemapreduce.crds.pod.PodContract;
+
 /** The labels on what a job owns. */
 public final class Labels {
   static final String PREFIX = "kubemapreduce.io/";
 
-  public static final String JOB = PREFIX + "job";
-  public static final String ROLE = PREFIX + "role";
+  public static final String JOB = PodContract.JOB_LABEL;
+  public static final String ROLE = PodContract.ROLE_LABEL;
 
   /** Which of the job's coordinators a pod is, or works for. The first is 1. */
   public static final String GENERATION = PREFIX + "generation";

@@ -2,6 +2,8 @@ package io.kubemapreduce.operator.pod;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fabric8.kubernetes.api.model.KeyToPath;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -9,8 +11,10 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.crds.pod.PodContract;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -20,7 +24,7 @@ record Mount(Volume volume, String path) {
   /** A template may bring its own volume of this name, such as one on a faster disk. */
   private static final String SCRATCH_VOLUME = "scratch";
 
-  /** Returns the job's Secret, and the only writable directories. */
+  /** Returns the job's Secret, what it needs for its storage, and the only writable directories. */
   static List<Mount> common(MapReduceJob job) {
     Volume secret =
         new VolumeBuilder()
@@ -29,10 +33,50 @@ record Mount(Volume volume, String path) {
             .withSecretName(Names.secret(job))
             .endSecret()
             .build();
-    return List.of(
-        new Mount(secret, PodContract.JOB_DIRECTORY),
-        new Mount(emptyDirectory(SCRATCH_VOLUME), PodContract.SCRATCH_DIRECTORY),
-        new Mount(emptyDirectory("kmr-tmp"), "/tmp"));
+    List<Mount> mounts =
+        new ArrayList<>(
+            List.of(
+                new Mount(secret, PodContract.JOB_DIRECTORY),
+                new Mount(emptyDirectory(SCRATCH_VOLUME), PodContract.SCRATCH_DIRECTORY),
+                new Mount(emptyDirectory("kmr-tmp"), "/tmp")));
+    StorageSpec storage = job.storageInEffect();
+    if (storage.credentialsSecret() != null) {
+      mounts.add(storageKeys(storage.credentialsSecret()));
+    }
+    if (storage.caConfigMap() != null) {
+      Volume authority =
+          new VolumeBuilder()
+              .withName("kmr-ca")
+              .withNewConfigMap()
+              .withName(storage.caConfigMap())
+              .endConfigMap()
+              .build();
+      mounts.add(new Mount(authority, PodContract.CA_DIRECTORY));
+    }
+    return mounts;
+  }
+
+  /** Returns the place for our runtime, in a pod whose image lacks it. */
+  static Mount runtime() {
+    return new Mount(emptyDirectory("kmr-runtime"), "/opt/kmr-runtime");
+  }
+
+  /** Unlike variables, these files follow the Secret, so temporary keys can be renewed. */
+  private static Mount storageKeys(String secret) {
+    List<KeyToPath> keys =
+        PodContract.STORAGE_KEYS.stream()
+            .map(key -> new KeyToPathBuilder().withKey(key).withPath(key).build())
+            .toList();
+    Volume volume =
+        new VolumeBuilder()
+            .withName("kmr-keys")
+            .withNewSecret()
+            .withSecretName(secret)
+            .withItems(keys)
+            .withOptional(true)
+            .endSecret()
+            .build();
+    return new Mount(volume, PodContract.KEYS_DIRECTORY);
   }
 
   /**

@@ -1,13 +1,12 @@
 package io.kubemapreduce.operator.pod;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -22,10 +21,11 @@ import java.util.List;
 
 /** Builds a job's pods. All of them pass the restricted Pod Security level. */
 public final class PodFactory {
-  /** The container that runs our program, as opposed to any sidecar. */
-  public static final String TASK_CONTAINER = "task";
 
   private static final String LAUNCHER = "/opt/kmr/launch";
+
+  /** The user of our own image. Most other images would run as root, which the pods may not. */
+  private static final long USER = 65_532;
 
   private final String defaultImage;
   private final String topologyLabel;
@@ -39,8 +39,9 @@ public final class PodFactory {
     ContainerBuilder task =
         new ContainerBuilder()
             .withCommand(LAUNCHER, "coordinator")
-            .withEnv(Environment.storageKeys(job.getSpec().storageOrDefault()))
-            .withResources(Resources.coordinator())
+            .withImage(defaultImage)
+            .withEnv(Environment.common(job))
+            .withResources(Resources.coordinator(job.defaults().resources().coordinator()))
             .addNewPort()
             .withContainerPort(PodContract.COORDINATOR_PORT)
             .endPort();
@@ -68,21 +69,34 @@ public final class PodFactory {
     ResourceRequirements resources =
         Resources.worker(
             maps ? spec.mapOrDefault().resources() : spec.reduceOrDefault().resources(),
-            field + ".resources");
+            field + ".resources",
+            maps ? job.defaults().resources().map() : job.defaults().resources().reduce());
 
     PodSpec pod = template.getSpec();
     pod.setAffinity(Placement.affinity(pod.getAffinity(), worker, topologyLabel));
     Container given = pod.getContainers().stream().findFirst().orElseGet(Container::new);
-    List<EnvVar> variables = new ArrayList<>(Environment.storageKeys(spec.storageOrDefault()));
+    List<EnvVar> variables = new ArrayList<>(Environment.common(job));
     variables.addAll(Environment.workerIdentity(worker.name(), coordinatorAddress));
+    String program = worker.role() == Role.DRIVER ? "driver" : "worker";
     ContainerBuilder task =
         given
             .edit()
-            .withCommand(LAUNCHER, worker.role() == Role.DRIVER ? "driver" : "worker")
+            .withImage(defaultImage)
+            .withCommand(LAUNCHER, program)
             .withEnv(Environment.merge(given.getEnv(), variables))
             .withResources(resources);
     List<Mount> mounts = new ArrayList<>(Mount.common(job));
     mounts.addAll(Mount.configMaps(spec));
+    if (spec.image() != null) {
+      Mount runtime = Mount.runtime();
+      mounts.add(runtime);
+      pod.getInitContainers().add(0, runtimeInstaller(runtime, spec, resources));
+      task.withImage(spec.image())
+          .withCommand(runtime.path() + "/launch", program)
+          .withEnv(Environment.merge(List.of(new EnvVar("HOME", "/tmp", null)), task.buildEnv()));
+      pod.setSecurityContext(
+          new PodSecurityContextBuilder().withRunAsUser(USER).withRunAsGroup(USER).build());
+    }
     if (coordinatorAddress.isEmpty()) {
       mounts.add(Mount.introduction());
       template.getMetadata().getAnnotations().put(Labels.INTRODUCTION, "");
@@ -99,6 +113,18 @@ public final class PodFactory {
         .build();
   }
 
+  /** With the task's resources, it adds nothing to the pod's and passes the same quotas. */
+  private Container runtimeInstaller(Mount runtime, JobSpec spec, ResourceRequirements resources) {
+    return new ContainerBuilder()
+        .withName("kmr-runtime")
+        .withImage(defaultImage)
+        .withCommand(LAUNCHER, "copy", runtime.path())
+        .withArgs(spec.runsHadoop() ? List.of("hadoop") : List.of())
+        .withVolumeMounts(runtime.volumeMount())
+        .withResources(resources)
+        .build();
+  }
+
   private static ObjectMetaBuilder metadata(
       MapReduceJob job, String name, Role role, int generation) {
     return Ownership.metadata(job, name)
@@ -107,7 +133,7 @@ public final class PodFactory {
   }
 
   /** Adds what every pod has. */
-  private PodSpec complete(
+  private static PodSpec complete(
       PodSpec template, ContainerBuilder task, JobSpec spec, List<Mount> mounts) {
     PodSpecBuilder pod = template.edit();
     for (Mount mount : mounts) {
@@ -116,7 +142,7 @@ public final class PodFactory {
         pod.addToVolumes(mount.volume());
       }
     }
-    task.withName(TASK_CONTAINER).withImage(requireNonNullElse(spec.image(), defaultImage));
+    task.withName(PodContract.CONTAINER);
     return pod.withContainers(restricted(task.build()))
         .withInitContainers(
             template.getInitContainers().stream().map(PodFactory::restricted).toList())

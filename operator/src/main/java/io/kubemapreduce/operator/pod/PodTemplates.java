@@ -2,6 +2,7 @@ package io.kubemapreduce.operator.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.kubemapreduce.crds.pod.PodContract;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,12 +102,11 @@ final class PodTemplates {
     }
     JsonNode containers = spec.path("containers");
     for (JsonNode container : containers) {
-      if (containers.size() > 1
-          || !container.path("name").asText().equals(PodFactory.TASK_CONTAINER)) {
+      if (containers.size() > 1 || !container.path("name").asText().equals(PodContract.CONTAINER)) {
         throw new UnusableSpecException(
             field
                 + ".containers may hold only the container named "
-                + PodFactory.TASK_CONTAINER
+                + PodContract.CONTAINER
                 + "; a sidecar goes in initContainers, with restartPolicy: Always.");
       }
       allowOnly(TASK_FIELDS, container, field + ".containers[]");

@@ -1,20 +1,19 @@
 package io.kubemapreduce.operator.status;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,28 +26,31 @@ public final class Statuses {
 
   private Statuses() {}
 
-  /** Returns the progress that a status records. */
+  /** Returns the progress of a job, which may have no status yet. */
   public static Progress progressOf(@Nullable JobStatus status) {
-    if (status == null) {
-      return Progress.of(Phase.PENDING, "");
-    }
-    return new Progress(
-        requireNonNullElse(status.phase(), Phase.PENDING),
-        requireNonNullElse(status.maps(), TaskCounts.NONE),
-        requireNonNullElse(status.reduces(), TaskCounts.NONE),
-        requireNonNullElse(status.locality(), LocalityCounts.NONE),
-        requireNonNullElse(status.counters(), Map.of()),
-        requireNonNullElse(status.message(), ""));
+    return status == null ? Progress.of(Phase.PENDING, "") : Progress.of(status);
+  }
+
+  /** Returns the status of a job that the operator sees for the first time. */
+  public static JobStatus first(MapReduceJob job, JobDefaults defaults, Instant now) {
+    JobStatus pending = next(null, progressOf(null), job.waitingFor(), now);
+    return defaults.equals(JobDefaults.NONE) ? pending : Json.with(pending, "defaults", defaults);
   }
 
   /**
    * Returns the status that follows {@code previous}. That of an ended job never changes, nor does
    * that of an idle one merely because time passes.
    */
-  public static JobStatus next(@Nullable JobStatus previous, Progress progress, Instant now) {
+  public static JobStatus next(
+      @Nullable JobStatus previous, Progress progress, List<String> waitingFor, Instant now) {
+    List<String> stillAwaited =
+        waitingFor.isEmpty() || progress.phase().hasEnded() ? null : waitingFor;
     boolean isIdle = progress.maps().running() + progress.reduces().running() == 0;
     if (previous != null
-        && (previous.hasEnded() || (isIdle && progressOf(previous).equals(progress)))) {
+        && (previous.hasEnded()
+            || (isIdle
+                && progressOf(previous).equals(progress)
+                && Objects.equals(previous.waitingFor(), stillAwaited)))) {
       return previous;
     }
     Instant time = now.truncatedTo(ChronoUnit.SECONDS);
@@ -72,8 +74,10 @@ public final class Statuses {
         progress.locality(),
         progress.counters(),
         progress.message(),
+        stillAwaited,
+        previous == null ? null : previous.defaults(),
         conditions,
-        isSuspended ? null : start.toString(),
+        isSuspended || stillAwaited != null ? null : start.toString(),
         ended ? time.toString() : null,
         Summaries.of(progress, Duration.between(start, time)));
   }

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one sync call. A coordinator runs the user's image, so nothing about its answer is taken on
- * trust: not its size, its pace or its shape.
+ * Makes one sync call. A coordinator's pod is in the user's hands, so nothing about its answer is
+ * taken on trust: not its size, its pace or its shape.
  */
 final class SyncClient {
   /** Far above a response that asks for thousands of workers. */

@@ -166,14 +166,14 @@ class DeciderTest {
 
   @Test
   void anEndedJobNeverRunsAgain() {
-    status = Statuses.next(null, SUCCEEDED, NOON);
+    status = Fixtures.statusAfter(null, SUCCEEDED, NOON);
 
     assertThat(decide(Duration.ofDays(1))).isEqualTo(Decision.report(SUCCEEDED));
   }
 
   @Test
   void anEndedJobLosesItsUnfinishedPodsAfterAGrace() {
-    status = Statuses.next(null, SUCCEEDED, NOON);
+    status = Fixtures.statusAfter(null, SUCCEEDED, NOON);
     JobPod finished = coordinator(1, exited(0, ""));
     JobPod pending = worker("late", 1, "");
 
@@ -202,14 +202,14 @@ class DeciderTest {
   @Test
   void aSuspendedJobLosesEveryPodAndResumesWithANewCoordinator() {
     moreSpec = "suspend: true";
-    status = Statuses.next(null, MAPPING, NOON);
+    status = Fixtures.statusAfter(null, MAPPING, NOON);
     Decision suspended =
         decide(Duration.ZERO, coordinator(1, running()), worker("busy", 1, running()));
     assertThat(suspended.progress().phase()).isEqualTo(Phase.SUSPENDED);
     assertThat(suspended.delete()).hasSize(2);
 
     moreSpec = "activeDeadlineSeconds: 5";
-    status = Statuses.next(status, suspended.progress(), NOON);
+    status = Fixtures.statusAfter(status, suspended.progress(), NOON);
     Decision resumed = decide(Duration.ofDays(1));
     assertThat(resumed.progress().phase()).isEqualTo(Phase.PENDING);
     assertThat(resumed.startCoordinator()).hasValue(1);
@@ -218,7 +218,7 @@ class DeciderTest {
   @Test
   void pastItsDeadlineAJobEndsAsItsCoordinatorSays() {
     moreSpec = "activeDeadlineSeconds: 60";
-    status = Statuses.next(null, MAPPING, NOON);
+    status = Fixtures.statusAfter(null, MAPPING, NOON);
     JobPod coordinator = coordinator(1, running());
     assertThat(decide(Duration.ofSeconds(61), coordinator).progress().phase())
         .isEqualTo(Phase.MAPPING);
@@ -235,7 +235,7 @@ class DeciderTest {
   @Test
   void aDeadlineTakesThePlaceOfTheFiveMinutes() {
     moreSpec = "activeDeadlineSeconds: 3600";
-    status = Statuses.next(null, Progress.of(Phase.PENDING, ""), NOON);
+    status = Fixtures.statusAfter(null, Progress.of(Phase.PENDING, ""), NOON);
     JobPod stuck = coordinator(1, waiting("ImagePullBackOff", "Back-off"));
 
     assertThat(decide(Duration.ofMinutes(59), stuck).progress().phase()).isEqualTo(Phase.PENDING);
@@ -244,7 +244,7 @@ class DeciderTest {
 
   @Test
   void theEarlyWorkersOfAJobThatWasNeverPlannedGoAtOnce() {
-    status = Statuses.next(null, Progress.of(Phase.FAILED, "no input"), NOON);
+    status = Fixtures.statusAfter(null, Progress.of(Phase.FAILED, "no input"), NOON);
     JobPod early = worker("map-early", 1, running());
 
     assertThat(decide(Duration.ZERO, coordinator(1, running()), early).delete())

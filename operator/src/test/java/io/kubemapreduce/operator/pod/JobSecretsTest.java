@@ -21,7 +21,8 @@ class JobSecretsTest {
     Dataset closed = new Dataset("payroll", false, false, List.of("finance"));
     byte[] key = {1, 2, 3};
     Map<String, String> entries =
-        new JobSecrets(key, new Installation(null, null, null, null, List.of(open, closed)))
+        new JobSecrets(
+                key, new Installation(null, null, null, null, List.of(open, closed), null, null))
             .secret(Fixtures.job(""))
             .getStringData();
 

@@ -16,8 +16,15 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Requirements;
+import io.kubemapreduce.crds.job.RoleResources;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.operator.Fixtures;
+import io.kubemapreduce.operator.status.Statuses;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,7 +78,44 @@ class PodFactoryTest {
         .containsExactly(
             tuple("AWS_ACCESS_KEY_ID", null, "minio", false),
             tuple("AWS_SECRET_ACCESS_KEY", null, "minio", false),
-            tuple("AWS_SESSION_TOKEN", null, "minio", true));
+            tuple("AWS_SESSION_TOKEN", null, "minio", true),
+            tuple("KMR_JOB", "team/count", null, null));
+  }
+
+  @Test
+  void anImageOfTheJobsOwnIsGivenTheRuntimeAndRunsOnlyTasks() throws Exception {
+    Pod pod = worker("image: 'python:3'");
+
+    assertThat(pod.getSpec().getInitContainers())
+        .extracting("image", "command")
+        .containsExactly(tuple("kmr:test", List.of("/opt/kmr/launch", "copy", "/opt/kmr-runtime")));
+    assertThat(task(pod))
+        .returns("python:3", Container::getImage)
+        .returns(List.of("/opt/kmr-runtime/launch", "worker"), Container::getCommand);
+    assertThat(pod.getSpec().getSecurityContext().getRunAsUser()).isPositive();
+    assertThat(task(PODS.coordinator(job("image: 'python:3'"), 1)).getImage())
+        .isEqualTo("kmr:test");
+  }
+
+  @Test
+  void theInstallationFillsInWhatAJobDoesNotMention() throws Exception {
+    MapReduceJob job = job("map: {resources: {requests: {memory: 4Gi}}}");
+    Requirements usual =
+        new Requirements(Map.of("cpu", new Quantity("2")), Map.of("memory", new Quantity("2Gi")));
+    JobDefaults defaults =
+        new JobDefaults(
+            new StorageSpec("https://s3.test", null, "keys", "authority"),
+            new RoleResources(null, usual, null));
+    job.setStatus(Statuses.first(job, defaults, Fixtures.NOON));
+
+    Container task = task(PODS.worker(job, mapper("map-0"), 1, "10.0.0.1:7070"));
+
+    assertThat(task.getResources().getRequests())
+        .containsOnly(entry("cpu", new Quantity("2")), entry("memory", new Quantity("4Gi")));
+    assertThat(task.getResources().getLimits()).containsOnly(entry("memory", new Quantity("4Gi")));
+    assertThat(task.getVolumeMounts())
+        .extracting(VolumeMount::getMountPath)
+        .contains("/etc/kmr/keys", "/etc/kmr/ca");
   }
 
   @Test

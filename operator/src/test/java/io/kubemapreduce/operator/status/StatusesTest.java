@@ -10,6 +10,7 @@ import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.crds.job.TaskCounts;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.operator.Fixtures;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,39 +25,39 @@ class StatusesTest {
           new LocalityCounts(199, 1, 0),
           Map.of(),
           "");
-  private static final JobStatus STARTED = Statuses.next(null, MAPPING, NOON);
+  private static final JobStatus STARTED = Fixtures.statusAfter(null, MAPPING, NOON);
 
   @ParameterizedTest
   @CsvSource({"59, 59s", "92, 1m32s", "601, 10m", "7380, 2h3m"})
   void theSummaryShowsARunningJob(int seconds, String runTime) {
-    assertThat(Statuses.next(STARTED, MAPPING, NOON.plusSeconds(seconds)).summary())
+    assertThat(Fixtures.statusAfter(STARTED, MAPPING, NOON.plusSeconds(seconds)).summary())
         .isEqualTo(new Summary("200/400", "0/2", "99%", runTime));
   }
 
   @Test
   void failureSetsItsConditionsAndStopsTheClock() {
-    JobStatus failed = Statuses.next(STARTED, MAPPING.failed("why"), NOON.plusSeconds(5));
+    JobStatus failed = Fixtures.statusAfter(STARTED, MAPPING.failed("why"), NOON.plusSeconds(5));
 
     assertThat(failed.conditions())
         .extracting("type", "status", "message")
         .containsExactly(tuple("Failed", "True", "why"), tuple("Finished", "True", "why"));
     assertThat(failed.completionTime()).isEqualTo("2030-01-01T12:00:05Z");
-    assertThat(Statuses.next(failed, MAPPING, NOON.plusSeconds(99))).isEqualTo(failed);
+    assertThat(Fixtures.statusAfter(failed, MAPPING, NOON.plusSeconds(99))).isEqualTo(failed);
   }
 
   @Test
   void anIdleJobsStatusDoesNotChangeWithTime() {
     Progress waiting = MAPPING.idle(Phase.MAPPING, "Waiting for quota.");
-    JobStatus status = Statuses.next(STARTED, waiting, NOON);
+    JobStatus status = Fixtures.statusAfter(STARTED, waiting, NOON);
 
-    assertThat(Statuses.next(status, waiting, NOON.plusSeconds(99))).isEqualTo(status);
+    assertThat(Fixtures.statusAfter(status, waiting, NOON.plusSeconds(99))).isEqualTo(status);
   }
 
   @Test
   void resumingStartsTheClockAnew() {
     JobStatus suspended =
-        Statuses.next(STARTED, MAPPING.idle(Phase.SUSPENDED, ""), NOON.plusSeconds(5));
-    JobStatus resumed = Statuses.next(suspended, MAPPING, NOON.plusSeconds(9));
+        Fixtures.statusAfter(STARTED, MAPPING.idle(Phase.SUSPENDED, ""), NOON.plusSeconds(5));
+    JobStatus resumed = Fixtures.statusAfter(suspended, MAPPING, NOON.plusSeconds(9));
 
     assertThat(suspended.conditions())
         .extracting("type", "status")

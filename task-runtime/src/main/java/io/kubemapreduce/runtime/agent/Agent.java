@@ -16,6 +16,7 @@ import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.FatalException;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
@@ -159,8 +160,8 @@ public final class Agent implements Server.Handler {
 
   private static void send(Segment segment, OutputStream out) throws IOException {
     try (FileChannel file = FileChannel.open(segment.file())) {
-      ByteStreams.limit(
-              Channels.newInputStream(file.position(segment.startBytes())), segment.length())
+      InputStream rest = Channels.newInputStream(file.position(segment.startBytes()));
+      new BufferedInputStream(ByteStreams.limit(rest, segment.length()), BUFFER_BYTES)
           .transferTo(out);
     }
   }

@@ -51,15 +51,19 @@ public final class Janitor {
   private boolean hasEnded(JobId job) {
     Resource<MapReduceJob> resource =
         kubernetes.resources(MapReduceJob.class).inNamespace(job.namespace()).withName(job.name());
-    SharedIndexInformer<MapReduceJob> watch =
-        watches.computeIfAbsent(job, unwatched -> resource.inform());
-    if (watch.isRunning()
+    SharedIndexInformer<MapReduceJob> watch = watches.get(job);
+    if (watch != null
+        && watch.isRunning()
         && watch.getStore().list().stream().anyMatch(found -> isLive(found, job))) {
       return false;
     }
     // A watch may lag behind a job's creation, so only a direct read is proof.
     stopWatching(job);
-    return !isLive(resource.get(), job);
+    if (!isLive(resource.get(), job)) {
+      return true;
+    }
+    watches.put(job, resource.inform());
+    return false;
   }
 
   private void stopWatching(JobId job) {

@@ -179,11 +179,7 @@ public final class Coordinator implements JobHost {
         new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
     Optional<NodeCaches> caches = nodeFiles.caches();
     if (job.spec().cachesInput() && caches.isPresent()) {
-      List<String> serving =
-          nodes().stream()
-              .filter(node -> node.ready() && node.agentAddress() != null)
-              .map(NodeView::name)
-              .toList();
+      List<String> serving = nodes().stream().filter(NodeView::serves).map(NodeView::name).toList();
       splits = CacheHolders.find(splits, stores.s3Endpoint(), caches.get(), serving);
     }
     LOG.info("Planned {} splits", splits.size());

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.coordinator;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import io.kubemapreduce.crds.job.Phase;
@@ -21,15 +20,10 @@ import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.stage.StageApi;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +59,7 @@ public final class DriverHost implements JobHost {
   private final WorkerRequest driver =
       new WorkerRequest("driver-" + firstEpoch, Role.DRIVER, null, null, false);
   private NodeFiles nodeFiles = NodeFiles.NONE;
-  private @Nullable Path nextBundle;
-  private @Nullable Path bundle;
+  private final BundleShelf bundles;
   private @Nullable RunningStage stage;
   private StageApi.@Nullable DriverEnd driverEnd;
   private @Nullable String failure;
@@ -77,6 +70,7 @@ public final class DriverHost implements JobHost {
     this.s3 = s3;
     this.stores = stores;
     this.scratch = scratch;
+    bundles = new BundleShelf(scratch);
   }
 
   @Override
@@ -107,11 +101,11 @@ public final class DriverHost implements JobHost {
   @Override
   public void serve(Exchange exchange) throws IOException {
     switch (exchange.path()) {
-      case StageApi.PUT_BUNDLE -> exchange.reply(receiveBundle(exchange.body()));
+      case StageApi.PUT_BUNDLE -> bundles.receive(exchange);
       case StageApi.RUN ->
           exchange.reply(submit(exchange.json(StageApi.Submission.class)).awaitEnd(PROGRESS_WAIT));
       case StageApi.CURRENT -> exchange.reply(current().numbered);
-      case StageApi.GET_BUNDLE -> sendBundle(exchange);
+      case StageApi.GET_BUNDLE -> bundles.send(exchange);
       case StageApi.DRIVER_ENDED ->
           exchange.reply(noteEnd(exchange.json(StageApi.DriverEnd.class)));
       default -> current().coordinator.serve(exchange);
@@ -157,12 +151,7 @@ public final class DriverHost implements JobHost {
     if (driverEnd != null) {
       return driverEnd.status() == 0 ? null : driverEnd.describe();
     }
-    boolean isGone =
-        view.map(
-                seen ->
-                    seen.state() == WorkerView.State.ENDED
-                        || seen.state() == WorkerView.State.CRASHED)
-            .orElse(wasDriverSeen);
+    boolean isGone = view.map(WorkerView::hasEnded).orElse(wasDriverSeen);
     return isGone
         ? "The driver was lost ("
             + view.map(WorkerView::failure).orElse("its pod was deleted or evicted")
@@ -203,45 +192,18 @@ public final class DriverHost implements JobHost {
     return failure != null ? last.failed(failure) : last.succeeded();
   }
 
-  /** A guest may mark where a counter's group ends with a tab, since both parts can have dots. */
   private static Map<String, Long> readable(Map<String, Long> counters) {
     Map<String, Long> readable = new TreeMap<>();
-    counters.forEach((name, value) -> readable.merge(name.replace("\t", ""), value, Long::sum));
+    counters.forEach(
+        (name, value) -> readable.merge(name.replace(Counters.NAME_MARK, ""), value, Long::sum));
     return readable;
-  }
-
-  private boolean receiveBundle(InputStream zip) throws IOException {
-    Path file = scratch.newPath("bundle");
-    Files.copy(zip, file);
-    synchronized (this) {
-      nextBundle = file;
-    }
-    return true;
-  }
-
-  private void sendBundle(Exchange exchange) throws IOException {
-    FileChannel zip;
-    synchronized (this) {
-      current();
-      zip = FileChannel.open(requireNonNull(bundle));
-    }
-    try (zip;
-        OutputStream out = exchange.replyWithBytes(zip.size())) {
-      Channels.newInputStream(zip).transferTo(out);
-    }
   }
 
   private synchronized RunningStage submit(StageApi.Submission submission) throws IOException {
     Stage submitted = submission.stage();
     if (submitted != null && (stage == null || submission.number() > stage.number)) {
-      checkArgument(
-          nextBundle != null && (stage == null || stage.hasEnded()),
-          "a stage needs its bundle, and the end of the one before");
-      if (bundle != null) {
-        Files.delete(bundle);
-      }
-      bundle = nextBundle;
-      nextBundle = null;
+      checkArgument(stage == null || stage.hasEnded(), "the stage before has not ended");
+      bundles.advance();
       Stage.Numbered numbered =
           submitted.within(job, firstEpoch + submission.number(), scratch.directory());
       SyncRequest cluster = withoutDriver(desk.awaitCluster());

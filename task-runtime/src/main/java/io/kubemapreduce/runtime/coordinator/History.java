@@ -3,9 +3,11 @@ package io.kubemapreduce.runtime.coordinator;
 import com.google.common.collect.Lists;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.protocol.TaskResult;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What an ended job leaves in {@code _kmr/UID/history}, as JSON.
@@ -26,6 +28,16 @@ public record History(int format, Progress result, List<Entry> entries) {
         journal.size() <= MAX_ENTRIES_WITH_MAP_COUNTERS
             ? journal
             : Lists.transform(journal, History::withoutMapCounters));
+  }
+
+  /** Returns the input of each map, in the order of their numbers. */
+  public List<Split> splits() {
+    return entriesOf(Entry.Planned.class).flatMap(plan -> plan.splits().stream()).toList();
+  }
+
+  /** Returns the entries of one kind, the oldest first. */
+  public <T extends Entry> Stream<T> entriesOf(Class<T> kind) {
+    return entries.stream().filter(kind::isInstance).map(kind::cast);
   }
 
   private static Entry withoutMapCounters(Entry entry) {

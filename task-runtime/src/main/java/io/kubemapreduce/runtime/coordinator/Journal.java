@@ -108,6 +108,6 @@ final class Journal {
   }
 
   private Location historyFile() {
-    return folder.child("history");
+    return folder.child(Histories.FILE_NAME);
   }
 }

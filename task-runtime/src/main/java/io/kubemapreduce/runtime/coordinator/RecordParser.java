@@ -10,10 +10,7 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.input.Chunk;
 import io.kubemapreduce.runtime.input.Split;
-import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
-import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
@@ -77,6 +74,15 @@ final class RecordParser {
     return result;
   }
 
+  static History history(Location file, byte[] json) {
+    RecordParser parser = new RecordParser(file);
+    Progress result = result(file, json);
+    List<Entry> entries = parser.read(json, History.class).entries();
+    parser.require("a history", entries);
+    entries.forEach(parser::check);
+    return new History(FORMAT, result, entries);
+  }
+
   private <T> T read(byte[] json, Class<T> type) {
     try {
       Version version = MAPPER.readValue(json, Version.class);
@@ -100,19 +106,14 @@ final class RecordParser {
       require("the plan", plan.splits());
       plan.splits().forEach(this::checkSplit);
     } else if (entry instanceof Entry.UploadOpened opened) {
-      checkUpload(opened.upload());
+      require("an upload", opened.upload());
     } else if (entry instanceof Entry.AttemptSucceeded success) {
       require("a success", success.result(), success.stay());
       require("a success", success.stay().node());
-      checkResult(success.result());
+
     } else if (entry instanceof Entry.AttemptFailed failed) {
       require("a failure", failed.failure(), failed.stay());
-      require(
-          "a failure",
-          failed.failure().attempt(),
-          failed.failure().blame(),
-          failed.failure().message(),
-          failed.stay().node());
+      require("a failure", failed.stay().node());
     } else if (entry instanceof Entry.OutputLost lost) {
       require("a lost output", lost.attempt(), lost.reason());
     } else if (entry instanceof Entry.JobFailed failed) {
@@ -126,30 +127,9 @@ final class RecordParser {
       throw damaged("a split is empty");
     }
     for (Chunk chunk : split.chunks()) {
-      checkLocation(chunk.file().location());
-      require("an input file", chunk.file().copies());
+      require("an input file", chunk.file().location(), chunk.file().copies());
       chunk.file().copies().forEach(copy -> require("an input file", copy.version()));
     }
-  }
-
-  private void checkResult(TaskResult result) {
-    require("a result", result.attempt(), result.counters(), result.heavyKeys(), result.files());
-    result.heavyKeys().forEach(key -> require("a heavy key", key.text()));
-    for (FinishedUpload finished : result.files()) {
-      require("an upload", finished.parts());
-      checkUpload(finished.upload());
-    }
-  }
-
-  private void checkUpload(Upload upload) {
-    require("an upload", upload);
-    require("an upload", upload.id());
-    checkLocation(upload.target());
-  }
-
-  private void checkLocation(Location location) {
-    require("a file", location);
-    require("a file's location", location.scheme(), location.root(), location.key());
   }
 
   private void require(String owner, @Nullable Object... fields) {

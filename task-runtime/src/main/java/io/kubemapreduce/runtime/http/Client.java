@@ -22,6 +22,7 @@ public final class Client {
           .proxy(Proxy.NO_PROXY)
           .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)) // Spares loading TLS at start-up.
           .followRedirects(false)
+          .addNetworkInterceptor(new SocketTimeoutOnly())
           .connectTimeout(Duration.ofSeconds(3))
           .readTimeout(Duration.ofSeconds(20))
           .writeTimeout(Duration.ofSeconds(20))

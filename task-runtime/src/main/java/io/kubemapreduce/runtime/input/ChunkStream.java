@@ -18,7 +18,7 @@ import java.util.function.ObjLongConsumer;
  * <p>A chunk's last record usually ends just past the chunk. So the first request asks for a little
  * more than the chunk, and later ones for twice as much each time.
  */
-final class ChunkStream extends InputStream {
+final class ChunkStream extends BulkStream {
   private static final long FIRST_OVERHANG_BYTES = 16 << 10;
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -38,12 +38,6 @@ final class ChunkStream extends InputStream {
     this.routes = routes;
     position = chunk.startBytes();
     rangeEnd = position;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

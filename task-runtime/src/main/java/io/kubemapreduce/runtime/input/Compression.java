@@ -13,7 +13,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 
 /** The ways in which an input file may be compressed. Each reads streams that were joined. */
-enum Compression {
+public enum Compression {
   GZIP(".gz", ".gzip"),
   BZIP2(".bz2", ".bzip2"),
   ZSTD(".zst", ".zstd"),
@@ -25,14 +25,14 @@ enum Compression {
     this.extensions = ImmutableList.copyOf(extensions);
   }
 
-  static Optional<Compression> of(Location file) {
+  public static Optional<Compression> of(Location file) {
     String name = file.name().toLowerCase(Locale.ROOT);
     return Stream.of(values())
         .filter(kind -> kind.extensions.stream().anyMatch(name::endsWith))
         .findFirst();
   }
 
-  InputStream decompress(InputStream compressed) throws IOException {
+  public InputStream decompress(InputStream compressed) throws IOException {
     return switch (this) {
       case GZIP ->
           GzipCompressorInputStream.builder()

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream through a decoder, whose complaints fail the job and name the file. */
-final class DecodingStream extends InputStream {
+final class DecodingStream extends BulkStream {
   private static final int BUFFER_BYTES = 64 << 10;
 
   /** Puts a decoder on a stream. */
@@ -31,12 +31,6 @@ final class DecodingStream extends InputStream {
       in.close();
       throw blame(e);
     }
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -8,19 +8,13 @@ import org.jspecify.annotations.Nullable;
  * Remembers a failure of the stream below it, which tells the storage's faults from those of
  * whatever reads it, even if that wraps or swallows exceptions.
  */
-final class WatchedStream extends InputStream {
+final class WatchedStream extends BulkStream {
   private final InputStream in;
   private @Nullable Exception failure;
   private long position;
 
   WatchedStream(InputStream in) {
     this.in = in;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.output.SuccessMarker;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Trial;
@@ -89,7 +90,8 @@ public final class JobCheck {
     int keyFields = spec.streaming() == null ? 1 : spec.streaming().keyFieldsOrDefault();
     SortedMap<String, List<String>> values = new TreeMap<>();
     for (SuccessMarker.File part :
-        Json.read(Files.readAllBytes(output.resolve("_SUCCESS")), SuccessMarker.class).files()) {
+        Json.read(Files.readAllBytes(output.resolve(OutputFolder.MARKER)), SuccessMarker.class)
+            .files()) {
       String folder = part.name().substring(0, part.name().lastIndexOf('/') + 1);
       for (String line : Files.readAllLines(output.resolve(part.name()), ISO_8859_1)) {
         List<String> fields = Splitter.on('\t').limit(keyFields + 1).splitToList(line);

@@ -1,10 +1,12 @@
 package io.kubemapreduce.runtime.local;
 
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.crds.pod.Installation;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,6 +33,11 @@ public record LocalSettings(
         spec,
         Installation.DEFAULT_SPLIT_SIZE,
         List.of());
+  }
+
+  /** Returns the local disk and an S3 service, as this machine reaches them. */
+  public Stores stores(StorageSpec storage) {
+    return new Stores(new S3Settings(storage, environment, FIRST_CONTACT_PATIENCE));
   }
 
   S3Settings s3(JobSpec spec) {

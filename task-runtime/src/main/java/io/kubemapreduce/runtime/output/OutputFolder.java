@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
@@ -30,6 +31,7 @@ import java.util.function.Predicate;
  */
 public final class OutputFolder {
   public static final String PRIVATE_FOLDER = "_kmr";
+  public static final String MARKER = "_SUCCESS";
   private static final int REQUESTS_AT_ONCE = 16;
 
   private final Store store;
@@ -60,8 +62,7 @@ public final class OutputFolder {
     OutputFolder folder = new OutputFolder(stores.of(location), location, job.id());
     if (job.spec().runsHadoop()) {
       // Its driver may have put hidden files there, as TeraSort does its boundaries.
-      folder.isInTheWay =
-          name -> name.equals("_SUCCESS") || !(name.startsWith("_") || name.startsWith("."));
+      folder.isInTheWay = name -> name.equals(MARKER) || FileFinder.isVisible(name);
     }
     return folder;
   }
@@ -100,7 +101,7 @@ public final class OutputFolder {
   /** Makes the files appear, and then {@code _SUCCESS}. It may be repeated. */
   public void publish(List<FinishedUpload> files, Map<String, Long> counters) throws IOException {
     batches.forEach(files, store::complete);
-    Location marker = location.child("_SUCCESS");
+    Location marker = location.child(MARKER);
     if (!store.create(marker, Json.write(SuccessMarker.of(job, location, files, counters)))
         && !isOurs(marker)) {
       throw new FatalException("Something else wrote " + marker + " during the commit.");

@@ -37,8 +37,12 @@ final class JobPod {
         Json.read(
             Files.readAllBytes(directory.resolve(PodContract.MANIFEST_FILE)), JobManifest.class);
     token = Files.readString(directory.resolve(PodContract.TOKEN_FILE));
-    s3 =
+    S3Settings settings =
         new S3Settings(manifest.spec().storageOrDefault(), System.getenv(), FIRST_CONTACT_PATIENCE);
+    Path keys = Path.of(PodContract.KEYS_DIRECTORY);
+    // A Secret that was made after the pod reaches its variables first, and the mount a minute
+    // later.
+    s3 = Files.exists(keys.resolve(PodContract.ACCESS_KEY)) ? settings.withKeysIn(keys) : settings;
     stores = new Stores(s3);
     client = new Client(token);
   }

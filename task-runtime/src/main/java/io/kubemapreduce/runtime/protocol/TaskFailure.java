@@ -29,6 +29,11 @@ public record TaskFailure(
      */
     INFRASTRUCTURE,
     /** The worker was taken away. The task runs again as if nothing had happened. */
-    NOBODY
+    NOBODY;
+
+    /** Whether the cause lies in the job's program or input, and would show on any machine. */
+    public boolean isJobsOwn() {
+      return this == PROGRAM || this == JOB;
+    }
   }
 }

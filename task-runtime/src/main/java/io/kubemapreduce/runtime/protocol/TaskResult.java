@@ -7,6 +7,7 @@ import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.HeavyKeys;
 import io.kubemapreduce.runtime.task.Required;
+import io.kubemapreduce.runtime.task.Tally;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -34,5 +35,9 @@ public record TaskResult(
     Required.field("heavyKeys", heavyKeys);
     Required.field("files", files);
     checkArgument(shuffleBytes >= 0, "bad shuffleBytes: %s", shuffleBytes);
+  }
+
+  public long count(Tally tally) {
+    return counters.getOrDefault(tally.name(), 0L);
   }
 }

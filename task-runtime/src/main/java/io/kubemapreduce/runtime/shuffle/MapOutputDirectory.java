@@ -7,8 +7,10 @@ import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.Scratch;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ public final class MapOutputDirectory implements Shuffle {
   private static final Logger LOG = LoggerFactory.getLogger(MapOutputDirectory.class);
 
   private static final String PARTIAL = "partial-";
+  private static final int WRITE_BYTES = 256 << 10;
 
   private final Path directory;
 
@@ -42,7 +45,10 @@ public final class MapOutputDirectory implements Shuffle {
   public void receive(AttemptId attempt, InputStream run) throws IOException {
     Path partial = Files.createDirectories(directory).resolve(PARTIAL + UUID.randomUUID());
     try {
-      Files.copy(run, partial);
+      try (OutputStream out =
+          new BufferedOutputStream(Files.newOutputStream(partial), WRITE_BYTES)) {
+        run.transferTo(out);
+      }
       publish(attempt, partial);
     } finally {
       Files.deleteIfExists(partial);

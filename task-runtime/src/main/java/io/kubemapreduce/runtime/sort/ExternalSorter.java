@@ -110,6 +110,7 @@ public final class ExternalSorter implements RecordSink {
   private void addBatch() throws IOException {
     if (batch.count() > 0 && buffer.neededBytes() > limitBytes) {
       spills.add(spill(newSpill()));
+      space.counters().add(Tally.MEMORY_SPILLS, 1);
     }
     buffer.addAll(batch);
     addedRecords += batch.count();

@@ -3,10 +3,14 @@ package io.kubemapreduce.runtime.stage;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.http.Client;
 import io.kubemapreduce.runtime.task.Backoff;
+import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Has a driver pod's coordinator run its stages. */
@@ -26,6 +30,22 @@ public final class RemoteStageRunner implements StageRunner {
   @Override
   public synchronized Progress run(Stage stage, Path bundle, Consumer<Progress> listener)
       throws IOException {
+    // An interrupt would break off a request, and the coordinator would never hear of it.
+    AtomicBoolean stop = new AtomicBoolean();
+    int own = ++number;
+    Future<Progress> end = Threads.start("stage", () -> follow(own, stage, bundle, listener, stop));
+    try {
+      return Threads.await(end);
+    } catch (InterruptedIOException stopped) {
+      Thread.interrupted();
+      stop.set(true);
+      return Threads.await(end);
+    }
+  }
+
+  private Progress follow(
+      int own, Stage stage, Path bundle, Consumer<Progress> listener, AtomicBoolean stop)
+      throws IOException {
     Path zip = bundle.resolveSibling(bundle.getFileName() + ".zip");
     Bundles.pack(bundle, zip);
     Backoff.retry(
@@ -35,12 +55,10 @@ public final class RemoteStageRunner implements StageRunner {
           return zip;
         });
     Files.delete(zip);
-    Progress progress = ask(new StageApi.Submission(++number, stage, false));
-    boolean stop = false;
+    Progress progress = ask(new StageApi.Submission(own, stage, false));
     while (!progress.phase().hasEnded()) {
       listener.accept(progress);
-      stop |= Thread.interrupted();
-      progress = ask(new StageApi.Submission(number, null, stop));
+      progress = ask(new StageApi.Submission(own, null, stop.get()));
     }
     return progress;
   }

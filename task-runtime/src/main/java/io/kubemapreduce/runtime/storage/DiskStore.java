@@ -125,7 +125,9 @@ public final class DiskStore implements Store {
 
   @Override
   public void delete(Location file) throws IOException {
-    Files.deleteIfExists(pathOf(file));
+    Path real = pathOf(file);
+    // A link is itself deleted, and not what it leads to.
+    Files.deleteIfExists(confined ? pathOf(file.child("..")).resolve(file.name()) : real);
   }
 
   @Override

@@ -110,7 +110,8 @@ public final class FileFinder {
     }
   }
 
-  private static boolean isVisible(String name) {
+  /** Whether a name is that of data, as opposed to a marker or a tool's own file. */
+  public static boolean isVisible(String name) {
     return !name.startsWith("_") && !name.startsWith(".");
   }
 }

@@ -1,35 +1,28 @@
 package io.kubemapreduce.runtime.storage;
 
+import com.google.common.base.Throwables;
 import io.kubemapreduce.runtime.task.Backoff;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Operation;
 import io.kubemapreduce.runtime.task.Threads;
 import io.minio.MinioAsyncClient;
-import io.minio.credentials.StaticProvider;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.InvalidResponseException;
 import java.io.IOException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import okhttp3.ConnectionSpec;
-import okhttp3.Dispatcher;
-import okhttp3.Interceptor;
-import okhttp3.OkHttpClient;
-import okhttp3.Protocol;
-import okhttp3.Response;
-import okhttp3.ResponseBody;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests to S3, retries those that may yet succeed, and explains those that never will. */
 final class S3Client {
   /** Long enough to sit out a restart of the service. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private static final int MAX_CONCURRENT_REQUESTS = 32;
   private static final Set<String> PASSING_FAULTS =
       Set.of(
           "RequestTimeout",
@@ -48,27 +41,23 @@ final class S3Client {
   }
 
   private final S3Settings settings;
-  private final boolean hasKeys;
+  private final @Nullable S3Keys keys;
   private final MinioAsyncClient minio;
   private volatile boolean hasAnswered;
 
   S3Client(S3Settings settings) {
     this.settings = settings;
-    Optional<String> accessKey = settings.variable("AWS_ACCESS_KEY_ID");
-    Optional<String> secretKey = settings.variable("AWS_SECRET_ACCESS_KEY");
-    hasKeys = accessKey.isPresent() && secretKey.isPresent();
+    keys = S3Keys.of(settings).orElse(null);
     MinioAsyncClient.Builder builder =
-        MinioAsyncClient.builder().httpClient(newHttpClient(settings.endpoint()));
+        MinioAsyncClient.builder().httpClient(S3Http.client(settings.endpoint(), settings));
     try {
       builder.endpoint(settings.endpoint());
       settings.region().ifPresent(builder::region);
     } catch (IllegalArgumentException e) {
       throw new FatalException("spec.storage is not usable: " + Causes.describe(e) + ".", e);
     }
-    if (hasKeys) {
-      String sessionToken = settings.variable("AWS_SESSION_TOKEN").orElse(null);
-      builder.credentialsProvider(
-          new StaticProvider(accessKey.get(), secretKey.get(), sessionToken));
+    if (keys != null) {
+      builder.credentialsProvider(keys);
     }
     minio = builder.build();
     minio.setRetry(null, null, null);
@@ -104,6 +93,9 @@ final class S3Client {
   /** As {@link #tryCall}, with no retry. */
   <T> Optional<T> once(Location about, Set<String> expectedCodes, Request<T> request)
       throws IOException {
+    if (keys != null) {
+      keys.refresh();
+    }
     try {
       T answer = Threads.await(request.send(minio));
       hasAnswered = true;
@@ -119,6 +111,16 @@ final class S3Client {
         }
         throw explain(about, error);
       }
+      if (Throwables.getCausalChain(e).stream()
+          .anyMatch(
+              cause ->
+                  cause instanceof CertificateException
+                      || cause instanceof SSLPeerUnverifiedException)) {
+        throw new FatalException(
+            "The certificate of S3 at %s is not trusted for that name; give its authority in spec.storage.caConfigMap, or for a local run in AWS_CA_BUNDLE."
+                .formatted(settings.endpoint()),
+            e);
+      }
       if (e.getCause() instanceof InvalidResponseException) {
         throw new IOException("its answer was not an S3 response", e);
       }
@@ -130,7 +132,8 @@ final class S3Client {
   private IOException explain(Location about, ErrorResponseException error) {
     String code = error.errorResponse().code();
     int status = error.response().code();
-    if (status >= 500 || status == 429 || PASSING_FAULTS.contains(code)) {
+    boolean awaitsNewKeys = code.equals("ExpiredToken") && keys != null && keys.areRenewed();
+    if (status >= 500 || status == 429 || PASSING_FAULTS.contains(code) || awaitsNewKeys) {
       return new IOException("it answered " + status + " " + code);
     }
     String service = "S3 at " + settings.endpoint();
@@ -139,50 +142,16 @@ final class S3Client {
           "The bucket " + about.root() + " does not exist in " + service + ".");
     }
     if (status == 401 || status == 403) {
-      String keys =
+      String names =
           "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (on a cluster, in the Secret that spec.storage.credentialsSecret names)";
       // Keys that are wrong in themselves are wrong for every object, so naming one would mislead.
       String place = code.equals("AccessDenied") ? about.toString() : "the bucket " + about.root();
       throw new FatalException(
           "%s refused access to %s (%s); %s the credentials %s."
-              .formatted(service, place, code, hasKeys ? "check" : "set", keys));
+              .formatted(service, place, code, keys != null ? "check" : "set", names));
     }
     throw new FatalException(
         "%s refused a request for %s: %s (%s)."
             .formatted(service, about, error.errorResponse().message(), code));
-  }
-
-  private static OkHttpClient newHttpClient(String endpoint) {
-    Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(Threads.daemons("s3")));
-    dispatcher.setMaxRequestsPerHost(MAX_CONCURRENT_REQUESTS);
-    return new OkHttpClient.Builder()
-        .dispatcher(dispatcher)
-        .addInterceptor(S3Client::mendUploadListing)
-        .connectionSpecs(
-            List.of(
-                endpoint.startsWith("http:")
-                    ? ConnectionSpec.CLEARTEXT
-                    : ConnectionSpec.MODERN_TLS))
-        .protocols(List.of(Protocol.HTTP_1_1))
-        .retryOnConnectionFailure(false) // A caller must know when its request was sent twice.
-        .connectTimeout(Duration.ofSeconds(5))
-        .readTimeout(Duration.ofSeconds(30))
-        .writeTimeout(Duration.ofSeconds(30))
-        .build();
-  }
-
-  /** MinIO lists uploads with an empty storage class, which its own client refuses to parse. */
-  private static Response mendUploadListing(Interceptor.Chain chain) throws IOException {
-    Response response = chain.proceed(chain.request());
-    if (!chain.request().method().equals("GET")
-        || !chain.request().url().queryParameterNames().contains("uploads")) {
-      return response;
-    }
-    String mended =
-        response.body().string().replace("<StorageClass></", "<StorageClass>STANDARD</");
-    return response
-        .newBuilder()
-        .body(ResponseBody.create(mended, response.body().contentType()))
-        .build();
   }
 }

@@ -1,9 +1,11 @@
 package io.kubemapreduce.runtime.storage;
 
 import io.kubemapreduce.crds.job.StorageSpec;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How to reach S3. Not a record, so that no {@code toString} prints the keys. */
 public final class S3Settings {
@@ -11,6 +13,7 @@ public final class S3Settings {
   private final Map<String, String> environment;
   private final Duration firstContactPatience;
   private volatile String trouble = "";
+  private @Nullable Path keysDirectory;
 
   /**
    * Takes the keys, and what the spec leaves out, from the environment.
@@ -24,6 +27,13 @@ public final class S3Settings {
     this.firstContactPatience = firstContactPatience;
   }
 
+  /** Returns these settings with the keys in that directory, in which a Secret is mounted. */
+  public S3Settings withKeysIn(Path directory) {
+    S3Settings settings = new S3Settings(spec, environment, firstContactPatience);
+    settings.keysDirectory = directory;
+    return settings;
+  }
+
   /** Returns why requests are being retried at present, or nothing. */
   public String trouble() {
     return trouble;
@@ -34,9 +44,27 @@ public final class S3Settings {
   }
 
   String endpoint() {
-    return Optional.ofNullable(spec.endpoint())
-        .or(() -> variable("AWS_ENDPOINT_URL"))
-        .orElse("https://s3.amazonaws.com");
+    return givenEndpoint().orElse("https://s3.amazonaws.com");
+  }
+
+  /**
+   * Returns where a web identity is exchanged for keys. Services other than Amazon's do it
+   * themselves.
+   */
+  String stsEndpoint() {
+    return variable("AWS_ENDPOINT_URL_STS")
+        .or(() -> givenEndpoint().filter(endpoint -> !endpoint.contains(".amazonaws.com")))
+        .orElseGet(
+            () ->
+                "https://sts" + region().map(region -> "." + region).orElse("") + ".amazonaws.com");
+  }
+
+  Optional<Path> keysDirectory() {
+    return Optional.ofNullable(keysDirectory);
+  }
+
+  private Optional<String> givenEndpoint() {
+    return Optional.ofNullable(spec.endpoint()).or(() -> variable("AWS_ENDPOINT_URL"));
   }
 
   Optional<String> region() {

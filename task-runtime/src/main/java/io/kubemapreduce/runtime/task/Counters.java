@@ -17,6 +17,9 @@ public final class Counters {
   /** Counters go into the job's status, which must stay small. */
   public static final int MAX_USER_COUNTERS = 120;
 
+  /** Starts the name of a Hadoop counter, whose group and name may both have dots. */
+  public static final String NAME_MARK = "\t";
+
   private static final int MAX_NAME_LENGTH = 128;
   private static final int MAX_STATUS_LENGTH = 200;
 

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.task;
 
+import com.google.common.base.Strings;
 import io.kubemapreduce.crds.sync.Role;
 
 /** A map task, numbered as its split, or a reduce task, numbered as its partition. */
@@ -33,7 +34,6 @@ public record TaskId(Role role, int index) {
   }
 
   private String number() {
-    String digits = Integer.toString(index);
-    return "0".repeat(Math.max(0, 5 - digits.length())) + digits;
+    return Strings.padStart(Integer.toString(index), 5, '0');
   }
 }

@@ -5,7 +5,7 @@ package io.kubemapreduce.runtime.task;
  *
  * @param combinerPasses how often the combiner is applied to a map's output
  * @param sampleBytes how much of the start of each file is read
- * @param splitsPerFile how many splits that is cut into; 0 packs files as usual
+ * @param splitsPerFile how many splits that is cut into; with 0, all files make one split
  */
 public record Trial(int combinerPasses, long sampleBytes, int splitsPerFile) {
   /** A real run. */

@@ -33,7 +33,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a map or a reduce task, from its input to its result. */
-final class TaskRun {
+public final class TaskRun {
   private final Assignment assignment;
   private final AttemptId attempt;
   private final JobResources job;
@@ -43,7 +43,7 @@ final class TaskRun {
   private volatile boolean needsMaps;
   private volatile @Nullable AttemptId damagedOutput;
 
-  TaskRun(Assignment assignment, JobResources job, Links links, SortMemory memory) {
+  public TaskRun(Assignment assignment, JobResources job, Links links, SortMemory memory) {
     this.assignment = assignment;
     this.job = job;
     this.links = links;
@@ -52,7 +52,7 @@ final class TaskRun {
     needsMaps = !attempt.task().isMap();
   }
 
-  TaskResult run() throws IOException {
+  public TaskResult run() throws IOException {
     try (Scratch scratch = job.newScratch(attempt)) {
       Program program = job.program();
       try (TaskOutput output =
@@ -83,7 +83,7 @@ final class TaskRun {
   }
 
   /** Says whose fault it is that {@link #run} threw. */
-  TaskFailure failure(Throwable thrown) {
+  public TaskFailure failure(Throwable thrown) {
     if (thrown instanceof FatalException) {
       return failure(TaskFailure.Blame.JOB, Causes.describe(thrown));
     }

@@ -66,7 +66,11 @@ class JanitorTest {
   @AfterEach
   void stop() {
     kubernetes.close();
-    server.destroy();
+    try {
+      server.destroy();
+    } catch (IllegalStateException stuck) {
+      // The in-memory server can deadlock when a watch closes while its first event is on the way.
+    }
   }
 
   @ParameterizedTest

@@ -31,7 +31,7 @@ class CachedRouteTest {
   private final Stores stores =
       new Stores(
           new S3Settings(
-              new StorageSpec("http://127.0.0.1:1", null, null), Map.of(), Duration.ZERO));
+              new StorageSpec("http://127.0.0.1:1", null, null, null), Map.of(), Duration.ZERO));
   private final OneBlock cache = new OneBlock();
   private StoredFile object;
 

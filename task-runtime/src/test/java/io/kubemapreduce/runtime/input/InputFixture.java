@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class InputFixture {
   private static final YAMLMapper YAML = new YAMLMapper();
   private static final Stores STORES =
-      new Stores(new S3Settings(new StorageSpec(null, null, null), Map.of(), Duration.ZERO));
+      new Stores(new S3Settings(StorageSpec.NONE, Map.of(), Duration.ZERO));
   private static final UserClasses CLASSES =
       new UserClasses() {
         @Override

@@ -6,6 +6,7 @@ import static io.kubemapreduce.runtime.input.InputFixture.spec;
 import static io.kubemapreduce.runtime.input.InputFixture.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
@@ -192,7 +193,7 @@ class ReaderPropertyTest {
 
     assertEverySplitSizeGives(
         expected,
-        Map.of("format", LengthPrefixed.class.getName()),
+        Map.of("format", Input.readBy(LengthPrefixed.class).format()),
         files.write("records", content));
   }
 

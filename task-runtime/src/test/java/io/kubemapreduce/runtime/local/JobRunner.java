@@ -57,14 +57,14 @@ final class JobRunner {
     MoreFiles.deleteRecursively(directory.resolve("out"), RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
-  private static JobSpec spec(String yaml) throws IOException {
+  static JobSpec spec(String yaml) throws IOException {
     YAMLMapper mapper = new YAMLMapper();
     JsonNode paths = mapper.readTree("{input: {paths: [in]}, output: {path: out}}");
     return mapper.treeToValue(
         mapper.readerForUpdating(paths).<JsonNode>readValue(yaml), JobSpec.class);
   }
 
-  private LocalSettings settings() throws IOException {
+  LocalSettings settings() throws IOException {
     Path temporary = Files.createDirectories(directory.resolve("tmp"));
     Path testClasses = Path.of("target/test-classes").toAbsolutePath();
     return new LocalSettings(

@@ -47,7 +47,8 @@ class CoordinatorMainTest {
   void start(@TempDir Path folder) throws IOException {
     JobSpec spec = Json.read("{}".getBytes(UTF_8), JobSpec.class);
     S3Settings s3 =
-        new S3Settings(new StorageSpec("http://127.0.0.1:1", null, null), Map.of(), Duration.ZERO);
+        new S3Settings(
+            new StorageSpec("http://127.0.0.1:1", null, null, null), Map.of(), Duration.ZERO);
     Coordinator coordinator =
         new Coordinator(
             new JobManifest(JOB, spec, Installation.DEFAULT_SPLIT_SIZE, List.of()),

@@ -177,6 +177,9 @@ class ExternalSorterTest {
     assertThat(counters.get(Tally.SPILLED_RECORDS))
         .as("spilled, merged, and some merged twice")
         .isGreaterThan(2 * 150);
+    assertThat(counters.get(Tally.MEMORY_SPILLS))
+        .as("the last is not for want of memory")
+        .isEqualTo(149);
   }
 
   @ParameterizedTest

@@ -199,6 +199,17 @@ class DiskStoreTest {
     }
   }
 
+  @Test
+  void deletingALinkLeavesWhatItLeadsTo(@TempDir Path dataset) throws IOException {
+    Path target = Files.writeString(dataset.resolve("a.log"), "kept");
+    Path link = Files.createSymbolicLink(dataset.resolve("current"), target);
+
+    DiskStore.confinedTo(dataset).delete(Location.parse("node://logs/current"));
+
+    assertThat(target).hasContent("kept");
+    assertThat(Files.isSymbolicLink(link)).isFalse();
+  }
+
   private void assertChanged(StoredFile listed) {
     assertThatExceptionOfType(FatalException.class)
         .isThrownBy(() -> store.read(listed, 0, 1))

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's workers: those that it wants, and what the operator says of them. */
 final class Fleet {
+  /** Keeps an answer to the operator within its limit. The rest are asked for once these exist. */
+  private static final int MAX_STARTS_AT_ONCE = 1_000;
+
   private final int epoch;
   private final Map<Role, Map<String, Seat>> seats =
       Map.of(Role.MAP, new LinkedHashMap<>(), Role.REDUCE, new LinkedHashMap<>());
@@ -47,7 +50,7 @@ final class Fleet {
     List<Departure> departures = new ArrayList<>();
     for (Seat seat : all()) {
       WorkerView view = byName.get(seat.name());
-      if (view == null ? seat.reported != null : hasEnded(view)) {
+      if (view == null ? seat.reported != null : view.hasEnded()) {
         remove(seat);
         boolean crashed = view != null && view.state() == WorkerView.State.CRASHED;
         departures.add(
@@ -142,12 +145,13 @@ final class Fleet {
     return all().stream()
         .filter(seat -> seat.reported == null && !seat.isPresent)
         .map(seat -> seat.request)
+        .limit(MAX_STARTS_AT_ONCE)
         .toList();
   }
 
   List<String> toRemove() {
     return reported.stream()
-        .filter(view -> !hasEnded(view))
+        .filter(view -> !view.hasEnded())
         .map(WorkerView::name)
         .filter(
             name ->
@@ -158,9 +162,5 @@ final class Fleet {
 
   private Map<String, Seat> byName(Role role) {
     return requireNonNull(seats.get(role));
-  }
-
-  private static boolean hasEnded(WorkerView view) {
-    return view.state() == WorkerView.State.ENDED || view.state() == WorkerView.State.CRASHED;
   }
 }

@@ -47,7 +47,7 @@ final class Nodes {
   /** Whether the node's files can be read. */
   boolean isServing(String node) {
     NodeView view = views.get(node);
-    return view != null && view.ready() && view.agentAddress() != null;
+    return view != null && view.serves();
   }
 
   /** Whether a worker that requires this node is likely to start. */

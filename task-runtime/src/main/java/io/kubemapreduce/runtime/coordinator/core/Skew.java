@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Tells a job's owner of a partition that is far larger than the others. */
-final class Skew {
+public final class Skew {
   private static final int RATIO = 4;
 
   /** A smaller partition holds nobody up. */
@@ -18,7 +18,7 @@ final class Skew {
   private Skew() {}
 
   /** Takes the result of every reducer. */
-  static Optional<String> among(List<TaskResult> reduces) {
+  public static Optional<String> among(List<TaskResult> reduces) {
     if (reduces.size() < 2) {
       return Optional.empty();
     }
@@ -39,6 +39,6 @@ final class Skew {
   }
 
   private static long recordsOf(TaskResult reduce) {
-    return reduce.counters().getOrDefault(Tally.REDUCE_INPUT_RECORDS.name(), 0L);
+    return reduce.count(Tally.REDUCE_INPUT_RECORDS);
   }
 }

@@ -3,12 +3,12 @@ package io.kubemapreduce.runtime.program.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.EvictingQueue;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.task.Counters;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,7 +27,7 @@ final class ErrorLog {
   private static final int MAX_LINE_BYTES = 4096;
 
   private final Counters counters;
-  private final Deque<String> lastLines = new ArrayDeque<>();
+  private final Queue<String> lastLines = EvictingQueue.create(KEPT_LINES);
 
   ErrorLog(Counters counters) {
     this.counters = counters;
@@ -71,10 +71,7 @@ final class ErrorLog {
 
   private void keep(String text) {
     if (!text.isEmpty()) {
-      lastLines.addLast(Ascii.truncate(text, KEPT_CHARACTERS, "..."));
-    }
-    if (lastLines.size() > KEPT_LINES) {
-      lastLines.removeFirst();
+      lastLines.add(Ascii.truncate(text, KEPT_CHARACTERS, "..."));
     }
   }
 }

@@ -123,6 +123,7 @@ public final class ScriptProgram implements Program {
           };
       new Script("combiner", command, context, Map.of()).run(lines, sortingInto(sorter));
     }
+    Files.delete(mapped.file());
     Run combined = sorter.finish();
     context.counters().add(Tally.COMBINE_OUTPUT_RECORDS, combined.records());
     return combined;

@@ -13,6 +13,7 @@ import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.crds.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 
-class LocalJobReaderTest {
+class JobReaderTest {
   private static final String HEAD =
       """
       apiVersion: kubemapreduce.io/v1alpha1
@@ -97,13 +98,13 @@ class LocalJobReaderTest {
     String job = HEAD + "  input: {paths: ['node://logs']}\n  java: {class: a.B}\n";
     Path file = Files.writeString(file(), job);
 
-    JobSpec spec = LocalJobReader.read(file, List.of("/a", "s3://b/c"), "/out");
+    JobSpec spec = read(file, List.of("/a", "s3://b/c"), "/out");
 
     assertThat(spec.input().paths()).containsExactly("/a", "s3://b/c");
     assertThat(spec.output().path()).isEqualTo("/out");
-    assertThatThrownBy(() -> LocalJobReader.read(file, List.of("node://logs"), "/out"))
+    assertThatThrownBy(() -> read(file, List.of("node://logs"), "/out"))
         .hasMessageStartingWith("--input: the value is a node dataset");
-    assertThatThrownBy(() -> LocalJobReader.read(file, List.of("/a"), ""))
+    assertThatThrownBy(() -> read(file, List.of("/a"), ""))
         .hasMessageStartingWith("--output: the value must be a plain path");
   }
 
@@ -136,7 +137,8 @@ class LocalJobReaderTest {
     assertThat(refusal(HEAD)).isEqualTo("job.yaml:4: spec is required.");
     assertThat(refusal(JOB + "  output: {path: other}\n"))
         .isEqualTo("job.yaml:8: spec.output is already set on line 7.");
-    assertThat(refusal(JOB + "---\n" + JOB)).startsWith("job.yaml:9: the document is the file's");
+    assertThat(refusal(JOB + "---\n" + JOB))
+        .isEqualTo("job.yaml:11: metadata.name must differ from every other job's.");
     assertThat(refusal("# nothing\n")).isEqualTo("job.yaml: the file holds no job.");
     assertThat(refusal("some words\n")).startsWith("job.yaml:1: the document must be a mapping");
   }
@@ -152,8 +154,56 @@ class LocalJobReaderTest {
     assertThat(refusal(JOB + "\0")).endsWith("does not allow the character U+0000.");
     assertThatThrownBy(() -> read((JOB + "# é\n").getBytes(ISO_8859_1)))
         .hasMessageEndingWith("save it as UTF-8.");
-    assertThatThrownBy(() -> LocalJobReader.read(directory.resolve("gone"), List.of(), null))
+    assertThatThrownBy(() -> read(directory.resolve("gone"), List.of(), null))
         .hasMessageEndingWith("gone: there is no such file.");
+  }
+
+  @Test
+  void aPipelineIsOrderedByAfterAndOtherwiseAsWritten() throws Exception {
+    Files.writeString(
+        file(), step("c", "b, elsewhere") + step("d", "") + step("b", "a") + step("a", ""));
+
+    assertThat(new JobReader(JobReader.Target.THIS_MACHINE, List.of(), null).read(file()))
+        .extracting(JobDocument::name)
+        .containsExactly("a", "b", "c", "d");
+    assertThatThrownBy(() -> read(file(), List.of(), "/out"))
+        .hasMessageContaining("--output fit only one");
+  }
+
+  @Test
+  void aCycleIsNamed() {
+    assertThat(refusal(step("a", "b") + step("b", "c") + step("c", "b")))
+        .isEqualTo("job.yaml:18: spec.after makes a cycle: b after c after b.");
+  }
+
+  @Test
+  void aJobForAClusterKeepsWhatOnlyAClusterUses() throws Exception {
+    Files.writeString(
+        file(),
+        HEAD
+            + """
+              input: {paths: ['node://logs']}
+              java: {class: a.B}
+              output: {path: 's3://b/out'}
+              map:
+                resources: {limits: {cpu: 0.5, memory: 1Gi}}
+                podTemplate: {spec: {volumes: [{name: v, secret: {defaultMode: 0440, optional: true}}]}}
+            """);
+
+    JobSpec spec =
+        new JobReader(JobReader.Target.CLUSTER, List.of(), null).read(file()).get(0).spec();
+
+    assertThat(new String(Json.write(spec.map()), UTF_8))
+        .contains("\"memory\":\"1Gi\"", "0.5", "\"defaultMode\":288", "\"optional\":true");
+  }
+
+  private static String step(String name, String after) {
+    return "---\n" + JOB.replace("name: test", "name: " + name) + "  after: [" + after + "]\n";
+  }
+
+  private static JobSpec read(Path file, List<String> inputs, String output)
+      throws InvalidJobException {
+    return new JobReader(JobReader.Target.THIS_MACHINE, inputs, output).read(file).get(0).spec();
   }
 
   private String refusal(String yaml) {
@@ -167,7 +217,7 @@ class LocalJobReaderTest {
   }
 
   private JobSpec read(byte[] yaml) throws IOException, InvalidJobException {
-    return LocalJobReader.read(Files.write(file(), yaml), List.of(), null);
+    return read(Files.write(file(), yaml), List.of(), null);
   }
 
   private Path file() {

@@ -6,8 +6,11 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of {@code resources}. The model holds it as a tree, which always deserializes. */
-record ResourcesSchema(
+/**
+ * The shape of {@code resources}. A spec holds it as a tree, which deserializes whatever was
+ * stored.
+ */
+public record Requirements(
     @JsonPropertyDescription("What the scheduler sets aside, such as {cpu: 500m, memory: 1Gi}.")
         @Size(max = 32)
         @Nullable Map<String, Quantity> requests,

@@ -1,0 +1,72 @@
+package io.kubemapreduce.cli;
+
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.input.Compression;
+import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.SuccessMarker;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** {@code kmr cat}: a job's result on standard output. */
+@Command(
+    name = "cat",
+    description = "Prints a job's output: its part files in order, uncompressed.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  kmr cat wordcount | sort -k2 -nr | head", "  kmr cat examples/wordcount/job.yaml"})
+final class CatCommand implements Callable<Integer> {
+  @Mixin private final JobArgument argument = new JobArgument();
+
+  @Override
+  public Integer call() throws IOException, InvalidJobException {
+    try (FoundJob job = argument.find()) {
+      job.requireSuccess();
+      Store store = job.stores().of(job.output());
+      // Unlike System.out, this one reports a full disk and a reader that has gone.
+      OutputStream out = new FileOutputStream(FileDescriptor.out);
+      for (String name : names(store, job.output())) {
+        Location part = job.output().child(name);
+        StoredFile file =
+            store.stat(part).orElseThrow(() -> new Refusal(part + " has been deleted."));
+        Optional<Compression> compression = Compression.of(part);
+        try (InputStream stored = store.read(file, 0, file.size());
+            InputStream content =
+                compression.isPresent() ? compression.get().decompress(stored) : stored) {
+          content.transferTo(out);
+        }
+      }
+    } catch (IOException e) {
+      if (!"Broken pipe".equals(e.getMessage())) {
+        throw e;
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  private static List<String> names(Store store, Location output) throws IOException {
+    byte[] marker =
+        store
+            .get(output.child(OutputFolder.MARKER))
+            .filter(json -> json.length > 0)
+            .orElseThrow(
+                () -> new Refusal(output + " is not the output of a job that has succeeded."));
+    return Json.read(marker, SuccessMarker.class).files().stream()
+        .map(SuccessMarker.File::name)
+        .filter(FileFinder::isVisible)
+        .sorted()
+        .toList();
+  }
+}

@@ -1,0 +1,32 @@
+package io.kubemapreduce.cli;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** A verb about one job on a cluster. */
+abstract class ClusterJobCommand implements Callable<Integer> {
+  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+
+  @Parameters(index = "0", paramLabel = "JOB", description = "The job's name.")
+  private String name = "";
+
+  @Override
+  public final Integer call() throws IOException {
+    try (KubernetesClient kubernetes = cluster.connect()) {
+      return act(ClusterJob.named(kubernetes, name));
+    }
+  }
+
+  /** Returns the exit code. */
+  abstract int act(ClusterJob job) throws IOException;
+
+  static void requireUnfinished(ClusterJob job) {
+    if (job.progress().phase().hasEnded()) {
+      throw new Refusal(job.name() + " has ended; kmr rerun starts it anew.");
+    }
+  }
+}

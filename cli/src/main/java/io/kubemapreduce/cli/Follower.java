@@ -1,0 +1,39 @@
+package io.kubemapreduce.cli;
+
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.sync.Progress;
+import java.util.List;
+import picocli.CommandLine.ExitCode;
+
+/** Shows a cluster's jobs until they end, and says how they did. */
+final class Follower {
+  private Follower() {}
+
+  /** Takes the jobs in the order in which they run, and returns the exit code. */
+  static int follow(List<ClusterJob> jobs) {
+    int exitCode = ExitCode.OK;
+    for (ClusterJob job : jobs) {
+      System.err.println("Following " + job.name() + ". Ctrl-C leaves it running.");
+      Progress end;
+      try (ProgressLine line = ProgressLine.onStandardError()) {
+        end = job.follow(line::show);
+      }
+      if (end.phase() == Phase.SUCCEEDED) {
+        if (!end.message().isEmpty()) {
+          System.err.println(Terminal.plain(end.message()));
+        }
+        System.out.println(
+            job.spec().output() == null
+                ? job.name() + " has succeeded."
+                : "The result is in " + job.spec().output().path());
+      } else {
+        System.err.println("kmr: " + job.name() + " failed: " + Terminal.plain(end.message()));
+        System.err.println(
+            "For more, run: kmr logs " + job.name() + " --failed -n " + job.namespace());
+        exitCode = Kmr.JOB_FAILED;
+      }
+    }
+    return exitCode;
+  }
+}

@@ -1,0 +1,152 @@
+package io.kubemapreduce.cli;
+
+import com.google.common.io.Closer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.cli.cluster.ClusterStorage;
+import io.kubemapreduce.cli.cluster.Shipment;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.runtime.coordinator.Histories;
+import io.kubemapreduce.runtime.coordinator.History;
+import io.kubemapreduce.runtime.local.LocalSettings;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job, with the means to read what it has stored. */
+final class FoundJob implements Closeable {
+  private final String name;
+  private final @Nullable JobSpec spec;
+  private final LocalSettings settings;
+  private final Stores stores;
+  private final Location output;
+  private final Closer closer = Closer.create();
+  private @Nullable ClusterJob onCluster;
+  private @Nullable Path configMaps;
+
+  private FoundJob(
+      String name,
+      @Nullable JobSpec spec,
+      LocalSettings settings,
+      StorageSpec storage,
+      String output) {
+    this.name = name;
+    this.spec = spec;
+    this.settings = settings;
+    stores = settings.stores(storage);
+    this.output = Location.parse(output, settings.baseDirectory());
+  }
+
+  static FoundJob ofOutput(String folder, @Nullable String endpoint) throws IOException {
+    StorageSpec storage = new StorageSpec(endpoint, null, null, null);
+    LocalSettings settings = Launcher.settings(Path.of("").toAbsolutePath());
+    return new FoundJob(
+        Location.parse(folder, settings.baseDirectory()).name(), null, settings, storage, folder);
+  }
+
+  static FoundJob local(JobDocument job, LocalSettings settings) {
+    return of(job.name(), job.spec(), settings);
+  }
+
+  /** Takes the client over, and closes it in the end. */
+  static FoundJob onCluster(KubernetesClient kubernetes, String name, @Nullable String endpoint)
+      throws IOException {
+    ClusterJob job = ClusterJob.named(kubernetes, name);
+    JobSpec spec = job.effectiveSpec();
+    ClusterStorage storage =
+        new ClusterStorage(kubernetes, job.namespace(), spec.storageOrDefault(), endpoint);
+    FoundJob found =
+        of(
+            name,
+            Json.with(spec, "storage", storage.spec()),
+            storage.settings(Launcher.builtInJars()));
+    found.onCluster = job;
+    found.closer.register(kubernetes);
+    found.closer.register(storage);
+    return found;
+  }
+
+  private static FoundJob of(String name, JobSpec spec, LocalSettings settings) {
+    String output =
+        Shipment.outputOf(spec)
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        "Only the program of "
+                            + name
+                            + " knows its output; give that folder in place of the job."));
+    return new FoundJob(name, spec, settings, spec.storageOrDefault(), output);
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Returns the spec, with a storage endpoint that works from here. An output folder has none. */
+  Optional<JobSpec> spec() {
+    return Optional.ofNullable(spec);
+  }
+
+  LocalSettings settings() {
+    return settings;
+  }
+
+  Stores stores() {
+    return stores;
+  }
+
+  Location output() {
+    return output;
+  }
+
+  /** Returns a folder that is laid out like a worker's mounts of the job's ConfigMaps. */
+  Path configMaps() throws IOException {
+    if (configMaps == null) {
+      configMaps =
+          closer
+              .register(new Scratch(Path.of(System.getProperty("java.io.tmpdir")), "kmr"))
+              .directory();
+      if (onCluster != null) {
+        onCluster.copyConfigMaps(configMaps);
+      }
+    }
+    return configMaps;
+  }
+
+  /** Refuses a cluster's job that has not succeeded, since another may have written its folder. */
+  void requireSuccess() {
+    if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
+      throw new Refusal(
+          "The job %s has no output, since its phase is %s."
+              .formatted(name, Json.nameOf(onCluster.progress().phase())));
+    }
+  }
+
+  History history() throws IOException {
+    Histories histories = new Histories(stores.of(output), output);
+    // Each job that a Hadoop driver submits has an id of its own.
+    Optional<History> history =
+        onCluster != null && !onCluster.spec().runsHadoop()
+            ? histories.of(onCluster.resource().getMetadata().getUid())
+            : histories.latest();
+    return history.orElseThrow(
+        () ->
+            new Refusal(
+                output
+                    + " has no history of the job. A job leaves one when it ends, if it came as far as its input."));
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+}

@@ -1,0 +1,21 @@
+package io.kubemapreduce.cli;
+
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+
+/** {@code kmr suspend}. */
+@Command(
+    name = "suspend",
+    description = "Stops a job's pods, and keeps its finished work.",
+    footerHeading = "%nExample:%n",
+    footer = "  kmr suspend wordcount")
+final class SuspendCommand extends ClusterJobCommand {
+  @Override
+  int act(ClusterJob job) {
+    requireUnfinished(job);
+    job.setSuspended(true);
+    System.out.println(job.name() + " is suspended.");
+    return ExitCode.OK;
+  }
+}

@@ -1,0 +1,173 @@
+package io.kubemapreduce.cli.cluster;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientTimeoutException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A MapReduceJob as it was when read, and the objects that belong to it. */
+public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
+
+  private static final long OPERATOR_PATIENCE_SECONDS = 10;
+
+  /** Longer than any job, and short enough for the client's arithmetic. */
+  private static final long FOREVER_DAYS = 10_000;
+
+  public static ClusterJob named(KubernetesClient kubernetes, String name) {
+    // The name becomes part of a URL.
+    MapReduceJob job =
+        name.matches("[a-z0-9][-a-z0-9.]*")
+            ? kubernetes.resources(MapReduceJob.class).withName(name).get()
+            : null;
+    if (job == null) {
+      throw new FatalException(
+          "The namespace %s has no job %s; kubectl get mrj lists them."
+              .formatted(kubernetes.getNamespace(), name));
+    }
+    return new ClusterJob(kubernetes, job);
+  }
+
+  public String name() {
+    return resource.getMetadata().getName();
+  }
+
+  public String namespace() {
+    return resource.getMetadata().getNamespace();
+  }
+
+  public JobSpec spec() {
+    return resource.getSpec();
+  }
+
+  public Progress progress() {
+    JobStatus status = resource.getStatus();
+    return status == null
+        ? Progress.of(
+            Phase.PENDING, "The operator has not seen the job; if that lasts, run kmr doctor.")
+        : Progress.of(status);
+  }
+
+  /** Tells the listener of each status, and returns the last. */
+  public Progress follow(Consumer<Progress> listener) {
+    try {
+      handle()
+          .waitUntilCondition(
+              job -> job == null || job.getStatus() != null,
+              OPERATOR_PATIENCE_SECONDS,
+              TimeUnit.SECONDS);
+    } catch (KubernetesClientTimeoutException noOperator) {
+      listener.accept(progress());
+    }
+    MapReduceJob ended =
+        handle()
+            .waitUntilCondition(
+                job -> !isSame(job) || hasEnded(job, listener), FOREVER_DAYS, TimeUnit.DAYS);
+    return isSame(ended)
+        ? new ClusterJob(kubernetes, ended).progress()
+        : Progress.of(Phase.FAILED, "The job was deleted.");
+  }
+
+  public void setSuspended(boolean suspended) {
+    handle()
+        .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\":{\"suspend\":" + suspended + "}}");
+  }
+
+  /** Returns the pods, oldest first. */
+  public List<Pod> pods() {
+    return owned(
+        kubernetes
+            .pods()
+            .inNamespace(namespace())
+            .withLabel(PodContract.JOB_LABEL)
+            .list()
+            .getItems());
+  }
+
+  public static String roleOf(Pod pod) {
+    return pod.getMetadata().getLabels().getOrDefault(PodContract.ROLE_LABEL, "");
+  }
+
+  /** Returns the events, oldest first. */
+  public List<Event> events() {
+    return kubernetes
+        .v1()
+        .events()
+        .inNamespace(namespace())
+        .withField("involvedObject.uid", resource.getMetadata().getUid())
+        .list()
+        .getItems()
+        .stream()
+        .sorted(Comparator.comparing(event -> event.getMetadata().getCreationTimestamp()))
+        .toList();
+  }
+
+  /** Returns the spec with the storage that the job's pods were given. */
+  public JobSpec effectiveSpec() {
+    return Json.with(spec(), "storage", resource.storageInEffect());
+  }
+
+  /** Lays the job's ConfigMaps out in a folder, as a worker has them. */
+  public void copyConfigMaps(Path folder) throws IOException {
+    for (FileSpec file : spec().filesOrDefault()) {
+      if (file.configMap() != null) {
+        ConfigMap source =
+            kubernetes.configMaps().inNamespace(namespace()).withName(file.configMap()).require();
+        Path mount = Files.createDirectory(folder.resolve(file.configMap()));
+        for (Map.Entry<String, String> text : source.getData().entrySet()) {
+          Files.writeString(mount.resolve(text.getKey()), text.getValue());
+        }
+        for (Map.Entry<String, String> binary : source.getBinaryData().entrySet()) {
+          Files.write(
+              mount.resolve(binary.getKey()), Base64.getDecoder().decode(binary.getValue()));
+        }
+      }
+    }
+  }
+
+  private boolean isSame(@Nullable MapReduceJob job) {
+    return job != null && job.getMetadata().getUid().equals(resource.getMetadata().getUid());
+  }
+
+  private boolean hasEnded(MapReduceJob job, Consumer<Progress> listener) {
+    if (job.getStatus() == null) {
+      return false;
+    }
+    listener.accept(new ClusterJob(kubernetes, job).progress());
+    return job.getStatus().hasEnded();
+  }
+
+  private <T extends HasMetadata> List<T> owned(List<T> objects) {
+    return objects.stream()
+        .filter(object -> object.hasOwnerReferenceFor(resource))
+        .sorted(Comparator.comparing(object -> object.getMetadata().getCreationTimestamp()))
+        .toList();
+  }
+
+  private Resource<MapReduceJob> handle() {
+    return kubernetes.resources(MapReduceJob.class).inNamespace(namespace()).withName(name());
+  }
+}

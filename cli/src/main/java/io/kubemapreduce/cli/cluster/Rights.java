@@ -1,0 +1,27 @@
+package io.kubemapreduce.cli.cluster;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Gettable;
+import java.net.HttpURLConnection;
+import java.util.Optional;
+
+/** Tells a person's lack of a right from other failures. */
+public final class Rights {
+  private Rights() {}
+
+  public static boolean areLacking(KubernetesClientException failure) {
+    return failure.getCode() == HttpURLConnection.HTTP_FORBIDDEN;
+  }
+
+  /** Returns an object, if it exists and the person may read it. */
+  static <T> Optional<T> ifPermitted(Gettable<T> object) {
+    try {
+      return Optional.ofNullable(object.get());
+    } catch (KubernetesClientException e) {
+      if (areLacking(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

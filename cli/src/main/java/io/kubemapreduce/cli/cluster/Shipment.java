@@ -1,0 +1,165 @@
+package io.kubemapreduce.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Bytes;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files on this machine that a job names, and the spec that finds them on a cluster. Scripts
+ * travel inside the spec. Jars and large files go to S3, under the hash of their content.
+ */
+public final class Shipment {
+  private static final int MAX_INLINE_FILE_BYTES = 128 << 10;
+
+  /** The spec is stored with its escapes, in objects of at most 1 MiB. */
+  private static final int MAX_INLINE_BYTES = 256 << 10;
+
+  private static final int MAX_FILE_BYTES = 256 << 20;
+
+  private final Path folder;
+  private final Optional<Location> staging;
+  private final Map<Location, Path> uploads = new LinkedHashMap<>();
+  private final JobSpec spec;
+  private int inlineBytes;
+
+  /**
+   * Works out what to ship, and sends nothing yet.
+   *
+   * @param folder where relative paths start
+   * @param staging where uploads go, if not beside the job's output
+   */
+  public Shipment(JobSpec local, Path folder, @Nullable String staging) throws IOException {
+    this.folder = folder;
+    this.staging = Optional.ofNullable(staging).map(Location::parse).or(() -> besideOutput(local));
+    spec = shipped(local);
+  }
+
+  public JobSpec spec() {
+    return spec;
+  }
+
+  public boolean needsStorage() {
+    return !uploads.isEmpty();
+  }
+
+  /** Sends the files that the store does not have, and tells the listener of each. */
+  public void upload(Stores stores, Consumer<String> listener) throws IOException {
+    for (Map.Entry<Location, Path> upload : uploads.entrySet()) {
+      Store store = stores.of(upload.getKey());
+      if (store.stat(upload.getKey()).isEmpty()) {
+        listener.accept("Uploading " + upload.getValue().getFileName() + " to " + upload.getKey());
+        store.create(upload.getKey(), Files.readAllBytes(upload.getValue()));
+      }
+    }
+  }
+
+  /** Returns a place that survives the deletion of the output, and that no job takes for input. */
+  static Optional<Location> besideOutput(JobSpec spec) {
+    return outputOf(spec)
+        .filter(output -> output.startsWith("s3"))
+        .map(Location::parse)
+        .map(output -> output.withKey(output.key().replaceFirst("/?[^/]*$", "")))
+        .map(parent -> parent.child(OutputFolder.PRIVATE_FOLDER).child("files"));
+  }
+
+  /** Returns the output's path. For a Hadoop jar that is taken to be its last S3 argument. */
+  public static Optional<String> outputOf(JobSpec spec) {
+    return spec.hadoop() == null
+        ? Optional.of(spec.requiredOutput().path())
+        : spec.hadoop().argsOrDefault().stream()
+            .filter(argument -> argument.matches(Rules.BUCKET + "(/.*)?"))
+            .reduce((earlier, later) -> later);
+  }
+
+  private JobSpec shipped(JobSpec local) throws IOException {
+    JobSpec result = local;
+    if (local.files() != null) {
+      List<FileSpec> files = new ArrayList<>();
+      for (FileSpec file : local.files()) {
+        files.add(ship(file));
+      }
+      result = Json.with(result, "files", files);
+    }
+    if (local.java() != null && local.java().jars() != null) {
+      List<String> jars = new ArrayList<>();
+      for (String jar : local.java().jars()) {
+        jars.add(stage(jar));
+      }
+      result = Json.with(result, "java", Json.with(local.java(), "jars", jars));
+    }
+    if (local.hadoop() != null) {
+      result =
+          Json.with(
+              result, "hadoop", Json.with(local.hadoop(), "jar", stage(local.hadoop().jar())));
+    }
+    return result;
+  }
+
+  private FileSpec ship(FileSpec file) throws IOException {
+    if (file.from() == null || !isHere(file.from())) {
+      return file;
+    }
+    byte[] bytes = read(file.from());
+    boolean fits = bytes.length <= Math.min(MAX_INLINE_FILE_BYTES, MAX_INLINE_BYTES - inlineBytes);
+    if (fits && Utf8.isWellFormed(bytes) && !Bytes.contains(bytes, (byte) 0)) {
+      inlineBytes += bytes.length;
+      return new FileSpec(file.name(), new String(bytes, UTF_8), null, null);
+    }
+    return new FileSpec(file.name(), null, stage(file.from()), null);
+  }
+
+  private String stage(String source) throws IOException {
+    if (!isHere(source)) {
+      return source;
+    }
+    Path file = folder.resolve(source);
+    Location target =
+        staging
+            .orElseThrow(
+                () ->
+                    new FatalException(
+                        source + " needs a place in S3; give --staging s3://BUCKET/FOLDER."))
+            .child(Hashing.sha256().hashBytes(read(source)).toString())
+            .child(file.getFileName().toString());
+    uploads.put(target, file);
+    return target.toString();
+  }
+
+  /** An absolute path that this machine does not have is one in the image. */
+  private boolean isHere(String source) {
+    return !source.contains("://") && (!source.startsWith("/") || Files.exists(Path.of(source)));
+  }
+
+  private byte[] read(String source) throws IOException {
+    Path file = folder.resolve(source);
+    if (!Files.isRegularFile(file)) {
+      throw new FatalException("The job names " + file + ", which is not a file.");
+    }
+    if (Files.size(file) > MAX_FILE_BYTES) {
+      throw new FatalException(
+          file + " is larger than 256 MiB; upload it yourself, and name its s3:// URL.");
+    }
+    return Files.readAllBytes(file);
+  }
+}

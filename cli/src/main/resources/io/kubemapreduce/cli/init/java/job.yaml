@@ -1,0 +1,23 @@
+apiVersion: kubemapreduce.io/v1alpha1
+kind: MapReduceJob
+metadata:
+  name: "{{name}}"
+spec:
+  # For input and output in S3. On a cluster, the Secret holds AWS_ACCESS_KEY_ID and
+  # AWS_SECRET_ACCESS_KEY. A local run takes them from the environment.
+  # storage:
+  #   endpoint: https://s3.example.com
+  #   credentialsSecret: storage-keys
+  input:
+    paths:
+      - input
+  java:
+    class: example.WordCount
+    jars:
+      - target/job.jar
+  parameters:
+    MIN_LENGTH: "3"
+  reduce:
+    partitions: 1
+  output:
+    path: output

@@ -1,0 +1,76 @@
+package io.kubemapreduce.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShipmentTest {
+  private static final String SHA256_OF_ABC =
+      "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+  @TempDir private Path folder;
+
+  @Test
+  void textTravelsInTheSpecAsItIs() throws Exception {
+    Files.writeString(folder.resolve("a.py"), "\uFEFFé\r\n");
+
+    Shipment shipment = ship("files: [{name: run.py, from: a.py}]", null);
+
+    assertThat(shipment.spec().files())
+        .containsExactly(new FileSpec("run.py", "\uFEFFé\r\n", null, null));
+    assertThat(shipment.needsStorage()).isFalse();
+  }
+
+  @Test
+  void aJarGoesBesideTheOutputUnderItsHash() throws Exception {
+    Files.writeString(folder.resolve("job.jar"), "abc");
+    String jars = "java: {class: a.B, jars: [job.jar, 's3://b/other.jar', /opt/in/the/image.jar]}";
+
+    assertThat(ship(jars, null).spec().java().jars())
+        .containsExactly(
+            "s3://b/runs/_kmr/files/" + SHA256_OF_ABC + "/job.jar",
+            "s3://b/other.jar",
+            "/opt/in/the/image.jar");
+    assertThat(ship(jars, "s3://staging").spec().java().jars())
+        .contains("s3://staging/" + SHA256_OF_ABC + "/job.jar");
+  }
+
+  @Test
+  void whatIsNotTextOrDoesNotFitGoesToStorage() throws Exception {
+    Files.write(folder.resolve("binary"), new byte[] {(byte) 0xff});
+    Files.writeString(folder.resolve("long"), "x".repeat(100 << 10));
+
+    Shipment shipment =
+        ship(
+            "files: [{name: a, from: binary}, {name: b, from: long}, {name: c, from: long}, {name: d, from: long}]",
+            null);
+
+    assertThat(shipment.spec().files())
+        .filteredOn(file -> file.from() != null)
+        .extracting(FileSpec::name)
+        .containsExactly("a", "d");
+  }
+
+  @Test
+  void aMissingFileIsNamed() {
+    assertThatThrownBy(() -> ship("files: [{name: a, from: gone.py}]", null))
+        .isInstanceOf(FatalException.class)
+        .hasMessageContaining("gone.py, which is not a file");
+  }
+
+  private Shipment ship(String field, String staging) throws IOException {
+    JobSpec spec =
+        new YAMLMapper()
+            .readValue("{output: {path: 's3://b/runs/out'}, " + field + "}", JobSpec.class);
+    return new Shipment(spec, folder, staging);
+  }
+}

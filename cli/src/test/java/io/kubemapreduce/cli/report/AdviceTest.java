@@ -1,0 +1,58 @@
+package io.kubemapreduce.cli.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.Tally;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class AdviceTest {
+  private final MadeUpJob job = new MadeUpJob();
+
+  @Test
+  void aHealthyJobAndAnEmptyOneGetNone() throws IOException {
+    assertThat(job.html("empty")).doesNotContain("<p class=\"advice\"");
+
+    IntStream.range(0, 50).forEach(i -> job.map("a", i * 5_000L, 5_000, Distance.NODE));
+    job.reduce("a", 0, 90_000, "x")
+        .reduce("a", 0, 110_000, "y")
+        .counter(Tally.REDUCE_INPUT_RECORDS, 200_000)
+        .counter(Tally.REDUCE_INPUT_GROUPS, 150_000);
+
+    assertThat(job.html("healthy")).doesNotContain("<p class=\"advice\"");
+  }
+
+  @Test
+  void manyShortMapsCallForLargerSplits() throws IOException {
+    IntStream.range(0, 50).forEach(i -> job.map("a", i * 40L, 40, Distance.NODE));
+
+    assertThat(job.html("j")).contains("in 40 ms", "Raise input.splitSize");
+  }
+
+  @Test
+  void aSkewedKeyIsNamed() throws IOException {
+    assertThat(job.reduce("a", 0, 10, "rare").reduce("a", 0, 50_000, "the").html("j"))
+        .contains("Partition 1 is skewed", "&quot;the&quot; (50000)");
+  }
+
+  @Test
+  void aCombinerIsProposedOnlyWhereReducersShrinkTheirInputAndThereIsNone() throws IOException {
+    job.counter(Tally.REDUCE_INPUT_RECORDS, 1_000_000).counter(Tally.REDUCE_INPUT_GROUPS, 500);
+
+    assertThat(job.html("j")).contains("1,000,000 records for only 500 keys");
+    assertThat(job.counter(Tally.REDUCE_OUTPUT_RECORDS, 1_000_000).html("j"))
+        .doesNotContain("combiner");
+    assertThat(
+            job.counter(Tally.REDUCE_OUTPUT_RECORDS, 500)
+                .counter(Tally.COMBINE_INPUT_RECORDS, 1)
+                .html("j"))
+        .doesNotContain("combiner");
+  }
+
+  @Test
+  void spillsPointAtMemory() throws IOException {
+    assertThat(job.counter(Tally.MEMORY_SPILLS, 7).html("j")).contains("7 times", "limits.memory");
+  }
+}

@@ -1,0 +1,81 @@
+package io.kubemapreduce.cli.report;
+
+import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.job.TaskCounts;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.coordinator.History;
+import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.protocol.TaskFailure;
+import io.kubemapreduce.runtime.protocol.TaskResult;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.task.HeavyKeys;
+import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.task.TaskId;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the history of a job that never ran. */
+final class MadeUpJob {
+  private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, Long> counters = new HashMap<>();
+  private int maps;
+  private int reduces;
+
+  MadeUpJob map(String node, long start, long millis, Distance locality) {
+    TaskResult result =
+        new TaskResult(
+            new AttemptId(TaskId.map(maps++), 1, 1),
+            Map.of(),
+            locality,
+            0,
+            0,
+            List.of(),
+            List.of());
+    entries.add(new Entry.AttemptSucceeded(result, new Entry.Stay(node, start, start + millis)));
+    return this;
+  }
+
+  MadeUpJob reduce(String node, long start, long records, String heaviestKey) {
+    TaskResult result =
+        new TaskResult(
+            new AttemptId(TaskId.reduce(reduces++), 1, 1),
+            Map.of(Tally.REDUCE_INPUT_RECORDS.name(), records),
+            null,
+            0,
+            0,
+            List.of(new HeavyKeys.Key(heaviestKey, records)),
+            List.of());
+    entries.add(new Entry.AttemptSucceeded(result, new Entry.Stay(node, start, start + 60_000)));
+    return this;
+  }
+
+  MadeUpJob failure(String node, long start, String message) {
+    TaskFailure failure =
+        new TaskFailure(
+            new AttemptId(TaskId.map(0), 1, 2), TaskFailure.Blame.PROGRAM, message, null);
+    entries.add(new Entry.AttemptFailed(failure, new Entry.Stay(node, start, start + 10)));
+    return this;
+  }
+
+  MadeUpJob counter(Object name, long value) {
+    counters.put(name.toString(), value);
+    return this;
+  }
+
+  String html(String name) throws IOException {
+    Progress result =
+        new Progress(
+            Phase.SUCCEEDED,
+            new TaskCounts(maps, 0, maps, 0),
+            new TaskCounts(reduces, 0, reduces, 0),
+            LocalityCounts.NONE,
+            counters,
+            "");
+    return new Report(new History(1, result, entries)).html(name);
+  }
+}

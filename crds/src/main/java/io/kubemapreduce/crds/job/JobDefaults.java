@@ -1,0 +1,15 @@
+package io.kubemapreduce.crds.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/** What an installation gives to jobs that do not set their own. */
+public record JobDefaults(StorageSpec storage, RoleResources resources) {
+  public static final JobDefaults NONE = new JobDefaults(null, null);
+
+  public JobDefaults(@Nullable StorageSpec storage, @Nullable RoleResources resources) {
+    this.storage = requireNonNullElse(storage, StorageSpec.NONE);
+    this.resources = requireNonNullElse(resources, RoleResources.NONE);
+  }
+}

@@ -1,0 +1,24 @@
+package io.kubemapreduce.crds.yaml;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
+
+/**
+ * One job of a file.
+ *
+ * @param metadata as the file gives it, with a name in any case
+ */
+public record JobDocument(ObjectMeta metadata, JobSpec spec) {
+  public String name() {
+    return metadata.getName();
+  }
+
+  /** Returns the resource that stands for the job on a cluster. */
+  public MapReduceJob toResource() {
+    MapReduceJob job = new MapReduceJob();
+    job.setMetadata(metadata);
+    job.setSpec(spec);
+    return job;
+  }
+}

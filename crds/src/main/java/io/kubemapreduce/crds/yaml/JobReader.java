@@ -1,0 +1,167 @@
+package io.kubemapreduce.crds.yaml;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Rules;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks jobs' YAML. Every mistake is named with its place. */
+public final class JobReader {
+  /** With those that a cluster fills in, so that the output of {@code kubectl get} can be run. */
+  private static final List<String> TOP_FIELDS =
+      List.of("apiVersion", "kind", "metadata", "spec", "status");
+
+  private static final String DEFAULT_NAME = "job";
+
+  /** Where the jobs are to run. */
+  public enum Target {
+    THIS_MACHINE,
+    /** Only names, types and limits are checked. The API server has the other rules. */
+    CLUSTER
+  }
+
+  private final Target target;
+  private final List<String> inputs;
+  private final @Nullable String output;
+
+  /**
+   * Takes the paths that the command line gave.
+   *
+   * @param inputs unless empty, used in place of {@code spec.input.paths}
+   * @param output unless null, used in place of {@code spec.output.path}
+   */
+  public JobReader(Target target, List<String> inputs, @Nullable String output) {
+    this.target = target;
+    this.inputs = List.copyOf(inputs);
+    this.output = output;
+  }
+
+  /** Returns a file's jobs, each after those of the file that it waits for. */
+  public List<JobDocument> read(Path file) throws InvalidJobException {
+    List<Field> documents = YamlFile.documents(file);
+    if (documents.isEmpty()) {
+      throw new InvalidJobException(file.toString(), "the file holds no job");
+    }
+    if (documents.size() > 1 && (output != null || !inputs.isEmpty())) {
+      throw documents
+          .get(1)
+          .error("is the file's second, and --input, --output and --with fit only one");
+    }
+    RunOrder order = new RunOrder();
+    for (Field document : documents) {
+      order.add(job(document), document);
+    }
+    return order.jobs();
+  }
+
+  /** Returns a job that a command line stands for, given as YAML. */
+  public JobDocument read(String yaml) throws InvalidJobException {
+    return job(YamlFile.documents(yaml, mark -> "the command line").get(0));
+  }
+
+  private JobDocument job(Field document) throws InvalidJobException {
+    checkEnvelope(document);
+    return new JobDocument(metadata(document.get("metadata")), spec(document.get("spec")));
+  }
+
+  private JobSpec spec(Field spec) throws InvalidJobException {
+    Map<String, Object> replacements = new HashMap<>();
+    if (!inputs.isEmpty()) {
+      replacements.put("spec.input.paths", inputs);
+      replacements.put("spec.input.splitSizes", List.of());
+    }
+    if (output != null) {
+      replacements.put("spec.output.path", output);
+    }
+    boolean hasPaths = !spec.get("hadoop").isSet();
+    if (!hasPaths
+        && (!replacements.isEmpty() || spec.get("input").isSet() || spec.get("output").isSet())) {
+      throw spec.error(Rules.PATHS);
+    }
+    JobSpec bound =
+        new Binder(replacements, hasPaths ? Set.of("spec.input", "spec.output") : Set.of())
+            .record(spec, JobSpec.class);
+    if (target == Target.THIS_MACHINE) {
+      LocalRules.check(spec);
+      if (hasPaths) {
+        checkLocalPaths(spec);
+      }
+    }
+    return bound;
+  }
+
+  /** Leaves out what a cluster fills in, such as the UID. */
+  private ObjectMeta metadata(Field metadata) throws InvalidJobException {
+    Field name = metadata.get("name");
+    Field namespace = metadata.get("namespace");
+    if (target == Target.CLUSTER && !name.isSet()) {
+      throw name.error("is required");
+    }
+    return new ObjectMetaBuilder()
+        .withName(name.isSet() ? name.text() : DEFAULT_NAME)
+        .withNamespace(namespace.isSet() ? namespace.text() : null)
+        .withLabels(texts(metadata.get("labels")))
+        .withAnnotations(texts(metadata.get("annotations")))
+        .build();
+  }
+
+  private static Map<String, String> texts(Field mapping) throws InvalidJobException {
+    Map<String, String> texts = new LinkedHashMap<>();
+    for (Map.Entry<String, Field> entry : mapping.entries().entrySet()) {
+      texts.put(entry.getKey(), entry.getValue().isSet() ? entry.getValue().text() : "");
+    }
+    return texts;
+  }
+
+  /** The kind comes first, since another resource's fields are not misspellings. */
+  private static void checkEnvelope(Field job) throws InvalidJobException {
+    if (job.get("kind").isSet()) {
+      checkEquals(job.get("kind"), MapReduceJob.KIND);
+    }
+    Binder.checkNames(job, TOP_FIELDS);
+    for (String name : List.of("apiVersion", "kind", "spec")) {
+      if (!job.get(name).isSet()) {
+        throw job.get(name).error("is required");
+      }
+    }
+    checkEquals(job.get("apiVersion"), MapReduceJob.GROUP + "/" + MapReduceJob.VERSION);
+  }
+
+  private static void checkEquals(Field field, String expected) throws InvalidJobException {
+    if (!field.text().equals(expected)) {
+      throw field.error("must be " + expected + ", not " + field.text());
+    }
+  }
+
+  private void checkLocalPaths(Field spec) throws InvalidJobException {
+    for (String input : inputs) {
+      checkFlag("--input", input);
+    }
+    if (inputs.isEmpty()) {
+      for (Field path : spec.get("input").get("paths").items()) {
+        LocalRules.checkLocation(path);
+      }
+    }
+    if (output == null) {
+      LocalRules.checkLocation(spec.get("output").get("path"));
+    } else {
+      checkFlag("--output", output);
+    }
+  }
+
+  private static void checkFlag(String flag, String location) throws InvalidJobException {
+    Optional<String> problem = LocalRules.locationProblem(location);
+    if (problem.isPresent()) {
+      throw new InvalidJobException(flag, "the value " + problem.get());
+    }
+  }
+}

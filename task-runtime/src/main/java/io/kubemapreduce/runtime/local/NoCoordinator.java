@@ -1,0 +1,51 @@
+package io.kubemapreduce.runtime.local;
+
+import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.protocol.Heartbeat;
+import io.kubemapreduce.runtime.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.protocol.MapOutputQuery;
+import io.kubemapreduce.runtime.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.protocol.Order;
+import io.kubemapreduce.runtime.protocol.TaskFailure;
+import io.kubemapreduce.runtime.protocol.TaskResult;
+import io.kubemapreduce.runtime.protocol.WorkerId;
+import java.util.List;
+
+/** Stands in for the coordinator of a map that runs by itself, which only announces its uploads. */
+final class NoCoordinator implements Coordination {
+  @Override
+  public boolean register(OpenedUpload upload) {
+    return true;
+  }
+
+  @Override
+  public Order next(WorkerId worker) {
+    return Order.EXIT;
+  }
+
+  @Override
+  public boolean heartbeat(Heartbeat heartbeat) {
+    return true;
+  }
+
+  @Override
+  public MapOutputPage mapOutputs(MapOutputQuery query) {
+    return new MapOutputPage(List.of(), false);
+  }
+
+  @Override
+  public boolean succeeded(TaskResult result) {
+    return false;
+  }
+
+  @Override
+  public boolean failed(TaskFailure failure) {
+    return false;
+  }
+
+  @Override
+  public List<NodeView> nodes() {
+    return List.of();
+  }
+}
