@@ -3,6 +3,7 @@ package io.kubemapreduce.hadooptests;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +36,8 @@ final class Hdfs implements AutoCloseable {
     settings.set("dfs.datanode.hostname", DATA_HOST);
     settings.setInt("dfs.replication", 1);
     settings.setInt("dfs.namenode.fs-limits.min-block-size", 0);
-    NameNode.format(settings);
+    DefaultMetricsSystem.setMiniClusterMode(true); // Lets two daemons share a process.
+NameNode.format(settings);
     nameNode = new NameNode(settings);
     settings.set("fs.defaultFS", url());
     settings.set(

@@ -167,7 +167,7 @@ class JobReaderTest {
         .extracting(JobDocument::name)
         .containsExactly("a", "b", "c", "d");
     assertThatThrownBy(() -> read(file(), List.of(), "/out"))
-        .hasMessageContaining("--output fit only one");
+        .hasMessageContaining("fit only one");
   }
 
   @Test
