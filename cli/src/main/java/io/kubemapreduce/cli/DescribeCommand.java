@@ -76,6 +76,7 @@ final class DescribeCommand extends ClusterJobCommand {
     field("After", String.join(", ", spec.afterOrDefault()));
     field("Input", spec.input() == null ? null : String.join(", ", spec.input().paths()));
     field("Output", spec.output() == null ? null : spec.output().path());
+    field("Image", spec.image());
     field("Class", spec.java() == null ? null : spec.java().className());
     HadoopSpec hadoop = spec.hadoop();
     field(

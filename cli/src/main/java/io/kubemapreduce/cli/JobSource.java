@@ -107,6 +107,10 @@ final class JobSource {
       description = "The Secret with its keys, in place of spec.storage.credentialsSecret.")
   private @Nullable String secret;
 
+  boolean isGiven() {
+    return file != null || mapper != null;
+  }
+
   /** Returns where the jobs' relative paths start. */
   Path folder() {
     return file == null

@@ -135,7 +135,7 @@ public final class Kmr {
         switch (failure.getCode()) {
           case HttpURLConnection.HTTP_NOT_FOUND -> "; kmr doctor checks the installation";
           case HttpURLConnection.HTTP_CONFLICT ->
-              "; delete it with kubectl delete mrj, or choose another name";
+              "; choose another name, or use kmr submit --replace";
           default -> "";
         };
     return "The cluster refuses: " + failure.getStatus().getMessage() + hint;

@@ -90,7 +90,15 @@ final class LogsCommand extends ClusterJobCommand {
       }
     }
     if (hasFailed) {
-      System.out.println("==> " + job.name() + " failed: " + Terminal.plain(progress.message()));
+      boolean isExplained =
+          attempts.stream()
+              .anyMatch(attempt -> progress.message().contains(attempt.id().task().toString()));
+      System.out.println(
+          "==> "
+              + job.name()
+              + (isExplained
+                  ? " has failed for that reason."
+                  : " failed: " + Terminal.plain(progress.message())));
     } else if (attempts.isEmpty()) {
       System.out.println("The logs of " + job.name() + " show no failed attempt.");
     }

@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
  */
 @Command(
     name = "rerun",
-    description = "Creates a copy of a job that waits for no other, and follows it to its end.",
+    description =
+        "Runs a copy of a job, which waits for no other. It has the scripts and jars that were submitted; for changed ones, use submit --replace.",
     footerHeading = "%nExamples:%n",
     footer = {"  kmr rerun wordcount", "  kmr rerun wordcount --output s3://results/again"})
 final class RerunCommand extends ClusterJobCommand {

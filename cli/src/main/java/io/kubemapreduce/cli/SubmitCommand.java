@@ -1,14 +1,17 @@
 package io.kubemapreduce.cli;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.cli.cluster.ClusterJob;
 import io.kubemapreduce.cli.cluster.ClusterStorage;
 import io.kubemapreduce.cli.cluster.Shipment;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Rules;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -49,6 +52,11 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(names = "--detach", description = "Return as soon as the job exists.")
   private boolean detach;
 
+  @Option(
+      names = "--replace",
+      description = "Delete an ended job of the same name, with its logs. Its output stays.")
+  private boolean replace;
+
   @Mixin private final StorageOptions storage = new StorageOptions();
   @Mixin private final ClusterOptions cluster = new ClusterOptions();
 
@@ -73,10 +81,14 @@ final class SubmitCommand implements Callable<Integer> {
       for (JobDocument job : jobs) {
         job.metadata()
             .setNamespace(cluster.namespaceFor(job.metadata().getNamespace(), kubernetes));
-        kubernetes.resource(job.toResource()).dryRun().create();
+        rehearse(kubernetes, job.toResource());
       }
       for (int i = 0; i < jobs.size(); i++) {
         upload(shipments.get(i), kubernetes, jobs.get(i).metadata().getNamespace());
+      }
+      if (replace) {
+        // All go before any comes, or a new job could take an old one's success for its cue.
+        jobs.forEach(job -> kubernetes.resource(job.toResource()).delete());
       }
       List<ClusterJob> created =
           jobs.stream()
@@ -88,6 +100,24 @@ final class SubmitCommand implements Callable<Integer> {
       }
       created.forEach(job -> System.out.println(job.name()));
       return ExitCode.OK;
+    }
+  }
+
+  private void rehearse(KubernetesClient kubernetes, MapReduceJob job) {
+    try {
+      kubernetes.resource(job).dryRun().create();
+    } catch (KubernetesClientException e) {
+      if (!replace || e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        throw e;
+      }
+      if (!new ClusterJob(kubernetes, kubernetes.resource(job).require())
+          .progress()
+          .phase()
+          .hasEnded()) {
+        throw new Refusal(
+            job.getMetadata().getName()
+                + " has not ended; to stop it, delete it with kubectl delete mrj.");
+      }
     }
   }
 

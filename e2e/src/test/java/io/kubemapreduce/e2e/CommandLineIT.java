@@ -122,6 +122,11 @@ class CommandLineIT {
     bucket.put("in/bad", "2\n");
     kmr("rerun", "cli-failed").orFail();
     assertThat(bucket.outputLines("out")).containsExactly("0.5", "0.25");
+
+    assertEnds(1, kmr("submit", job), "already exists", "--replace");
+    Files.writeString(directory.resolve("invert.py"), "print('mended')\n");
+    kmr("submit", job, "--replace", "--output", "s3://cli-failed/mended").orFail();
+    assertThat(bucket.outputLines("mended")).containsExactly("mended", "mended");
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.kubemapreduce.hadooptests;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.namenode.NameNode;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /** Hadoop's NameNode and one DataNode, in this process and on the loopback address alone. */
 final class Hdfs implements AutoCloseable {
@@ -37,7 +37,7 @@ final class Hdfs implements AutoCloseable {
     settings.setInt("dfs.replication", 1);
     settings.setInt("dfs.namenode.fs-limits.min-block-size", 0);
     DefaultMetricsSystem.setMiniClusterMode(true); // Lets two daemons share a process.
-NameNode.format(settings);
+    NameNode.format(settings);
     nameNode = new NameNode(settings);
     settings.set("fs.defaultFS", url());
     settings.set(

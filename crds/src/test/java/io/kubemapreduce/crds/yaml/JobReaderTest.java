@@ -166,8 +166,7 @@ class JobReaderTest {
     assertThat(new JobReader(JobReader.Target.THIS_MACHINE, List.of(), null).read(file()))
         .extracting(JobDocument::name)
         .containsExactly("a", "b", "c", "d");
-    assertThatThrownBy(() -> read(file(), List.of(), "/out"))
-        .hasMessageContaining("fit only one");
+    assertThatThrownBy(() -> read(file(), List.of(), "/out")).hasMessageContaining("fit only one");
   }
 
   @Test

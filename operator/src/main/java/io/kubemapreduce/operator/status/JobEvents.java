@@ -46,7 +46,7 @@ public final class JobEvents {
     return after.retried() <= before.retried()
         ? Optional.empty()
         : Optional.of(
-            "Retries of %s tasks so far: %d. kmr logs --failed %s shows any that the program caused."
+            "Attempts at %s tasks that failed or were cut short so far: %d. If the program failed, kmr logs --failed %s shows why."
                 .formatted(kind, after.retried(), job.getMetadata().getName()));
   }
 

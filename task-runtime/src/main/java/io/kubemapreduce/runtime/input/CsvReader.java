@@ -62,7 +62,9 @@ final class CsvReader implements ChunkReader {
       return false;
     }
     if (!header.isEmpty() && row.fieldCount() != header.size()) {
-      throw malformed("has " + row.fieldCount() + " fields, but the header has " + header.size());
+      throw malformed(
+          "has %d fields, but the header has %d; without spec.input.header, the program gets rows of any width"
+              .formatted(row.fieldCount(), header.size()));
     }
     if (unnamedColumns.size() > 1) {
       requireNamedColumns();
@@ -190,7 +192,7 @@ final class CsvReader implements ChunkReader {
     }
     if (ending == CsvRow.Ending.TEXT_AFTER_QUOTES) {
       throw malformed(
-          "has text after a closing quote; check spec.input.separator, and that a quote inside quotes is doubled");
+          "has text after a closing quote; check that each quote is closed, that one inside quotes is doubled, and spec.input.separator");
     }
   }
 

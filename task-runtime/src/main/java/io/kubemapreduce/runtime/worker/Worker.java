@@ -2,7 +2,9 @@ package io.kubemapreduce.runtime.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.protocol.Assignment;
 import io.kubemapreduce.runtime.protocol.Order;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
@@ -21,6 +23,7 @@ import org.slf4j.LoggerFactory;
 /** Runs one attempt after another, until its coordinator has no more use for it. */
 public final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+  private static final int CHUNKS_LOGGED = 20;
   private static final long HEARTBEAT_MILLIS = 1_000;
 
   /** How long a stopped attempt has to end its scripts and delete its files. */
@@ -74,6 +77,13 @@ public final class Worker {
       return true;
     } catch (ExecutionException e) {
       TaskFailure failure = task.failure(requireNonNull(e.getCause()));
+      Split split = assignment.split();
+      if (split != null && split.chunks().size() > 1) {
+        LOG.info(
+            "The input of {} began with {}",
+            attempt,
+            Iterables.limit(split.chunks(), CHUNKS_LOGGED));
+      }
       LOG.info(
           "{} failed: {}",
           attempt,

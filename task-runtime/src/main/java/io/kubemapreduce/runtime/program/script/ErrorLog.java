@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.program.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.EvictingQueue;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.task.Counters;
@@ -70,7 +71,8 @@ final class ErrorLog {
   }
 
   private void keep(String text) {
-    if (!text.isEmpty()) {
+    // Python underlines with these, which means nothing once the lines are joined.
+    if (!CharMatcher.anyOf("^~").matchesAllOf(text)) {
       lastLines.add(Ascii.truncate(text, KEPT_CHARACTERS, "..."));
     }
   }

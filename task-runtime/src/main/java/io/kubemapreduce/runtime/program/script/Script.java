@@ -105,7 +105,8 @@ final class Script {
 
   private boolean collect(Process process, LineSink output, Future<?> errorsRead)
       throws IOException, InterruptedException {
-    LineScanner lines = new LineScanner(new UnhurriedStream(process.getInputStream()), MAX_LINE_BYTES);
+    LineScanner lines =
+        new LineScanner(new UnhurriedStream(process.getInputStream()), MAX_LINE_BYTES);
     while (lines.next()) {
       output.accept(lines.bytes(), lines.start(), lines.length());
     }

@@ -1,9 +1,8 @@
 package io.kubemapreduce.runtime.program.script;
 
-import java.io.InputStream;
-import java.io.IOException;
-
 import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.concurrent.locks.LockSupport;
 
 /**
