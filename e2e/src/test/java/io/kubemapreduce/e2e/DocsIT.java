@@ -38,14 +38,14 @@ class DocsIT {
 
   @Test
   void readme() throws IOException {
-    assertThat(follow("README.md"))
+    assertThat(follow("README.md", "readme"))
         .contains("The result is in s3://results/wordcount", "the\t3\n")
         .containsPattern("wordcount +Succeeded");
   }
 
   @Test
   void gettingStarted() throws IOException {
-    assertThat(follow("docs/getting-started.md"))
+    assertThat(follow("docs/getting-started.md", "beginner"))
         .contains(
             "ok       storage",
             "The result is in s3://results/counter",
@@ -53,12 +53,16 @@ class DocsIT {
             "The result is in s3://results/longest");
   }
 
-  private String follow(String page) throws IOException {
+  /** Works in a namespace of its own, since a page's job may share its name with an example. */
+  private String follow(String page, String namespace) throws IOException {
+    testbed.createNamespace(namespace);
     StringBuilder script =
         new StringBuilder(
             """
             tar -xzf cli/target/*.tar.gz -C "$0" --strip-components=1
             cd "$0" && ln -s bin/kmr kmr && PATH=$0/bin:$PATH
+            cp "$KUBECONFIG" kubeconfig && KUBECONFIG=$0/kubeconfig
+            kubectl config set-context --current --namespace "$1"
             """);
     Matcher block = BLOCK.matcher(Files.readString(Command.ROOT.resolve(page)));
     while (block.find()) {
@@ -74,7 +78,7 @@ class DocsIT {
         new ArrayList<>(
             List.of("env", "AWS_ACCESS_KEY_ID=minioadmin", "AWS_SECRET_ACCESS_KEY=minioadmin"));
     words.addAll(testbed.environment());
-    words.addAll(List.of("bash", "-exc", script.toString(), directory.toString()));
+    words.addAll(List.of("bash", "-exc", script.toString(), directory.toString(), namespace));
     return Command.run(words, "").orFail();
   }
 

@@ -37,11 +37,12 @@ class WaitingIT {
   }
 
   @Test
-  void forAnImage(Testbed testbed) {
+  void forAnImage(Testbed testbed) throws Exception {
+    testbed.bucket("no-image").put("in", "line\n");
     AppliedJob job =
         testbed.apply(
             "no-image",
-            Testbed.STORAGE + Specs.paths("unused") + Specs.CAT + "image: localhost/absent:1");
+            Testbed.STORAGE + Specs.paths("no-image") + Specs.CAT + "image: localhost/absent:1");
 
     job.awaitMessage("The image \"localhost/absent:1\" cannot be pulled");
     job.delete();
