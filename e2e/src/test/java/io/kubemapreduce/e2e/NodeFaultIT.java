@@ -43,6 +43,7 @@ class NodeFaultIT {
   }
 
   @Test
+  @Tag("extended")
   void podsThatComeBackAfterTheirReplacementDoNoHarm(Testbed testbed) throws Exception {
     try (Outages outages = new Outages(testbed)) {
       String node =
