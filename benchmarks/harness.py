@@ -75,7 +75,7 @@ class Harness:
     def timed(self, command, **environment):
         with tempfile.TemporaryFile() as log:
             start = time.monotonic()
-            process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | environment)
+            process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=os.environ | environment)
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.monotonic() - start
             if status:

@@ -139,6 +139,21 @@ class StreamingIT {
     assertThat(batch.kmr().directory).isDirectoryNotContaining(Files::isSymbolicLink);
   }
 
+  /** Hadoop's own local runner leaves such links when it is killed. */
+  @Test
+  void aBrokenLinkWithACacheFilesNameIsNamedAndKept(@TempDir Path elsewhere) throws Exception {
+    Side kmr = Side.kmr(elsewhere);
+    Files.writeString(kmr.directory.resolve("note"), "a note\n");
+    Path link = Files.createSymbolicLink(kmr.directory.resolve("taken"), Path.of("gone"));
+    String command = "hadoop streaming -files note#taken -input note -mapper cat -output out";
+
+    try (Side.Started run = kmr.start(List.of(command.split(" ")))) {
+      assertThat(run.process().waitFor()).isNotZero();
+      assertThat(run.log()).contains("The job's tasks need taken in the working directory");
+    }
+    assertThat(link).isSymbolicLink();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"exists", "absent", "fails"})
   void failsWithHadoopsExitCode(String name) throws IOException {

@@ -32,7 +32,7 @@ final class CacheLinks implements Closeable {
       if (isLeftOver(link)) {
         Files.delete(link);
       }
-      if (Files.exists(link) && !hasSameContent(link, target)) {
+      if (Files.exists(link, LinkOption.NOFOLLOW_LINKS) && !hasSameContent(link, target)) {
         throw new FatalException(
             "The job's tasks need "
                 + link
