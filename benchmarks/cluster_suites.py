@@ -11,6 +11,24 @@ from harness import ROOT, SORT, WORD_COUNT, job_yaml, output_of
 SANDBOX = ROOT / "e2e/sandbox"
 STORAGE = {"endpoint": "http://minio.default.svc:9000", "credentialsSecret": "minio"}
 NUMBERS = itertools.count()
+NO_SCHEDULER = """
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata: {name: no-scheduler}
+spec:
+  reinvocationPolicy: Never
+  matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: default}}
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch: {expression: '[JSONPatch{op: "add", path: "/spec/schedulerName", value: "nobody"}]'}
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicyBinding
+metadata: {name: no-scheduler}
+spec: {policyName: no-scheduler}
+"""
 
 
 @contextlib.contextmanager
@@ -65,7 +83,11 @@ def jobs(harness):
 
 def operator(_):
     with sandbox():
-        limits = ["-n", "kube-mapreduce", "deployment/kmr-operator"]
-        output_of("kubectl", "set", "resources", *limits, "--limits=cpu=1,memory=512Mi")
-        output_of("kubectl", "rollout", "status", *limits)
+        output_of("kubectl", "apply", "-f", "-", input=NO_SCHEDULER)
+        kubectl = ["kubectl", "-n", "kube-mapreduce"]
+        output_of(*kubectl, "set", "resources", "deployment/kmr-operator", "--limits=cpu=1,memory=512Mi")
+        output_of(*kubectl, "rollout", "status", "deployment/kmr-operator")
+        newest = output_of(*kubectl, "get", "pods", "-l", "app.kubernetes.io/component=operator",
+                           "--sort-by=.metadata.creationTimestamp", "-o", "jsonpath={.items[-1].metadata.name}")
+        output_of(*kubectl, "wait", "lease/kmr-operator", "--timeout=1m", f"--for=jsonpath={{.spec.holderIdentity}}={newest}")
         subprocess.run([SANDBOX, "hub", sys.executable, "-B", ROOT / "benchmarks/operator_load.py"], check=True)

@@ -1,6 +1,6 @@
 """Loads the operator with many jobs, against the real API server. It runs in the sandbox's hub.
 
-The nodes are cordoned, so no pod starts. This program stands in for kubelets, by marking pods as
+No scheduler takes the pods, so none starts. This program stands in for kubelets, by marking pods as
 running, and for every coordinator, by answering the operator's syncs.
 """
 import asyncio
@@ -42,11 +42,15 @@ def api(method, path, body=None, content_type="application/json"):
 
 def watch(path, on_change):
     def follow():
-        connection = http.client.HTTPConnection("127.0.0.1", PROXY_PORT)
-        connection.request("GET", path + "?watch=true")
-        for line in connection.getresponse():
-            event = json.loads(line)
-            on_change(event["type"], event["object"])
+        version = "0"
+        while True:  # The server hangs up on a watcher that falls behind.
+            connection = http.client.HTTPConnection("127.0.0.1", PROXY_PORT)
+            connection.request("GET", f"{path}?watch=true&resourceVersion={version}")
+            for line in connection.getresponse():
+                event = json.loads(line)
+                assert event["type"] != "ERROR", event
+                version = event["object"]["metadata"]["resourceVersion"]
+                on_change(event["type"], event["object"])
     threading.Thread(target=follow, daemon=True).start()
 
 
@@ -58,7 +62,8 @@ def play_kubelet(address, threads):
     def on_change(kind, pod):
         if kind == "ADDED":
             pods_seen.append(pod["metadata"]["name"])
-            threads.submit(api, "PATCH", f"{PODS_PATH}/{pod['metadata']['name']}/status", status, "application/merge-patch+json")
+            threads.submit(api, "PATCH", f"{PODS_PATH}/{pod['metadata']['name']}/status", status,
+                           "application/merge-patch+json").add_done_callback(lambda patch: patch.result())
     watch(PODS_PATH, on_change)
 
 
@@ -121,7 +126,6 @@ def proxy_is_up():
 def measure():
     await_true(proxy_is_up, "kubectl proxy")
     address = json.loads(api("GET", "/api/v1/namespaces/default/endpoints/kubernetes"))["subsets"][0]["addresses"][0]["ip"]
-    output_of("kubectl", "cordon", "-l", "kubernetes.io/os")
     threading.Thread(target=asyncio.run, args=[serve(address)], daemon=True).start()
     threads = concurrent.futures.ThreadPoolExecutor(4)
     play_kubelet(address, threads)
