@@ -158,4 +158,5 @@ with subprocess.Popen(["kubectl", "proxy", f"--port={PROXY_PORT}"], stdout=subpr
     try:
         measure()
     finally:
+        threading.excepthook = lambda _: None  # The watches lose their proxy.
         proxy.terminate()
