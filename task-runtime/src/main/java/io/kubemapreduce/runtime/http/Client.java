@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.http;
 
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Transfers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -59,9 +60,9 @@ public final class Client {
             .header("Authorization", "Bearer " + token)
             .post(body)
             .build();
-    Response response = http.newCall(request).execute();
+    Response response = Transfers.await(http.newCall(request)::execute);
     if (response.isSuccessful()) {
-      return response.body().byteStream();
+      return Transfers.reading(response.body().byteStream());
     }
     try (response) {
       String reason = response.body().string();

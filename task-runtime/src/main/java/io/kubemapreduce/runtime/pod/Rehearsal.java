@@ -88,6 +88,7 @@ public final class Rehearsal {
     } else if (query.contains("list-type")) {
       answer = LISTING;
     }
+    request.getResponseHeaders().set("ETag", "1");
     request.sendResponseHeaders(200, 0);
     try (OutputStream body = request.getResponseBody()) {
       body.write(answer.getBytes(UTF_8));

@@ -2,29 +2,35 @@ package io.kubemapreduce.runtime.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.ByteStreams;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.DirectoryLock;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Files on this machine. An upload is a hidden file that is moved into place. */
 public final class DiskStore implements Store {
+  private static final String UPLOAD_PREFIX = "upload-";
+
   private final Path top;
   private final boolean confined;
 
@@ -46,23 +52,24 @@ public final class DiskStore implements Store {
   @Override
   public Optional<StoredFile> stat(Location file) throws IOException {
     Path path = pathOf(file);
-    return Files.exists(path) && !Files.isDirectory(path)
-        ? Optional.of(describe(file))
-        : Optional.empty();
+    Optional<BasicFileAttributes> found = DiskFolder.attributes(file, path);
+    return found.isEmpty() || found.get().isDirectory()
+        ? Optional.empty()
+        : Optional.of(DiskFolder.describe(file, path, found.get()));
   }
 
   @Override
   public Listing children(Location folder, String nameStart, Predicate<String> names)
       throws IOException {
     Listing listing = new Listing(new ArrayList<>(), new ArrayList<>());
-    for (String name : namesIn(folder)) {
-      if (name.startsWith(nameStart) && names.test(name)) {
-        Location child = folder.child(name);
-        if (Files.isDirectory(pathOf(child))) {
-          listing.folders().add(child);
-        } else {
-          listing.files().add(describe(child));
-        }
+    Predicate<String> wanted = name -> name.startsWith(nameStart) && names.test(name);
+    for (String name : DiskFolder.names(folder, pathOf(folder), wanted)) {
+      Location child = folder.child(name);
+      if (Files.isDirectory(pathOf(child))) {
+        DiskFolder.requireNoLoop(child, top.resolve(child.key()));
+        listing.folders().add(child);
+      } else {
+        stat(child).ifPresent(listing.files()::add);
       }
     }
     return listing;
@@ -70,35 +77,34 @@ public final class DiskStore implements Store {
 
   @Override
   public Optional<String> anyChild(Location folder, Predicate<String> names) throws IOException {
-    return namesIn(folder).stream().filter(names).findFirst();
+    return DiskFolder.names(folder, pathOf(folder), names).stream().findFirst();
   }
 
   @Override
-  public void walk(Location folder, Predicate<String> names, Consumer<StoredFile> visitor)
+  public void walk(
+      Location folder,
+      Predicate<String> names,
+      Consumer<StoredFile> visitor,
+      Consumer<Location> skipped)
       throws IOException {
-    Listing listing = children(folder, "", names);
+    Predicate<String> noting =
+        name -> {
+          boolean passes = names.test(name);
+          if (!passes) {
+            skipped.accept(folder.child(name));
+          }
+          return passes;
+        };
+    Listing listing = children(folder, "", noting);
     listing.files().forEach(visitor);
     for (Location inner : listing.folders()) {
-      walk(inner, names, visitor);
+      walk(inner, names, visitor, skipped);
     }
   }
 
   @Override
   public InputStream read(StoredFile file, long start, long end) throws IOException {
-    Path path = pathOf(file.location());
-    if (!Files.isRegularFile(path)) {
-      throw file.changed();
-    }
-    FileChannel channel = FileChannel.open(path);
-    try {
-      if (!FileVersion.isSameOrGrown(file, path, channel)) {
-        throw file.changed();
-      }
-      return ByteStreams.limit(Channels.newInputStream(channel.position(start)), end - start);
-    } catch (IOException | RuntimeException e) {
-      channel.close();
-      throw e;
-    }
+    return DiskRange.open(file, pathOf(file.location()), start, end);
   }
 
   @Override
@@ -112,12 +118,21 @@ public final class DiskStore implements Store {
     Path path = withParents(file);
     Path partial = path.resolveSibling(".partial-" + UUID.randomUUID());
     try {
+      try (FileChannel channel =
+          FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        Channels.newOutputStream(channel).write(content);
+        channel.force(true);
+      }
       // A link appears whole, and only if the name is free. A move promises just one of the two.
-
-      Files.createLink(path, Files.write(partial, content));
+      Files.createLink(path, partial);
+      syncFolderOf(path);
       return true;
     } catch (FileAlreadyExistsException e) {
       return Arrays.equals(Files.readAllBytes(path), content);
+    } catch (FileSystemException namesItsFile) {
+      throw namesItsFile;
+    } catch (IOException e) {
+      throw new IOException(file + " cannot be written: " + Causes.describe(e), e);
     } finally {
       Files.deleteIfExists(partial);
     }
@@ -132,7 +147,8 @@ public final class DiskStore implements Store {
 
   @Override
   public Upload begin(Location target, Location workFolder) throws IOException {
-    Path hidden = Files.createFile(withParents(workFolder.child("upload-" + UUID.randomUUID())));
+    Path hidden =
+        Files.createFile(withParents(workFolder.child(UPLOAD_PREFIX + UUID.randomUUID())));
     return new Upload(target, hidden.toString());
   }
 
@@ -143,74 +159,95 @@ public final class DiskStore implements Store {
 
   /** Writes an upload, for which a disk needs no scratch space. */
   public UploadStream write(Upload upload) throws IOException {
-    Path hidden = Path.of(upload.id());
-    OutputStream out = Files.newOutputStream(hidden, StandardOpenOption.WRITE);
-    return new UploadStream() {
-      @Override
-      public void write(byte[] bytes, int start, int length) throws IOException {
-        out.write(bytes, start, length);
-      }
-
-      @Override
-      public FinishedUpload finish() throws IOException {
-        out.close();
-        return new FinishedUpload(upload, Files.size(hidden), List.of());
-      }
-
-      @Override
-      public void close() throws IOException {
-        out.close();
-      }
-    };
+    return new DiskUploadStream(upload, hiddenFile(upload));
   }
 
   @Override
   public void complete(FinishedUpload finished) throws IOException {
-    Path hidden = Path.of(finished.upload().id());
     Path target = withParents(finished.upload().target());
-    // Only the hidden file exists before the move, and only the target after it.
-    if (Files.exists(hidden) == Files.exists(target)) {
-      throw new FatalException(
-          "Something else aborted the upload of " + target + ", or wrote a file there.");
+    try {
+      Files.move(hiddenFile(finished.upload()), target);
+    } catch (NoSuchFileException | FileAlreadyExistsException e) {
+      if (!isInPlace(finished)) {
+        throw new CommitConflictException(finished.upload());
+      }
     }
-    if (Files.exists(hidden)) {
-      Files.move(hidden, target);
+    syncFolderOf(target);
+  }
+
+  @Override
+  public void replace(FinishedUpload finished) throws IOException {
+    if (!isInPlace(finished)) {
+      Path target = withParents(finished.upload().target());
+      Files.move(hiddenFile(finished.upload()), target, StandardCopyOption.ATOMIC_MOVE);
+      syncFolderOf(target);
+    }
+  }
+
+  /** Also deletes the folders that this leaves empty, as S3 would. */
+  @Override
+  public void withdraw(FinishedUpload finished) throws IOException {
+    Path target = pathOf(finished.upload().target());
+    if (isInPlace(finished)) {
+      Files.deleteIfExists(target);
+    }
+    for (Path gone = target; !Files.exists(gone); gone = requireNonNull(gone.getParent())) {
+      Scratch.deleteIfEmpty(requireNonNull(gone.getParent()));
     }
   }
 
   @Override
   public void abort(Upload upload) throws IOException {
-    Files.deleteIfExists(Path.of(upload.id()));
+    Files.deleteIfExists(hiddenFile(upload));
   }
 
-  private List<String> namesIn(Location folder) throws IOException {
-    Path path = pathOf(folder);
-    if (!Files.isDirectory(path)) {
-      return List.of();
-    }
-    try (Stream<Path> children = Files.list(path)) {
-      return children.map(child -> child.getFileName().toString()).sorted().toList();
-    }
+  @Override
+  public Closeable lock(Location workFolder) throws IOException {
+    return new DirectoryLock(pathOf(workFolder));
   }
 
-  private StoredFile describe(Location file) throws IOException {
-    Path path = pathOf(file);
-    if (!Files.isRegularFile(path)) {
-      throw new FatalException(file + " is a broken link, a pipe or a device, not a file.");
+  @Override
+  public boolean isAbandoned(Location workFolder) throws IOException {
+    return DirectoryLock.isAbandoned(pathOf(workFolder));
+  }
+
+  private boolean isInPlace(FinishedUpload finished) throws IOException {
+    return stat(finished.upload().target())
+        .filter(file -> file.size() == finished.size())
+        .filter(file -> finished.parts().stream().allMatch(file.version()::equals))
+        .isPresent();
+  }
+
+  /** An id may come from the journal of another job, and must not get just any file moved. */
+  private static Path hiddenFile(Upload upload) {
+    Path hidden = Path.of(upload.id());
+    if (!String.valueOf(hidden.getFileName()).startsWith(UPLOAD_PREFIX)) {
+      throw new FatalException(hidden + " is not an upload.");
     }
-    if (!Files.isReadable(path)) {
-      throw new FatalException(file + " cannot be read: permission denied.");
-    }
-    return FileVersion.describe(file, path);
+    return hidden;
   }
 
   private Path withParents(Location file) throws IOException {
     Path path = pathOf(file);
-    Path parent = requireNonNull(path.getParent());
-    if (!Files.isDirectory(parent)) {
-      Files.createDirectories(parent);
-    }
+    createFolder(requireNonNull(path.getParent()));
     return path;
+  }
+
+  private static void createFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      createFolder(requireNonNull(folder.getParent()));
+      Files.createDirectories(folder);
+      syncFolderOf(folder);
+    }
+  }
+
+  /** A name is on the disk only once its folder is. */
+  private static void syncFolderOf(Path path) throws IOException {
+    try (FileChannel folder = FileChannel.open(requireNonNull(path.getParent()))) {
+      folder.force(true);
+    } catch (AccessDeniedException writeOnlyFolder) {
+      // Only a folder that can be read can be synced.
+    }
   }
 
   private Path pathOf(Location location) throws IOException {

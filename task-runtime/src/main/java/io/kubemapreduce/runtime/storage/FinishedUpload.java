@@ -6,7 +6,8 @@ import java.util.List;
 /**
  * An upload that has all of its bytes.
  *
- * @param parts what the store needs to complete it; in S3, the parts' ETags
+ * @param parts what the store needs to complete it and to know its file: in S3 the parts' ETags,
+ *     and on a disk the file's version
  */
 public record FinishedUpload(Upload upload, long size, List<String> parts) {
   public FinishedUpload {

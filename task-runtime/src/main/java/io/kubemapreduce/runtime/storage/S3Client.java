@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Operation;
 import io.kubemapreduce.runtime.task.Threads;
+import io.kubemapreduce.runtime.task.Transfers;
 import io.minio.MinioAsyncClient;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.InvalidResponseException;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests to S3, retries those that may yet succeed, and explains those that never will. */
@@ -48,8 +50,12 @@ final class S3Client {
   S3Client(S3Settings settings) {
     this.settings = settings;
     keys = S3Keys.of(settings).orElse(null);
-    MinioAsyncClient.Builder builder =
-        MinioAsyncClient.builder().httpClient(S3Http.client(settings.endpoint(), settings));
+    OkHttpClient http =
+        S3Http.client(settings.endpoint(), settings)
+            .newBuilder()
+            .addInterceptor(new S3Answers())
+            .build();
+    MinioAsyncClient.Builder builder = MinioAsyncClient.builder().httpClient(http);
     try {
       builder.endpoint(settings.endpoint());
       settings.region().ifPresent(builder::region);
@@ -97,7 +103,7 @@ final class S3Client {
       keys.refresh();
     }
     try {
-      T answer = Threads.await(request.send(minio));
+      T answer = Transfers.await(() -> Threads.await(request.send(minio)));
       hasAnswered = true;
       return Optional.of(answer);
     } catch (IllegalArgumentException e) {
@@ -133,7 +139,8 @@ final class S3Client {
     String code = error.errorResponse().code();
     int status = error.response().code();
     boolean awaitsNewKeys = code.equals("ExpiredToken") && keys != null && keys.areRenewed();
-    if (status >= 500 || status == 429 || PASSING_FAULTS.contains(code) || awaitsNewKeys) {
+    boolean isUnwell = (status >= 500 && !code.equals("NotImplemented")) || status == 429;
+    if (isUnwell || PASSING_FAULTS.contains(code) || awaitsNewKeys) {
       return new IOException("it answered " + status + " " + code);
     }
     String service = "S3 at " + settings.endpoint();
@@ -146,7 +153,7 @@ final class S3Client {
           "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (on a cluster, in the Secret that spec.storage.credentialsSecret names)";
       // Keys that are wrong in themselves are wrong for every object, so naming one would mislead.
       String place = code.equals("AccessDenied") ? about.toString() : "the bucket " + about.root();
-      throw new FatalException(
+      throw new PermissionDeniedException(
           "%s refused access to %s (%s); %s the credentials %s."
               .formatted(service, place, code, keys != null ? "check" : "set", names));
     }

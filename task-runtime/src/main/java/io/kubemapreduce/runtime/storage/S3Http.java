@@ -17,11 +17,8 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
-import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
-import okhttp3.Response;
-import okhttp3.ResponseBody;
 import okhttp3.tls.HandshakeCertificates;
 
 /** Makes the HTTP clients for S3 and its token service. */
@@ -36,7 +33,6 @@ final class S3Http {
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
             .dispatcher(dispatcher)
-            .addInterceptor(S3Http::mendUploadListing)
             .addNetworkInterceptor(new SocketTimeoutOnly())
             .protocols(List.of(Protocol.HTTP_1_1))
             .retryOnConnectionFailure(false) // A caller must know when its request was sent twice.
@@ -69,20 +65,5 @@ final class S3Http {
           e);
     }
     return trust.build();
-  }
-
-  /** MinIO lists uploads with an empty storage class, which its own client refuses to parse. */
-  private static Response mendUploadListing(Interceptor.Chain chain) throws IOException {
-    Response response = chain.proceed(chain.request());
-    if (!chain.request().method().equals("GET")
-        || !chain.request().url().queryParameterNames().contains("uploads")) {
-      return response;
-    }
-    String mended =
-        response.body().string().replace("<StorageClass></", "<StorageClass>STANDARD</");
-    return response
-        .newBuilder()
-        .body(ResponseBody.create(mended, response.body().contentType()))
-        .build();
   }
 }

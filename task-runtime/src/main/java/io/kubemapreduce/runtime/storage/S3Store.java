@@ -1,20 +1,17 @@
 package io.kubemapreduce.runtime.storage;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
-import io.minio.AbortMultipartUploadArgs;
-import io.minio.CompleteMultipartUploadArgs;
-import io.minio.CreateMultipartUploadArgs;
+import io.kubemapreduce.runtime.task.Transfers;
 import io.minio.GetObjectArgs;
 import io.minio.GetObjectResponse;
 import io.minio.Http;
-import io.minio.ListMultipartUploadsArgs;
-import io.minio.ListMultipartUploadsResponse;
+import io.minio.ObjectWriteResponse;
 import io.minio.PutObjectAPIArgs;
 import io.minio.RemoveObjectArgs;
-import io.minio.messages.ListMultipartUploadsResult;
-import io.minio.messages.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -23,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,14 +30,16 @@ import org.slf4j.LoggerFactory;
 final class S3Store implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(S3Store.class);
   private static final String NO_SUCH_KEY = "NoSuchKey";
-  private static final String NO_SUCH_UPLOAD = "NoSuchUpload";
+
   private static final String PRECONDITION_FAILED = "PreconditionFailed";
   private static final Map<String, String> CREATE_ONLY = Map.of("If-None-Match", "*");
 
   private final S3Client client;
+  private final S3Uploads uploads;
 
   S3Store(S3Client client) {
     this.client = client;
+    uploads = new S3Uploads(client);
   }
 
   /** Lists instead of asking for the object's head, since a refused HEAD does not say why. */
@@ -85,14 +83,22 @@ final class S3Store implements Store {
   }
 
   @Override
-  public void walk(Location folder, Predicate<String> names, Consumer<StoredFile> visitor)
+  public void walk(
+      Location folder,
+      Predicate<String> names,
+      Consumer<StoredFile> visitor,
+      Consumer<Location> skipped)
       throws IOException {
     S3Pages pages = new S3Pages(client, folder, folder.prefix(), "");
     while (pages.hasNext()) {
       for (StoredFile file : pages.next().files()) {
         String below = file.location().key().substring(folder.prefix().length());
-        if (Arrays.stream(below.split("/")).allMatch(names)) {
+        List<String> way = Splitter.on('/').splitToList(below);
+        int failing = Iterables.indexOf(way, name -> !names.test(name));
+        if (failing < 0) {
           visitor.accept(file);
+        } else {
+          skipped.accept(folder.child(String.join("/", way.subList(0, failing + 1))));
         }
       }
     }
@@ -114,6 +120,7 @@ final class S3Store implements Store {
                         .length(end - start)
                         .matchETag(file.version())
                         .build()))
+        .map(Transfers::reading)
         .orElseThrow(file::changed);
   }
 
@@ -127,7 +134,7 @@ final class S3Store implements Store {
           if (answer.isEmpty()) {
             return Optional.empty();
           }
-          try (InputStream body = answer.get()) {
+          try (InputStream body = Transfers.reading(answer.get())) {
             return Optional.of(body.readAllBytes());
           }
         });
@@ -135,22 +142,22 @@ final class S3Store implements Store {
 
   @Override
   public boolean create(Location file, byte[] content) throws IOException {
-    boolean written =
-        client
-            .tryCall(
-                file,
-                Set.of(PRECONDITION_FAILED),
-                minio ->
-                    minio.putObject(
-                        PutObjectAPIArgs.builder()
-                            .bucket(file.root())
-                            .object(file.key())
-                            .data(content, content.length)
-                            .headers(new Http.Headers(CREATE_ONLY))
-                            .build()))
-            .isPresent();
-    // The object may be our own, from a try whose answer was lost.
-    return written || get(file).filter(found -> Arrays.equals(found, content)).isPresent();
+    return client.patiently(
+        () -> {
+          if (client
+              .once(file, Set.of(PRECONDITION_FAILED), putIfAbsent(file, content))
+              .isPresent()) {
+            return true;
+          }
+          // The object may be our own, from a try whose answer was lost.
+          byte[] found =
+              get(file)
+                  .orElseThrow(
+                      () ->
+                          new IOException(
+                              "it refused to create " + file + ", yet does not have it"));
+          return Arrays.equals(found, content);
+        });
   }
 
   @Override
@@ -166,22 +173,7 @@ final class S3Store implements Store {
 
   @Override
   public Upload begin(Location target, Location workFolder) throws IOException {
-    AtomicInteger tries = new AtomicInteger();
-    String id =
-        client
-            .call(
-                target,
-                minio -> {
-                  tries.incrementAndGet();
-                  return minio.createMultipartUpload(
-                      CreateMultipartUploadArgs.builder()
-                          .bucket(target.root())
-                          .object(target.key())
-                          .build());
-                })
-            .result()
-            .uploadId();
-    return new Upload(target, id, tries.get() > 1);
+    return uploads.begin(target);
   }
 
   @Override
@@ -191,45 +183,25 @@ final class S3Store implements Store {
 
   @Override
   public void complete(FinishedUpload finished) throws IOException {
-    Location target = finished.upload().target();
-    Part[] parts = new Part[finished.parts().size()];
-    Arrays.setAll(parts, i -> new Part(i + 1, finished.parts().get(i)));
-    boolean completed =
-        client
-            .tryCall(
-                target,
-                Set.of(PRECONDITION_FAILED, NO_SUCH_UPLOAD),
-                minio ->
-                    minio.completeMultipartUpload(
-                        CompleteMultipartUploadArgs.builder()
-                            .bucket(target.root())
-                            .object(target.key())
-                            .uploadId(finished.upload().id())
-                            .parts(parts)
-                            .extraHeaders(CREATE_ONLY)
-                            .build()))
-            .isPresent();
-    // Completing twice is refused, which is fine if the first time took effect.
-    if (!completed && stat(target).filter(file -> file.size() == finished.size()).isEmpty()) {
-      throw new FatalException(
-          "Something else aborted the upload of " + target + ", or wrote a file there.");
-    }
+    uploads.complete(finished, CREATE_ONLY);
     abortTwins(finished.upload());
   }
 
   @Override
+  public void replace(FinishedUpload finished) throws IOException {
+    uploads.complete(finished, Map.of());
+  }
+
+  @Override
+  public void withdraw(FinishedUpload finished) throws IOException {
+    if (uploads.isInPlace(finished)) {
+      delete(finished.upload().target());
+    }
+  }
+
+  @Override
   public void abort(Upload upload) throws IOException {
-    Location target = upload.target();
-    client.tryCall(
-        target,
-        Set.of(NO_SUCH_UPLOAD),
-        minio ->
-            minio.abortMultipartUpload(
-                AbortMultipartUploadArgs.builder()
-                    .bucket(target.root())
-                    .object(target.key())
-                    .uploadId(upload.id())
-                    .build()));
+    uploads.abort(upload);
     abortTwins(upload);
   }
 
@@ -241,30 +213,22 @@ final class S3Store implements Store {
   private void abortTwins(Upload upload) {
     try {
       if (upload.mayHaveTwins() && stat(upload.target()).isPresent()) {
-        abortUploadsOf(upload.target());
+        uploads.abortAllOf(upload.target());
       }
     } catch (IOException | FatalException e) {
       LOG.warn("An empty upload of {} may be left: {}", upload.target(), Causes.describe(e));
     }
   }
 
-  private void abortUploadsOf(Location target) throws IOException {
-    Optional<ListMultipartUploadsResponse> open =
-        client.tryCall(
-            target,
-            Set.of("AccessDenied", "NotImplemented"),
-            minio ->
-                minio.listMultipartUploads(
-                    ListMultipartUploadsArgs.builder()
-                        .bucket(target.root())
-                        .prefix(target.key())
-                        .build()));
-    for (ListMultipartUploadsResult.Upload twin :
-        open.map(answer -> answer.result().uploads()).orElse(List.of())) {
-      if (twin.objectName().equals(target.key())) {
-        abort(new Upload(target, twin.uploadId()));
-      }
-    }
+  private static S3Client.Request<ObjectWriteResponse> putIfAbsent(Location file, byte[] content) {
+    return minio ->
+        minio.putObject(
+            PutObjectAPIArgs.builder()
+                .bucket(file.root())
+                .object(file.key())
+                .data(content, content.length)
+                .headers(new Http.Headers(CREATE_ONLY))
+                .build());
   }
 
   private static GetObjectArgs.Builder getArgs(Location file) {

@@ -31,7 +31,12 @@ public final class Backoff {
     if (System.nanoTime() - deadlineNanos >= 0) {
       throw failure;
     }
+    pauseMillis = Transfers.await(this::pause);
+  }
+
+  /** Returns how long the next pause is. */
+  private long pause() throws IOException {
     Threads.sleep(pauseMillis);
-    pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, pauseMillis * 2);
+    return Math.min(LONGEST_PAUSE_MILLIS, pauseMillis * 2);
   }
 }

@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.task;
 
 /** A fault that no retry can mend, such as a missing bucket. It ends the job with its message. */
-public final class FatalException extends RuntimeException {
+public class FatalException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /** Takes a whole sentence, for the job's owner. */

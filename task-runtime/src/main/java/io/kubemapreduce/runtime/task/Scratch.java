@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -43,7 +44,9 @@ public final class Scratch implements Closeable {
   /** Deletes a directory, unless it holds something. */
   public static void deleteIfEmpty(Path directory) throws IOException {
     try {
-      Files.deleteIfExists(directory);
+      if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
+        Files.deleteIfExists(directory);
+      }
     } catch (DirectoryNotEmptyException stillUsed) {
       // That is the usual case.
     }

@@ -27,6 +27,7 @@ import io.kubemapreduce.runtime.task.Distance;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.ProgramException;
 import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Transfers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class TaskRun {
   private final Links links;
   private final SortMemory memory;
   private final Counters counters = new Counters();
+  private final Transfers transfers = new Transfers();
   private volatile boolean needsMaps;
   private volatile @Nullable AttemptId damagedOutput;
 
@@ -53,6 +55,10 @@ public final class TaskRun {
   }
 
   public TaskResult run() throws IOException {
+    return transfers.within(this::runProgram);
+  }
+
+  private TaskResult runProgram() throws IOException {
     try (Scratch scratch = job.newScratch(attempt)) {
       Program program = job.program();
       try (TaskOutput output =
@@ -79,7 +85,8 @@ public final class TaskRun {
   }
 
   Heartbeat heartbeat() {
-    return new Heartbeat(attempt, counters.progressMark(), needsMaps, counters.status());
+    long progressMark = counters.progressMark() + transfers.progressMark();
+    return new Heartbeat(attempt, progressMark, needsMaps, counters.status());
   }
 
   /** Says whose fault it is that {@link #run} threw. */

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Listing;
 import io.kubemapreduce.runtime.storage.Location;
@@ -9,7 +10,6 @@ import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
-import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -93,8 +93,21 @@ final class MemoryStore implements Store {
             ? create(upload.target(), content)
             : Arrays.equals(files.get(upload.target().key()), content);
     if (!isThere) {
-      throw new FatalException(
+      throw new CommitConflictException(
           "Something else aborted the upload of " + upload.target() + ", or wrote a file there.");
+    }
+  }
+
+  @Override
+  public void replace(FinishedUpload finished) {
+    throw new UnsupportedOperationException("a job replaces no file");
+  }
+
+  @Override
+  public void withdraw(FinishedUpload finished) {
+    Upload upload = finished.upload();
+    if (Arrays.equals(files.get(upload.target().key()), upload.id().getBytes(UTF_8))) {
+      delete(upload.target());
     }
   }
 
@@ -104,8 +117,15 @@ final class MemoryStore implements Store {
   }
 
   @Override
-  public void walk(Location folder, Predicate<String> names, Consumer<StoredFile> visitor) {
-    throw new UnsupportedOperationException("the model has no input files");
+  public void walk(
+      Location folder,
+      Predicate<String> names,
+      Consumer<StoredFile> visitor,
+      Consumer<Location> skipped) {
+    namesIn(folder).filter(names.negate()).map(folder::child).forEach(skipped);
+    Listing listing = children(folder, "", names);
+    listing.files().forEach(visitor);
+    listing.folders().forEach(inner -> walk(inner, names, visitor, skipped));
   }
 
   @Override

@@ -1,0 +1,69 @@
+package io.kubemapreduce.runtime.storage;
+
+import com.google.common.base.Throwables;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Transfers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** Writes an upload's hidden file, and has it on the disk before it counts as finished. */
+final class DiskUploadStream extends UploadStream {
+  private final Upload upload;
+  private final Path hidden;
+  private final FileChannel channel;
+  private final OutputStream out;
+
+  DiskUploadStream(Upload upload, Path hidden) throws IOException {
+    this.upload = upload;
+    this.hidden = hidden;
+    channel = FileChannel.open(hidden, StandardOpenOption.WRITE);
+    out = Channels.newOutputStream(channel);
+  }
+
+  @Override
+  public void write(byte[] bytes, int start, int length) throws IOException {
+    try {
+      out.write(bytes, start, length);
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  @Override
+  public FinishedUpload finish() throws IOException {
+    return Transfers.await(
+        () -> {
+          try (channel) {
+            channel.force(true);
+          } catch (IOException e) {
+            throw unwritable(e);
+          }
+          StoredFile file = FileVersion.describe(upload.target(), hidden);
+          return new FinishedUpload(upload, file.size(), List.of(file.version()));
+        });
+  }
+
+  /** Frees the room of an unfinished upload at once, since a full disk takes no journal either. */
+  @Override
+  public void close() throws IOException {
+    try (channel) {
+      if (channel.isOpen()) {
+        channel.truncate(0);
+      }
+    }
+  }
+
+  /** A retry would write to the same disk. */
+  private FatalException unwritable(IOException failure) throws ClosedChannelException {
+    Throwables.throwIfInstanceOf(failure, ClosedChannelException.class);
+    return new FatalException(
+        upload.target() + " cannot be written: " + Causes.describe(failure) + ".", failure);
+  }
+}

@@ -1,0 +1,64 @@
+package io.kubemapreduce.runtime.storage;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.Interceptor;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+
+/**
+ * Keeps an answer that only looks like a success from being taken for one. S3 sends its 200 before
+ * it has done the work, and may follow it with an error or with nothing. Its client would read
+ * either as an empty listing, an empty file or a completed upload.
+ */
+final class S3Answers implements Interceptor {
+  private static final int OK = 200;
+  private static final int SERVER_ERROR = 500;
+  private static final MediaType XML = MediaType.get("application/xml");
+  private static final Set<String> QUERIES_FOR_XML = Set.of("list-type", "uploads", "location");
+  private static final Pattern ROOT_ELEMENT = Pattern.compile("<(\\w+)");
+
+  @Override
+  public Response intercept(Chain chain) throws IOException {
+    Request request = chain.request();
+    Response response = chain.proceed(request);
+    if (!response.isSuccessful() || request.method().equals("DELETE")) {
+      return response;
+    }
+    if (request.method().equals("POST")
+        || !Collections.disjoint(request.url().queryParameterNames(), QUERIES_FOR_XML)) {
+      return checkXml(response);
+    }
+    if (response.header("ETag") == null) {
+      response.close();
+      throw new IOException("its answer had no ETag");
+    }
+    String range = request.header("Range");
+    if (range != null && !range.startsWith("bytes=0-") && response.code() == OK) {
+      response.close();
+      throw new IOException("it sent a whole object when it was asked for a range");
+    }
+    return response;
+  }
+
+  private static Response checkXml(Response response) throws IOException {
+    String xml = response.body().string();
+    Matcher root = ROOT_ELEMENT.matcher(xml);
+    if (!root.find()) {
+      throw new IOException("its answer was blank");
+    }
+    // MinIO lists uploads with an empty storage class, which its own client refuses to parse.
+    String mended = xml.replace("<StorageClass></", "<StorageClass>STANDARD</").strip();
+    return response
+        .newBuilder()
+        .code(root.group(1).equals("Error") ? SERVER_ERROR : response.code())
+        .header("Content-Type", XML.toString())
+        .body(ResponseBody.create(mended, XML))
+        .build();
+  }
+}
