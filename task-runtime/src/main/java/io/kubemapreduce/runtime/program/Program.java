@@ -4,14 +4,24 @@ import io.kubemapreduce.runtime.input.SplitReader;
 import io.kubemapreduce.runtime.sort.KeyOrder;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
+import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Scratch;
+import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A user's program, ready to run attempts. Several threads may use one at once. When the program
  * itself fails, these methods throw {@link io.kubemapreduce.runtime.task.ProgramException}.
  */
-public interface Program {
+public interface Program extends ProgramSource {
+  /** A program that attempts may share is its own source. */
+  @Override
+  default Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd) {
+    return this;
+  }
+
   /** Maps a split into sorted partitions. */
   Run map(AttemptContext context, SplitReader input) throws IOException;
 

@@ -6,7 +6,7 @@ import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.output.OutputFormat;
 import io.kubemapreduce.runtime.program.JobFiles;
-import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.program.ProgramSource;
 import io.kubemapreduce.runtime.program.java.JavaProgram;
 import io.kubemapreduce.runtime.program.java.JobClassLoader;
 import io.kubemapreduce.runtime.program.script.ScriptProgram;
@@ -34,7 +34,7 @@ public final class JobResources {
   private final JobFiles jobFiles;
   private final Trial trial;
   private final AtomicReference<ReduceInput.@Nullable Ranges> knownRanges = new AtomicReference<>();
-  private @Nullable Program program;
+  private @Nullable ProgramSource program;
   private @Nullable Path files;
   private @Nullable JobClassLoader classes;
 
@@ -97,7 +97,8 @@ public final class JobResources {
 
   /** Returns the resources of a stage, whose bundle has its program and its files. */
   public static JobResources ofStage(
-      Stage.Numbered stage, Program program, Stores stores, Scratch scratch) throws IOException {
+      Stage.Numbered stage, ProgramSource program, Stores stores, Scratch scratch)
+      throws IOException {
     JobResources resources =
         new JobResources(stage.manifest(), stores, Path.of("/"), List.of(), scratch, Trial.NONE);
     resources.program = program;
@@ -105,7 +106,7 @@ public final class JobResources {
     return resources;
   }
 
-  synchronized Program program() throws IOException {
+  synchronized ProgramSource program() throws IOException {
     if (program == null) {
       JavaSpec java = spec().java();
       program =

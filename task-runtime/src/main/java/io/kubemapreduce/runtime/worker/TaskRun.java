@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.input.InputOpener;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.input.SplitReader;
@@ -59,8 +60,9 @@ public final class TaskRun {
   }
 
   private TaskResult runProgram() throws IOException {
-    try (Scratch scratch = job.newScratch(attempt)) {
-      Program program = job.program();
+    try (Scratch scratch = job.newScratch(attempt);
+        Closer opened = Closer.create()) {
+      Program program = job.program().open(attempt, scratch, opened::register);
       try (TaskOutput output =
           new TaskOutput(
               job.output(),
