@@ -1,12 +1,7 @@
 package io.kubemapreduce.cli;
 
-import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.runtime.input.Compression;
-import io.kubemapreduce.runtime.output.OutputFolder;
-import io.kubemapreduce.runtime.output.SuccessMarker;
-import io.kubemapreduce.runtime.storage.FileFinder;
-import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import java.io.FileDescriptor;
@@ -14,7 +9,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -33,15 +27,12 @@ final class CatCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
-      job.requireSuccess();
+
       Store store = job.stores().of(job.output());
       // Unlike System.out, this one reports a full disk and a reader that has gone.
       OutputStream out = new FileOutputStream(FileDescriptor.out);
-      for (String name : names(store, job.output())) {
-        Location part = job.output().child(name);
-        StoredFile file =
-            store.stat(part).orElseThrow(() -> new Refusal(part + " has been deleted."));
-        Optional<Compression> compression = Compression.of(part);
+      for (StoredFile file : job.outputFiles()) {
+        Optional<Compression> compression = Compression.of(file.location());
         try (InputStream stored = store.read(file, 0, file.size());
             InputStream content =
                 compression.isPresent() ? compression.get().decompress(stored) : stored) {
@@ -54,19 +45,5 @@ final class CatCommand implements Callable<Integer> {
       }
     }
     return ExitCode.OK;
-  }
-
-  private static List<String> names(Store store, Location output) throws IOException {
-    byte[] marker =
-        store
-            .get(output.child(OutputFolder.MARKER))
-            .filter(json -> json.length > 0)
-            .orElseThrow(
-                () -> new Refusal(output + " is not the output of a job that has succeeded."));
-    return Json.read(marker, SuccessMarker.class).files().stream()
-        .map(SuccessMarker.File::name)
-        .filter(FileFinder::isVisible)
-        .sorted()
-        .toList();
   }
 }

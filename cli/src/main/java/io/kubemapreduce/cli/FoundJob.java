@@ -9,16 +9,24 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.runtime.coordinator.Histories;
 import io.kubemapreduce.runtime.coordinator.History;
 import io.kubemapreduce.runtime.local.LocalSettings;
+import io.kubemapreduce.runtime.output.Batches;
+import io.kubemapreduce.runtime.output.OutputReader;
+import io.kubemapreduce.runtime.output.SuccessMarker;
+import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -122,22 +130,37 @@ final class FoundJob implements Closeable {
     return configMaps;
   }
 
-  /** Refuses a cluster's job that has not succeeded, since another may have written its folder. */
-  void requireSuccess() {
+  /**
+   * Returns the files of the job's output, or refuses one that is not whole or is another job's.
+   */
+  List<StoredFile> outputFiles() throws IOException {
     if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
       throw new Refusal(
           "The job %s has no output, since its phase is %s."
               .formatted(name, Json.nameOf(onCluster.progress().phase())));
     }
+    OutputReader reader = new OutputReader(stores.of(output), Batches.PARALLEL);
+    SuccessMarker marker =
+        reader
+            .marker(output)
+            .orElseThrow(
+                () -> new Refusal(output + " is not the output of a job that has succeeded."));
+    JobId writer = marker.job();
+    if (!isThisJobs(writer.uid())) {
+      throw new Refusal(
+          "The output of %s is gone: %s now holds that of another job, %s/%s with the UID %s."
+              .formatted(name, output, writer.namespace(), writer.name(), writer.uid()));
+    }
+    return reader.filesOf(
+        output,
+        marker.files().stream()
+            .filter(file -> FileFinder.isVisible(file.name()))
+            .sorted(Comparator.comparing(SuccessMarker.File::name))
+            .toList());
   }
 
   History history() throws IOException {
-    Histories histories = new Histories(stores.of(output), output);
-    // Each job that a Hadoop driver submits has an id of its own.
-    Optional<History> history =
-        onCluster != null && !onCluster.spec().runsHadoop()
-            ? histories.of(onCluster.resource().getMetadata().getUid())
-            : histories.latest();
+    Optional<History> history = new Histories(stores.of(output), output).latest(this::isThisJobs);
     return history.orElseThrow(
         () ->
             new Refusal(
@@ -148,5 +171,12 @@ final class FoundJob implements Closeable {
   @Override
   public void close() throws IOException {
     closer.close();
+  }
+
+  /**
+   * A file or a folder stands for any run. The UID of a Hadoop driver's job extends the driver's.
+   */
+  private boolean isThisJobs(String uid) {
+    return onCluster == null || uid.startsWith(onCluster.resource().getMetadata().getUid());
   }
 }

@@ -25,6 +25,8 @@ final class FaultyProxy implements Closeable {
   private static final Pattern CONTENT_LENGTH = Pattern.compile("(?im)^Content-Length: (\\d+)");
   private static final String END_OF_HEAD = "\r\n\r\n";
 
+  private static final String XML_DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
   /** What becomes of a request. */
   enum Fault {
     NONE,
@@ -37,7 +39,16 @@ final class FaultyProxy implements Closeable {
     /** The request takes effect, and the connection drops. */
     LOST_ANSWER,
     /** Half of the answer comes, and then nothing until the client hangs up. */
-    STALL
+    STALL,
+    /** S3 has sent its 200, and then fails. */
+    ERROR_IN_200,
+    /** S3 has sent its 200, and then only what keeps the connection alive. */
+    BLANK_200,
+    CONFLICT,
+    PRECONDITION_FAILED,
+    ACCESS_DENIED,
+    /** The store grants a write whose condition does not hold. */
+    CONDITION_IGNORED
   }
 
   private final URI upstream;
@@ -95,22 +106,31 @@ final class FaultyProxy implements Closeable {
     byte[] body = in.readNBytes(fault == Fault.CUT_REQUEST ? length / 2 : length);
     byte[] answer =
         switch (fault) {
-          case INTERNAL_ERROR ->
-              refusal(500, "application/xml", "<Error><Code>InternalError</Code></Error>");
-          case SLOW_DOWN -> refusal(503, "application/xml", "<Error><Code>SlowDown</Code></Error>");
+          case INTERNAL_ERROR -> error(500, "InternalError");
+          case SLOW_DOWN -> error(503, "SlowDown");
           case NO_BACKEND -> refusal(503, "text/html", "<h1>Service Unavailable</h1>");
+          case ERROR_IN_200 -> error(200, "ServiceUnavailable");
+          case BLANK_200 -> refusal(200, "application/xml", XML_DECLARATION + "    ");
+          case CONFLICT -> error(409, "ConditionalRequestConflict");
+          case PRECONDITION_FAILED -> error(412, "PreconditionFailed");
+          case ACCESS_DENIED -> error(403, "AccessDenied");
+          case CONDITION_IGNORED ->
+              new String(forward(head, body, false), ISO_8859_1)
+                  .replaceFirst("^HTTP/1.1 412 .*", "HTTP/1.1 200 OK\r\nETag: \"new\"")
+                  .getBytes(ISO_8859_1);
           case CUT_REQUEST -> length == 0 ? new byte[0] : forward(head, body, true);
           default -> forward(head, body, false);
         };
     if (fault == Fault.CUT_REQUEST || fault == Fault.LOST_ANSWER) {
       return false;
     }
+    int bodyStart = new String(answer, ISO_8859_1).indexOf(END_OF_HEAD) + END_OF_HEAD.length();
+    int end = head.startsWith("HEAD ") ? bodyStart : answer.length;
     if (fault != Fault.CUT_ANSWER && fault != Fault.STALL) {
-      out.write(answer);
+      out.write(answer, 0, end);
       return true;
     }
-    int bodyStart = new String(answer, ISO_8859_1).indexOf(END_OF_HEAD) + END_OF_HEAD.length();
-    out.write(answer, 0, (bodyStart + answer.length) / 2 - 1);
+    out.write(answer, 0, (bodyStart + end) / 2 - 1);
     if (fault == Fault.STALL) {
       in.transferTo(OutputStream.nullOutputStream());
     }
@@ -142,6 +162,13 @@ final class FaultyProxy implements Closeable {
       head.append((char) next);
     }
     return head.toString();
+  }
+
+  private static byte[] error(int status, String code) {
+    return refusal(
+        status,
+        "application/xml",
+        XML_DECLARATION + "<Error><Code>" + code + "</Code><Message>Injected</Message></Error>");
   }
 
   private static byte[] refusal(int status, String type, String body) {

@@ -63,6 +63,18 @@ class LocalRunIT {
   }
 
   @Test
+  void takesTheNamesThatSparkTakes() throws Exception {
+    Bucket bucket = testbed.bucket("local-marker");
+    bucket.put("in/_day=1/a", "line\n");
+    bucket.put("in/b._COPYING_", "half\n");
+    bucket.put("in_$folder$", "");
+
+    run(Specs.paths("local-marker") + COPY, SECRET_KEY).orFail();
+
+    assertThat(bucket.outputLines("out")).containsExactly("line");
+  }
+
+  @Test
   void wrongCredentials() throws Exception {
     Bucket bucket = testbed.bucket("local-keys");
     bucket.put("in", "line\n");

@@ -3,7 +3,10 @@ package io.kubemapreduce.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Testbed;
@@ -88,6 +91,45 @@ class S3FaultIT {
     assertThat(result.exitCode()).isEqualTo(1);
     assertThat(bucket.keys("out/")).hasSize(1);
     assertOnlyAHistoryIsLeft(bucket, "s3-changed");
+  }
+
+  @Test
+  void aSlowStoreIsNoHang() throws Exception {
+    ProxiedJobs jobs = new ProxiedJobs(testbed, "s3-slow", directory);
+    jobs.bucket.put("table", "x\n");
+
+    Progress end =
+        jobs.run(
+            "streaming: {mapper: cat table}\nfiles: [{name: table, from: 's3://s3-slow/table'}]\ntaskTimeoutSeconds: 4",
+            "out",
+            request -> {
+              if (request.matches("GET /s3-slow/table|PUT .*partNumber.*")) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(7));
+              }
+              return FaultyProxy.Fault.NONE;
+            });
+
+    assertThat(end.phase()).as(end.message()).isEqualTo(Phase.SUCCEEDED);
+    assertThat(jobs.bucket.outputLines("out")).containsExactly("x");
+  }
+
+  @Test
+  void aFileThatChangesBetweenThePlanAndTheFirstTaskFailsTheJobByName() throws Exception {
+    ProxiedJobs jobs = new ProxiedJobs(testbed, "s3-pinned", directory);
+    jobs.bucket.put("table", "old\n");
+
+    Progress end =
+        jobs.run(
+            "streaming: {mapper: cat table}\nfiles: [{name: table, from: 's3://s3-pinned/table'}]",
+            "out",
+            request -> {
+              if (request.matches("PUT .*/journal-0")) {
+                assertThatNoException().isThrownBy(() -> jobs.bucket.put("table", "new\n"));
+              }
+              return FaultyProxy.Fault.NONE;
+            });
+
+    assertThat(end.message()).contains("s3://s3-pinned/table is not as it was");
   }
 
   private void assertOnlyAHistoryIsLeft(Bucket bucket, String name) throws Exception {

@@ -19,9 +19,12 @@ import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.OutputPlacement;
+import io.kubemapreduce.runtime.program.ProgramVersions;
 import io.kubemapreduce.runtime.protocol.Coordination;
 import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
 import io.kubemapreduce.runtime.stage.Stage;
+import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Causes;
@@ -149,8 +152,10 @@ public final class Coordinator implements JobHost {
     Tenure.Work work =
         new Tenure.Work() {
           @Override
-          public List<Split> plan() throws IOException {
-            return givenSplits != null ? givenSplits : planSplits(nodeFiles);
+          public List<Entry> plan() throws IOException {
+            return givenSplits != null
+                ? List.of(new Entry.Planned(givenSplits))
+                : planJob(output, nodeFiles);
           }
 
           @Override
@@ -173,8 +178,15 @@ public final class Coordinator implements JobHost {
         .run(new Entry.Started(UUID.randomUUID().toString(), SteadyClock.millis()));
   }
 
-  private List<Split> planSplits(NodeFiles nodeFiles) throws IOException {
-    InputLister lister = new InputLister(stores, nodeFiles, job.datasets());
+  private List<Entry> planJob(OutputFolder output, NodeFiles nodeFiles) throws IOException {
+    OutputPlacement.requireOutsideOtherOutputs(output.store(), output.location());
+    Entry plan = new Entry.Planned(planSplits(output.location(), nodeFiles));
+    return List.of(
+        plan, new Entry.ProgramPinned(ProgramVersions.of(job.spec(), stores, baseDirectory)));
+  }
+
+  private List<Split> planSplits(Location output, NodeFiles nodeFiles) throws IOException {
+    InputLister lister = new InputLister(stores, nodeFiles, job.datasets(), output);
     List<Split> splits =
         new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
     Optional<NodeCaches> caches = nodeFiles.caches();

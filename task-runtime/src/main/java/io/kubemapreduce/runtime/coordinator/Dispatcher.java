@@ -7,6 +7,7 @@ import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.coordinator.core.Scheduler;
 import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.MapOutputQuery;
@@ -110,6 +111,11 @@ final class Dispatcher implements Coordination {
   @Override
   public synchronized boolean heartbeat(Heartbeat heartbeat) {
     return scheduler.heartbeat(heartbeat, now());
+  }
+
+  @Override
+  public synchronized boolean pin(FetchedProgram program) {
+    return scheduler.pin(program);
   }
 
   @Override

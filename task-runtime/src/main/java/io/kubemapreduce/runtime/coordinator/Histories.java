@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The histories that ended jobs have left in an output folder. Failed runs leave one each. */
 public final class Histories {
@@ -30,8 +31,13 @@ public final class Histories {
 
   /** Returns that of the job that wrote the output or, if none has, of the last one to start. */
   public Optional<History> latest() throws IOException {
+    return latest(any -> true);
+  }
+
+  /** As {@link #latest()}, among the jobs whose UIDs pass a test. */
+  public Optional<History> latest(Predicate<String> uids) throws IOException {
     List<History> all = new ArrayList<>();
-    for (Location job : store.children(folder, "", name -> true).folders()) {
+    for (Location job : store.children(folder, "", uids).folders()) {
       of(job.name()).ifPresent(all::add);
     }
     return all.stream()

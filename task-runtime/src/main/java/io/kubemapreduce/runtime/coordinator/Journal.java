@@ -6,7 +6,6 @@ import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
-import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,18 +28,20 @@ final class Journal {
     private static final long serialVersionUID = 1;
 
     SupersededException() {
-      super("another coordinator has taken this job over");
+      super("another coordinator has taken this job over, or another job has taken its output");
     }
   }
 
   record Page(int format, List<Entry> entries) {}
 
+  private final OutputFolder output;
   private final Store store;
   private final Location folder;
   private final List<Entry> entries = new ArrayList<>();
   private int pages;
 
   Journal(OutputFolder output) {
+    this.output = output;
     store = output.store();
     folder = output.workFolder();
   }
@@ -49,10 +50,20 @@ final class Journal {
   void read() throws IOException {
     Optional<byte[]> json = store.get(pageFile());
     while (json.isPresent()) {
-      entries.addAll(RecordParser.page(pageFile(), json.get()));
+      entries.addAll(RecordParser.page(pageFile(), json.get(), output.location()));
       pages++;
       json = store.get(pageFile());
     }
+  }
+
+  /** Reads the journal and returns true, unless the job has ended. */
+  boolean readUnlessEnded() throws IOException {
+    if (hasEnded()) {
+      return false;
+    }
+    read();
+    // Another coordinator may have ended the job meanwhile, and deleted some of the pages.
+    return !hasEnded();
   }
 
   List<Entry> entries() {
@@ -69,6 +80,16 @@ final class Journal {
     }
     pages++;
     entries.addAll(more);
+  }
+
+  /**
+   * Tries to write over the last page, which a store must refuse. If it does not, the page is left
+   * with the job's failure.
+   */
+  boolean canBeOverwritten(Entry.JobFailed failure) throws IOException {
+    return store.create(
+        folder.child(PAGE_PREFIX + (pages - 1)),
+        Json.write(new Page(RecordParser.FORMAT, List.of(failure))));
   }
 
   boolean hasEnded() throws IOException {
@@ -96,11 +117,9 @@ final class Journal {
         : result();
   }
 
-  /** Deletes the pages of a job that has a history, whichever coordinator wrote them. */
+  /** Deletes all but the history of a job that has one, whichever coordinator wrote it. */
   void discard() throws IOException {
-    for (StoredFile page : store.children(folder, PAGE_PREFIX, name -> true).files()) {
-      store.delete(page.location());
-    }
+    output.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME) && !name.startsWith("."));
   }
 
   private Location pageFile() {

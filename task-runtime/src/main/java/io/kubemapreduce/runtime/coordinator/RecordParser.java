@@ -10,12 +10,15 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.input.Chunk;
 import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +48,8 @@ final class RecordParser {
     this.file = file;
   }
 
-  static List<Entry> page(Location file, byte[] json) {
+  /** Takes the output folder that the page is in. */
+  static List<Entry> page(Location file, byte[] json, Location output) {
     RecordParser parser = new RecordParser(file);
     List<Entry> entries = parser.read(json, Journal.Page.class).entries();
     parser.require("a page", entries);
@@ -53,6 +57,9 @@ final class RecordParser {
       throw parser.damaged("it has no entries");
     }
     entries.forEach(parser::check);
+    entries.stream()
+        .flatMap(RecordParser::uploadsIn)
+        .forEach(upload -> parser.requireIn(output, upload));
     return entries;
   }
 
@@ -105,6 +112,8 @@ final class RecordParser {
     } else if (entry instanceof Entry.Planned plan) {
       require("the plan", plan.splits());
       plan.splits().forEach(this::checkSplit);
+    } else if (entry instanceof Entry.ProgramPinned pinned) {
+      require("the program", pinned.versions());
     } else if (entry instanceof Entry.UploadOpened opened) {
       require("an upload", opened.upload());
     } else if (entry instanceof Entry.AttemptSucceeded success) {
@@ -119,6 +128,20 @@ final class RecordParser {
     } else if (entry instanceof Entry.JobFailed failed) {
       require("the job's failure", failed.message());
     }
+  }
+
+  /** A folder that was copied or moved must not be finished, or cleared, in its old place. */
+  private void requireIn(Location output, Upload upload) {
+    if (!output.contains(upload.target()) || output.equals(upload.target())) {
+      throw damaged("it names " + upload.target() + ", which is not in " + output);
+    }
+  }
+
+  private static Stream<Upload> uploadsIn(Entry entry) {
+    if (entry instanceof Entry.AttemptSucceeded success) {
+      return success.result().files().stream().map(FinishedUpload::upload);
+    }
+    return entry instanceof Entry.UploadOpened opened ? Stream.of(opened.upload()) : Stream.empty();
   }
 
   private void checkSplit(Split split) {

@@ -3,14 +3,16 @@ package io.kubemapreduce.runtime.coordinator;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.coordinator.core.Ledger;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
-import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One coordinator's steps in storage: it takes the journal over, has the tasks run, and ends the
@@ -19,7 +21,8 @@ import java.util.List;
 final class Tenure {
   /** The parts that take time and talk to others. */
   interface Work {
-    List<Split> plan() throws IOException;
+    /** Returns the facts that the job's journal begins with, one of which is its plan. */
+    List<Entry> plan() throws IOException;
 
     /**
      * Goes on from the journal, and writes to it, until the job has come to its commit or has
@@ -34,12 +37,14 @@ final class Tenure {
   private final Journal journal;
   private final Policy policy;
   private final Work work;
+  private final Recovery recovery;
 
   Tenure(OutputFolder output, Policy policy, Work work) {
     this.output = output;
     this.policy = policy;
     this.work = work;
     journal = new Journal(output);
+    recovery = new Recovery(output);
   }
 
   /**
@@ -49,54 +54,87 @@ final class Tenure {
    */
   Progress run(Entry.Started start) throws IOException {
     try {
-      return serve(start);
-    } catch (Journal.SupersededException e) {
-      if (!journal.hasEnded()) {
-        throw e;
+      Progress result = resultOf(start);
+      if (result.phase() == Phase.SUCCEEDED) {
+        recovery.endRivals();
       }
-      return tidyUp(journal.result());
+      return result;
     } catch (FatalException e) {
       return work.progress().failed(Causes.describe(e));
     }
   }
 
-  private Progress serve(Entry.Started start) throws IOException {
-    boolean hasEnded;
+  private Progress resultOf(Entry.Started start) throws IOException {
     try {
-      hasEnded = journal.hasEnded();
+      return serve(start);
+    } catch (Journal.SupersededException e) {
+      if (!journal.hasEnded()) {
+        throw e;
+      }
+      return Ending.tidyUp(output, journal, journal.result());
+    }
+  }
+
+  private Progress serve(Entry.Started start) throws IOException {
+    try {
+      journal.hasEnded();
     } catch (IOException e) {
       // A store that has never answered is most likely misnamed, which no successor can mend.
       return cannotStart(e);
     }
-    if (!hasEnded) {
-      journal.read();
+    if (!journal.readUnlessEnded()) {
+      return Ending.tidyUp(output, journal, journal.result());
     }
-    // A predecessor may have ended the job meanwhile, and deleted some of the pages.
-    if (hasEnded || journal.hasEnded()) {
-      return tidyUp(journal.result());
-    }
+    recovery.clearLeftovers();
     List<Entry> opening = new ArrayList<>(List.of(start));
     if (journal.entries().isEmpty()) {
+
+      recovery.requireFreeOutput();
       try {
-        output.requireEmpty();
-        opening.add(new Entry.Planned(work.plan()));
+        opening.addAll(work.plan());
       } catch (IOException e) {
         return cannotStart(e);
       }
     }
     journal.append(opening);
-    work.runTasks(journal);
-    return tidyUp(new Ending(output, journal, policy).run(work.progress()));
+    Closeable lock = output.store().lock(output.workFolder());
+    try (lock) {
+      return runToEnd();
+    } finally {
+      Recovery.clearIfAbandoned(output);
+    }
   }
 
-  /**
-   * Follows the history, so that whatever a replaced coordinator adds is seen either here or by
-   * that one.
-   */
-  private Progress tidyUp(Progress result) throws IOException {
-    output.release();
-    journal.discard();
-    return result;
+  private Progress runToEnd() throws IOException {
+    Optional<Entry.JobFailed> refusal = refusalOfWork();
+    if (refusal.isPresent()) {
+      journal.append(List.of(refusal.get()));
+    } else {
+      work.runTasks(journal);
+    }
+    return new Ending(output, journal, policy).run(work.progress());
+  }
+
+  /** Returns why the tasks that are left would run in vain. */
+  private Optional<Entry.JobFailed> refusalOfWork() throws IOException {
+    if (Ledger.replay(journal.entries(), policy).isClosed()) {
+      return Optional.empty();
+    }
+    Entry.JobFailed unfenced =
+        new Entry.JobFailed(
+            "The store of %s ignores If-None-Match, without which an output cannot be written exactly once. Use a store that has conditional writes."
+                .formatted(output.location()));
+    if (journal.canBeOverwritten(unfenced)) {
+      return Optional.of(unfenced);
+    }
+    // While the job was planned, a successor may have found the output taken, and no journal to
+    // end.
+    try {
+      recovery.requireFreeOutput();
+      return Optional.empty();
+    } catch (FatalException e) {
+      return Optional.of(new Entry.JobFailed(Causes.describe(e)));
+    }
   }
 
   private static Progress cannotStart(IOException cause) {

@@ -1,8 +1,12 @@
 package io.kubemapreduce.runtime.input;
 
 import io.kubemapreduce.crds.pod.Dataset;
-import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.output.Batches;
+import io.kubemapreduce.runtime.output.OutputPlacement;
+import io.kubemapreduce.runtime.output.OutputReader;
+import io.kubemapreduce.runtime.storage.FileVersion;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Threads;
@@ -19,9 +23,11 @@ public final class InputLister {
   private final Stores stores;
   private final NodeFiles nodeFiles;
   private final List<Dataset> datasets;
+  private final Location output;
 
-  /** Takes the datasets that the job may read. */
-  public InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets) {
+  /** Takes the datasets that the job may read, and its own output. */
+  public InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, Location output) {
+    this.output = output;
     this.stores = stores;
     this.nodeFiles = nodeFiles;
     this.datasets = datasets;
@@ -32,14 +38,17 @@ public final class InputLister {
     List<InputFile> files =
         path.scheme() == Location.Scheme.NODE
             ? listDataset(path, nodes)
-            : FileFinder.find(stores.of(path), path).stream()
-                .map(file -> InputFile.of(file, null))
-                .toList();
+            : listStore(path).stream().map(file -> InputFile.of(file, null)).toList();
     if (files.isEmpty()) {
       throw new FatalException(
           "The input " + path + " does not exist, or has no files other than hidden ones.");
     }
     return files;
+  }
+
+  private List<StoredFile> listStore(Location path) throws IOException {
+    OutputPlacement.requireOutside(path, output);
+    return new OutputReader(stores.of(path), Batches.PARALLEL).find(path, output::equals);
   }
 
   private List<InputFile> listDataset(Location path, List<String> nodes) throws IOException {
@@ -84,6 +93,11 @@ public final class InputLister {
                   one.holders().get(0),
                   other.size(),
                   other.holders().get(0)));
+    }
+    if (FileVersion.differAtAnEnd(one.copies().get(0).version(), other.copies().get(0).version())) {
+      throw new FatalException(
+          "The copies of %s differ: it has other bytes on %s than on %s."
+              .formatted(one.location(), one.holders().get(0), other.holders().get(0)));
     }
     return new InputFile(
         one.location(),

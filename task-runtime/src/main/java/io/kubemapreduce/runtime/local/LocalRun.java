@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.local;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.SyncResponse;
@@ -12,6 +13,7 @@ import io.kubemapreduce.runtime.sort.SortMemory;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Threads;
 import io.kubemapreduce.runtime.task.Trial;
@@ -109,6 +111,12 @@ public final class LocalRun {
     try {
       coordinator.run(NodeFiles.NONE);
       return Threads.await(operator);
+    } catch (IOException e) {
+      // On a cluster a successor would go on from here.
+      return Progress.of(
+          Phase.FAILED,
+          "The job cannot go on: %s. The next run to its output finishes or clears what it has left."
+              .formatted(Causes.describe(e)));
     } finally {
       aborter.cancel(true);
       operator.cancel(true);

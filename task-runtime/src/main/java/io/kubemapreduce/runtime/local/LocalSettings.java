@@ -45,9 +45,8 @@ public record LocalSettings(
   }
 
   Scratch newScratch() throws IOException {
-    return new Scratch(
+    return Scratch.inShared(
         Path.of(environment.getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")))
-            .toAbsolutePath(),
-        "kmr");
+            .toAbsolutePath());
   }
 }

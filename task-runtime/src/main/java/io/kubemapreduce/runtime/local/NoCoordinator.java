@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.local;
 
 import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.runtime.protocol.Coordination;
+import io.kubemapreduce.runtime.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.MapOutputQuery;
@@ -14,6 +15,11 @@ import java.util.List;
 
 /** Stands in for the coordinator of a map that runs by itself, which only announces its uploads. */
 final class NoCoordinator implements Coordination {
+  @Override
+  public boolean pin(FetchedProgram program) {
+    return true;
+  }
+
   @Override
   public boolean register(OpenedUpload upload) {
     return true;

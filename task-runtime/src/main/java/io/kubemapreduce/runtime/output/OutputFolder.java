@@ -1,10 +1,9 @@
 package io.kubemapreduce.runtime.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
@@ -12,11 +11,11 @@ import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.FatalException;
-import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -32,7 +31,9 @@ import java.util.function.Predicate;
 public final class OutputFolder {
   public static final String PRIVATE_FOLDER = "_kmr";
   public static final String MARKER = "_SUCCESS";
-  private static final int REQUESTS_AT_ONCE = 16;
+
+  /** In the private folder beside an output, it holds the files that jobs were submitted with. */
+  public static final String SHIPPED_FILES = "files";
 
   private final Store store;
   private final Location location;
@@ -40,13 +41,8 @@ public final class OutputFolder {
   private final Batches batches;
   private Predicate<String> isInTheWay = name -> !name.equals(PRIVATE_FOLDER);
 
-  /** A way to send requests whose order does not matter. */
-  public interface Batches {
-    <T> void forEach(List<T> items, Threads.Action<T> request) throws IOException;
-  }
-
   public OutputFolder(Store store, Location location, JobId job) {
-    this(store, location, job, OutputFolder::sideBySide);
+    this(store, location, job, Batches.PARALLEL);
   }
 
   public OutputFolder(Store store, Location location, JobId job, Batches batches) {
@@ -67,6 +63,21 @@ public final class OutputFolder {
     return folder;
   }
 
+  /** Returns the same folder as another job's, to end what that one has left. */
+  public OutputFolder of(JobId other) {
+    OutputFolder folder = new OutputFolder(store, location, other, batches);
+    folder.isInTheWay = isInTheWay;
+    return folder;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public JobId job() {
+    return job;
+  }
+
   public Store store() {
     return store;
   }
@@ -76,36 +87,91 @@ public final class OutputFolder {
     return location.child(PRIVATE_FOLDER).child(job.uid());
   }
 
-  /** Refuses a folder that holds anything but what jobs keep for themselves. */
+  /** Returns the folder as each other job's that has written to it. Only their UIDs are known. */
+  public List<OutputFolder> others() throws IOException {
+    return store
+        .children(location.child(PRIVATE_FOLDER), "", uid -> isJobs(uid) && !uid.equals(job.uid()))
+        .folders()
+        .stream()
+        .map(folder -> of(new JobId("", "", folder.name())))
+        .toList();
+  }
+
+  /** Whether the folder holds nothing but what jobs keep for themselves. */
+  public boolean isEmpty() throws IOException {
+    return store.stat(location).isEmpty() && store.anyChild(location, isInTheWay).isEmpty();
+  }
+
   public void requireEmpty() throws IOException {
-    if (store.stat(location).isPresent() || store.anyChild(location, isInTheWay).isPresent()) {
-      throw new FatalException(
-          "The output " + location + " already exists; delete it or choose another output path.");
+    if (!isEmpty()) {
+      throw new FatalException(alreadyExists(read(location.child(MARKER)).map(SuccessMarker::job)));
     }
+  }
+
+  /** Says why the folder cannot be written to, given the job whose result it is. */
+  public String alreadyExists(Optional<JobId> writer) {
+    return "The output %s already exists%s; delete it or choose another output path."
+        .formatted(
+            location,
+            writer
+                .map(id -> ", and is the result of the job " + id.namespace() + "/" + id.name())
+                .orElse(""));
   }
 
   Upload begin(String name) throws IOException {
     return store.begin(location.child(name), workFolder());
   }
 
+  /** Returns the job that holds the right to publish here. */
+  public Optional<JobId> claimant() throws IOException {
+    return read(claimFile()).map(SuccessMarker::job);
+  }
+
+  public boolean holdsClaim() throws IOException {
+    return isOurs(claimFile());
+  }
+
+  /** Whether this job's claim names other files than these. */
+  public boolean hasClaimedOtherThan(List<FinishedUpload> files) throws IOException {
+    return read(claimFile())
+        .filter(claim -> claim.job().uid().equals(job.uid()))
+        .filter(claim -> !claim.files().equals(markerOf(files, Map.of()).files()))
+        .isPresent();
+  }
+
   /** Wins the sole right to publish here, or throws {@link FatalException}. */
   public void claim(List<FinishedUpload> files) throws IOException {
-    if (!store.create(claimFile(), Json.write(SuccessMarker.of(job, location, files, Map.of())))) {
+    if (!store.create(claimFile(), Json.write(markerOf(files, Map.of())))) {
       throw new FatalException(
-          "Another job is committing to %s; choose another output path or, if that job is gone, delete the whole folder."
+          "Another job is committing to %s; choose another output path or, if that job is gone, run again to finish its commit."
               .formatted(location));
     }
     requireEmpty();
   }
 
-  /** Makes the files appear, and then {@code _SUCCESS}. It may be repeated. */
+  /**
+   * Makes the files appear, and then {@code _SUCCESS}. It may be repeated.
+   *
+   * @throws CommitConflictException if the output can never be whole
+   */
   public void publish(List<FinishedUpload> files, Map<String, Long> counters) throws IOException {
-    batches.forEach(files, store::complete);
     Location marker = location.child(MARKER);
-    if (!store.create(marker, Json.write(SuccessMarker.of(job, location, files, counters)))
-        && !isOurs(marker)) {
-      throw new FatalException("Something else wrote " + marker + " during the commit.");
+    try {
+      batches.forEach(files, store::complete);
+      if (!store.create(marker, Json.write(markerOf(files, counters)))) {
+        throw new CommitConflictException("Something else wrote " + marker + " during the commit.");
+      }
+    } catch (CommitConflictException e) {
+      // Once the marker is there, the files are their readers' to move or to change.
+      if (!isPublished()) {
+        throw e;
+      }
     }
+  }
+
+  /** Whether {@code _SUCCESS} is this job's. */
+  public boolean isPublished() throws IOException {
+    return isOurs(location.child(MARKER));
   }
 
   /** Drops uploads that are not to be published. */
@@ -113,15 +179,31 @@ public final class OutputFolder {
     batches.forEach(unwanted, store::abort);
   }
 
+  /** Deletes those of the files that have appeared, in a commit that cannot be finished. */
+  public void withdraw(List<FinishedUpload> files) throws IOException {
+    batches.forEach(files, store::withdraw);
+  }
+
   /** Gives up the claim, if this job has it. */
   public void release() throws IOException {
-    if (isOurs(claimFile())) {
+    if (holdsClaim()) {
       store.delete(claimFile());
     }
   }
 
-  private static <T> void sideBySide(List<T> items, Threads.Action<T> request) throws IOException {
-    Threads.forEach("commit", REQUESTS_AT_ONCE, items, request);
+  /** Deletes the files of the work folder whose names pass a test. */
+  public void deleteWorkFiles(Predicate<String> names) throws IOException {
+    batches.forEach(
+        store.children(workFolder(), "", names).files(), file -> store.delete(file.location()));
+  }
+
+  /** Whether a name in the private folder shows that a job has aimed at the folder above. */
+  static boolean isJobs(String name) {
+    return !name.equals(SHIPPED_FILES);
+  }
+
+  private SuccessMarker markerOf(List<FinishedUpload> files, Map<String, Long> counters) {
+    return SuccessMarker.of(job, location, files, counters);
   }
 
   private Location claimFile() {
@@ -129,10 +211,10 @@ public final class OutputFolder {
   }
 
   private boolean isOurs(Location marker) throws IOException {
-    // A search rather than a parse, because the file may be anyone's.
-    return store
-        .get(marker)
-        .filter(json -> new String(json, UTF_8).contains(job.uid()))
-        .isPresent();
+    return read(marker).filter(found -> found.job().uid().equals(job.uid())).isPresent();
+  }
+
+  private Optional<SuccessMarker> read(Location marker) throws IOException {
+    return store.get(marker).flatMap(SuccessMarker::parse);
   }
 }

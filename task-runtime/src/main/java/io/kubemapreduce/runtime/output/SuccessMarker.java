@@ -1,10 +1,14 @@
 package io.kubemapreduce.runtime.output;
 
+import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.task.Required;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -16,12 +20,31 @@ public record SuccessMarker(
     int format, JobId job, List<SuccessMarker.File> files, Map<String, Long> counters) {
   private static final int FORMAT = 1;
 
+  public SuccessMarker {
+    Required.field("job", job);
+    Required.field("job.uid", job.uid());
+    Required.field("files", files);
+  }
+
   /**
    * One file of the output.
    *
    * @param name relative to the output folder
    */
-  public record File(String name, long size) {}
+  public record File(String name, long size) {
+    public File {
+      Required.field("name", name);
+    }
+  }
+
+  /** Reads a marker or a claim, unless it is empty or another tool's. */
+  static Optional<SuccessMarker> parse(byte[] json) {
+    try {
+      return Optional.ofNullable(Json.read(json, SuccessMarker.class));
+    } catch (IOException notOurs) {
+      return Optional.empty();
+    }
+  }
 
   static SuccessMarker of(
       JobId job, Location folder, List<FinishedUpload> uploads, Map<String, Long> counters) {

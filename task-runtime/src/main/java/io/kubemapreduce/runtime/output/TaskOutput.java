@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Counters;
@@ -146,7 +147,11 @@ public final class TaskOutput implements Closeable {
       registry.register(upload);
     } catch (IOException e) {
       Thread.interrupted(); // The attempt is over either way, and the abort must get through.
-      folder.store().abort(upload);
+      try {
+        folder.store().abort(upload);
+      } catch (PermissionDeniedException staysEmpty) {
+        e.addSuppressed(staysEmpty);
+      }
       throw e;
     }
     return folder.store().write(upload, scratch);

@@ -11,14 +11,15 @@ import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Scratch;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
@@ -27,6 +28,7 @@ public final class JobFiles {
   private final Stores stores;
   private final Path baseDirectory;
   private final Scratch scratch;
+  private final ProgramVersions versions = new ProgramVersions();
 
   /** Relative paths resolve against the base directory. */
   public JobFiles(Stores stores, Path baseDirectory, Scratch scratch) {
@@ -39,15 +41,20 @@ public final class JobFiles {
   public Path gather(List<FileSpec> files) throws IOException {
     Path directory = Files.createDirectory(scratch.newPath("files"));
     for (FileSpec file : files) {
+      List<Path> placed;
       if (file.configMap() != null) {
-        copyConfigMap(file.configMap(), directory);
+        placed = copyConfigMap(file.configMap(), directory);
       } else {
-        try (InputStream content =
-            file.from() != null
-                ? open("file", file.from())
-                : new ByteArrayInputStream(requireNonNull(file.content()).getBytes(UTF_8))) {
-          place(content, directory.resolve(requireNonNull(file.name())));
-        }
+        Path target = newFileIn(directory, requireNonNull(file.name()));
+        placed =
+            List.of(
+                file.from() != null
+                    ? fetch("file", file.from(), target)
+                    : Files.write(target, requireNonNull(file.content()).getBytes(UTF_8)));
+      }
+      for (Path target : placed) {
+        ScriptFiles.clean(target);
+        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
       }
     }
     return directory;
@@ -55,10 +62,7 @@ public final class JobFiles {
 
   /** Returns a copy of a jar, which stays the same whatever happens to the original. */
   public Path fetchJar(String source) throws IOException {
-    Path copy = scratch.newPath("jar");
-    try (InputStream content = open("jar", source)) {
-      Files.copy(content, copy);
-    }
+    Path copy = fetch("jar", source, scratch.newPath("jar"));
     try {
       new ZipFile(copy.toFile()).close();
     } catch (ZipException e) {
@@ -67,7 +71,21 @@ public final class JobFiles {
     return copy;
   }
 
-  private InputStream open(String kind, String source) throws IOException {
+  /** Returns the version of each file that has been fetched, by where it came from. */
+  public Map<String, String> versions() {
+    return versions.bySource();
+  }
+
+  /**
+   * Returns a mounted ConfigMap's files in order. The kubelet's own entries start with two dots.
+   */
+  static List<Path> keysOf(String configMap) throws IOException {
+    try (Stream<Path> all = Files.list(Path.of(PodContract.CONFIG_MAPS_DIRECTORY, configMap))) {
+      return all.filter(key -> !key.getFileName().toString().startsWith("..")).sorted().toList();
+    }
+  }
+
+  private Path fetch(String kind, String source, Path target) throws IOException {
     Location location = Location.parse(source, baseDirectory);
     Store store = stores.of(location);
     StoredFile file =
@@ -75,29 +93,31 @@ public final class JobFiles {
             .stat(location)
             .orElseThrow(
                 () -> new FatalException("The " + kind + " " + location + " does not exist."));
-    return store.read(file, 0, file.size());
-  }
-
-  private static void copyConfigMap(String name, Path directory) throws IOException {
-    // The kubelet's own entries in the mount start with two dots, which no key may.
-    try (DirectoryStream<Path> keys =
-        Files.newDirectoryStream(
-            Path.of(PodContract.CONFIG_MAPS_DIRECTORY, name),
-            key -> !key.getFileName().toString().startsWith(".."))) {
-      for (Path key : keys) {
-        try (InputStream content = Files.newInputStream(key)) {
-          place(content, directory.resolve(key.getFileName()));
-        }
-      }
+    try (InputStream content = store.read(file, 0, file.size())) {
+      Files.copy(content, target);
     }
+    if (location.scheme() == Location.Scheme.S3) {
+      versions.addObject(file);
+    } else {
+      versions.addFile(location, target);
+    }
+    return target;
   }
 
-  private static void place(InputStream content, Path target) throws IOException {
+  private List<Path> copyConfigMap(String name, Path directory) throws IOException {
+    List<Path> copies = new ArrayList<>();
+    for (Path key : keysOf(name)) {
+      copies.add(Files.copy(key, newFileIn(directory, key.getFileName().toString())));
+    }
+    versions.addConfigMap(name, copies);
+    return copies;
+  }
+
+  private static Path newFileIn(Path directory, String name) {
+    Path target = directory.resolve(name);
     if (Files.exists(target)) {
-      throw new FatalException("spec.files gives two files named " + target.getFileName() + ".");
+      throw new FatalException("spec.files gives two files named " + name + ".");
     }
-    Files.copy(content, target);
-    ScriptFiles.clean(target);
-    Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
+    return target;
   }
 }

@@ -12,6 +12,9 @@ public interface Coordination {
   /** Returns whether the attempt should go on. */
   boolean heartbeat(Heartbeat heartbeat) throws IOException;
 
+  /** Returns whether the attempt may run these files, which all of the job's must have alike. */
+  boolean pin(FetchedProgram program) throws IOException;
+
   /** Returns once the upload is in the journal, or false if the attempt is no longer wanted. */
   boolean register(OpenedUpload upload) throws IOException;
 

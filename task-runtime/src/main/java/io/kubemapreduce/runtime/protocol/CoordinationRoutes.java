@@ -8,6 +8,7 @@ import java.io.IOException;
 public final class CoordinationRoutes {
   static final String NEXT = "/next";
   static final String HEARTBEAT = "/heartbeat";
+  static final String PIN = "/pin";
   static final String REGISTER = "/register";
   static final String MAP_OUTPUTS = "/map-outputs";
   static final String SUCCEEDED = "/succeeded";
@@ -22,6 +23,7 @@ public final class CoordinationRoutes {
         switch (exchange.path()) {
           case NEXT -> coordination.next(exchange.json(WorkerId.class));
           case HEARTBEAT -> coordination.heartbeat(exchange.json(Heartbeat.class));
+          case PIN -> coordination.pin(exchange.json(FetchedProgram.class));
           case REGISTER -> coordination.register(exchange.json(OpenedUpload.class));
           case MAP_OUTPUTS -> coordination.mapOutputs(exchange.json(MapOutputQuery.class));
           case SUCCEEDED -> coordination.succeeded(exchange.json(TaskResult.class));

@@ -33,6 +33,11 @@ public final class RemoteCoordination implements Coordination {
   }
 
   @Override
+  public boolean pin(FetchedProgram program) throws IOException {
+    return call(CoordinationRoutes.PIN, program, Boolean.class);
+  }
+
+  @Override
   public boolean register(OpenedUpload upload) throws IOException {
     return call(CoordinationRoutes.REGISTER, upload, Boolean.class);
   }

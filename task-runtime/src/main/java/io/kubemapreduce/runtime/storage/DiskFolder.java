@@ -61,7 +61,7 @@ final class DiskFolder {
       if (e instanceof NoSuchFileException || !Files.isDirectory(path.resolveSibling(""))) {
         return Optional.empty();
       }
-      throw e;
+      throw new FatalException(location + " cannot be read: " + e.getReason() + ".", e);
     }
   }
 

@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.storage;
 
-import com.google.common.base.Splitter;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.HashSet;
@@ -16,54 +15,92 @@ import java.util.regex.PatternSyntaxException;
  * Finds the files that a path names: a file, a folder at any depth, or a glob, in which {@code **}
  * stands for any number of folders.
  *
- * <p>A name that exists is taken as it is, even if it looks like a glob. Names that start with
- * {@code _} or {@code .} are skipped, unless the path spells them out.
+ * <p>A name that exists is taken as it is, even if it looks like a glob. Names that are not
+ * {@linkplain #isVisible visible} are skipped, unless the path spells them out.
  */
 public final class FileFinder {
   /** The coordinator holds the list of files in memory. */
   public static final int MAX_FILES = 1_000_000;
 
-  /** As in a spec. The search goes one call deeper for each name in a path. */
-  private static final int MAX_PATH_LENGTH = 2_048;
+  /** Hears where a search has been, to learn of what lies beside the files. */
+  public interface Listener {
+    /** The search has looked for certain names in a folder. */
+    default void searched(Location folder) {}
+
+    /** The search has taken all of a folder but this. */
+    default void skipped(Location hidden) {}
+  }
 
   private final Store store;
   private final Location path;
+  private final Listener listener;
   private final SortedMap<String, StoredFile> found = new TreeMap<>();
   private final Set<Map.Entry<Location, Integer>> searched = new HashSet<>();
 
-  private FileFinder(Store store, Location path) {
+  private FileFinder(Store store, Location path, Listener listener) {
+    this.listener = listener;
     this.store = store;
     this.path = path;
   }
 
   /** Returns the files in the order of their keys. */
   public static List<StoredFile> find(Store store, Location path) throws IOException {
-    if (path.key().length() > MAX_PATH_LENGTH) {
-      throw new FatalException("An input's path may have " + MAX_PATH_LENGTH + " characters.");
+    return find(store, path, new Listener() {});
+  }
+
+  public static List<StoredFile> find(Store store, Location path, Listener listener)
+      throws IOException {
+    List<List<String>> alternatives = new PathPattern(path).alternatives();
+    List<String> asWritten = PathPattern.namesOf(path.key());
+    FileFinder finder = new FileFinder(store, path, listener);
+    for (List<String> names :
+        alternatives.contains(asWritten) || finder.exists(path)
+            ? List.of(asWritten)
+            : alternatives) {
+      finder.searched.clear();
+      finder.search(path.withKey(""), names);
     }
-    FileFinder finder = new FileFinder(store, path);
-    finder.search(path.withKey(""), Splitter.on('/').splitToList(path.key()));
     return List.copyOf(finder.found.values());
+  }
+
+  /**
+   * Whether a name is that of data, as opposed to a marker, a tool's own file or a copy that is
+   * under way. The rule is Spark's.
+   */
+  public static boolean isVisible(String name) {
+    return !name.startsWith(".")
+        && !(name.startsWith("_") && !name.contains("="))
+        && !name.endsWith("._COPYING_")
+        && !name.endsWith("_$folder$");
   }
 
   private void search(Location folder, List<String> rest) throws IOException {
     if (rest.isEmpty()) {
-      store.walk(folder, FileFinder::isVisible, this::add);
+      store.walk(folder, FileFinder::isVisible, this::add, listener::skipped);
       return;
     }
+    listener.searched(folder);
     String name = rest.get(0);
     List<String> after = rest.subList(1, rest.size());
     Location literal = folder.child(name);
     Optional<StoredFile> file = after.isEmpty() ? store.stat(literal) : Optional.empty();
-    if (file.isPresent()) {
-      add(file.get());
-    } else if (!Glob.isPattern(name) || store.anyChild(literal, any -> true).isPresent()) {
+    file.ifPresent(this::add);
+    // In S3 a name may be an object's and a folder's at once.
+    if (file.isPresent() || !Glob.isPattern(name) || isFolder(literal)) {
       search(literal, after);
-    } else if (name.equals("**")) {
-      searchAtAnyDepth(folder, after);
+    } else if (name.equals(PathPattern.ANY_DEPTH)) {
+      searchAtAnyDepth(folder, after.stream().dropWhile(name::equals).toList());
     } else {
       searchMatches(folder, compile(name), after);
     }
+  }
+
+  private boolean exists(Location location) throws IOException {
+    return store.stat(location).isPresent() || isFolder(location);
+  }
+
+  private boolean isFolder(Location location) throws IOException {
+    return store.anyChild(location, any -> true).isPresent();
   }
 
   private void searchAtAnyDepth(Location folder, List<String> rest) throws IOException {
@@ -108,10 +145,5 @@ public final class FileFinder {
       throw new FatalException(
           "The input " + path + " has more than " + MAX_FILES + " files, which is the limit.");
     }
-  }
-
-  /** Whether a name is that of data, as opposed to a marker or a tool's own file. */
-  public static boolean isVisible(String name) {
-    return !name.startsWith("_") && !name.startsWith(".");
   }
 }

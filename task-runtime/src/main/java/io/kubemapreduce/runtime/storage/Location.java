@@ -7,8 +7,10 @@ import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Required;
 import java.net.URL;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A file or a folder. The key is plain text, never percent-encoded.
@@ -69,6 +71,19 @@ public record Location(Location.Scheme scheme, String root, String key) {
   /** Returns what the keys inside this folder start with. */
   public String prefix() {
     return key.isEmpty() ? "" : key + "/";
+  }
+
+  /** Whether a location is this one, or is in it at any depth. */
+  public boolean contains(Location other) {
+    return equals(other.withKey(key)) && other.prefix().startsWith(prefix());
+  }
+
+  /** Returns the folders that hold this location, the outermost first. */
+  public List<Location> ancestors() {
+    List<String> names = PathPattern.namesOf(key);
+    return IntStream.range(0, names.size())
+        .mapToObj(depth -> withKey(String.join("/", names.subList(0, depth))))
+        .toList();
   }
 
   /** Returns the last segment. */

@@ -32,6 +32,7 @@ final class S3Client {
           "SlowDown",
           "OperationAborted",
           "ConditionalRequestConflict",
+          "Conflict",
           "BadDigest",
           "IncompleteBody",
           "XAmzContentChecksumMismatch");

@@ -1,10 +1,12 @@
 package io.kubemapreduce.runtime.worker;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.pod.JobManifest;
+import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.runtime.output.OutputFolder;
-import io.kubemapreduce.runtime.output.OutputFormat;
 import io.kubemapreduce.runtime.program.JobFiles;
 import io.kubemapreduce.runtime.program.ProgramSource;
 import io.kubemapreduce.runtime.program.java.JavaProgram;
@@ -20,11 +22,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the workers in one process share. The program is fetched and loaded once, on first use. */
+/** What the workers in one process share. The program is fetched once, on first use. */
 public final class JobResources {
   private final JobManifest manifest;
   private final Stores stores;
@@ -34,9 +37,13 @@ public final class JobResources {
   private final JobFiles jobFiles;
   private final Trial trial;
   private final AtomicReference<ReduceInput.@Nullable Ranges> knownRanges = new AtomicReference<>();
-  private @Nullable ProgramSource program;
+
+  /** A role's attempts keep to their own classes, so that each is compiled as seldom as can be. */
+  private final ListMultimap<Role, LoadedProgram> idle = ArrayListMultimap.create();
+
+  private @Nullable ProgramSource sharedProgram;
   private @Nullable Path files;
-  private @Nullable JobClassLoader classes;
+  private @Nullable List<Path> jars;
 
   /**
    * Takes what differs between a pod and a local run.
@@ -80,10 +87,6 @@ public final class JobResources {
     return knownRanges;
   }
 
-  OutputFormat outputFormat() throws IOException {
-    return new OutputFormat(spec().requiredOutput(), classes());
-  }
-
   Scratch newScratch(AttemptId attempt) throws IOException {
     return new Scratch(scratch.directory(), attempt.toString());
   }
@@ -101,35 +104,50 @@ public final class JobResources {
       throws IOException {
     JobResources resources =
         new JobResources(stage.manifest(), stores, Path.of("/"), List.of(), scratch, Trial.NONE);
-    resources.program = program;
+    resources.sharedProgram = program;
     resources.files = Files.createDirectory(scratch.newPath("files"));
     return resources;
   }
 
-  synchronized ProgramSource program() throws IOException {
-    if (program == null) {
-      JavaSpec java = spec().java();
-      program =
-          java != null
-              ? new JavaProgram(java.className(), classes())
-              : new ScriptProgram(spec(), files());
-    }
-    return program;
+  /** Fetches the files and jars, unless that has been done, and returns their versions. */
+  synchronized Map<String, String> fetch() throws IOException {
+    jars();
+    return jobFiles.versions();
   }
 
-  /** Returns the user's classes. A script job may have some too, for its formats. */
-  synchronized JobClassLoader classes() throws IOException {
-    if (classes == null) {
-      List<Path> jars = new ArrayList<>();
-      for (String jar : spec().java() == null ? List.<String>of() : spec().java().jarsOrDefault()) {
-        jars.add(jobFiles.fetchJar(jar));
-      }
-      try (Stream<Path> all = Files.list(files())) {
-        all.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(jars::add);
-      }
-      jars.addAll(builtInJars);
-      classes = new JobClassLoader(jars);
+  /** Returns classes that no running attempt has, so that two never share a static field. */
+  synchronized LoadedProgram borrow(Role role) throws IOException {
+    if (idle.containsKey(role)) {
+      return idle.get(role).remove(0);
     }
-    return classes;
+    JobClassLoader classes = new JobClassLoader(jars());
+    JavaSpec java = spec().java();
+    if (java != null) {
+      return new LoadedProgram(new JavaProgram(java.className(), classes), classes);
+    }
+    if (sharedProgram == null) {
+      sharedProgram = new ScriptProgram(spec(), files());
+    }
+    return new LoadedProgram(sharedProgram, classes);
+  }
+
+  /** Takes back the program of an attempt that succeeded. Another may have left it in any state. */
+  synchronized void giveBack(Role role, LoadedProgram program) {
+    idle.put(role, program);
+  }
+
+  private List<Path> jars() throws IOException {
+    if (jars == null) {
+      List<Path> all = new ArrayList<>();
+      for (String jar : spec().java() == null ? List.<String>of() : spec().java().jarsOrDefault()) {
+        all.add(jobFiles.fetchJar(jar));
+      }
+      try (Stream<Path> given = Files.list(files())) {
+        given.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(all::add);
+      }
+      all.addAll(builtInJars);
+      jars = all;
+    }
+    return jars;
   }
 }

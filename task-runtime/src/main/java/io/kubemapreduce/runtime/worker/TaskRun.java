@@ -6,10 +6,12 @@ import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.input.InputOpener;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.input.SplitReader;
+import io.kubemapreduce.runtime.output.OutputFormat;
 import io.kubemapreduce.runtime.output.TaskOutput;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
 import io.kubemapreduce.runtime.protocol.Assignment;
+import io.kubemapreduce.runtime.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.OpenedUpload;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
@@ -29,9 +31,11 @@ import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.ProgramException;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Transfers;
+import io.kubemapreduce.runtime.task.UserClasses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a map or a reduce task, from its input to its result. */
@@ -56,17 +60,28 @@ public final class TaskRun {
   }
 
   public TaskResult run() throws IOException {
-    return transfers.within(this::runProgram);
+    return transfers.within(
+        () -> {
+          Map<String, String> versions = Transfers.await(job::fetch);
+          if (!versions.isEmpty()
+              && !links.coordination().pin(new FetchedProgram(attempt, versions))) {
+            throw unwanted();
+          }
+          LoadedProgram program = job.borrow(attempt.task().role());
+          TaskResult result = run(program);
+          job.giveBack(attempt.task().role(), program);
+          return result;
+        });
   }
 
-  private TaskResult runProgram() throws IOException {
+  private TaskResult run(LoadedProgram loaded) throws IOException {
     try (Scratch scratch = job.newScratch(attempt);
         Closer opened = Closer.create()) {
-      Program program = job.program().open(attempt, scratch, opened::register);
+      Program program = loaded.source().open(attempt, scratch, opened::register);
       try (TaskOutput output =
           new TaskOutput(
               job.output(),
-              job.outputFormat(),
+              new OutputFormat(job.spec().requiredOutput(), loaded.classes()),
               attempt.task(),
               this::register,
               scratch,
@@ -81,7 +96,9 @@ public final class TaskRun {
                 output,
                 job.trial());
         Split split = assignment.split();
-        return split != null ? map(program, context, split) : reduce(program, context);
+        return split != null
+            ? map(program, loaded.classes(), context, split)
+            : reduce(program, context);
       }
     }
   }
@@ -117,13 +134,14 @@ public final class TaskRun {
     return new TaskFailure(attempt, blame, message, damagedOutput);
   }
 
-  private TaskResult map(Program program, AttemptContext context, Split split) throws IOException {
+  private TaskResult map(Program program, UserClasses classes, AttemptContext context, Split split)
+      throws IOException {
     InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
     if (job.spec().cachesInput()) {
       opener.useCachesOf(split.holders());
     }
     try (SplitReader input =
-        new SplitReader(split, opener, counters, job.classes(), job.trial().sampleBytes())) {
+        new SplitReader(split, opener, counters, classes, job.trial().sampleBytes())) {
       if (context.partitions() == 0) {
         program.mapOnly(context, input);
         return result(context, opener.locality(split), 0, 0);
@@ -156,7 +174,11 @@ public final class TaskRun {
 
   private void register(Upload upload) throws IOException {
     if (!links.coordination().register(new OpenedUpload(attempt, upload))) {
-      throw new IOException(attempt + " is no longer wanted");
+      throw unwanted();
     }
+  }
+
+  private IOException unwanted() {
+    return new IOException(attempt + " is no longer wanted");
   }
 }

@@ -13,6 +13,7 @@ import io.kubemapreduce.runtime.coordinator.core.Scheduler;
 import io.kubemapreduce.runtime.http.RequestFuzzer;
 import io.kubemapreduce.runtime.protocol.Coordination;
 import io.kubemapreduce.runtime.protocol.CoordinationRoutes;
+import io.kubemapreduce.runtime.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.MapOutputQuery;
@@ -90,6 +91,11 @@ class CoordinationFuzzTest {
     @Override
     public boolean heartbeat(Heartbeat heartbeat) {
       return settle(scheduler.heartbeat(heartbeat, 1));
+    }
+
+    @Override
+    public boolean pin(FetchedProgram program) {
+      return scheduler.pin(program);
     }
 
     @Override

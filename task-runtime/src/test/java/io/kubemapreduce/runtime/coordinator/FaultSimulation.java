@@ -1,15 +1,20 @@
 package io.kubemapreduce.runtime.coordinator;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** One seed's world: a small cluster, a bucket, and one or two jobs that aim at the same folder. */
+/** One seed's world: a small cluster, a bucket, jobs that aim at one folder, and its readers. */
 public final class FaultSimulation {
   static final Location OUTPUT = Location.parse("s3://results/out");
 
@@ -24,6 +29,9 @@ public final class FaultSimulation {
   final ModelCluster cluster;
   final int nodes;
 
+  final Invariants invariants = new Invariants(store);
+  final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
+  private final List<ModelReader> readers = new ArrayList<>();
   private final long seed;
 
   FaultSimulation(long seed) {
@@ -38,9 +46,9 @@ public final class FaultSimulation {
           IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
       default -> {}
     }
-    jobs.add(new ModelJob(this, "uid-first"));
+    addJob(5_000);
     if (random.nextInt(4) == 0) {
-      jobs.add(new ModelJob(this, "uid-second"));
+      addJob(5_000);
     }
   }
 
@@ -52,12 +60,18 @@ public final class FaultSimulation {
   }
 
   void run() {
-    Invariants invariants = new Invariants(store, jobs);
-    store.watcher = invariants::checkNewFile;
-    jobs.forEach(job -> time.after(random.nextInt(5_000), job::start));
+    store.watcher =
+        (file, content) -> {
+          invariants.checkNewFile(file, content);
+          if (!file.name().startsWith("journal-") || random.nextInt(8) == 0) {
+            addReader();
+          }
+        };
+    store.deletionWatcher = invariants::checkDeletion;
     time.repeat(1_000, this::troubleNodes);
     try {
-      while (!jobs.stream().allMatch(ModelJob::isAtRest)) {
+      while (!jobs.stream().allMatch(ModelJob::isAtRest)
+          || !readers.stream().allMatch(ModelReader::isOver)) {
         Invariants.check(time.now() < STUCK_MILLIS, "the job is stuck");
         time.runNext();
         invariants.checkAlways();
@@ -65,11 +79,33 @@ public final class FaultSimulation {
       invariants.checkAtRest();
     } catch (RuntimeException | AssertionError e) {
       jobs.forEach(ModelJob::killCoordinators);
+      readers.forEach(ModelReader::kill);
       throw new AssertionError(
           "At %d ms: %s. Replay it with -Dsimulation.seed=%d -Dsimulation.seeds=1"
               .formatted(time.now(), e.getMessage(), seed),
           e);
     }
+  }
+
+  void addJob(int withinMillis) {
+    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()));
+    jobs.add(job);
+    invariants.watch(job);
+    time.after(random.nextInt(withinMillis), job::start);
+  }
+
+  <T> void inAnyOrder(List<T> items, Threads.Action<T> request) throws IOException {
+    List<T> shuffled = new ArrayList<>(items);
+    Collections.shuffle(shuffled, random);
+    for (T item : shuffled) {
+      request.apply(item);
+    }
+  }
+
+  private void addReader() {
+    ModelReader reader = new ModelReader(this);
+    readers.add(reader);
+    time.after(random.nextInt(500), reader::start);
   }
 
   private boolean troubleNodes() {

@@ -21,17 +21,23 @@ class FaultSimulationTest {
   void theInvariantsHoldWhateverFails() {
     Multiset<Faults.Kind> struck = EnumMultiset.create(Faults.Kind.class);
     Multiset<Phase> ends = EnumMultiset.create(Phase.class);
+    Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
     for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
       FaultSimulation simulation = new FaultSimulation(seed);
       simulation.run();
       struck.addAll(simulation.faults.struck);
-      simulation.jobs.forEach(job -> ends.add(job.finalWord.phase()));
+      simulation.jobs.stream()
+          .filter(job -> !job.hasVanished)
+          .forEach(job -> ends.add(job.finalWord.phase()));
+      readings.addAll(simulation.readings);
     }
 
     System.out.printf(
-        "Seeds %d to %d: jobs %s; faults %s%n", FIRST_SEED, FIRST_SEED + SEEDS - 1, ends, struck);
+        "Seeds %d to %d: jobs %s; readers %s; faults %s%n",
+        FIRST_SEED, FIRST_SEED + SEEDS - 1, ends, readings, struck);
     if (SEEDS >= 1_000) {
       assertThat(struck).contains(Faults.Kind.values());
+      assertThat(readings).contains(ModelReader.Outcome.values());
       assertThat(ends.count(Phase.SUCCEEDED)).isGreaterThan(SEEDS / 2);
     }
   }

@@ -37,6 +37,8 @@ final class Faults {
     STORE_SLOW(0.05),
     STORE_FAILS(0.01),
     JOB_DELETED(0.004),
+    JOB_VANISHES_IN_COMMIT(0.06),
+    UPLOAD_EXPIRES(0.5),
     PARALLELISM_CHANGES(0.03);
 
     private final double odds;

@@ -13,10 +13,12 @@ import io.kubemapreduce.runtime.output.SuccessMarker;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,17 +37,19 @@ final class Invariants {
   private static final String MARKER = "_SUCCESS";
 
   private final MemoryStore store;
-  private final List<Account> accounts;
+  private final List<Account> accounts = new ArrayList<>();
 
   /** The uploads that have appeared, by file name. */
   private final Map<String, String> parts = new TreeMap<>();
 
   private Account winner;
+  private boolean wasACommitGivenUp;
 
   /** What a job's journal has said so far. */
   private static final class Account {
     final ModelJob job;
     final Map<TaskId, AttemptId> chosen = new HashMap<>();
+    final Set<Entry> facts = new HashSet<>();
     final Set<TaskId> done = new HashSet<>();
     final Multiset<TaskId> programFailures = HashMultiset.create();
     final Multiset<TaskId> setbacks = HashMultiset.create();
@@ -66,9 +70,49 @@ final class Invariants {
     }
   }
 
-  Invariants(MemoryStore store, List<ModelJob> jobs) {
+  Invariants(MemoryStore store) {
     this.store = store;
-    accounts = jobs.stream().map(Account::new).toList();
+  }
+
+  void watch(ModelJob job) {
+    accounts.add(new Account(job));
+  }
+
+  boolean isWhole() {
+    return winner != null;
+  }
+
+  boolean isHalf() {
+    return winner == null && !parts.isEmpty();
+  }
+
+  /** Takes the files that a reader has been given, of a folder that a job had aimed at. */
+  void checkReading(List<StoredFile> files) {
+    check(winner != null, "a reader took an output with no _SUCCESS");
+    check(
+        files.stream().map(file -> file.location().name()).toList().containsAll(parts.keySet()),
+        "a reader missed a part file");
+  }
+
+  /** Runs when a coordinator takes its facts to be in the journal. */
+  void checkWritten(ModelJob job, List<Entry> facts) {
+    Account account = accountIn(job.id.uid());
+    check(
+        account.history != null || account.facts.containsAll(facts),
+        "a coordinator acted on a page that it did not write");
+  }
+
+  /** Runs as each file is deleted. */
+  void checkDeletion(Location file) {
+    String upload = parts.remove(file.name());
+    check(
+        upload == null
+            || (winner == null
+                && accounts.stream()
+                    .anyMatch(
+                        account ->
+                            account.hasFailed && account.chosenParts().containsValue(upload))),
+        "a part file has vanished");
   }
 
   static void check(boolean holds, String otherwise) {
@@ -94,11 +138,6 @@ final class Invariants {
 
   /** Runs after each event. */
   void checkAlways() {
-    for (String name : parts.keySet()) {
-      check(
-          store.files.containsKey(FaultSimulation.OUTPUT.child(name).key()),
-          "a part file has vanished");
-    }
     for (Account account : accounts) {
       Progress word = account.job.finalWord;
       if (word != null) {
@@ -117,7 +156,8 @@ final class Invariants {
     Set<Upload> uploads = new HashSet<>(store.uploads);
     for (Account account : accounts) {
       uploads.removeAll(account.job.orphans);
-      Progress word = account.job.finalWord;
+      Progress word = account.job.hasVanished ? account.history : account.job.finalWord;
+      check(word != null, "a commit that was cut short has not been ended");
       if (account.history != null) {
         expected.add("_kmr/" + account.job.id.uid() + "/history");
       }
@@ -139,6 +179,7 @@ final class Invariants {
   }
 
   private void note(Account account, Entry entry) {
+    account.facts.add(entry);
     if (entry instanceof Entry.AttemptSucceeded success) {
       AttemptId attempt = success.result().attempt();
       check(!account.isCommitting, "an attempt was chosen during the commit");
@@ -158,6 +199,7 @@ final class Invariants {
     account.isCommitting |= entry instanceof Entry.Committing;
     account.isClaimed |= entry instanceof Entry.Claimed;
     account.hasFailed |= entry instanceof Entry.JobFailed;
+    wasACommitGivenUp |= account.isClaimed && account.hasFailed;
   }
 
   private static void noteFailure(Account account, TaskFailure failure) {
@@ -233,7 +275,10 @@ final class Invariants {
     if (message.contains("workers keep crashing")) {
       return account.job.crashedWorkers.size() >= 5;
     }
-    return winner != null
+    if (message.startsWith("Something else aborted the upload")) {
+      return account.job.hasLostUploads;
+    }
+    return (winner != null || wasACommitGivenUp)
         && (message.contains("already exists") || message.startsWith("Another job is committing"));
   }
 

@@ -16,8 +16,8 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.coordinator.core.Scheduler;
-import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.SuccessMarker;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,8 +42,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * A successor that finds damaged records fails the job with a clear message, or else gets through
- * to the end.
+ * A successor that finds damaged records fails the job with a clear message, or else publishes the
+ * right files.
  */
 @Timeout(120)
 class JournalFuzzTest {
@@ -50,10 +51,14 @@ class JournalFuzzTest {
   private static final Policy POLICY = new Policy(1, 2, true, 600);
   private static final Location OUTPUT = Location.parse("s3://results/out");
   private static final Upload UPLOAD = new Upload(OUTPUT.child("part-r-00000"), "upload");
+  private static final FinishedUpload PART = new FinishedUpload(UPLOAD, 5, List.of("etag"));
   private static final String PAGE = "out/_kmr/uid/journal-0";
   private static final String HISTORY = "out/_kmr/uid/history";
   private static final String CLEAR =
       "(?s)The job's (record s3://results/out/_kmr/uid/\\S+|journal, .*) (is damaged: |has format ).+";
+  private static final Map<String, String> RIGHT_FILES =
+      Map.of("out/part-r-00000", "upload", "out/_SUCCESS", "[File[name=part-r-00000, size=5]]");
+  private static final JobId JOB = new JobId("default", "job", "uid");
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final List<String> ODD_VALUES =
       List.of(
@@ -76,6 +81,7 @@ class JournalFuzzTest {
           "\"planned\"",
           "\"outputLost\"");
 
+  private MemoryStore store;
   private final byte[] page = Json.write(new Journal.Page(1, entries()));
   private final byte[] history =
       Json.write(new History(1, Progress.of(Phase.SUCCEEDED, ""), List.of()));
@@ -99,7 +105,7 @@ class JournalFuzzTest {
   @ValueSource(strings = {PAGE, HISTORY})
   void aFieldThatIsNullOrMissingIsRefusedUnlessItIsOptional(String key) throws IOException {
     String optional =
-        ".*/(locality|damagedOutput|copies/0/node)"
+        ".*/(locality|damagedOutput|copies/0/node|stamp)"
             + (key.equals(HISTORY) ? "(?<!/result/locality)|/entries" : "");
     for (JsonPointer field :
         pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
@@ -138,7 +144,7 @@ class JournalFuzzTest {
 
   @ParameterizedTest
   @ValueSource(strings = {PAGE, HISTORY})
-  void randomDamageIsRefusedOrHarmlessToTheCoordinator(String key) throws IOException {
+  void randomDamageIsRefusedOrChangesNoFile(String key) throws IOException {
     List<JsonPointer> fields =
         pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty()).toList();
     for (int seed = 0; seed < SEEDS; seed++) {
@@ -157,6 +163,11 @@ class JournalFuzzTest {
       assertThatCode(
               () -> {
                 Progress result = takeOver(key, content);
+                assertThat(publishedFiles())
+                    .isEqualTo(
+                        result.phase() == Phase.SUCCEEDED && key.equals(PAGE)
+                            ? RIGHT_FILES
+                            : Map.of());
                 if (result.phase() != Phase.SUCCEEDED
                     && !result.message().startsWith("Something else aborted the upload")) {
                   assertThat(result.message()).matches(CLEAR);
@@ -174,14 +185,30 @@ class JournalFuzzTest {
         .matches(CLEAR);
   }
 
-  private static Progress takeOver(String key, byte[] content) throws IOException {
-    MemoryStore store = new MemoryStore();
+  /** Returns what readers would see: each part's content, and the files that the marker lists. */
+  private Map<String, String> publishedFiles() throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    for (Map.Entry<String, byte[]> file : store.files.entrySet()) {
+      if (file.getKey().endsWith("/_SUCCESS")) {
+        files.put(
+            file.getKey(), Json.read(file.getValue(), SuccessMarker.class).files().toString());
+      } else if (!file.getKey().startsWith("out/_kmr/")) {
+        files.put(file.getKey(), new String(file.getValue(), UTF_8));
+      }
+    }
+    return files;
+  }
+
+  private Progress takeOver(String key, byte[] content) throws IOException {
+    store = new MemoryStore();
+    OutputFolder output = new OutputFolder(store, OUTPUT, JOB, MemoryStore.IN_TURN);
+    output.claim(List.of(PART));
     store.files.put(key, content);
     store.uploads.add(UPLOAD);
     Tenure.Work work =
         new Tenure.Work() {
           @Override
-          public List<Split> plan() {
+          public List<Entry> plan() {
             throw new AssertionError("the job was planned again");
           }
 
@@ -195,9 +222,7 @@ class JournalFuzzTest {
             return Progress.of(Phase.REDUCING, "");
           }
         };
-    return new Tenure(
-            new OutputFolder(store, OUTPUT, new JobId("default", "job", "uid")), POLICY, work)
-        .run(new Entry.Started("second", 0));
+    return new Tenure(output, POLICY, work).run(new Entry.Started("second", 0));
   }
 
   private byte[] contentOf(String key) {
@@ -243,8 +268,7 @@ class JournalFuzzTest {
         new Entry.OutputLost(AttemptId.parse("map-0.1.2"), "its node went down"),
         new Entry.AttemptSucceeded(result("map-0.1.3", List.of()), stay),
         new Entry.UploadOpened(UPLOAD),
-        new Entry.AttemptSucceeded(
-            result("reduce-0.1.1", List.of(new FinishedUpload(UPLOAD, 5, List.of("etag")))), stay),
+        new Entry.AttemptSucceeded(result("reduce-0.1.1", List.of(PART)), stay),
         new Entry.Committing(),
         new Entry.Claimed());
   }

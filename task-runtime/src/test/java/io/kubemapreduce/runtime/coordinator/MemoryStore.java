@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.runtime.output.Batches;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Listing;
@@ -11,6 +12,8 @@ import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.task.Threads;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -27,13 +30,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A bucket with create-only puts and multipart uploads. A completed upload's content is its id. */
-final class MemoryStore implements Store {
+class MemoryStore implements Store {
+  /** One thread at a time may use this store. */
+  static final Batches IN_TURN =
+      new Batches() {
+        @Override
+        public <T> void forEach(List<T> items, Threads.Action<T> request) throws IOException {
+          for (T item : items) {
+            request.apply(item);
+          }
+        }
+      };
+
   final SortedMap<String, byte[]> files = new TreeMap<>();
   final Set<Upload> uploads = new LinkedHashSet<>();
 
   /** Is told of each file as it appears. */
   BiConsumer<Location, byte[]> watcher = (file, content) -> {};
 
+  Consumer<Location> deletionWatcher = file -> {};
   private int begun;
 
   @Override
@@ -74,7 +89,9 @@ final class MemoryStore implements Store {
 
   @Override
   public void delete(Location file) {
-    files.remove(file.key());
+    if (files.remove(file.key()) != null) {
+      deletionWatcher.accept(file);
+    }
   }
 
   @Override

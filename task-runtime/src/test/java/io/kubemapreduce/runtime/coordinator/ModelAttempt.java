@@ -154,7 +154,7 @@ final class ModelAttempt {
                 () -> {
                   if (isWanted) {
                     unconfirmed = null;
-                    files.add(new FinishedUpload(upload, 1, List.of("etag")));
+                    files.add(new FinishedUpload(upload, upload.id().length(), List.of("etag")));
                     compute();
                   } else {
                     fail(TaskFailure.Blame.INFRASTRUCTURE, null);

@@ -5,15 +5,12 @@ import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Scheduler;
-import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import io.kubemapreduce.runtime.storage.Store;
-import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -50,7 +47,8 @@ final class ModelCoordinator implements Tenure.Work {
     Store store =
         Reflection.newProxy(
             Store.class, (proxy, method, arguments) -> storageStep(method, arguments));
-    OutputFolder output = new OutputFolder(store, FaultSimulation.OUTPUT, job.id, this::inAnyOrder);
+    OutputFolder output =
+        new OutputFolder(store, FaultSimulation.OUTPUT, job.id, world::inAnyOrder);
     world.time.repeat(1_000, this::tick);
     fiber.start(
         () -> {
@@ -98,8 +96,8 @@ final class ModelCoordinator implements Tenure.Work {
   }
 
   @Override
-  public List<Split> plan() {
-    return job.splits;
+  public List<Entry> plan() {
+    return List.of(new Entry.Planned(job.splits));
   }
 
   @Override
@@ -117,6 +115,7 @@ final class ModelCoordinator implements Tenure.Work {
       unwritten.clear();
       awaitingJournal.clear();
       journal.append(batch);
+      world.invariants.checkWritten(job, batch);
       waiting.forEach(Runnable::run);
     }
   }
@@ -161,7 +160,10 @@ final class ModelCoordinator implements Tenure.Work {
     Faults faults = world.faults;
     int factor = scheduler != null && scheduler.isClosed() ? 3 : 1;
     boolean isCurrent = job.isCurrent(this);
-    if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {
+    if (isCurrent && job.holdsClaim() && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
+      job.vanish();
+      throw new Fiber.Killed();
+    } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {
       job.replace(this);
       throw new Fiber.Killed();
     } else if (isCurrent
@@ -179,13 +181,5 @@ final class ModelCoordinator implements Tenure.Work {
   private void sleep(long millis) {
     world.time.after(millis, fiber::resume);
     fiber.pause();
-  }
-
-  private <T> void inAnyOrder(List<T> items, Threads.Action<T> request) throws IOException {
-    List<T> shuffled = new ArrayList<>(items);
-    Collections.shuffle(shuffled, world.random);
-    for (T item : shuffled) {
-      request.apply(item);
-    }
   }
 }

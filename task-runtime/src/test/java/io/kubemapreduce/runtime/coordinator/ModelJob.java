@@ -1,13 +1,17 @@
 package io.kubemapreduce.runtime.coordinator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubemapreduce.crds.pod.JobId;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.protocol.TaskResult;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,6 +49,8 @@ final class ModelJob {
   final Set<Upload> orphans = new HashSet<>();
 
   boolean isDeleted;
+  boolean hasVanished;
+  boolean hasLostUploads;
   Progress finalWord;
 
   private final List<ModelCoordinator> coordinators = new ArrayList<>();
@@ -78,7 +84,7 @@ final class ModelJob {
 
   /** Whether the job has ended, and nothing of it runs any more. */
   boolean isAtRest() {
-    return finalWord != null
+    return isOver()
         && workers.isEmpty()
         && coordinators.stream().allMatch(ModelCoordinator::isOver);
   }
@@ -102,6 +108,31 @@ final class ModelJob {
     }
   }
 
+  boolean holdsClaim() {
+    return world
+        .store
+        .get(FaultSimulation.OUTPUT.child("_kmr/commit"))
+        .filter(claim -> new String(claim, UTF_8).contains('"' + id.uid() + '"'))
+        .isPresent();
+  }
+
+  /** Ends the job with no successor, as {@code kill -9} does. Someone runs it again later. */
+  void vanish() {
+    hasVanished = true;
+    dismissCurrent();
+    for (TaskResult result :
+        results.values().stream()
+            .sorted(Comparator.comparing(done -> done.attempt().toString()))
+            .toList()) {
+      for (FinishedUpload file : result.files()) {
+        if (world.faults.strikes(Faults.Kind.UPLOAD_EXPIRES)) {
+          hasLostUploads |= world.store.uploads.remove(file.upload());
+        }
+      }
+    }
+    world.addJob(20_000);
+  }
+
   void losePower(ModelCluster.Node node, boolean losesDisk) {
     List.copyOf(workers).stream()
         .filter(worker -> worker.pod.node == node)
@@ -113,6 +144,10 @@ final class ModelJob {
 
   void killCoordinators() {
     coordinators.forEach(ModelCoordinator::kill);
+  }
+
+  private boolean isOver() {
+    return finalWord != null || hasVanished;
   }
 
   private void startCoordinator() {
@@ -137,7 +172,7 @@ final class ModelJob {
     }
     ModelCoordinator coordinator = current;
     if (coordinator == null) {
-      return finalWord == null;
+      return !isOver();
     }
     if (faults.strikes(Faults.Kind.COORDINATOR_DIES)) {
       coordinator.kill();

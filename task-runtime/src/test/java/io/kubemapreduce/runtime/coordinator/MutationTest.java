@@ -37,7 +37,7 @@ class MutationTest {
     return Stream.of(
         broken(
             "the fencing of an old coordinator",
-            "",
+            "a coordinator acted on a page that it did not write",
             new Edit("Journal.java", "|| hasEnded()", "&& false || hasEnded()")),
         broken(
             "the fencing once the job has ended",
@@ -63,7 +63,26 @@ class MutationTest {
         broken(
             "the counting of a re-run map",
             "not counted exactly once",
-            new Edit("core/Totals.java", "addResult(earlier.result(), -1);", "")));
+            new Edit("core/Totals.java", "addResult(earlier.result(), -1);", "")),
+        broken(
+            "the finishing of a commit that was cut short",
+            "has not been ended",
+            new Edit("Recovery.java", "output.claimant().orElse(output.job())", "output.job()")),
+        broken(
+            "the clearing of a commit that lost an upload",
+            "the folder holds [_kmr/uid-a/history, part-",
+            new Edit("Ending.java", "output.withdraw(ledger.winners());", "")),
+        broken(
+            "a reader's look for _SUCCESS",
+            "a reader took an output with no _SUCCESS",
+            new Edit(
+                "../output/OutputReader.java",
+                "boolean isOurs = isOutput(folder);",
+                "boolean isOurs = false;")),
+        broken(
+            "a reader's second listing",
+            "a reader missed a part file",
+            new Edit("../output/OutputReader.java", "mayHaveMissedFiles = true;", "")));
   }
 
   @ParameterizedTest(name = "{0}")

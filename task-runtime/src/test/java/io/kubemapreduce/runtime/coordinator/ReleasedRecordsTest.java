@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kubemapreduce.crds.job.Phase;
@@ -15,8 +16,8 @@ import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.coordinator.core.Scheduler;
-import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.OutputReader;
 import io.kubemapreduce.runtime.output.SuccessMarker;
 import io.kubemapreduce.runtime.protocol.Assignment;
 import io.kubemapreduce.runtime.protocol.MapOutput;
@@ -117,10 +118,36 @@ class ReleasedRecordsTest {
             name + "/part-r-00001");
   }
 
+  @Test
+  void theNextJobFinishesACommitThatAReleaseCutShort() throws IOException {
+    OutputFolder cutShort = folderOf("mid-commit");
+    restoreUploads(cutShort);
+    OutputFolder next = cutShort.of(new JobId("default", "next", "uid-next"));
+
+    Progress result =
+        new Tenure(next, POLICY, new Rest("mid-commit")).run(new Entry.Started("new", 0));
+
+    assertThat(result.message()).contains("is the result of the job default/mid-commit");
+    assertThat(Json.read(store.files.get("mid-commit/_SUCCESS"), SuccessMarker.class).files())
+        .isEqualTo(Json.read(store.files.get("succeeded/_SUCCESS"), SuccessMarker.class).files());
+    assertThat(store.files).containsKey("mid-commit/part-r-00001");
+  }
+
+  @Test
+  void aLaterJobReadsOnlyTheOutputThatIsWhole() throws IOException {
+    OutputReader reader = new OutputReader(store, MemoryStore.IN_TURN);
+
+    assertThat(reader.find(BUCKET.child("succeeded"), none -> false)).hasSize(2);
+    for (String name : List.of("failed", "mid-map", "mid-reduce", "mid-commit")) {
+      assertThatThrownBy(() -> reader.find(BUCKET.child(name), none -> false))
+          .hasMessageContaining("s3://books/" + name + ", which has no _SUCCESS");
+    }
+  }
+
   private OutputFolder folderOf(String name) {
     Location output = BUCKET.child(name);
     String uid = store.children(output.child("_kmr"), "", any -> true).folders().get(0).name();
-    return new OutputFolder(store, output, new JobId("default", name, uid));
+    return new OutputFolder(store, output, new JobId("default", name, uid), MemoryStore.IN_TURN);
   }
 
   /** A bucket's uploads cannot be saved, so they are made again from the journal. */
@@ -152,7 +179,7 @@ class ReleasedRecordsTest {
     }
 
     @Override
-    public List<Split> plan() {
+    public List<Entry> plan() {
       throw new AssertionError("the job was planned again");
     }
 
@@ -172,7 +199,7 @@ class ReleasedRecordsTest {
 
     @Override
     public Progress progress() {
-      return scheduler.progress();
+      return scheduler == null ? Progress.of(Phase.PLANNING, "") : scheduler.progress();
     }
 
     private void work(WorkerId worker) {

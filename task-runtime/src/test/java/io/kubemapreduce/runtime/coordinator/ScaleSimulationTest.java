@@ -39,8 +39,12 @@ class ScaleSimulationTest {
   private static final int PODS_PER_NODE = 4;
   private static final long MIB = 1 << 20;
 
+  /** So a coordinator of 200,000 maps fits in a heap of 1 GiB, and a smaller job shows it. */
+  private static final long MAX_HEAP_BYTES_PER_MAP = 4 << 10;
+
   @Test
   void aLargeJobStaysLocalAndBusyInLittleMemory(@TempDir Path directory) throws IOException {
+    long heapBytesBefore = liveHeapBytes();
     Random random = new Random(SEED);
     TimedJob job = new TimedJob(SEED, NODES, ZONES, PODS_PER_NODE);
     List<Split> splits =
@@ -67,7 +71,7 @@ class ScaleSimulationTest {
       journal.append(page);
     }
     Progress result = new Ending(output, journal, policy).run(tasks);
-    long heapBytes = liveHeapBytes();
+    long heapBytes = liveHeapBytes() - heapBytesBefore;
     Reference.reachabilityFence(journal);
 
     long idealMillis =
@@ -77,7 +81,7 @@ class ScaleSimulationTest {
     double nodeLocal = (double) result.locality().nodeLocal() / MAPS;
     double overIdeal = (double) job.time.now() / idealMillis - 1;
     System.out.printf(
-        "Seed %d, %d nodes: %.2f%% node-local; %d s, %.2f%% over the ideal %d s; %d MiB live in a heap of %d MiB%n",
+        "Seed %d, %d nodes: %.2f%% node-local; %d s, %.2f%% over the ideal %d s; %d MiB live, %d bytes a map%n",
         SEED,
         NODES,
         100 * nodeLocal,
@@ -85,11 +89,11 @@ class ScaleSimulationTest {
         100 * overIdeal,
         idealMillis / 1_000,
         heapBytes / MIB,
-        Runtime.getRuntime().maxMemory() / MIB);
+        heapBytes / MAPS);
     assertThat(result.phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(nodeLocal).isGreaterThanOrEqualTo(0.98);
     assertThat(overIdeal).isBetween(0.0, 0.05);
-    assertThat(heapBytes).isLessThan(1024 * MIB);
+    assertThat(heapBytes / MAPS).isLessThan(MAX_HEAP_BYTES_PER_MAP);
   }
 
   /** Picks nodes in different zones. */

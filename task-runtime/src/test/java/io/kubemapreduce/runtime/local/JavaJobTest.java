@@ -15,7 +15,6 @@ import io.kubemapreduce.crds.sync.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,7 +86,8 @@ class JavaJobTest {
   }
 
   static final class FailsOnce implements Job {
-    private static final AtomicBoolean HAS_FAILED = new AtomicBoolean();
+    /** A system property, since a retry gets fresh static fields. */
+    private static final String HAS_FAILED = "kmr.test.hasFailed";
 
     @Override
     public Pipeline<Text, Nothing> define(TaskContext context) {
@@ -98,7 +98,7 @@ class JavaJobTest {
               (offset, line, out) -> {
                 context.counter("lines", "seen").increment();
                 out.emit(line, NOTHING);
-                if (offset > 0 && !HAS_FAILED.getAndSet(true)) {
+                if (offset > 0 && System.setProperty(HAS_FAILED, "yes") == null) {
                   throw new IOException("not this time");
                 }
               });

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.io.MoreFiles;
@@ -60,6 +61,7 @@ final class JobRunner {
   static JobSpec spec(String yaml) throws IOException {
     YAMLMapper mapper = new YAMLMapper();
     JsonNode paths = mapper.readTree("{input: {paths: [in]}, output: {path: out}}");
+    mapper.configOverride(ArrayNode.class).setMergeable(false);
     return mapper.treeToValue(
         mapper.readerForUpdating(paths).<JsonNode>readValue(yaml), JobSpec.class);
   }

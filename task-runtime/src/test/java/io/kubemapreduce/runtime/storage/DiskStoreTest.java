@@ -99,6 +99,75 @@ class DiskStoreTest {
   }
 
   @Test
+  void refusesALongerFileThatWasWrittenOverOneThatStartsAlike() throws IOException {
+    StoredFile listed = writeAndList("log", "x".repeat(5000) + "old");
+    Files.writeString(folder.resolve("log"), "x".repeat(5000) + "newer");
+
+    assertChanged(listed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 9})
+  void refusesAFileThatIsRewrittenWhileItIsRead(int bytesReadAfterwards) throws IOException {
+    StoredFile listed = writeAndList("log", "0123456789");
+
+    assertThatThrownBy(
+            () -> {
+              try (InputStream in = store.read(listed, 0, 10)) {
+                in.read();
+                Files.writeString(folder.resolve("log"), "9876543210");
+                in.readNBytes(bytesReadAfterwards);
+              }
+            })
+        .hasMessageContaining("was changed or deleted");
+  }
+
+  @Test
+  void readsAFileByTheVersionThatAReleaseGaveIt() throws IOException {
+    StoredFile listed = writeAndList("log", "0123456789");
+    String version = Files.getAttribute(folder.resolve("log"), "unix:ino") + "-280c069e@0";
+
+    try (InputStream in = store.read(new StoredFile(listed.location(), 10, version), 0, 10)) {
+      assertThat(in).hasContent("0123456789");
+    }
+  }
+
+  @Test
+  void copiesOfOneSizeAreToldApartByTheirEnds() throws IOException {
+    String version = writeAndList("a", "x".repeat(5000) + "one").version();
+
+    assertThat(
+            FileVersion.differAtAnEnd(
+                version, writeAndList("b", "x".repeat(5000) + "one").version()))
+        .isFalse();
+    assertThat(
+            FileVersion.differAtAnEnd(
+                version, writeAndList("c", "x".repeat(5000) + "two").version()))
+        .isTrue();
+  }
+
+  @Test
+  void aFileOfEqualSizeIsNeitherTakenForAnUploadNorWithdrawn() throws IOException {
+    FinishedUpload upload = upload("part", "ours");
+    store.abort(upload.upload());
+    Path theirs = Files.writeString(folder.resolve("part"), "mine");
+
+    assertThatThrownBy(() -> store.complete(upload)).isInstanceOf(CommitConflictException.class);
+    store.withdraw(upload);
+    assertThat(theirs).hasContent("mine");
+  }
+
+  @Test
+  void aWithdrawnFileTakesItsEmptyFoldersAlong() throws IOException {
+    FinishedUpload upload = upload("year/month/part", "ours");
+    store.complete(upload);
+
+    store.withdraw(upload);
+
+    assertThat(folder.toFile().list()).containsExactly("work");
+  }
+
+  @Test
   void refusesAFileThatWasReplacedByOneThatStartsAlike() throws IOException {
     StoredFile listed = writeAndList("log", "header");
     Path next = Files.writeString(folder.resolve("next"), "header and more");

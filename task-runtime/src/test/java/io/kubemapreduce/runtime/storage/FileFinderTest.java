@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
@@ -33,7 +34,14 @@ class FileFinderTest {
             "in-old/g.txt",
             "odd/[1].txt",
             "odd/1.txt",
-            "odd/{y}/h.txt")) {
+            "odd/{y}/h.txt",
+            "odd/{p/q}/i.txt",
+            "hive/_day=1/part",
+            "hive/b._COPYING_",
+            "hive/y=1_$folder$",
+            "days/2019/11/j",
+            "days/2019/12/k",
+            "days/2020/01/l")) {
       Path file = folder.resolve(name);
       Files.createDirectories(file.getParent());
       Files.createFile(file);
@@ -59,9 +67,23 @@ class FileFinderTest {
       odd/[1].txt     | odd/[1].txt
       odd/[12].txt    | odd/1.txt
       odd/{y}/*       | odd/{y}/h.txt
+      odd/{p/q}       | odd/{p/q}/i.txt
+      hive            | hive/_day=1/part
+      hive/*          | hive/_day=1/part
+      days/{2019/12,2020/01}     | days/2019/12/k days/2020/01/l
+      days/{2019/{11,12},20*/0?} | days/2019/11/j days/2019/12/k days/2020/01/l
+      {in/x,in-old}/*.txt        | in-old/g.txt in/x/c.txt
       """)
   void findsEachVisibleFileOnceAndInOrder(String path, String files) throws IOException {
     assertThat(String.join(" ", find(path))).isEqualTo(files);
+    PathPattern pattern = new PathPattern(Location.parse(path, folder));
+    assertThat(find(path)).allMatch(file -> pattern.matches(Location.parse(file, folder)));
+  }
+
+  @Test
+  void refusesBracesThatStandForTooManyPaths() {
+    assertThatThrownBy(() -> find("{a/,b/}".repeat(40)))
+        .hasMessageContaining("more than 1000 paths");
   }
 
   @ParameterizedTest
@@ -88,12 +110,33 @@ class FileFinderTest {
   }
 
   @Test
-  void refusesAFolderThatLinksToItself() throws IOException {
-    Files.createSymbolicLink(folder.resolve("in-old/again"), folder.resolve("in-old"));
+  void aBrokenLinkOnTheWayIsNotTakenForAFolderWithNoMatch() throws IOException {
+    Files.createSymbolicLink(folder.resolve("days/2020/12"), folder.resolve("unmounted"));
 
-    assertThatExceptionOfType(FatalException.class)
-        .isThrownBy(() -> find("in-old"))
-        .withMessageContaining("in-old/again");
+    assertThatThrownBy(() -> find("days/*/12"))
+        .hasMessageContaining("days/2020/12 is a broken link");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".", "..", "../..", "../../in-old"})
+  void namesALinkThatLeadsInACircle(String target) throws IOException {
+    Files.createSymbolicLink(folder.resolve("in/x/again"), Path.of(target));
+    Files.createSymbolicLink(folder.resolve("in-old/back"), Path.of("../in"));
+
+    assertThatThrownBy(() -> find("in"))
+        .hasMessageMatching(".*/in/x/again(/back)? is a link to .*, a folder that holds it.*");
+  }
+
+  @Test
+  void namesAFileWhoseNameIsNotUtf8() throws Exception {
+    new ProcessBuilder("sh", "-c", "touch \"$(printf 'in/caf\\351.txt')\"")
+        .directory(folder.toFile())
+        .start()
+        .waitFor();
+
+    assertThat(find("in/*.csv")).containsExactly("in/b.csv");
+    assertThatThrownBy(() -> find("in"))
+        .hasMessageMatching("The name of .*/in/caf.\\.txt is not UTF-8.*");
   }
 
   private List<String> find(String path) throws IOException {

@@ -8,6 +8,7 @@ import io.kubemapreduce.runtime.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A fact in a job's journal, and later in its history. Users store these, so names and fields may
@@ -17,6 +18,7 @@ import java.util.List;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Entry.Started.class, name = "started"),
   @JsonSubTypes.Type(value = Entry.Planned.class, name = "planned"),
+  @JsonSubTypes.Type(value = Entry.ProgramPinned.class, name = "programPinned"),
   @JsonSubTypes.Type(value = Entry.UploadOpened.class, name = "uploadOpened"),
   @JsonSubTypes.Type(value = Entry.AttemptSucceeded.class, name = "attemptSucceeded"),
   @JsonSubTypes.Type(value = Entry.AttemptFailed.class, name = "attemptFailed"),
@@ -36,6 +38,13 @@ public sealed interface Entry {
   /** The input was listed and cut. */
   record Planned(List<Split> splits) implements Entry {}
 
+  /**
+   * These are the only versions of the job's files and jars that may run.
+   *
+   * @param versions by where each file comes from
+   */
+  record ProgramPinned(Map<String, String> versions) implements Entry {}
+
   /** An attempt began an upload, which the job's end must complete or abort. */
   record UploadOpened(Upload upload) implements Entry {}
 
@@ -52,7 +61,8 @@ public sealed interface Entry {
   record Committing() implements Entry {}
 
   /**
-   * The job holds the output folder and found it empty. From here the commit only rolls forward.
+   * The job holds the output folder and found it empty. From here the commit rolls forward, unless
+   * something else has made that impossible.
    */
   record Claimed() implements Entry {}
 

@@ -15,6 +15,8 @@ import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,7 @@ public final class Ledger {
   private final List<TaskRecord> reduces;
   private final List<MapOutput> outputLog = new ArrayList<>();
   private final Set<Upload> uploads = new LinkedHashSet<>();
+  private final Map<String, String> programVersions = new HashMap<>();
   private final Totals totals = new Totals();
   private long inputDigest;
   private boolean isCommitting;
@@ -81,6 +84,8 @@ public final class Ledger {
       of(map).setbacks++;
       reopen(map);
       return List.of(map);
+    } else if (entry instanceof Entry.ProgramPinned pinned) {
+      programVersions.putAll(pinned.versions());
     } else if (entry instanceof Entry.UploadOpened opened) {
       uploads.add(opened.upload());
     } else if (entry instanceof Entry.Committing) {
@@ -110,11 +115,8 @@ public final class Ledger {
     return totals.counters();
   }
 
-  /** Returns the uploads to complete: those of the chosen attempts, unless the job has failed. */
+  /** Returns the uploads of the chosen attempts, of a job that has come to its commit. */
   public List<FinishedUpload> winners() {
-    if (failure != null) {
-      return List.of();
-    }
     return Stream.concat(maps.stream(), reduces.stream())
         .flatMap(task -> requireNonNull(task.chosen).result().files().stream())
         .toList();
@@ -129,8 +131,14 @@ public final class Ledger {
   /** Returns the uploads to abort. */
   public List<Upload> losers() {
     Set<Upload> losers = new LinkedHashSet<>(uploads);
-    winners().forEach(winner -> losers.remove(winner.upload()));
+    if (failure == null) {
+      winners().forEach(winner -> losers.remove(winner.upload()));
+    }
     return List.copyOf(losers);
+  }
+
+  Map<String, String> programVersions() {
+    return Collections.unmodifiableMap(programVersions);
   }
 
   List<Split> splits() {
@@ -216,7 +224,7 @@ public final class Ledger {
     return of(task);
   }
 
-  private static FatalException damaged(String how) {
+  public static FatalException damaged(String how) {
     return new FatalException(
         "The job's journal, in _kmr/ in its output folder, is damaged: " + how + ".");
   }

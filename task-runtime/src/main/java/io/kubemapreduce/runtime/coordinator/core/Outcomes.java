@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.core;
 
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.protocol.TaskResult;
@@ -8,7 +10,9 @@ import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Settles attempts: what each end means for its task, for other tasks and for the job. */
@@ -60,6 +64,20 @@ final class Outcomes {
     record(new Entry.AttemptSucceeded(result, attempt.stayUntil(nowMillis)));
     commitIfDone();
     return true;
+  }
+
+  /** Pins the files that nobody has seen yet, and fails the job if another has changed. */
+  boolean pin(Map<String, String> versions) {
+    MapDifference<String, String> difference = Maps.difference(ledger.programVersions(), versions);
+    Optional<String> changed = difference.entriesDiffering().keySet().stream().findFirst();
+    if (changed.isPresent()) {
+      failJob(
+          "The job's program was changed while it ran: %s is not as it was. Run the job again."
+              .formatted(changed.get()));
+    } else if (!difference.entriesOnlyOnRight().isEmpty()) {
+      record(new Entry.ProgramPinned(new TreeMap<>(difference.entriesOnlyOnRight())));
+    }
+    return changed.isEmpty();
   }
 
   void commitIfDone() {

@@ -1,6 +1,9 @@
 package io.kubemapreduce.runtime.coordinator.core;
 
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.task.AttemptId;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The settings that decisions depend on.
@@ -24,6 +27,9 @@ public record Policy(
    */
   static final int MAX_SETBACKS = 10;
 
+  /** As in a spec. A damaged journal may name any. */
+  private static final int MAX_PARTITIONS = 100_000;
+
   public Policy(int partitions, int maxAttempts, boolean backsUp, int taskTimeoutSeconds) {
     this(partitions, maxAttempts, backsUp, taskTimeoutSeconds, 0);
   }
@@ -38,6 +44,30 @@ public record Policy(
         spec.maxAttemptsOrDefault(),
         !Boolean.FALSE.equals(spec.backupAttempts()),
         spec.taskTimeoutSecondsOrDefault());
+  }
+
+  /**
+   * Returns a policy under which another job's journal can be replayed. That job has as many
+   * partitions as the journal names, if it has come to its commit.
+   */
+  public static Policy impliedBy(List<Entry> journal) {
+    int partitions =
+        journal.stream()
+            .flatMap(Policy::attemptIn)
+            .map(AttemptId::task)
+            .mapToInt(task -> task.isMap() ? 0 : Math.min(task.index() + 1, MAX_PARTITIONS))
+            .max()
+            .orElse(0);
+    return new Policy(partitions, Integer.MAX_VALUE, false, 0);
+  }
+
+  private static Stream<AttemptId> attemptIn(Entry entry) {
+    if (entry instanceof Entry.AttemptSucceeded success) {
+      return Stream.of(success.result().attempt());
+    }
+    return entry instanceof Entry.AttemptFailed failed
+        ? Stream.of(failed.failure().attempt())
+        : Stream.empty();
   }
 
   boolean isMapOnly() {

@@ -10,6 +10,7 @@ import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.protocol.Assignment;
+import io.kubemapreduce.runtime.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.protocol.Heartbeat;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.MapOutputQuery;
@@ -148,6 +149,11 @@ public final class Scheduler {
           attempt.noteHeartbeat(heartbeat.progressMark(), nowMillis);
         });
     return found.isPresent();
+  }
+
+  /** Returns whether the attempt may run the files that its worker has. */
+  public boolean pin(FetchedProgram program) {
+    return live(program.attempt()).isPresent() && outcomes.pin(program.versions());
   }
 
   /** Returns whether the attempt may use the upload, once the journal has been written. */

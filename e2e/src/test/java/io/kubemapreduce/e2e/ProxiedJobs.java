@@ -1,0 +1,86 @@
+package io.kubemapreduce.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.e2e.cluster.Bucket;
+import io.kubemapreduce.e2e.cluster.Command;
+import io.kubemapreduce.e2e.cluster.Testbed;
+import io.kubemapreduce.runtime.local.LocalRun;
+import io.kubemapreduce.runtime.local.LocalSettings;
+import io.kubemapreduce.runtime.output.Batches;
+import io.kubemapreduce.runtime.output.OutputReader;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.StoredFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Runs small jobs in this process, on a bucket of MinIO's that they reach through a faulty proxy.
+ */
+final class ProxiedJobs {
+  static final Function<String, FaultyProxy.Fault> CALM = request -> FaultyProxy.Fault.NONE;
+
+  static final String WORD_COUNT =
+      "java: {class: io.kubemapreduce.examples.WordCount}\nreduce: {partitions: 2}\n";
+
+  final Bucket bucket;
+  final Corpus corpus = new Corpus(7);
+
+  private final Testbed testbed;
+  private final String name;
+  private final LocalSettings settings;
+
+  ProxiedJobs(Testbed testbed, String name, Path directory) throws Exception {
+    this.testbed = testbed;
+    this.name = name;
+    bucket = testbed.bucket(name);
+    bucket.put("in", corpus.next(2_000));
+    settings =
+        new LocalSettings(
+            directory,
+            Map.of(
+                "AWS_ACCESS_KEY_ID", "minioadmin",
+                "AWS_SECRET_ACCESS_KEY", "minioadmin",
+                "TMPDIR", directory.toString()),
+            List.of(Command.ROOT.resolve("cli/target/jobs/kmr-examples.jar")));
+  }
+
+  /** Runs a program, given as YAML, from the object {@code in} to a folder. */
+  Progress run(String program, String output, Function<String, FaultyProxy.Fault> plan)
+      throws Exception {
+    try (FaultyProxy proxy = new FaultyProxy(testbed.s3Endpoint(), plan)) {
+      String spec =
+          """
+          storage: {endpoint: '%1$s'}
+          input: {paths: ['s3://%2$s/in']}
+          output: {path: 's3://%2$s/%3$s'}
+          maxAttempts: 1
+          """
+              .formatted(proxy.endpoint(), name, output);
+      return new LocalRun(new YAMLMapper().readValue(spec + program, JobSpec.class), settings)
+          .run(progress -> {});
+    }
+  }
+
+  /** Returns the files that a later job would take from a path. */
+  List<StoredFile> find(String path) throws IOException {
+    Location location = Location.parse("s3://" + name + "/" + path);
+    Store store =
+        settings.stores(new StorageSpec(testbed.s3Endpoint(), null, null, null)).of(location);
+    return new OutputReader(store, Batches.PARALLEL).find(location, none -> false);
+  }
+
+  void assertHoldsTheCounts(String output) throws Exception {
+    assertThat(bucket.keys(output + "/_SUCCESS")).hasSize(1);
+    assertThat(bucket.outputLines(output).stream().sorted().toList())
+        .isEqualTo(corpus.wordCounts());
+  }
+}

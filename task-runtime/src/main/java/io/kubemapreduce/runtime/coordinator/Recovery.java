@@ -1,0 +1,142 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.crds.pod.JobId;
+import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.coordinator.core.Entry;
+import io.kubemapreduce.runtime.coordinator.core.Ledger;
+import io.kubemapreduce.runtime.coordinator.core.Policy;
+import io.kubemapreduce.runtime.coordinator.core.Scheduler;
+import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
+import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.FatalException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends what other jobs have left in a job's output folder. Such a job may still be alive, so this
+ * takes only steps that its own coordinator would, and takes them through its journal.
+ */
+final class Recovery {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+  private final OutputFolder output;
+
+  Recovery(OutputFolder output) {
+    this.output = output;
+  }
+
+  /** Refuses the folder unless it is empty, once any commit in it has been finished or cleared. */
+  void requireFreeOutput() throws IOException {
+    finishCommit();
+    if (!output.isEmpty()) {
+      finishCommit(); // The files may be those of a commit that began just now.
+      output.requireEmpty();
+    }
+  }
+
+  /**
+   * Deletes the working files of dead local runs, whose room this job may need, and the pages that
+   * came too late for a job that has ended.
+   */
+  void clearLeftovers() throws IOException {
+    try {
+      for (OutputFolder other : output.others()) {
+        clearIfAbandoned(other);
+        Journal journal = new Journal(other);
+        if (journal.hasEnded()) {
+          journal.discard();
+        }
+      }
+    } catch (PermissionDeniedException theyStay) {
+      // They are in nobody's way.
+    }
+  }
+
+  /**
+   * Deletes the journal and the hidden files of a run that has let go of them, unless it was
+   * committing. It writes nothing, so it works on a full disk.
+   */
+  static void clearIfAbandoned(OutputFolder job) throws IOException {
+    if (job.store().isAbandoned(job.workFolder()) && !job.holdsClaim()) {
+      job.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME));
+    }
+  }
+
+  /** Fails the unfinished jobs, none of which can succeed now that this one has. */
+  void endRivals() {
+    try {
+      for (OutputFolder rival : output.others()) {
+        endRival(rival);
+      }
+    } catch (IOException | FatalException e) {
+      LOG.warn("What other jobs left in {} may stay: {}", output.location(), Causes.describe(e));
+    }
+  }
+
+  private void endRival(OutputFolder rival) throws IOException {
+    Journal journal = new Journal(rival);
+    try {
+      if (!journal.readUnlessEnded()) {
+        journal.discard();
+      } else if (!journal.entries().isEmpty() && output.isPublished()) {
+        if (journal.entries().stream().noneMatch(Entry.JobFailed.class::isInstance)) {
+          journal.append(
+              List.of(new Entry.JobFailed(output.alreadyExists(Optional.of(output.job())))));
+        }
+        end(rival, journal);
+      }
+    } catch (Journal.SupersededException stillAlive) {
+      // Its own coordinator will find the output taken.
+    }
+  }
+
+  private void finishCommit() throws IOException {
+    JobId claimant = output.claimant().orElse(output.job());
+    if (claimant.uid().equals(output.job().uid())) {
+      return;
+    }
+    OutputFolder earlier = output.of(claimant);
+    Progress result = resultOf(earlier);
+    if (result.phase() == Phase.FAILED && earlier.holdsClaim()) {
+      throw new FatalException(
+          "The commit of the job %s/%s to %s can be neither finished nor cleared. %s Delete the folder, or choose another output path."
+              .formatted(
+                  claimant.namespace(), claimant.name(), output.location(), result.message()));
+    }
+  }
+
+  private static Progress resultOf(OutputFolder committer) throws IOException {
+    while (true) {
+      Journal journal = new Journal(committer);
+      try {
+        if (!journal.readUnlessEnded()) {
+          return Ending.tidyUp(committer, journal, journal.result());
+        }
+        Progress result = end(committer, journal);
+        LOG.warn(
+            "An earlier job's commit to {} had not ended, and has now been {}",
+            committer.location(),
+            result.phase() == Phase.SUCCEEDED ? "finished" : "given up");
+        return result;
+      } catch (Journal.SupersededException e) {
+        // Someone else has taken the next step, of which a commit has only a few.
+      } catch (FatalException e) {
+        return Progress.of(Phase.FAILED, Causes.describe(e));
+      }
+    }
+  }
+
+  private static Progress end(OutputFolder job, Journal journal) throws IOException {
+    Policy policy = Policy.impliedBy(journal.entries());
+    if (!Ledger.replay(journal.entries(), policy).isClosed()) {
+      throw Ledger.damaged("it ends before the commit");
+    }
+    return new Ending(job, journal, policy)
+        .run(new Scheduler(policy, journal.entries(), 0).progress());
+  }
+}
