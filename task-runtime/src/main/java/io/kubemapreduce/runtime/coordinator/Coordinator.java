@@ -35,6 +35,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
@@ -181,8 +182,8 @@ public final class Coordinator implements JobHost {
   private List<Entry> planJob(OutputFolder output, NodeFiles nodeFiles) throws IOException {
     OutputPlacement.requireOutsideOtherOutputs(output.store(), output.location());
     Entry plan = new Entry.Planned(planSplits(output.location(), nodeFiles));
-    return List.of(
-        plan, new Entry.ProgramPinned(ProgramVersions.of(job.spec(), stores, baseDirectory)));
+    Map<String, String> versions = ProgramVersions.of(job.spec(), stores, baseDirectory);
+    return versions.isEmpty() ? List.of(plan) : List.of(plan, new Entry.ProgramPinned(versions));
   }
 
   private List<Split> planSplits(Location output, NodeFiles nodeFiles) throws IOException {
