@@ -18,6 +18,9 @@ public final class ByteSink extends OutputStream {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   static final int SHORT_BYTES = 2 * Long.BYTES;
 
+  /** Past this, doubling would waste too much of a heap on one large record. */
+  private static final int MAX_DOUBLED_BYTES = 4 << 20;
+
   private byte[] bytes = new byte[64];
   private int length;
 
@@ -87,7 +90,12 @@ public final class ByteSink extends OutputStream {
   /** Makes room for this many more bytes. */
   public void reserve(int count) {
     if (count > bytes.length - length) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
+      grow(Math.addExact(length, count));
     }
+  }
+
+  private void grow(int needed) {
+    int ample = needed <= MAX_DOUBLED_BYTES ? bytes.length * 2 : needed + needed / 8;
+    bytes = Arrays.copyOf(bytes, Math.max(needed, ample));
   }
 }

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.output;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.RecordWriter;
+import io.kubemapreduce.runtime.sort.Bytes;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Counters;
@@ -56,7 +57,12 @@ public final class PartFile {
 
   /** Writes a line as it is, whatever the format. */
   public void writeLine(byte[] bytes, int start, int length) throws IOException {
-    buffer.write(bytes, start, length);
+    if (length > bufferBytes) {
+      flush();
+      pass(bytes, start, length);
+    } else {
+      buffer.write(bytes, start, length);
+    }
     buffer.writeByte('\n');
     endRecord();
   }
@@ -82,8 +88,15 @@ public final class PartFile {
   }
 
   private void flush() throws IOException {
-    compressed.write(buffer.array(), 0, buffer.length());
+    pass(buffer.array(), 0, buffer.length());
     buffer.clear();
+  }
+
+  /** Goes in steps, since a channel copies all that it is given at once to native memory. */
+  private void pass(byte[] bytes, int start, int length) throws IOException {
+    for (int done = 0; done < length; done += Bytes.LARGE_RECORD_BYTES) {
+      compressed.write(bytes, start + done, Math.min(Bytes.LARGE_RECORD_BYTES, length - done));
+    }
   }
 
   /** A writer has only memory to write to, so no failure of its own is the infrastructure's. */

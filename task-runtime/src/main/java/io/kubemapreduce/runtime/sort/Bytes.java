@@ -13,6 +13,9 @@ public final class Bytes {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
+  /** A record past this size is worth some trouble to save a copy of it. */
+  public static final int LARGE_RECORD_BYTES = 1 << 20;
+
   /** How many bytes of a key a {@link #prefix} holds. */
   static final int PREFIX_BYTES = 7;
 

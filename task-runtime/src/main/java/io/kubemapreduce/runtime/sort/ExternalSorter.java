@@ -21,6 +21,10 @@ public final class ExternalSorter implements RecordSink {
   private final SortBuffer buffer;
   private final RecordBatch batch;
   private final long limitBytes;
+
+  /** A larger record is not copied into the buffer, but spilled alone. */
+  private final long maxBufferedBytes;
+
   private final List<Run> spills = new ArrayList<>();
   private long addedRecords;
   private long addedBytes;
@@ -41,6 +45,7 @@ public final class ExternalSorter implements RecordSink {
               : new FoldingBuffer(space.memory(), fold);
     }
     limitBytes = space.memory().limitBytes();
+    maxBufferedBytes = Math.max(Bytes.LARGE_RECORD_BYTES, limitBytes / 8);
     batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16));
   }
 
@@ -54,7 +59,10 @@ public final class ExternalSorter implements RecordSink {
 
   @Override
   public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
-
+    if (keyLength + valueLength > maxBufferedBytes) {
+      spillAlone(bytes, start, keyLength, valueLength);
+      return;
+    }
     ByteSink record = beginRecord();
     record.write(bytes, start, keyLength + valueLength);
     endRecord(record.length() - valueLength);
@@ -71,7 +79,7 @@ public final class ExternalSorter implements RecordSink {
   /** Adds the record that was begun, given the index at which its key ends. */
   public void endRecord(int keyEnd) throws IOException {
     if (batch.end(keyEnd)) {
-      addBatch();
+      addFullBatch();
     }
   }
 
@@ -105,6 +113,40 @@ public final class ExternalSorter implements RecordSink {
       }
       return writer.finish();
     }
+  }
+
+  /** A large record fills a batch, so only the last can be one. */
+  private void addFullBatch() throws IOException {
+    int last = batch.count() - 1;
+    if (batch.keyLength(last) + batch.valueLength(last) <= maxBufferedBytes) {
+      addBatch();
+      return;
+    }
+    batch.dropLast();
+    spillAlone(batch.bytes(), batch.start(last), batch.keyLength(last), batch.valueLength(last));
+    batch.shrink();
+  }
+
+  /** Earlier records are spilled first, so that equal keys keep their order. */
+  private void spillAlone(byte[] bytes, int start, int keyLength, int valueLength)
+      throws IOException {
+    addBatch();
+    if (buffer.neededBytes() > 0) {
+      spills.add(spill(newSpill()));
+    }
+    space.memory().dropFreePages();
+    int home = partitions == 1 ? 0 : partitioner.partition(bytes, start, keyLength, partitions);
+    try (RunWriter writer = newSpill()) {
+      for (int partition = 0; partition < partitions; partition++) {
+        if (partition == home) {
+          writer.add(bytes, start, keyLength, valueLength);
+        }
+        writer.endPartition();
+      }
+      spills.add(writer.finish());
+    }
+    addedRecords++;
+    addedBytes += keyLength + valueLength;
   }
 
   private void addBatch() throws IOException {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.sort;
 
+import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
@@ -8,10 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Merges any number of segments with a bounded number open at once. */
+/** Merges any number of segments with a bounded number open at once, in bounded memory. */
 public final class Merger {
   /** Each open segment takes a file descriptor and a block of memory. */
   static final int FAN_IN = 100;
@@ -19,9 +21,16 @@ public final class Merger {
   private final Scratch scratch;
   private final Counters counters;
   private final int fanIn;
+  private final long budgetBytes;
   private final @Nullable KeyOrder order;
 
-  Merger(Scratch scratch, Counters counters, int fanIn, @Nullable KeyOrder order) {
+  /** A segment, and the memory that its largest record takes if that is more than a usual block. */
+  private record Weighed(Segment segment, long bytes) {}
+
+  /** Takes how much memory large records may have together. Two are merged whatever their size. */
+  Merger(
+      Scratch scratch, Counters counters, int fanIn, long budgetBytes, @Nullable KeyOrder order) {
+    this.budgetBytes = budgetBytes;
     this.order = order;
     this.scratch = scratch;
     this.counters = counters;
@@ -32,6 +41,9 @@ public final class Merger {
   public RecordCursor merge(List<Segment> segments) throws IOException {
     List<Segment> remaining = segments.stream().filter(segment -> segment.length() > 0).toList();
     Set<Path> ownFiles = new HashSet<>();
+    if (remaining.size() > 1 && remaining.stream().mapToLong(Segment::length).sum() > budgetBytes) {
+      remaining = mergeToBudget(remaining, ownFiles);
+    }
     while (remaining.size() > fanIn) {
       remaining = mergeSome(remaining, ownFiles);
     }
@@ -47,15 +59,7 @@ public final class Merger {
     int next = 0;
     while (excess > 0 && next < segments.size() - 1) {
       int count = Math.min(Math.min(fanIn, excess + 1), segments.size() - next);
-      List<Segment> group = segments.subList(next, next + count);
-      Segment merged = mergeToFile(group);
-      for (Segment used : group) {
-        if (ownFiles.remove(used.file())) {
-          Files.delete(used.file());
-        }
-      }
-      ownFiles.add(merged.file());
-      fewer.add(merged);
+      fewer.add(mergeToFile(segments.subList(next, next + count), ownFiles));
       next += count;
       excess -= count - 1;
     }
@@ -63,15 +67,64 @@ public final class Merger {
     return fewer;
   }
 
-  private Segment mergeToFile(List<Segment> group) throws IOException {
+  /** Merges neighbours until their large records can all be held at once. */
+  private List<Segment> mergeToBudget(List<Segment> segments, Set<Path> ownFiles)
+      throws IOException {
+    List<Weighed> remaining = new ArrayList<>();
+    for (Segment segment : segments) {
+      int largest = SegmentCursor.largestBlock(segment);
+      remaining.add(new Weighed(segment, largest > RunWriter.BLOCK_BYTES ? largest : 0));
+    }
+    while (!fit(remaining, 1)) {
+      List<Weighed> fewer = new ArrayList<>();
+      for (int start = 0, end; start < remaining.size(); start = end) {
+        end = groupEnd(remaining, start);
+        List<Weighed> group = remaining.subList(start, end);
+        fewer.add(
+            group.size() == 1
+                ? group.get(0)
+                : new Weighed(
+                    mergeToFile(Lists.transform(group, Weighed::segment), ownFiles),
+                    group.stream().mapToLong(Weighed::bytes).max().orElseThrow()));
+      }
+      remaining = fewer;
+    }
+    return Lists.transform(remaining, Weighed::segment);
+  }
+
+  private int groupEnd(List<Weighed> segments, int start) {
+    int limit = Math.min(segments.size(), start + fanIn);
+    int end = start + 1;
+    while (end < limit && fit(segments.subList(start, end + 1), 2)) {
+      end++;
+    }
+    return end;
+  }
+
+  /** Whether segments are within the budget, or only so few of them have large records. */
+  private boolean fit(List<Weighed> segments, int few) {
+    LongSummaryStatistics large =
+        segments.stream().mapToLong(Weighed::bytes).filter(bytes -> bytes > 0).summaryStatistics();
+    return large.getSum() <= budgetBytes || large.getCount() <= few;
+  }
+
+  /** Deletes those of the group that an earlier pass made. */
+  private Segment mergeToFile(List<Segment> group, Set<Path> ownFiles) throws IOException {
+    Run run;
     try (RecordCursor records = new MergeCursor(group, order);
         RunWriter writer = new RunWriter(scratch.newPath("merge"), 1, counters)) {
       while (records.next()) {
         records.copyTo(writer);
       }
       writer.endPartition();
-      Run run = writer.finish();
-      return new Segment(run.file(), 0, run.bytes());
+      run = writer.finish();
     }
+    for (Segment used : group) {
+      if (ownFiles.remove(used.file())) {
+        Files.delete(used.file());
+      }
+    }
+    ownFiles.add(run.file());
+    return new Segment(run.file(), 0, run.bytes());
   }
 }

@@ -36,13 +36,13 @@ final class RangeIndex {
 
   /** Takes a block of records, with the indexes of its first and last. */
   void addBlock(long offset, byte[] block, int firstRecord, int lastRecord) {
-    if (offset > 0) {
-      byte[] first = keyAt(block, firstRecord);
-      int shared = Arrays.mismatch(lastKey, first);
-      fences.add(shared < 0 ? first : Arrays.copyOf(first, shared + 1));
-      offsets.add(offset);
-    }
-    lastKey = keyAt(block, lastRecord);
+    addBlock(offset, keyAt(block, firstRecord), keyAt(block, lastRecord));
+  }
+
+  /** Takes the key of a block's only record. */
+  void addBlockOfOne(long offset, byte[] bytes, int keyStart, int keyLength) {
+    byte[] key = cut(bytes, keyStart, keyLength);
+    addBlock(offset, key, key);
   }
 
   void writeFences(RecordSink out) throws IOException {
@@ -80,9 +80,21 @@ final class RangeIndex {
     return ByteBuffer.wrap(entry.bytes()).getLong(entry.valueStart());
   }
 
+  private void addBlock(long offset, byte[] first, byte[] last) {
+    if (offset > 0) {
+      int shared = Arrays.mismatch(lastKey, first);
+      fences.add(shared < 0 ? first : Arrays.copyOf(first, shared + 1));
+      offsets.add(offset);
+    }
+    lastKey = last;
+  }
+
   private byte[] keyAt(byte[] block, int index) {
     record.show(block, index);
-    return Arrays.copyOfRange(
-        block, record.keyStart(), record.keyStart() + Math.min(MAX_KEY_BYTES, record.keyLength()));
+    return cut(block, record.keyStart(), record.keyLength());
+  }
+
+  private static byte[] cut(byte[] bytes, int keyStart, int keyLength) {
+    return Arrays.copyOfRange(bytes, keyStart, keyStart + Math.min(MAX_KEY_BYTES, keyLength));
   }
 }

@@ -12,7 +12,7 @@ final class RecordBatch {
   /** So many bytes can be read past any record's start. */
   static final int READABLE_BYTES = 3 * Long.BYTES;
 
-  private final ByteSink sink = new ByteSink();
+  private ByteSink sink = new ByteSink();
   private final int maxBytes;
 
   /** Each record's start and the end of its key, and last the end of them all. */
@@ -64,7 +64,16 @@ final class RecordBatch {
     return marks[2 * record + 2] - marks[2 * record + 1];
   }
 
+  void dropLast() {
+    count--;
+  }
+
   void clear() {
     count = 0;
+  }
+
+  /** Gives up the room of an empty batch, which a large record has left. */
+  void shrink() {
+    sink = new ByteSink();
   }
 }

@@ -88,9 +88,14 @@ public class RecordView {
   /** Stores a record at an index, and returns the index after it. */
   static int store(
       byte[] source, int start, int keyLength, int valueLength, byte[] target, int index) {
-    int keyIndex = writeLength(valueLength, target, writeLength(keyLength, target, index));
+    int keyIndex = storeHeader(keyLength, valueLength, target, index);
     System.arraycopy(source, start, target, keyIndex, keyLength + valueLength);
     return keyIndex + keyLength + valueLength;
+  }
+
+  /** Stores a record's lengths at an index, and returns the index of its key. */
+  static int storeHeader(int keyLength, int valueLength, byte[] target, int index) {
+    return writeLength(valueLength, target, writeLength(keyLength, target, index));
   }
 
   /** Storing a reference costs a collector's write barrier, and the array seldom changes. */

@@ -11,17 +11,19 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link RunFile}: the records of each partition in turn, already in order. */
 final class RunWriter implements RecordSink, Closeable {
-  private static final int BLOCK_BYTES = 64 << 10;
+  /** Only a block of one record is larger. */
+  static final int BLOCK_BYTES = 64 << 10;
 
   private final Path file;
   private final Counters counters;
   private final OutputStream out;
   private final long[] partitionEnds;
-  private byte[] block = new byte[BLOCK_BYTES];
+  private final byte[] block = new byte[BLOCK_BYTES];
   private int blockEnd = RunFile.BLOCK_HEADER_BYTES;
   private int partition;
   private long writtenBytes;
@@ -54,19 +56,20 @@ final class RunWriter implements RecordSink, Closeable {
 
   @Override
   public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
-    int needed = RecordView.MAX_HEADER_BYTES + keyLength + valueLength;
-    if (needed > BLOCK_BYTES - blockEnd) {
-      endBlock();
-      if (needed > block.length - blockEnd) {
-        block = new byte[blockEnd + needed];
-      }
-    }
     if (sampler != null) {
       sampler.see(bytes, start, keyLength, valueLength);
     }
+    records++;
+    int needed = RecordView.MAX_HEADER_BYTES + keyLength + valueLength;
+    if (needed > BLOCK_BYTES - blockEnd) {
+      endBlock();
+      if (needed > BLOCK_BYTES - blockEnd) {
+        writeBlockOfOne(bytes, start, keyLength, valueLength);
+        return;
+      }
+    }
     lastRecord = blockEnd;
     blockEnd = RecordView.store(bytes, start, keyLength, valueLength, block, blockEnd);
-    records++;
   }
 
   void endPartition() throws IOException {
@@ -108,11 +111,34 @@ final class RunWriter implements RecordSink, Closeable {
     if (rangeIndex != null) {
       rangeIndex.addBlock(writtenBytes, block, RunFile.BLOCK_HEADER_BYTES, lastRecord);
     }
-    int checksum = RunFile.checksum(block, RunFile.BLOCK_HEADER_BYTES, length);
+    writeBlock(length, RunFile.checksum(block, RunFile.BLOCK_HEADER_BYTES, length));
+  }
+
+  /** Writes a record that no block has room for from where it is. */
+  private void writeBlockOfOne(byte[] bytes, int start, int keyLength, int valueLength)
+      throws IOException {
+    if (rangeIndex != null) {
+      rangeIndex.addBlockOfOne(writtenBytes, bytes, start, keyLength);
+    }
+    blockEnd = RecordView.storeHeader(keyLength, valueLength, block, blockEnd);
+    int headerLength = blockEnd - RunFile.BLOCK_HEADER_BYTES;
+    int length = keyLength + valueLength;
+    CRC32C checksum = new CRC32C();
+    checksum.update(block, RunFile.BLOCK_HEADER_BYTES, headerLength);
+    checksum.update(bytes, start, length);
+    writeBlock(headerLength + length, (int) checksum.getValue());
+    // A channel copies all that it is given at once to native memory.
+    for (int done = 0; done < length; done += BLOCK_BYTES) {
+      out.write(bytes, start + done, Math.min(BLOCK_BYTES, length - done));
+    }
+  }
+
+  /** Writes as much of a block as the buffer holds. */
+  private void writeBlock(int length, int checksum) throws IOException {
     ByteBuffer.wrap(block).putInt(length).putInt(~length).putInt(checksum);
     out.write(block, 0, blockEnd);
     digest = Bytes.mix(Bytes.mix(digest + partition) + ((long) length << 32) + checksum);
-    writtenBytes += blockEnd;
+    writtenBytes += RunFile.BLOCK_HEADER_BYTES + length;
     blockEnd = RunFile.BLOCK_HEADER_BYTES;
     counters.showLife();
   }

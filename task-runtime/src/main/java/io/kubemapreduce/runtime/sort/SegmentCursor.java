@@ -20,6 +20,19 @@ final class SegmentCursor extends RecordCursor {
     nextBlock = segment.startBytes();
   }
 
+  /** Returns the length of a segment's largest block, which is the memory that reading it takes. */
+  static int largestBlock(Segment segment) throws IOException {
+    int largest = 0;
+    try (SegmentCursor cursor = new SegmentCursor(segment)) {
+      while (cursor.nextBlock < segment.endBytes()) {
+        int length = cursor.readBlockLength();
+        largest = Math.max(largest, length);
+        cursor.nextBlock += RunFile.BLOCK_HEADER_BYTES + length;
+      }
+    }
+    return largest;
+  }
+
   @Override
   public boolean next() throws IOException {
     while (nextRecord == blockEnd) {
@@ -40,13 +53,8 @@ final class SegmentCursor extends RecordCursor {
     if (nextBlock == segment.endBytes()) {
       return false;
     }
-    RunFile.read(channel, segment, nextBlock, header.clear());
-    int length = header.getInt();
+    int length = readBlockLength();
     long bodyStart = nextBlock + RunFile.BLOCK_HEADER_BYTES;
-    if (length <= 0 || header.getInt() != ~length || length > segment.endBytes() - bodyStart) {
-      throw new CorruptRunException(
-          segment, "the block at byte " + nextBlock + " has a wrong length");
-    }
     if (length > block.length) {
       block = new byte[length];
     }
@@ -63,6 +71,18 @@ final class SegmentCursor extends RecordCursor {
       blockEnd = segment.keys().toBytes().map(to -> firstRecordFrom(to, nextRecord)).orElse(length);
     }
     return true;
+  }
+
+  /** Leaves the header at the block's checksum. */
+  private int readBlockLength() throws IOException {
+    RunFile.read(channel, segment, nextBlock, header.clear());
+    int length = header.getInt();
+    long roomBytes = segment.endBytes() - nextBlock - RunFile.BLOCK_HEADER_BYTES;
+    if (length <= 0 || header.getInt() != ~length || length > roomBytes) {
+      throw new CorruptRunException(
+          segment, "the block at byte " + nextBlock + " has a wrong length");
+    }
+    return length;
   }
 
   private int firstRecordFrom(byte[] key, int start) {

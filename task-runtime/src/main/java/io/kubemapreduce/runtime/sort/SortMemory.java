@@ -41,10 +41,15 @@ public final class SortMemory {
   /** Returns a page of the usual size, or a larger one for a record that needs it. */
   byte[] takePage(int minimumBytes) {
     if (minimumBytes > pageBytes) {
-      freePages.clear();
+      dropFreePages();
       return new byte[minimumBytes];
     }
     return freePages.isEmpty() ? new byte[pageBytes] : freePages.pop();
+  }
+
+  /** Leaves the heap to a large record. */
+  void dropFreePages() {
+    freePages.clear();
   }
 
   void returnPage(byte[] page) {

@@ -16,6 +16,6 @@ public record SortSpace(
   }
 
   public Merger merger() {
-    return new Merger(scratch, counters, Merger.FAN_IN, order);
+    return new Merger(scratch, counters, Merger.FAN_IN, memory.limitBytes() / 2, order);
   }
 }

@@ -199,6 +199,28 @@ class ExternalSorterTest {
   }
 
   @Test
+  void aRecordThatIsSpilledAloneKeepsItsPartitionAndItsTurn() throws IOException {
+    String huge = "x".repeat(Bytes.LARGE_RECORD_BYTES);
+    List<Pair> input =
+        List.of(
+            new Pair("a", "1"),
+            new Pair("b", "2"),
+            new Pair("a", huge),
+            new Pair("b", huge),
+            new Pair("a", "3"));
+
+    for (Fold fold : Arrays.asList(null, CONCATENATE)) {
+      Run run = sort(input, 1 << 20, 2, fold);
+
+      for (int partition = 0; partition < 2; partition++) {
+        assertThat(concatenated(Runs.read(run, partition)))
+            .isEqualTo(concatenated(share(input, partition, 2)));
+      }
+    }
+    assertThat(counters.get(Tally.MAP_OUTPUT_RECORDS)).isEqualTo(2L * input.size());
+  }
+
+  @Test
   void theDigestFollowsTheRecordsAndNotTheSpills() throws IOException {
     List<Pair> input = Pair.random(new Random(1), 500);
     long digest = sort(input, AMPLE_BYTES, 3, null).digest();

@@ -31,16 +31,36 @@ class MergerTest {
         segments.add(write(scratch.newPath("run"), Pair.sorted(input.subList(start, end))));
         start = end;
       }
-      Merger merger = new Merger(scratch, new Counters(), 2 + random.nextInt(12), null);
+      Merger merger = new Merger(scratch, new Counters(), 2 + random.nextInt(12), 0, null);
 
       assertThat(Runs.drain(merger.merge(segments))).isEqualTo(Pair.sorted(input));
       assertThat(segments).allSatisfy(segment -> assertThat(segment.file()).exists());
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"1000000, 0", "450000, 16", "0, 48"})
+  void largeRecordsAreMergedFewAtATime(long budgetBytes, long rewritten, @TempDir Path folder)
+      throws IOException {
+    List<Pair> input = new ArrayList<>();
+    List<Segment> segments = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      List<Pair> run =
+          List.of(new Pair("a", "" + i), new Pair("b" + i % 3, i + "x".repeat(99_999)));
+      input.addAll(run);
+      segments.add(write(folder.resolve("run" + i), run));
+    }
+    Counters counters = new Counters();
+    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 100, budgetBytes, null);
+
+    assertThat(Runs.drain(merger.merge(segments))).isEqualTo(Pair.sorted(input));
+    assertThat(counters.get(Tally.SPILLED_RECORDS)).isEqualTo(rewritten);
+  }
+
   @Test
   void emptyRunsGiveNothing(@TempDir Path folder) throws IOException {
-    Merger merger = new Merger(new Scratch(folder, "merger"), new Counters(), Merger.FAN_IN, null);
+    Merger merger =
+        new Merger(new Scratch(folder, "merger"), new Counters(), Merger.FAN_IN, 0, null);
     Segment empty = write(folder.resolve("run"), List.of());
 
     assertThat(Runs.drain(merger.merge(List.of()))).isEmpty();
@@ -52,7 +72,7 @@ class MergerTest {
   void rewritesNoMoreRunsThanItMust(int runs, long rewritten, @TempDir Path folder)
       throws IOException {
     Counters counters = new Counters();
-    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 4, null);
+    Merger merger = new Merger(new Scratch(folder, "merger"), counters, 4, 0, null);
     Segment oneRecord = write(folder.resolve("run"), List.of(new Pair("key", "value")));
 
     assertThat(Runs.drain(merger.merge(Collections.nCopies(runs, oneRecord)))).hasSize(runs);
