@@ -28,8 +28,9 @@ final class MemoryContext implements TaskContext {
 
   @Override
   public Counter counter(String group, String name) {
-    counters.putIfAbsent(group + "." + name, 0L);
-    return amount -> counters.merge(group + "." + name, amount, Long::sum);
+    String key = CounterNames.key(group, name);
+    counters.putIfAbsent(key, 0L);
+    return amount -> counters.merge(key, amount, Math::addExact);
   }
 
   @Override
@@ -58,7 +59,7 @@ final class MemoryContext implements TaskContext {
   }
 
   Map<String, Long> counters() {
-    return counters;
+    return CounterNames.display(counters);
   }
 
   Map<String, List<Map.Entry<Object, Object>>> namedOutputs() {

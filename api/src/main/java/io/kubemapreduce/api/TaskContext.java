@@ -23,7 +23,8 @@ public interface TaskContext {
 
   /**
    * Returns the counter that the job's status shows as {@code group.name}. Only the attempt whose
-   * output is kept counts, however often the task ran.
+   * output is kept counts, however often the task ran. Where two counters would look the same, the
+   * dots in their groups get a backslash.
    */
   Counter counter(String group, String name);
 
@@ -36,7 +37,7 @@ public interface TaskContext {
    */
   Output output(String folder);
 
-  /** Returns where one of {@code spec.files} is. */
+  /** Returns where this task's own copy of one of {@code spec.files} is, until the task ends. */
   Path file(String name);
 
   /**

@@ -1,7 +1,12 @@
 package io.kubemapreduce.runtime.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
+import com.google.common.math.LongMath;
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Counter;
+import io.kubemapreduce.api.CounterNames;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,6 +27,9 @@ public final class Counters {
 
   private static final int MAX_NAME_LENGTH = 128;
   private static final int MAX_STATUS_LENGTH = 200;
+
+  /** More than {@link HeavyKeys} keeps. */
+  private static final int DECODED_KEY_BYTES = 1024;
 
   private final AtomicLongArray tallies = new AtomicLongArray(Tally.values().length);
   private final Map<String, AtomicLong> users = new ConcurrentHashMap<>();
@@ -58,13 +66,24 @@ public final class Counters {
     }
   }
 
+  /** Does the same for a key that is text. */
+  public void endGroup(ByteSink key) {
+    endGroup(() -> new String(key.array(), 0, Math.min(key.length(), DECODED_KEY_BYTES), UTF_8));
+  }
+
   public List<HeavyKeys.Key> heavyKeys() {
     return heavyKeys.list();
   }
 
   /** Returns a counter of the user's, which any thread may add to. */
   public Counter user(String group, String name) {
-    return users.computeIfAbsent(group + "." + name, this::newUserCounter)::addAndGet;
+    String key = CounterNames.key(group, name);
+    AtomicLong sum = users.computeIfAbsent(key, this::newUserCounter);
+    return amount -> {
+      if (overflows(sum.getAndAdd(amount), amount)) {
+        throw new FatalException(tooLarge(key));
+      }
+    };
   }
 
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
@@ -78,6 +97,10 @@ public final class Counters {
     showLife();
   }
 
+  public void clearStatus() {
+    status = null;
+  }
+
   public @Nullable String status() {
     return status;
   }
@@ -87,7 +110,7 @@ public final class Counters {
     return snapshot().values().stream().reduce(signsOfLife.get(), (mark, n) -> 31 * mark + n);
   }
 
-  /** Returns the user's counters, and the tallies that are not zero. */
+  /** Returns the user's counters by {@link CounterNames#key}, and the tallies that are not zero. */
   public Map<String, Long> snapshot() {
     Map<String, Long> values = new TreeMap<>();
     for (Tally tally : Tally.values()) {
@@ -104,23 +127,33 @@ public final class Counters {
     return name.contains(".");
   }
 
-  /** Says why the counter of this name is one too many. */
-  public static String tooMany(String name) {
+  /** Says why the counter with this key is one too many. */
+  public static String tooMany(String key) {
     return "A job may have "
         + MAX_USER_COUNTERS
         + " counters of its own, and "
-        + name
+        + CounterNames.plain(key)
         + " is one more.";
   }
 
-  private AtomicLong newUserCounter(String name) {
+  public static boolean overflows(long sum, long amount) {
+    return LongMath.saturatedAdd(sum, amount) != sum + amount;
+  }
+
+  /** Says that the counter with this key has overflowed. */
+  public static String tooLarge(String key) {
+    return "The counter " + CounterNames.plain(key) + " does not fit in 64 bits.";
+  }
+
+  private AtomicLong newUserCounter(String key) {
+    String name = CounterNames.plain(key);
     if (name.length() > MAX_NAME_LENGTH) {
       throw new FatalException(
           "The counter %s... has a group and name of more than %d characters."
               .formatted(name.substring(0, MAX_NAME_LENGTH), MAX_NAME_LENGTH));
     }
     if (users.size() >= MAX_USER_COUNTERS) {
-      throw new FatalException(tooMany(name));
+      throw new FatalException(tooMany(key));
     }
     return new AtomicLong();
   }

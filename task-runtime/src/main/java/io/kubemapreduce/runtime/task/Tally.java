@@ -7,6 +7,8 @@ public enum Tally {
   INPUT_BYTES_ZONE_LOCAL,
   INPUT_BYTES_CROSS_ZONE,
   INPUT_BYTES_S3,
+  /** How often a script's mapper was started for one file. */
+  MAPPER_PROCESSES,
   MAP_INPUT_RECORDS,
   MAP_OUTPUT_RECORDS,
   MAP_OUTPUT_BYTES,

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.api.CounterNames;
 import io.kubemapreduce.crds.job.LocalityCounts;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.runtime.protocol.TaskResult;
@@ -67,7 +68,7 @@ final class Totals {
   }
 
   Map<String, Long> counters() {
-    return new TreeMap<>(counters);
+    return CounterNames.display(counters);
   }
 
   /** Returns a user's counter that would take the job past its limit if this result were chosen. */
@@ -80,6 +81,19 @@ final class Totals {
         .distinct()
         .skip(Counters.MAX_USER_COUNTERS)
         .findFirst();
+  }
+
+  /** Returns a counter whose sum would overflow if this result took the place of an earlier one. */
+  Optional<String> counterPastRange(TaskResult result, Entry.@Nullable AttemptSucceeded earlier) {
+    Map<String, Long> replaced = earlier == null ? Map.of() : earlier.result().counters();
+    for (Map.Entry<String, Long> counter : result.counters().entrySet()) {
+      String key = counter.getKey();
+      long others = counters.getOrDefault(key, 0L) - replaced.getOrDefault(key, 0L);
+      if (Counters.overflows(others, counter.getValue())) {
+        return Optional.of(key);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Returns the nodes that have held map output, with how much of it is still of use. */
