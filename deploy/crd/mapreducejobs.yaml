@@ -573,9 +573,9 @@ spec:
                     minimum: 1.0
                     type: integer
                   mapper:
-                    description: A command that runs once for each split, under bash
-                      -o pipefail. It reads lines, and prints lines whose key ends
-                      at the first tab.
+                    description: A command that runs once for each file of a split,
+                      under bash -o pipefail. It reads lines, and prints lines whose
+                      key ends at the first tab.
                     maxLength: 32768
                     minLength: 1
                     type: string
@@ -600,8 +600,9 @@ spec:
                     type: integer
                   perFile:
                     description: Whether the mapper runs once for each file of a split,
-                      with the file's location in KMR_INPUT_FILE. The default is true
-                      if the mapper or a script in files mentions that variable.
+                      with the file's location in KMR_INPUT_FILE. The default is true.
+                      With false it runs once for the whole split, which is faster
+                      for many small files.
                     type: boolean
                   reducer:
                     description: A command that runs once for each partition and reads

@@ -8,6 +8,7 @@ import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -19,11 +20,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Jobs whose data is several times their heap. */
+/** Jobs whose data is several times their heap, or whose records are a good part of it. */
 class BoundedMemoryIT {
   private static final int LINES = 1_500_000;
   private static final List<String> SMALL_HEAP = List.of("-Xmx40m", "-XX:+UseSerialGC");
+  private static final List<String> USUAL_HEAP = List.of("-Xmx512m", "-XX:+UseSerialGC");
+  private static final int LONG_LINES = 3;
+  private static final int LONG_LINE_BYTES = 60_000_000;
 
   @TempDir private static Path directory;
 
@@ -34,6 +40,44 @@ class BoundedMemoryIT {
         out.write(line(i * 7_919 % LINES) + "\n");
       }
     }
+  }
+
+  @BeforeAll
+  static void writeLongLines() throws IOException {
+    try (Writer out = Files.newBufferedWriter(directory.resolve("long.txt"))) {
+      for (int i = 0; i < LONG_LINES; i++) {
+        out.write(longLine(i * 2 % LONG_LINES) + "\n");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "script | streaming: {mapper: cat, combiner: cat, reducer: cat}",
+        "java | java: {class: io.kubemapreduce.cli.BoundedMemoryIT$Distinct, jars: [jobs.jar]}"
+      })
+  void linesJustUnderTheRecordLimitPass(String output, String program) throws Exception {
+    run(USUAL_HEAP, "long.txt", output, program + ", map: {parallelism: 1}").assertSucceeded();
+
+    try (BufferedReader lines =
+        Files.newBufferedReader(directory.resolve(output + "/part-r-00000"))) {
+      for (int i = 0; i < LONG_LINES; i++) {
+        assertThat(longLine(i).equals(lines.readLine())).as("line %d is whole", i).isTrue();
+      }
+      assertThat(lines.read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void anEndlessLineIsRefusedAsThat() throws Exception {
+    Outcome outcome =
+        run(SMALL_HEAP, "in.txt", "endless", "streaming: {mapper: cat /dev/zero}, maxAttempts: 1");
+
+    assertThat(outcome.stderr())
+        .contains("the mapper printed a line longer than")
+        .doesNotContain("out of memory");
   }
 
   @Test
@@ -71,11 +115,30 @@ class BoundedMemoryIT {
     }
   }
 
+  static final class Distinct implements Job {
+    @Override
+    public Pipeline<Text, Long> define(TaskContext context) {
+      return Input.lines()
+          .<Text, Long>map(Codecs.TEXT, Codecs.LONG, (offset, line, out) -> out.emit(line, 1L))
+          .combine(Long::sum)
+          .reduce((line, counts, out) -> out.write(line));
+    }
+  }
+
+  private static String longLine(int number) {
+    return "x".repeat(LONG_LINE_BYTES) + number;
+  }
+
   private static String line(long number) {
     return (100_000_000 + number) + "x".repeat(90);
   }
 
   private static void run(String output, String program) throws Exception {
+    run(SMALL_HEAP, "in.txt", output, program).assertSucceeded();
+  }
+
+  private static Outcome run(List<String> heap, String input, String output, String program)
+      throws Exception {
     ToolProvider.findFirst("jar")
         .orElseThrow()
         .run(
@@ -91,9 +154,9 @@ class BoundedMemoryIT {
 """
 apiVersion: kubemapreduce.io/v1alpha1
 kind: MapReduceJob
-spec: {input: {paths: [in.txt]}, output: {path: %s}, %s}
+spec: {input: {paths: [%s]}, output: {path: %s}, %s}
 """
-            .formatted(output, program));
-    KmrProcess.start(directory, SMALL_HEAP, "run", "job.yaml").outcome().assertSucceeded();
+            .formatted(input, output, program));
+    return KmrProcess.start(directory, heap, "run", "job.yaml").outcome();
   }
 }

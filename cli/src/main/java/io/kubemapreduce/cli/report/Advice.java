@@ -14,6 +14,8 @@ final class Advice {
   private static final int MANY_MAPS = 20;
   private static final long SHORT_MAP_MILLIS = 1_000;
   private static final long SMALL_SPLIT_BYTES = 16 << 20;
+  private static final long MANY_PROCESSES = 100;
+  private static final long SMALL_FILE_BYTES = 1 << 20;
   private static final long MANY_RECORDS = 100_000;
   private static final int MANY_VALUES_A_KEY = 10;
 
@@ -27,7 +29,12 @@ final class Advice {
 
   static List<String> on(History history, List<Attempt> attempts, List<TaskResult> reduces) {
     Advice advice = new Advice(history, attempts);
-    return Stream.of(advice.smallSplits(), Skew.among(reduces), advice.combiner(), advice.spills())
+    return Stream.of(
+            advice.smallSplits(),
+            advice.smallFiles(),
+            Skew.among(reduces),
+            advice.combiner(),
+            advice.spills())
         .flatMap(Optional::stream)
         .toList();
   }
@@ -49,6 +56,18 @@ final class Advice {
         : Optional.of(
             "The splits are small: a typical map read %s in %s, so starting tasks was much of the work. Raise input.splitSize."
                 .formatted(Figures.bytes(meanBytes), Figures.time(median)));
+  }
+
+  private Optional<String> smallFiles() {
+    long processes = count(Tally.MAPPER_PROCESSES);
+    long spared = processes - history.result().maps().succeeded();
+    long meanBytes = count(Tally.BYTES_READ) / Math.max(1, processes);
+    return spared < MANY_PROCESSES || meanBytes >= SMALL_FILE_BYTES
+        ? Optional.empty()
+        : Optional.of(
+            ("The files are small: the mapper was started %s times, for %s each. If it need not know its file, set"
+                    + " streaming.perFile: false, which starts it once for each split.")
+                .formatted(Figures.count(processes), Figures.bytes(meanBytes)));
   }
 
   private Optional<String> combiner() {

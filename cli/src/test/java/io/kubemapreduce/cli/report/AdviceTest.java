@@ -32,6 +32,17 @@ class AdviceTest {
   }
 
   @Test
+  void oneMapperForASplitIsProposedOnlyForManySmallFiles() throws IOException {
+    job.map("a", 0, 30_000, Distance.NODE).counter(Tally.MAPPER_PROCESSES, 1_000);
+
+    assertThat(job.counter(Tally.BYTES_READ, 200_000).html("j"))
+        .contains("started 1,000 times, for 200 B each", "streaming.perFile: false");
+    assertThat(job.counter(Tally.BYTES_READ, 2L << 30).html("j")).doesNotContain("perFile");
+    assertThat(job.counter(Tally.BYTES_READ, 200).counter(Tally.MAPPER_PROCESSES, 5).html("j"))
+        .doesNotContain("perFile");
+  }
+
+  @Test
   void aSkewedKeyIsNamed() throws IOException {
     assertThat(job.reduce("a", 0, 10, "rare").reduce("a", 0, 50_000, "the").html("j"))
         .contains("Partition 1 is skewed", "&quot;the&quot; (50000)");

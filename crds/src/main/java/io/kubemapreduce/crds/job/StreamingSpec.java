@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
     message = Rules.HADOOP_OPTIONS)
 public record StreamingSpec(
     @JsonPropertyDescription(
-            "A command that runs once for each split, under bash -o pipefail. It reads"
+            "A command that runs once for each file of a split, under bash -o pipefail. It reads"
                 + " lines, and prints lines whose key ends at the first tab.")
         @Required
         @Size(min = 1, max = 32_768)
@@ -66,7 +66,7 @@ public record StreamingSpec(
         @Size(max = 16)
         @Nullable List<SortField> sort,
     @JsonPropertyDescription(
-            "Whether the mapper runs once for each file of a split, with the file's location in KMR_INPUT_FILE. The default is true if the mapper or a script in files mentions that variable.")
+            "Whether the mapper runs once for each file of a split, with the file's location in KMR_INPUT_FILE. The default is true. With false it runs once for the whole split, which is faster for many small files.")
         @Nullable Boolean perFile,
     @JsonPropertyDescription(
             "Whether the first field of each output line names the folder of the output that the rest goes to. The default is false.")
@@ -85,6 +85,10 @@ public record StreamingSpec(
 
   public int partitionFieldsOrDefault() {
     return requireNonNullElse(partitionFields, keyFieldsOrDefault());
+  }
+
+  public boolean perFileOrDefault() {
+    return requireNonNullElse(perFile, true);
   }
 
   public List<SortField> sortOrDefault() {

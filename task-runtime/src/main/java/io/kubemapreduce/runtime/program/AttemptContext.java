@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What a program has for one attempt.
  *
  * @param maps how many map tasks the job has
- * @param files the directory that holds {@code spec.files}, shared with other attempts
+ * @param files the originals of {@code spec.files}, of which user code gets a {@link Workspace}
  */
 public record AttemptContext(
     AttemptId attempt,

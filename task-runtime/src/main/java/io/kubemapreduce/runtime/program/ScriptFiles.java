@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The scripts among a job's files. */
-public final class ScriptFiles {
+final class ScriptFiles {
   private static final Pattern NAME =
       Pattern.compile("(?i).*\\.(sh|bash|awk|sed|py|pl|rb|php|js|lua|r)");
   private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
@@ -19,7 +19,7 @@ public final class ScriptFiles {
   private ScriptFiles() {}
 
   /** Returns a file's text, with a character for each byte, if it is a script. */
-  public static Optional<String> read(Path file) throws IOException {
+  private static Optional<String> read(Path file) throws IOException {
     if (Files.size(file) > MAX_BYTES) {
       return Optional.empty();
     }

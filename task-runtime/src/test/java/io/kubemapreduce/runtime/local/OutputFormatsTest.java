@@ -62,6 +62,12 @@ class OutputFormatsTest {
   }
 
   @Test
+  void aScriptsCrlfIsNoPartOfItsLastField() throws Exception {
+    assertThat(jobs.output(script("printf 'a\\tb\\r\\n'") + "output: {format: csv}"))
+        .isEqualTo("a,b\n");
+  }
+
+  @Test
   void aSpreadsheetGetsNoFormulas() throws Exception {
     jobs.write("in/a", "=1+1\t-5\t@x\t-a,b\n");
 

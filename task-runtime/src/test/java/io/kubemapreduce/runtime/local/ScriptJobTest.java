@@ -2,11 +2,12 @@ package io.kubemapreduce.runtime.local;
 
 import static io.kubemapreduce.runtime.local.JobRunner.quote;
 import static io.kubemapreduce.runtime.local.JobRunner.script;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.sync.Progress;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,21 +40,30 @@ class ScriptJobTest {
   }
 
   @Test
-  void perFileRunsTheMapperForEachPackedFile() throws Exception {
+  void theMapperRunsForEachPackedFileUnlessTheJobSaysOtherwise() throws Exception {
+    jobs.write("in/b", "z\n");
+    jobs.write("in/empty", "");
+
+    assertThat(jobs.run(script("wc -l")).counters()).containsEntry("MAPPER_PROCESSES", 3L);
+    assertThat(jobs.parts().values()).containsExactly("0\n1\n2\n");
+    jobs.deleteOutput();
+    assertThat(jobs.output(script("wc -l", "perFile: false"))).isEqualTo("3\n");
+  }
+
+  @Test
+  void aFailureNamesItsFile() throws Exception {
     jobs.write("in/b", "z\n");
 
-    assertThat(jobs.output(script("wc -l"))).isEqualTo("3\n");
-    jobs.deleteOutput();
-    assertThat(jobs.output(script("wc -l", "perFile: true"))).isEqualTo("1\n2\n");
+    assertThat(jobs.failure(script("grep x"))).contains("the mapper of in/b exited with status 1");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"KMR_INPUT_FILE", "mapreduce_map_input_file"})
-  void aScriptThatAsksForItsFileIsToldIt(String variable) throws Exception {
+  void aMappersLibraryIsToldTheFile(String variable) throws Exception {
     jobs.write("in/b", "z\n");
-    jobs.write("tag.sh", "#!/bin/sh\nsed \"s/^/${" + variable + "##*/} /\"\n");
+    jobs.write("lib/tag.sh", "sed \"s/^/${" + variable + "##*/} /\"\n");
 
-    assertThat(jobs.output(script("tag.sh") + "files: [{name: tag.sh, from: tag.sh}]"))
+    assertThat(jobs.output(script(". " + directory.resolve("lib/tag.sh"))))
         .isEqualTo("a x\na y\nb z\n");
   }
 
@@ -117,21 +127,42 @@ class ScriptJobTest {
     assertThat(jobs.output(script(allowed + " | cat"))).isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"cat", "exit 3", "yes | head -100000; wait"})
-  void noChildOutlivesItsTask(String rest) throws Exception {
-    // With the aggregate, the last command is still running when its output fails the task.
-    Path pid = directory.resolve("pid");
-    jobs.run(
-        script(
-            "(setsid sleep 600 & echo $! > " + pid + "); sleep 600 & " + rest,
-            rest.equals("cat") ? "" : "aggregate: sum"));
+  @Test
+  void theLocaleIsCUnlessAParameterSetsIt() throws Exception {
+    jobs.write("in/a", utf8("École élan\n"));
+    String words = script("grep -oE '\\w+'") + MAP_ONLY;
 
-    Path status = Path.of("/proc", Files.readString(pid).strip(), "stat");
-    for (int i = 0; i < 200 && isRunning(status); i++) {
-      Thread.sleep(50);
+    assertThat(jobs.output(words)).isEqualTo("cole\nlan\n");
+    jobs.deleteOutput();
+    assertThat(jobs.output(words + "parameters: {LC_ALL: C.UTF-8}"))
+        .isEqualTo(utf8("École\nélan\n"));
+  }
+
+  @Test
+  void pythonReadsUtf8AndKeepsStrayBytes() throws Exception {
+    jobs.write("in/a", utf8("élan") + "\u00ff\rx\n");
+
+    assertThat(jobs.output(script("python3 -c 'print(input().upper())'")))
+        .isEqualTo(utf8("ÉLAN") + "\u00ff\rX\n");
+  }
+
+  @Test
+  void longLinesComeThroughWhole() throws Exception {
+    String first = "a\u0001\t" + "x".repeat(3 << 20) + "\n";
+    String second = "b".repeat(100_000) + "1\n";
+    String third = "b".repeat(100_000) + "2\n";
+    jobs.write("in/a", third + first + "c\n" + second + second);
+
+    for (String stages :
+        List.of(
+            script("cat", "reducer: cat"),
+            script("cat", "sort: [{field: 1}]")
+                + "reduce: {partitions: 3, partitioner: totalOrder}")) {
+      assertThat(jobs.run(stages).counters()).containsEntry("REDUCE_INPUT_GROUPS", 4L);
+      String output = String.join("", jobs.parts().values());
+      assertThat(output.equals(first + second + second + third + "c\n")).as(stages).isTrue();
+      jobs.deleteOutput();
     }
-    assertThat(isRunning(status)).isFalse();
   }
 
   @Test
@@ -140,12 +171,7 @@ class ScriptJobTest {
         .isEqualTo("hello map-00000\n");
   }
 
-  /** An orphan stays a zombie where nothing reaps it, and ProcessHandle counts that as alive. */
-  private static boolean isRunning(Path status) {
-    try {
-      return !Files.readString(status).contains(") Z ");
-    } catch (IOException gone) {
-      return false;
-    }
+  private static String utf8(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 }

@@ -6,17 +6,18 @@ import io.kubemapreduce.runtime.input.SplitReader;
 import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.program.Workspaces;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** A job's class. Each attempt gets an instance of its own. */
 public final class JavaProgram implements Program {
   private final JobClassLoader loader;
   private final Constructor<? extends Job> constructor;
+  private final Workspaces workspaces = new Workspaces();
 
   public JavaProgram(String className, JobClassLoader loader) {
     this.loader = loader;
@@ -26,34 +27,33 @@ public final class JavaProgram implements Program {
   @Override
   public Run map(AttemptContext context, SplitReader input) throws IOException {
     UserCode code = new UserCode(loader, input::place);
-    return code.call(
-        () -> new JavaMapper<>(define(context, input::file, code), context, code).sort(input));
+    try (JavaTaskContext task = new JavaTaskContext(context, input::file, code, workspaces)) {
+      return code.call(() -> new JavaMapper<>(define(task), context, code).sort(input));
+    }
   }
 
   @Override
   public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
     PartFile output = context.output().main();
     UserCode code = new UserCode(loader, input::place);
-    code.run(
-        () ->
-            new JavaMapper<>(define(context, input::file, code), context, code)
-                .write(input, output));
+    try (JavaTaskContext task = new JavaTaskContext(context, input::file, code, workspaces)) {
+      code.run(() -> new JavaMapper<>(define(task), context, code).write(input, output));
+    }
   }
 
   @Override
   public void reduce(AttemptContext context, RecordCursor records) throws IOException {
     PartFile output = context.output().main();
     UserCode code = new UserCode(loader, Optional::empty);
-    code.run(
-        () ->
-            new JavaReducer<>(
-                    define(context, Optional::empty, code), records, context.counters(), code)
-                .reduceInto(output));
+    try (JavaTaskContext task = new JavaTaskContext(context, Optional::empty, code, workspaces)) {
+      code.run(
+          () ->
+              new JavaReducer<>(define(task), records, context.counters(), code)
+                  .reduceInto(output));
+    }
   }
 
-  private Pipeline<?, ?> define(
-      AttemptContext context, Supplier<Optional<String>> inputFile, UserCode code)
-      throws Exception {
-    return constructor.newInstance().define(new JavaTaskContext(context, inputFile, code));
+  private Pipeline<?, ?> define(JavaTaskContext task) throws Exception {
+    return constructor.newInstance().define(task);
   }
 }

@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.program.java;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
@@ -9,6 +7,7 @@ import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Output;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.Reducer;
+import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.output.PartFile;
 import io.kubemapreduce.runtime.sort.KeyGrouper;
 import io.kubemapreduce.runtime.sort.RecordCursor;
@@ -17,12 +16,12 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Groups sorted records by key, and runs a pipeline's reducer on each group. */
 final class JavaReducer<K, V> {
   private static final int MAX_QUOTED_KEY_LENGTH = 100;
+  private static final int DECODED_KEY_BYTES = 1024;
 
   private final Pipeline<K, V> pipeline;
   private final RecordCursor records;
@@ -78,16 +77,15 @@ final class JavaReducer<K, V> {
       while (isInGroup) {
         advance();
       }
-      counters.endGroup(() -> String.valueOf(key));
+      counters.endGroup(() -> startOf(key));
     }
     reducer.cleanup(out);
   }
 
   /** Text with no value is stored just as it is written, so it need not be decoded. */
   private void copyKeys(PartFile output) {
-    Supplier<String> key = () -> new String(groupKey.array(), 0, groupKey.length(), UTF_8);
     try {
-      for (advance(); hasRecord; counters.endGroup(key)) {
+      for (advance(); hasRecord; counters.endGroup(groupKey)) {
         groupKey.clear();
         groupKey.write(records.bytes(), records.keyStart(), records.keyLength());
 
@@ -118,6 +116,12 @@ final class JavaReducer<K, V> {
             && (groupsByPrefix
                 ? records.keyStartsWith(groupKey.array(), groupKey.length())
                 : records.hasKey(groupKey.array(), 0, groupKey.length()));
+  }
+
+  /** Returns more of a key than any message quotes, without decoding all of a large text. */
+  private static String startOf(Object key) {
+    return String.valueOf(
+        key instanceof Text text ? text.slice(0, Math.min(text.length(), DECODED_KEY_BYTES)) : key);
   }
 
   /** The values of one key. Misuse throws, since it would otherwise give a wrong answer quietly. */
@@ -161,7 +165,7 @@ final class JavaReducer<K, V> {
     }
 
     String describe() {
-      return "the key " + Ascii.truncate(String.valueOf(key), MAX_QUOTED_KEY_LENGTH, "...");
+      return "the key " + Ascii.truncate(startOf(key), MAX_QUOTED_KEY_LENGTH, "...");
     }
   }
 }

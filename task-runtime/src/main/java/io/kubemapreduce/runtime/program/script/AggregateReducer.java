@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.program.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.runtime.sort.RecordCursor;
@@ -40,7 +38,7 @@ final class AggregateReducer {
       BigDecimal answer = aggregator.countsDistinct() ? countDistinct() : fold();
       line.clear();
       codec.decode(key.array(), 0, key.length(), line);
-      counters.endGroup(() -> new String(line.array(), 0, line.length(), UTF_8));
+      counters.endGroup(line);
       output.accept(line, answer);
     }
   }

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
 import com.google.common.collect.EvictingQueue;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.task.Counters;
+import io.kubemapreduce.runtime.task.ProgramException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
 import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,8 +21,8 @@ import java.util.regex.Pattern;
  * on to ours, and its last lines are kept to explain a failure.
  */
 final class ErrorLog {
-  private static final Pattern COUNTER =
-      Pattern.compile("reporter:counter:([^,]+),([^,]+),\\s*([-+]?\\d{1,18})");
+  private static final String COUNTER = "reporter:counter:";
+  private static final Pattern INCREMENT = Pattern.compile("([^,]+),([^,]+),\\s*([-+]?\\d+)");
   private static final String STATUS = "reporter:status:";
   private static final int KEPT_LINES = 5;
   private static final int KEPT_CHARACTERS = 200;
@@ -34,7 +37,7 @@ final class ErrorLog {
     this.counters = counters;
   }
 
-  boolean drain(InputStream stderr) throws IOException {
+  void drain(InputStream stderr) throws IOException {
     byte[] chunk = new byte[MAX_LINE_BYTES];
     ByteSink line = new ByteSink();
     for (int count; (count = stderr.read(chunk)) >= 0; ) {
@@ -47,7 +50,6 @@ final class ErrorLog {
       }
     }
     accept(line);
-    return true;
   }
 
   String lastLines() {
@@ -56,11 +58,8 @@ final class ErrorLog {
 
   private void accept(ByteSink line) {
     String text = new String(line.array(), 0, line.length(), UTF_8).strip();
-    Matcher counter = COUNTER.matcher(text);
-    if (counter.matches()) {
-      counters
-          .user(counter.group(1).strip(), counter.group(2).strip())
-          .add(Long.parseLong(counter.group(3)));
+    if (text.startsWith(COUNTER)) {
+      count(text, Utf8.isWellFormed(line.array(), 0, line.length()));
     } else if (text.startsWith(STATUS)) {
       counters.setStatus(text.substring(STATUS.length()).strip());
     } else {
@@ -68,6 +67,18 @@ final class ErrorLog {
       keep(text);
     }
     line.clear();
+  }
+
+  /** Names that are not UTF-8 could differ in bytes that decoding has lost. */
+  private void count(String text, boolean isUtf8) {
+    Matcher increment = INCREMENT.matcher(text.substring(COUNTER.length()));
+    BigInteger amount = isUtf8 && increment.matches() ? new BigInteger(increment.group(3)) : null;
+    if (amount == null || amount.bitLength() >= Long.SIZE) {
+      throw new ProgramException(
+          "it printed \"%s\", but a counter needs %sGROUP,NAME,AMOUNT in UTF-8, with a whole number of 64 bits as the amount"
+              .formatted(Ascii.truncate(text, KEPT_CHARACTERS, "..."), COUNTER));
+    }
+    counters.user(increment.group(1).strip(), increment.group(2).strip()).add(amount.longValue());
   }
 
   private void keep(String text) {

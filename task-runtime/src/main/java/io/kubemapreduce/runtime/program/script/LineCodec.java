@@ -35,20 +35,15 @@ final class LineCodec implements KeyPartitioner, KeyGrouper {
     }
     int lineStart = out.length();
     out.write(line, start, length);
-    byte[] bytes = out.array();
-    int fields = 0;
-    // The source is searched, since bytes that were just stored are slow to load.
-    int shift = lineStart - start;
-    int end = start + length;
-    for (int i = Bytes.indexOfAtMost(line, start, end, TAB);
-        i >= 0;
-        i = Bytes.indexOfAtMost(line, i + 1, end, TAB)) {
-      bytes[i + shift] = line[i] == TAB ? 0 : (byte) (line[i] + 1);
-      if (line[i] == TAB && ++fields == keyFields) {
-        return i + shift;
-      }
+    return lineStart + encodeKey(line, start, length, out.array(), lineStart);
+  }
+
+  /** Turns a line into its stored form without a copy, unless that form is longer. */
+  boolean tryEncodeInPlace(byte[] line, int start, int length) {
+    if (prefix.isEmpty()) {
+      encodeKey(line, start, length, line, start);
     }
-    return out.length();
+    return prefix.isEmpty();
   }
 
   /** Appends the line that a stored form stands for, and returns the length of its key. */
@@ -98,6 +93,23 @@ final class LineCodec implements KeyPartitioner, KeyGrouper {
     return steps > 0 && steps < prefix.steps()
         ? prefix.skip(bytes, start, steps) - start
         : lengthThrough(partitionFields, bytes, start, length);
+  }
+
+  /** Changes the key in a copy of a line, and returns the key's length. */
+  private int encodeKey(byte[] line, int start, int length, byte[] copy, int copyStart) {
+    int fields = 0;
+    int end = start + length;
+    // The source is searched, since bytes that were just stored are slow to load.
+    for (int i = Bytes.indexOfAtMost(line, start, end, TAB);
+        i >= 0;
+        i = Bytes.indexOfAtMost(line, i + 1, end, TAB)) {
+      byte low = line[i];
+      copy[copyStart + i - start] = low == TAB ? 0 : (byte) (low + 1);
+      if (low == TAB && ++fields == keyFields) {
+        return i - start;
+      }
+    }
+    return length;
   }
 
   private int lengthThrough(int count, byte[] stored, int start, int length) {

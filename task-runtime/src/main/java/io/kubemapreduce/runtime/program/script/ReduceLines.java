@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.program.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.google.common.hash.Hashing;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.task.Counters;
@@ -10,6 +9,9 @@ import java.util.Arrays;
 
 /** A partition's records as lines, counted by record and by key. */
 final class ReduceLines implements LineSource {
+  /** Of a longer key only this much is kept, and a hash of all of it. */
+  private static final int KEPT_KEY_BYTES = 64 << 10;
+
   private final RecordCursor records;
   private final LineCodec codec;
   private final Counters counters;
@@ -24,22 +26,28 @@ final class ReduceLines implements LineSource {
   @Override
   public boolean appendNext(ByteSink out) throws IOException {
     if (!records.next()) {
-      endGroup();
+      counters.endGroup(lastKey);
       return false;
     }
     int keyStart = out.length();
     int keyLength = codec.decode(records.bytes(), records.keyStart(), records.keyLength(), out);
-    if (!Arrays.equals(
-        lastKey.array(), 0, lastKey.length(), out.array(), keyStart, keyStart + keyLength)) {
-      endGroup();
-      lastKey.clear();
-      lastKey.write(out.array(), keyStart, keyLength);
+    if (keyLength <= KEPT_KEY_BYTES) {
+      count(out.array(), keyStart, keyLength);
+    } else {
+      ByteSink shortened = new ByteSink();
+      shortened.write(out.array(), keyStart, KEPT_KEY_BYTES);
+      shortened.write(Hashing.murmur3_128().hashBytes(out.array(), keyStart, keyLength).asBytes());
+      count(shortened.array(), 0, shortened.length());
     }
-    counters.addReduceRecord();
     return true;
   }
 
-  private void endGroup() {
-    counters.endGroup(() -> new String(lastKey.array(), 0, lastKey.length(), UTF_8));
+  private void count(byte[] key, int start, int length) {
+    if (!Arrays.equals(lastKey.array(), 0, lastKey.length(), key, start, start + length)) {
+      counters.endGroup(lastKey);
+      lastKey.clear();
+      lastKey.write(key, start, length);
+    }
+    counters.addReduceRecord();
   }
 }

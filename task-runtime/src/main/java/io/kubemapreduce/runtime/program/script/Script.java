@@ -2,20 +2,24 @@ package io.kubemapreduce.runtime.program.script;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.input.LineScanner;
 import io.kubemapreduce.runtime.program.AttemptContext;
+import io.kubemapreduce.runtime.program.Workspace;
+import io.kubemapreduce.runtime.program.Workspaces;
 import io.kubemapreduce.runtime.task.ProgramException;
 import io.kubemapreduce.runtime.task.Threads;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,9 +27,9 @@ import org.slf4j.LoggerFactory;
 final class Script {
   private static final Logger LOG = LoggerFactory.getLogger(Script.class);
   private static final int FEED_BYTES = 64 << 10;
-  private static final int MAX_LINE_BYTES = 1 << 30;
+  private static final long WATCH_MILLIS = 400;
 
-  /** A shell's status for a command that SIGPIPE ended, as the first of {@code sort | head} may. */
+  /** A shell's status for a command that SIGPIPE ended. */
   private static final int BROKEN_PIPE = 141;
 
   private static final int KILLED = 137;
@@ -35,31 +39,40 @@ final class Script {
   private final String stage;
   private final String command;
   private final AttemptContext context;
-  private final Map<String, String> variables;
+  private final Workspaces workspaces;
   private final ErrorLog errors;
+  private final CountDownLatch errorsEnded = new CountDownLatch(1);
 
-  /** Takes the stage's name in the spec, such as "mapper". */
-  Script(String stage, String command, AttemptContext context, Map<String, String> variables) {
-    this.variables = variables;
+  /** Takes what messages call the command, such as "mapper". */
+  Script(String stage, String command, AttemptContext context, Workspaces workspaces) {
     this.stage = stage;
     this.command = command;
     this.context = context;
+    this.workspaces = workspaces;
     errors = new ErrorLog(context.counters());
   }
 
   void run(LineSource input, LineSink output) throws IOException {
+    run(null, input, output);
+  }
+
+  /** Takes the location of the file that all of the input is from, if there is one. */
+  void run(@Nullable String inputFile, LineSource input, LineSink output) throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(stage));
-    try (Shell shell = new Shell(command, context, variables)) {
+    try (Workspace workspace = workspaces.take(context);
+        Shell shell =
+            new Shell(
+                command, workspace.directory(), Environment.of(context, workspace, inputFile));
+        OutputWatch watch = new OutputWatch(stage, shell, context)) {
       Process process = shell.process();
       CompletionService<Boolean> pumps = new ExecutorCompletionService<>(threads);
-      Future<Boolean> errorsRead = pumps.submit(() -> errors.drain(process.getErrorStream()));
       List<Future<Boolean>> running =
           List.of(
-              errorsRead,
+              pumps.submit(() -> drainErrors(process.getErrorStream())),
               pumps.submit(() -> feed(input, process.getOutputStream())),
-              pumps.submit(() -> collect(process, output, errorsRead)));
+              pumps.submit(() -> collect(shell, output)));
       for (int i = 0; i < running.size(); i++) {
-        Threads.await(pumps.take());
+        awaitNext(pumps, watch);
       }
     } catch (InterruptedException e) {
       throw Threads.interrupted();
@@ -70,6 +83,21 @@ final class Script {
         LOG.warn("The {}'s streams did not close in time", stage);
       }
     }
+  }
+
+  private static void awaitNext(CompletionService<Boolean> pumps, OutputWatch watch)
+      throws IOException, InterruptedException {
+    Future<Boolean> ended;
+    while ((ended = pumps.poll(WATCH_MILLIS, TimeUnit.MILLISECONDS)) == null) {
+      watch.check();
+    }
+    Threads.await(ended);
+  }
+
+  private boolean drainErrors(InputStream stderr) throws IOException {
+    errors.drain(stderr);
+    errorsEnded.countDown();
+    return true;
   }
 
   /**
@@ -103,16 +131,12 @@ final class Script {
     }
   }
 
-  private boolean collect(Process process, LineSink output, Future<?> errorsRead)
-      throws IOException, InterruptedException {
-    LineScanner lines =
-        new LineScanner(new UnhurriedStream(process.getInputStream()), MAX_LINE_BYTES);
-    while (lines.next()) {
-      output.accept(lines.bytes(), lines.start(), lines.length());
-    }
-    int status = process.waitFor();
-    if (status != 0 && status != BROKEN_PIPE) {
-      Threads.await(errorsRead);
+  private boolean collect(Shell shell, LineSink output) throws IOException, InterruptedException {
+    new OutputLines(stage, context, output)
+        .readAll(new UnhurriedStream(shell.process().getInputStream()));
+    int status = shell.finish(errorsEnded);
+    if (status != 0) {
+      errorsEnded.await();
       throw new ProgramException(
           "the " + stage + " exited with status " + status + explain(status));
     }
@@ -125,12 +149,16 @@ final class Script {
           .formatted(context.attempt().task().role().label());
     }
     String lastLines = errors.lastLines();
-    if (!lastLines.isEmpty()) {
-      return "; its standard error ended with: " + lastLines;
+    String ending = lastLines.isEmpty() ? "" : "; its standard error ended with: " + lastLines;
+    if (status == BROKEN_PIPE) {
+      return ", as when SIGPIPE cuts it short; if a pipeline is meant to stop early, write { sort | head || test $? = 141; }"
+          + ending;
     }
-    if (status == 1 && command.contains("grep")) {
-      return ", as grep does when it finds nothing; to allow that, write { grep PATTERN || test $? = 1; }";
+    if (!ending.isEmpty()) {
+      return ending;
     }
-    return " and printed no error";
+    return status == 1
+        ? " and printed no error, as grep does when it finds nothing; to allow that, write { grep PATTERN || test $? = 1; }"
+        : " and printed no error";
   }
 }

@@ -70,7 +70,9 @@ final class ScriptOutput implements LineSink {
     if (isText) {
       file.writeLine(bytes, from, end - from);
     } else {
-      writeFields(Text.copyOf(bytes, from, end - from), lastField, file);
+      // Python's csv module, for one, ends lines with CRLF. That CR is no part of the last field.
+      int fieldsEnd = end > from && bytes[end - 1] == '\r' ? end - 1 : end;
+      writeFields(Text.copyOf(bytes, from, fieldsEnd - from), lastField, file);
     }
   }
 

@@ -3,7 +3,6 @@ package io.kubemapreduce.runtime.program.script;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Maps;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
@@ -11,7 +10,8 @@ import io.kubemapreduce.runtime.input.InputFormat;
 import io.kubemapreduce.runtime.input.SplitReader;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.Program;
-import io.kubemapreduce.runtime.program.ScriptFiles;
+import io.kubemapreduce.runtime.program.Workspaces;
+import io.kubemapreduce.runtime.sort.Bytes;
 import io.kubemapreduce.runtime.sort.ExternalSorter;
 import io.kubemapreduce.runtime.sort.RecordCursor;
 import io.kubemapreduce.runtime.sort.Run;
@@ -19,29 +19,22 @@ import io.kubemapreduce.runtime.sort.RunFile;
 import io.kubemapreduce.runtime.task.Operation;
 import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The job {@code mapper | sort | combiner | sort | reducer}, of which only the mapper is needed.
  */
 public final class ScriptProgram implements Program {
-  /** Ours, and the two that scripts written for Hadoop look at. */
-  private static final List<String> FILE_VARIABLES =
-      List.of("KMR_INPUT_FILE", "mapreduce_map_input_file", "map_input_file");
-
   private final StreamingSpec spec;
   private final InputFormat format;
   private final LineCodec codec;
   private final @Nullable Aggregator aggregator;
-  private final boolean mapsPerFile;
+  private final Workspaces workspaces = new Workspaces();
 
-  /** Takes the directory that holds {@code spec.files}. */
-  public ScriptProgram(JobSpec job, Path files) throws IOException {
+  public ScriptProgram(JobSpec job, Path files) {
     spec = requireNonNull(job.streaming());
     format =
         InputFormat.of(
@@ -49,7 +42,6 @@ public final class ScriptProgram implements Program {
             requireNonNullElse(job.requiredInput().format(), InputFormat.TEXT));
     codec = new LineCodec(spec);
     aggregator = spec.aggregate() == null ? null : new Aggregator(spec.aggregate(), codec);
-    mapsPerFile = spec.perFile() != null ? spec.perFile() : asksForItsFile(spec.mapper(), files);
   }
 
   @Override
@@ -77,7 +69,7 @@ public final class ScriptProgram implements Program {
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
     } else if (spec.reducer() != null) {
-      new Script("reducer", spec.reducer(), context, Map.of()).run(lines, output);
+      new Script("reducer", spec.reducer(), context, workspaces).run(lines, output);
     } else {
       for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
         output.accept(line.array(), 0, line.length());
@@ -88,16 +80,17 @@ public final class ScriptProgram implements Program {
   private void runMapper(AttemptContext context, SplitReader input, LineSink output)
       throws IOException {
     input.readAs(format);
-    if (!mapsPerFile) {
-      new Script("mapper", spec.mapper(), context, Map.of())
+    if (!spec.perFileOrDefault()) {
+      new Script("mapper", spec.mapper(), context, workspaces)
           .run(linesOf(input, input::next), output);
       return;
     }
-    while (input.nextFile()) {
-      Map<String, String> variables =
-          Maps.toMap(FILE_VARIABLES, name -> input.file().orElseThrow());
-      new Script("mapper", spec.mapper(), context, variables)
-          .run(linesOf(input, input::nextInFile), output);
+    for (boolean isFirst = true; input.nextFile(); isFirst = false) {
+      String file = input.file().orElseThrow();
+      context.counters().add(Tally.MAPPER_PROCESSES, 1);
+      // A failed task is named with its first file only.
+      new Script(isFirst ? "mapper" : "mapper of " + file, spec.mapper(), context, workspaces)
+          .run(file, linesOf(input, input::nextInFile), output);
     }
   }
 
@@ -121,7 +114,7 @@ public final class ScriptProgram implements Program {
             }
             return more;
           };
-      new Script("combiner", command, context, Map.of()).run(lines, sortingInto(sorter));
+      new Script("combiner", command, context, workspaces).run(lines, sortingInto(sorter));
     }
     Files.delete(mapped.file());
     Run combined = sorter.finish();
@@ -141,20 +134,13 @@ public final class ScriptProgram implements Program {
 
   private LineSink sortingInto(ExternalSorter sorter) {
     return (bytes, start, length) -> {
+      if (length > Bytes.LARGE_RECORD_BYTES && codec.tryEncodeInPlace(bytes, start, length)) {
+        sorter.add(bytes, start, length, 0);
+        return;
+      }
       ByteSink record = sorter.beginRecord();
       codec.encode(bytes, start, length, record);
       sorter.endRecord(record.length());
     };
-  }
-
-  /** Otherwise a join whose author never heard of {@code perFile} would quietly go wrong. */
-  private static boolean asksForItsFile(String mapper, Path files) throws IOException {
-    StringBuilder code = new StringBuilder(mapper);
-    try (DirectoryStream<Path> all = Files.newDirectoryStream(files)) {
-      for (Path file : all) {
-        ScriptFiles.read(file).ifPresent(code::append);
-      }
-    }
-    return FILE_VARIABLES.stream().anyMatch(name -> code.indexOf(name) >= 0);
   }
 }

@@ -1,116 +1,164 @@
 package io.kubemapreduce.runtime.program.script;
 
-import io.kubemapreduce.runtime.program.AttemptContext;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.base.Splitter;
+import io.kubemapreduce.runtime.task.FatalException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 
-/** A command's process, in a working directory of its own. Closing it ends all that it started. */
+/** A command and all the processes that it starts. Closing it ends them. */
 final class Shell implements Closeable {
   /**
-   * Runs the command in a process group of its own, which Java cannot make. When the command ends,
-   * what it left running has a second to finish, and is then killed with the group.
+   * Runs the command in a process group of its own, which Java cannot make, and kills that group as
+   * it exits with the command's status.
+   *
+   * <p>Java closes a process's pipes when it exits, which would cut off a child that still prints.
+   * So once the command has ended, this lets go of the output and waits for the SIGTERM that says
+   * that all of it has been read. It gives up if the command has failed or this JVM is gone. At
+   * first it waits for a line, so that its pipes can be looked up while it still has them. Job
+   * control keeps a copy of standard error as descriptor 255.
    */
   private static final String SUPERVISOR =
       """
+      read -r _
       set -m
-      KMR_ON_EXIT=$2 bash -o pipefail -c 'trap "$KMR_ON_EXIT" EXIT; '"$1" &
+      KMR_TRAPS=$2 "$BASH" -o pipefail -c 'eval "$KMR_TRAPS"; unset KMR_TRAPS; '"$1" bash &
       group=$!
       set +m
-      exec <&- >&- 2>&-
+      exec </dev/null 2>/dev/null 255>&-
       trap 'kill -KILL -- -$group' EXIT
       trap 'exit 143' HUP INT TERM
       wait $group
       status=$?
-      for _ in {1..20}; do kill -0 -- -$group && sleep 0.05 || break; done
+      trap 'kill -KILL $!; wait; exit $status' TERM
+      exec >/dev/null
+      PATH=/usr/bin:/bin:$PATH
+      while sleep 1 & wait $!; [ $status = 0 ] && kill -0 $PPID; do :; done
       exit $status
       """;
 
   /**
-   * A pipeline's status is that of its last failure, so a SIGPIPE would hide a real one before it.
+   * Forgives SIGPIPE (141) where it only shows that a later stage had read enough, as in {@code
+   * sort | head}, and uncovers any real failure before it. Anywhere else it has cut work short: in
+   * a pipeline's last stage, before {@code &&}, or under {@code set -e}.
    */
-  private static final String ON_EXIT =
+  private static final String TRAPS =
       """
-      set -- "$?" "${PIPESTATUS[@]}"
-      [ "$1" != 141 ] || for status; do case $status in 0|141) ;; *) exit "$status"; esac; done
+      trap 'printf -v kmr_stages " %s" "${PIPESTATUS[@]}"' ERR
+      trap 'if [[ $? = 141 && ${kmr_stages-} = *" 0" && $- != *e* ]]; then
+        IFS=" "
+        for status in $kmr_stages; do case $status in 0|141) ;; *) exit "$status"; esac; done
+        exit 0
+      fi' EXIT
       """;
 
-  private final Process process;
-  private final CompletableFuture<Void> swept;
+  private static final int STDOUT = 1;
+  private static final int STDERR = 2;
+  private static final long POLL_MILLIS = 10;
+  private static final int MAX_POLLS = 100;
 
-  Shell(String command, AttemptContext context, Map<String, String> variables) throws IOException {
-    Path directory = linkFiles(context).toRealPath();
+  /** One look could miss work that is just passing from one process to another. */
+  private static final int IDLE_POLLS = 2;
 
-    ProcessBuilder builder = new ProcessBuilder().directory(directory.toFile());
-    Map<String, String> environment = builder.environment();
-    String path = environment.getOrDefault("PATH", "/usr/bin:/bin");
-    environment.put("PATH", path + ":" + directory);
-    // In other locales, grep and sort drop or reorder lines by rules that differ between machines.
-    environment.put("LC_ALL", "C");
-    environment.put("KMR_TASK", context.attempt().task().toString());
-    environment.put("KMR_ATTEMPT", context.attempt().toString());
-    environment.putAll(variables);
-    environment.putAll(context.spec().parametersOrDefault());
-    boolean hasBash =
-        Arrays.stream(path.split(":"))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "bash")));
-    process =
-        builder
-            .command(
-                hasBash
-                    ? List.of("bash", "-c", SUPERVISOR, "kmr", command, ON_EXIT)
-                    : List.of("sh", "-c", command))
-            .start();
-    swept = process.onExit().thenRun(() -> endStrays(directory));
+  private static final long STOP_MILLIS = 1_000;
+
+  private final Path directory;
+  private final Process supervisor;
+  private final Optional<Path> outputPipe;
+  private final Optional<Path> errorPipe;
+  private volatile boolean arePipesClosed;
+
+  Shell(String command, Path directory, Map<String, String> variables) throws IOException {
+    this.directory = directory;
+    ProcessBuilder builder =
+        new ProcessBuilder(findBash(), "-c", SUPERVISOR, "kmr", command, TRAPS);
+    builder.environment().putAll(variables);
+    supervisor = builder.directory(directory.toFile()).start();
+    outputPipe = Processes.openFile(supervisor.pid(), STDOUT);
+    errorPipe = Processes.openFile(supervisor.pid(), STDERR);
+    supervisor.getOutputStream().write('\n');
+    supervisor.getOutputStream().flush();
   }
 
+  /** Returns the process that has the command's streams. */
   Process process() {
-    return process;
+    return supervisor;
+  }
+
+  /** Names the processes that keep the output open though the command has ended. */
+  List<String> outputHolders() {
+    return Processes.openFile(supervisor.pid(), STDOUT).equals(outputPipe)
+        ? List.of()
+        : writersOf(outputPipe).stream().map(Processes::describe).toList();
+  }
+
+  /** Once the output has ended, kills what is left and returns the command's status. */
+  int finish(CountDownLatch errorsEnded) throws InterruptedException {
+    arePipesClosed = awaitLastErrors(errorsEnded);
+    supervisor.toHandle().destroy();
+    int status = supervisor.waitFor();
+    if (!arePipesClosed) {
+      killStrays();
+    }
+    return status;
+  }
+
+  /** Kills children that have left the group, as under setsid or timeout. */
+  void killStrays() {
+    Processes.workingIn(directory).forEach(Processes::kill);
+    if (!arePipesClosed) {
+      writersOf(outputPipe).forEach(Processes::kill);
+      writersOf(errorPipe).forEach(Processes::kill);
+    }
   }
 
   @Override
   public void close() {
-    if (process.isAlive()) {
-      List<ProcessHandle> descendants = process.descendants().toList();
-      process.toHandle().destroy();
+    if (supervisor.isAlive()) {
+      List<ProcessHandle> descendants = supervisor.descendants().toList();
+      supervisor.toHandle().destroy();
       descendants.forEach(ProcessHandle::destroyForcibly);
+      supervisor.onExit().completeOnTimeout(supervisor, STOP_MILLIS, MILLISECONDS).join();
     }
-    swept.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+    killStrays();
   }
 
   /**
-   * A child that left the group, as under setsid or timeout, is known by its working directory.
-   * Only Linux shows that.
+   * Returns whether standard error has ended. A child that is still at work, as on the counters in
+   * {@code tee >(awk ... >&2)}, gets a moment for that. One that sleeps is not waited for.
    */
-  private static void endStrays(Path directory) {
-    ProcessHandle.allProcesses()
-        .filter(other -> worksIn(directory, other))
-        .forEach(ProcessHandle::destroyForcibly);
-  }
-
-  private static boolean worksIn(Path directory, ProcessHandle process) {
-    try {
-      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd"))
-          .startsWith(directory);
-    } catch (IOException goneOrNotOurs) {
-      return false;
-    }
-  }
-
-  private static Path linkFiles(AttemptContext context) throws IOException {
-    Path directory = Files.createDirectory(context.space().scratch().newPath("work"));
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(context.files())) {
-      for (Path file : files) {
-        Files.createSymbolicLink(directory.resolve(file.getFileName()), file);
+  private boolean awaitLastErrors(CountDownLatch errorsEnded) throws InterruptedException {
+    int idlePolls = 0;
+    for (int polls = 0; polls < MAX_POLLS && idlePolls < IDLE_POLLS; polls++) {
+      if (errorsEnded.await(POLL_MILLIS, MILLISECONDS)) {
+        return true;
       }
+      idlePolls = writersOf(errorPipe).stream().anyMatch(Processes::isBusy) ? 0 : idlePolls + 1;
     }
-    return directory;
+    return false;
+  }
+
+  private static List<Long> writersOf(Optional<Path> pipe) {
+    return pipe.map(Processes::writingTo).orElse(List.of());
+  }
+
+  private static String findBash() {
+    return Splitter.on(':')
+        .splitToStream(Environment.PATH)
+        .map(folder -> Path.of(folder, "bash").toAbsolutePath())
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new FatalException(
+                    "Script jobs need bash, and there is none on the PATH; add it to the image."))
+        .toString();
   }
 }

@@ -16,11 +16,11 @@ class ErrorLogTest {
 
     log.drain(
         new ByteArrayInputStream(
-            "reporter:status:half way\r\nreporter:counter:a,b,5\nreporter:counter:a,b,many\noops"
+            "reporter:status:half way\r\nreporter:counter:a,b,5\nabout reporter:counter:\noops"
                 .getBytes(UTF_8)));
 
     assertThat(counters.status()).isEqualTo("half way");
     assertThat(counters.snapshot()).containsExactly(Map.entry("a.b", 5L));
-    assertThat(log.lastLines()).isEqualTo("reporter:counter:a,b,many | oops");
+    assertThat(log.lastLines()).isEqualTo("about reporter:counter: | oops");
   }
 }
