@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.local;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.api.CounterNames;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
@@ -113,7 +114,7 @@ public final class Replay {
     FutureTask<TaskResult> result = new FutureTask<>(task::run);
     result.run();
     try {
-      return new Passed(result.get().counters());
+      return new Passed(CounterNames.display(result.get().counters()));
     } catch (ExecutionException e) {
       Throwable thrown = requireNonNull(e.getCause());
       return new Failed(task.failure(thrown).message(), worthTracing(thrown));

@@ -126,7 +126,7 @@ public final class JobResources {
       return new LoadedProgram(new JavaProgram(java.className(), classes), classes);
     }
     if (sharedProgram == null) {
-      sharedProgram = new ScriptProgram(spec(), files());
+      sharedProgram = new ScriptProgram(spec());
     }
     return new LoadedProgram(sharedProgram, classes);
   }

@@ -76,10 +76,10 @@ class CountersTest {
   }
 
   @Test
-  void aCounterThatOverflowsInATaskFailsTheJob() throws Exception {
+  void aCounterThatOverflowsFailsTheJob() throws Exception {
     jobs.write("in/a", "a.b,c," + Long.MAX_VALUE + "\na.b,c,1\n");
 
-    for (String job : List.of(SCRIPT, JAVA)) {
+    for (String job : List.of(SCRIPT, SCRIPT + MANY_TASKS, JAVA, JAVA + MANY_TASKS)) {
       assertThat(jobs.failure(job)).isEqualTo("The counter a.b.c does not fit in 64 bits.");
     }
   }

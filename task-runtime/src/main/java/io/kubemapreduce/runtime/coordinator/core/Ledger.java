@@ -9,9 +9,11 @@ import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.protocol.MapOutput;
 import io.kubemapreduce.runtime.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
+import io.kubemapreduce.runtime.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.util.ArrayList;
@@ -113,6 +115,15 @@ public final class Ledger {
 
   public Map<String, Long> counters() {
     return totals.counters();
+  }
+
+  /** Says why a result's counters cannot be added to the job's, if they cannot. */
+  Optional<String> counterRefusal(TaskResult result) {
+    Entry.AttemptSucceeded earlier = of(result.attempt().task()).chosen;
+    return totals
+        .counterPastLimit(result)
+        .map(Counters::tooMany)
+        .or(() -> totals.counterPastRange(result, earlier).map(Counters::tooLarge));
   }
 
   /** Returns the uploads of the chosen attempts, of a job that has come to its commit. */

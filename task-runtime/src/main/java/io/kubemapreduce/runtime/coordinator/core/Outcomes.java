@@ -6,7 +6,6 @@ import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.runtime.protocol.TaskFailure;
 import io.kubemapreduce.runtime.protocol.TaskResult;
 import io.kubemapreduce.runtime.task.AttemptId;
-import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.TaskId;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +53,9 @@ final class Outcomes {
           nowMillis);
       return false;
     }
-    Optional<String> counter = ledger.totals().counterPastLimit(result);
-    if (counter.isPresent()) {
-      fail(attempt, TaskFailure.Blame.JOB, Counters.tooMany(counter.get()), nowMillis);
+    Optional<String> refusal = ledger.counterRefusal(result);
+    if (refusal.isPresent()) {
+      fail(attempt, TaskFailure.Blame.JOB, refusal.get(), nowMillis);
       return false;
     }
     tasks.attemptsOf(task).forEach(tasks::end);

@@ -20,7 +20,6 @@ import io.kubemapreduce.runtime.task.Operation;
 import io.kubemapreduce.runtime.task.Tally;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +33,7 @@ public final class ScriptProgram implements Program {
   private final @Nullable Aggregator aggregator;
   private final Workspaces workspaces = new Workspaces();
 
-  public ScriptProgram(JobSpec job, Path files) {
+  public ScriptProgram(JobSpec job) {
     spec = requireNonNull(job.streaming());
     format =
         InputFormat.of(
