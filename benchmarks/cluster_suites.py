@@ -1,12 +1,15 @@
 """Races on the sandbox, which each suite starts and takes down."""
+
 import contextlib
 import itertools
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from pathlib import Path
 
-from harness import ROOT, SORT, WORD_COUNT, job_yaml, output_of
+from harness import ROOT, SORT, WORD_COUNT, Contestant, Harness, Spec, job_yaml, output_of
 
 SANDBOX = ROOT / "e2e/sandbox"
 STORAGE = {"endpoint": "http://minio.default.svc:9000", "credentialsSecret": "minio"}
@@ -32,12 +35,12 @@ spec: {policyName: no-scheduler}
 
 
 @contextlib.contextmanager
-def sandbox():
+def sandbox() -> Iterator[None]:
     before = dict(os.environ)
     try:
         output_of(SANDBOX, "up")
         variables = output_of("bash", "-c", 'eval "$("$0" env)" && env -0', SANDBOX)
-        os.environ.update(entry.split("=", 1) for entry in variables.split("\0") if entry)
+        os.environ.update(entry.partition("=")[::2] for entry in variables.split("\0") if entry)
         yield
     finally:
         os.environ.clear()
@@ -45,9 +48,10 @@ def sandbox():
         output_of(SANDBOX, "down")
 
 
-def on_cluster(spec, source):
+def on_cluster(spec: Spec, source: Path) -> Contestant:
     """Times from kubectl apply to Complete, from MinIO to MinIO."""
-    def run(out):
+
+    def run(out: Path) -> float:
         name = f"job-{next(NUMBERS)}"
         paths = {"input": {"paths": [f"s3://benchmark/{source.name}"]}, "output": {"path": f"s3://benchmark/{name}"}}
         start = time.monotonic()
@@ -58,13 +62,16 @@ def on_cluster(spec, source):
         output_of("mc", "rm", "-r", "--force", f"cluster/benchmark/{name}")
         output_of("kubectl", "delete", f"mrj/{name}")
         return seconds
+
     return run
 
 
-def jobs(harness):
-    cases = [("word count of 1 MB", "wordcount", WORD_COUNT, harness.data("text", 1)),
-             ("word count", "wordcount", WORD_COUNT, harness.data("text")),
-             ("sort", "sort", SORT, harness.data("tera"))]
+def jobs(harness: Harness) -> None:
+    cases = [
+        ("word count of 1 MB", "wordcount", WORD_COUNT, harness.data("text", 1)),
+        ("word count", "wordcount", WORD_COUNT, harness.data("text")),
+        ("sort", "sort", SORT, harness.data("tera")),
+    ]
     # YARN runs first, so that it does not share the cores with the sandbox.
     yarn = {}
     for title, job, _, source in cases if "yarn" not in harness.options.skip else []:
@@ -81,13 +88,23 @@ def jobs(harness):
                 print(f"  {'yarn':32} {seconds:7.2f} s  {seconds / ours['kmr']:6.2f} x kmr", flush=True)
 
 
-def operator(_):
+def operator(_: Harness) -> None:
     with sandbox():
         output_of("kubectl", "apply", "-f", "-", input=NO_SCHEDULER)
         kubectl = ["kubectl", "-n", "kube-mapreduce"]
         output_of(*kubectl, "set", "resources", "deployment/kmr-operator", "--limits=cpu=1,memory=512Mi")
         output_of(*kubectl, "rollout", "status", "deployment/kmr-operator")
-        newest = output_of(*kubectl, "get", "pods", "-l", "app.kubernetes.io/component=operator",
-                           "--sort-by=.metadata.creationTimestamp", "-o", "jsonpath={.items[-1].metadata.name}")
-        output_of(*kubectl, "wait", "lease/kmr-operator", "--timeout=1m", f"--for=jsonpath={{.spec.holderIdentity}}={newest}")
+        newest = output_of(
+            *kubectl,
+            "get",
+            "pods",
+            "-l",
+            "app.kubernetes.io/component=operator",
+            "--sort-by=.metadata.creationTimestamp",
+            "-o",
+            "jsonpath={.items[-1].metadata.name}",
+        )
+        output_of(
+            *kubectl, "wait", "lease/kmr-operator", "--timeout=1m", f"--for=jsonpath={{.spec.holderIdentity}}={newest}"
+        )
         subprocess.run([SANDBOX, "hub", sys.executable, "-B", ROOT / "benchmarks/operator_load.py"], check=True)

@@ -1,4 +1,8 @@
 """Runs contestants in turn, and compares their times and answers."""
+
+from __future__ import annotations
+
+import argparse
 import json
 import os
 import re
@@ -8,28 +12,35 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 CACHE = Path(os.getenv("XDG_CACHE_HOME") or Path.home() / ".cache", "kmr-peers")
 SLOW_PEERS = {"hadoop", "yarn", "spark", "spark-df", "streaming"}
 
+Spec = dict[str, Any]
+# Writes part files to a folder, and returns its seconds.
+Contestant = Callable[[Path], float]
 
-def output_of(*command, **options):
-    return subprocess.run(list(map(str, command)), check=True, text=True, stdout=subprocess.PIPE, **options).stdout
+
+def output_of(*command: object, input: str | None = None) -> str:
+    return subprocess.run(list(map(str, command)), check=True, text=True, stdout=subprocess.PIPE, input=input).stdout
 
 
-def peers(*arguments):
+def peers(*arguments: object) -> str:
     return output_of(ROOT / "benchmarks/peers/peers", *arguments)
 
 
-def job_yaml(name, spec):
+def job_yaml(name: str, spec: Spec) -> str:
     """JSON is YAML too."""
-    return json.dumps({"apiVersion": "kubemapreduce.io/v1alpha1", "kind": "MapReduceJob",
-                       "metadata": {"name": name}, "spec": spec})
+    return json.dumps(
+        {"apiVersion": "kubemapreduce.io/v1alpha1", "kind": "MapReduceJob", "metadata": {"name": name}, "spec": spec}
+    )
 
 
-def example(name, **reduce):
+def example(name: str, **reduce: object) -> Spec:
     return {"java": {"class": f"io.kubemapreduce.examples.{name}"}, "reduce": {"partitions": 2, **reduce}}
 
 
@@ -38,22 +49,22 @@ SORT = example("Sort", partitioner="totalOrder")
 
 
 class Harness:
-    """A contestant is a function that writes part files to a folder, and returns its seconds."""
+    """The data, contestants and scratch folder of one suite."""
 
-    def __init__(self, options):
+    def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.peak_mib = 0
         (CACHE / "data").mkdir(parents=True, exist_ok=True)
         self.folder = Path(tempfile.mkdtemp(dir=CACHE))
         output_of(ROOT / "kmr", "--version")  # Builds, so that no timed run does.
 
-    def __enter__(self):
+    def __enter__(self) -> Harness:
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         shutil.rmtree(self.folder)
 
-    def data(self, kind, megabytes=None):
+    def data(self, kind: str, megabytes: int | None = None) -> Path:
         megabytes = megabytes or self.options.size
         folder = CACHE / f"data/{kind}-{megabytes}"
         if not folder.exists():
@@ -61,7 +72,7 @@ class Harness:
             (self.folder / kind).rename(folder)
         return folder
 
-    def answer(self, job, source):
+    def answer(self, job: str, source: Path) -> str:
         """Returns the digest that a job over some of the data must give: the input's own, or DuckDB's counts'."""
         kept = source.with_name(f"{source.name}.{job}")
         if not kept.exists():
@@ -72,7 +83,7 @@ class Harness:
             shutil.rmtree(counts, ignore_errors=True)
         return kept.read_text()
 
-    def timed(self, command, **environment):
+    def timed(self, command: Sequence[str | Path], **environment: str) -> float:
         with tempfile.TemporaryFile() as log:
             start = time.monotonic()
             process = subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=os.environ | environment)
@@ -84,26 +95,38 @@ class Harness:
         self.peak_mib = usage.ru_maxrss // 1024
         return seconds
 
-    def kmr(self, spec, source, java_options=""):
-        def run(out):
+    def kmr(self, spec: Spec, source: Path, java_options: str = "") -> Contestant:
+        def run(out: Path) -> float:
             job = self.folder / "job.yaml"
             job.write_text(job_yaml("benchmark", spec))
             return self.timed([ROOT / "kmr", "run", job, "--input", source, "--output", out], JAVA_OPTS=java_options)
+
         return run
 
-    def shell(self, script, source, **variables):
-        def run(out):
+    def shell(self, script: str, source: Path, **variables: str) -> Contestant:
+        def run(out: Path) -> float:
             out.mkdir()
-            return self.timed(["bash", "-eo", "pipefail", "-c", script], LC_ALL="C", IN=str(source), OUT=str(out), **variables)
+            return self.timed(
+                ["bash", "-eo", "pipefail", "-c", script], LC_ALL="C", IN=str(source), OUT=str(out), **variables
+            )
+
         return run
 
     @staticmethod
-    def peer(engine, job, source):
-        return lambda out: float(re.search(r"wall=(\S+)", peers("run", engine, job, source, out))[1])
+    def peer(engine: str, job: str, source: Path) -> Contestant:
+        return lambda out: float(re.findall(r"wall=(\S+)", peers("run", engine, job, source, out))[0])
 
-    def race(self, title, contestants, ordered=False, unchecked=(), expected=None, digest=None):
+    def race(
+        self,
+        title: str,
+        contestants: Mapping[str, Contestant],
+        ordered: bool = False,
+        unchecked: Collection[str] = (),
+        expected: str | None = None,
+        digest: Callable[[Path], str] | None = None,
+    ) -> dict[str, float]:
         """Prints each median, and its ratio to the first contestant's. Returns the medians."""
-        times = {name: [] for name in contestants if name not in self.options.skip}
+        times: dict[str, list[float]] = {name: [] for name in contestants if name not in self.options.skip}
         answers = {"the input": expected} if expected else {}
         for lap in range(self.options.repeats):
             for name in times:
@@ -126,7 +149,7 @@ class Harness:
         return medians
 
     @staticmethod
-    def digest(folder, ordered=False):
+    def digest(folder: Path, ordered: bool = False) -> str:
         report = peers("digest", folder)
         if ordered and "sorted=no" in report:
             sys.exit(f"the part files in {folder} are out of order")

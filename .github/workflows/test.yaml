@@ -25,6 +25,15 @@ jobs:
         # A login shell, which activates the environment.
         shell: bash -el {0}
 
+  python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/check-python
+        shell: bash -el {0}
+
   k3s:
     runs-on: ubuntu-24.04
     timeout-minutes: 120

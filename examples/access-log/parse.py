@@ -7,13 +7,12 @@ from datetime import datetime
 REQUEST = re.compile(r'\[(\d+/\w+/\d+):.*?\] "\w+ ([^?\s]+).*?" (\d{3}) (\d+|-)')
 
 
-def count(name):
+def count(name: str) -> None:
     print(f"reporter:counter:requests,{name},1", file=sys.stderr)
 
 
-sys.stdin.reconfigure(errors="replace")
-for line in sys.stdin:
-    request = REQUEST.search(line)
+for line in sys.stdin.buffer:
+    request = REQUEST.search(line.decode(errors="replace"))
     if not request:
         count("malformed")
         continue

@@ -7,12 +7,11 @@ import sys
 WORD = re.compile(r"\w+")
 
 
-def main():
+def main() -> None:
     min_length = int(os.environ["MIN_LENGTH"])  # from spec.parameters
     too_short = 0
-    sys.stdin.reconfigure(errors="replace")
-    for line in sys.stdin:
-        for word in WORD.findall(line.lower()):
+    for line in sys.stdin.buffer:
+        for word in WORD.findall(line.decode(errors="replace").lower()):
             if len(word) < min_length:
                 too_short += 1
             else:
