@@ -92,13 +92,13 @@ metadata: {name: kmr-operator-jobs}
 rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
-    verbs: [get, list, watch, delete] # delete is for ttlSecondsAfterFinished
+    verbs: [get, list, watch, patch, delete] # patch is for its finalizer, and delete for ttlSecondsAfterFinished
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs/status]
     verbs: [update]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [list, watch, create, patch, delete] # patch tells an early worker its coordinator's address
+    verbs: [list, watch, create, patch, delete] # patch tells a worker its coordinator's address
   # Each job's token and manifest. The operator cannot read any user's Secret.
   - apiGroups: [""]
     resources: [secrets]
@@ -199,6 +199,10 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch]
+  # Which nodes are meant to have an agent.
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list, watch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create, get, update, patch]
@@ -216,6 +220,10 @@ rules:
   - apiGroups: [""]
     resources: [pods/proxy]
     verbs: [create]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    resourceNames: [kmr-agent]
+    verbs: [get]
 ---
 # Source: kube-mapreduce/templates/operator-rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1

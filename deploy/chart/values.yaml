@@ -38,6 +38,8 @@ operator:
 agent:
   # Where each node keeps map output and the S3 cache.
   dataDirectory: /var/lib/kmr
+  # Keeps agents off nodes that cannot run one, such as virtual nodes. Jobs on datasets wait for all others.
+  affinity: {}
   resources:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 512Mi}

@@ -50,9 +50,9 @@ spec:
             properties:
               activeDeadlineSeconds:
                 description: How long after its start the job fails, if it has not
-                  ended. Resuming a suspended job starts the time anew, and the wait
-                  for the jobs in after does not count. Unset means never. A local
-                  run ignores it.
+                  begun its commit. Resuming a suspended job starts the time anew,
+                  and the wait for the jobs in after does not count. Unset means never.
+                  A local run ignores it.
                 maximum: 1.0E9
                 minimum: 1.0
                 type: integer
@@ -656,7 +656,8 @@ spec:
                     ''hadoop'''
               suspend:
                 description: While true, the job has no pods. Finished work is kept,
-                  and the job goes on from there. A local run ignores it.
+                  and the job goes on from there. A job that has begun its commit
+                  finishes instead. A local run ignores it.
                 type: boolean
               taskTimeoutSeconds:
                 description: How long a task may go without reading, writing, counting
@@ -740,9 +741,15 @@ spec:
                   it was attempted.
                 type: object
               defaults:
-                description: The installation's default storage and resources when
-                  the job was created. The job keeps them.
+                description: The installation's image, default storage and default
+                  resources when the job was created. The job keeps them.
                 x-kubernetes-preserve-unknown-fields: true
+              imageIDs:
+                additionalProperties:
+                  type: string
+                description: For each image that is named by a tag, the ID that it
+                  had in the job's first pod. No pod with another gets work.
+                type: object
               locality:
                 description: The finished maps, by how far from their input they ran.
                 properties:

@@ -16,6 +16,10 @@ spec:
       serviceAccountName: kmr-agent
       enableServiceLinks: false
       nodeSelector: {kubernetes.io/os: linux}
+      {{- with .Values.agent.affinity }}
+      affinity:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
       # Any node may run a map pod or hold a dataset.
       tolerations:
         - operator: Exists

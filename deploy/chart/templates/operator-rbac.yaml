@@ -7,13 +7,13 @@ metadata: {name: kmr-operator-jobs}
 rules:
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs]
-    verbs: [get, list, watch, delete] # delete is for ttlSecondsAfterFinished
+    verbs: [get, list, watch, patch, delete] # patch is for its finalizer, and delete for ttlSecondsAfterFinished
   - apiGroups: [kubemapreduce.io]
     resources: [mapreducejobs/status]
     verbs: [update]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [list, watch, create, patch, delete] # patch tells an early worker its coordinator's address
+    verbs: [list, watch, create, patch, delete] # patch tells a worker its coordinator's address
   # Each job's token and manifest. The operator cannot read any user's Secret.
   - apiGroups: [""]
     resources: [secrets]
@@ -56,6 +56,10 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch]
+  # Which nodes are meant to have an agent.
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list, watch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [create, get, update, patch]

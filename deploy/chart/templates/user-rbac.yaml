@@ -31,6 +31,10 @@ rules:
   - apiGroups: [""]
     resources: [pods/proxy]
     verbs: [create]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    resourceNames: [kmr-agent]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

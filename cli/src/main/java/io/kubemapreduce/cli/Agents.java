@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.authentication.TokenRequest;
 import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -27,7 +28,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -66,14 +66,14 @@ final class Agents {
     return Location.parse(text);
   }
 
-  /** Asks every node, in order of name, and fails if one does not answer. */
+  /** Asks every node that is meant to have an agent, in order of name. All must answer. */
   List<Holder> list(Location path) throws IOException {
-    List<Node> nodes = kubernetes.nodes().list().getItems();
+    DaemonSet daemonSet = Product.agents(kubernetes);
     return Threads.all(
         "list",
         NODES_AT_ONCE,
-        nodes.stream()
-            .filter(node -> podOn(node.getMetadata().getName()).isPresent())
+        kubernetes.nodes().list().getItems().stream()
+            .filter(node -> NodeViews.of(List.of(node), pods, daemonSet, "").get(0).hasAgent())
             .sorted(Comparator.comparing(node -> node.getMetadata().getName()))
             .map(node -> () -> listOn(node, path)));
   }
@@ -98,7 +98,7 @@ final class Agents {
             1);
     DatasetApi.Holdings holdings = Json.read(answer, DatasetApi.Holdings.class);
     return new Holder(
-        NodeViews.of(List.of(node), pods, holdings.topologyLabel()).get(0),
+        NodeViews.of(List.of(node), pods, null, holdings.topologyLabel()).get(0),
         holdings.writable(),
         holdings.files());
   }
@@ -110,7 +110,7 @@ final class Agents {
             .formatted(
                 kubernetes.getMasterUrl(),
                 Product.NAMESPACE,
-                podOn(node).orElseThrow().getMetadata().getName(),
+                podOn(node).getMetadata().getName(),
                 PodContract.DATASET_PORT,
                 DatasetApi.path(verb, location));
     HttpRequest request =
@@ -142,8 +142,17 @@ final class Agents {
             + reason.replaceFirst("\\.?$", "."));
   }
 
-  private Optional<Pod> podOn(String node) {
-    return pods.stream().filter(pod -> pod.getSpec().getNodeName().equals(node)).findFirst();
+  private Pod podOn(String node) {
+    return pods.stream()
+        .filter(pod -> pod.getSpec().getNodeName().equals(node) && !pod.isMarkedForDeletion())
+        .filter(pod -> "Running".equals(pod.getStatus().getPhase()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "The agent on "
+                        + node
+                        + " is not running, so that node's files are not known; kmr doctor says why."));
   }
 
   private String newToken() {

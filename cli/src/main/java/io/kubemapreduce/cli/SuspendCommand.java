@@ -15,7 +15,8 @@ final class SuspendCommand extends ClusterJobCommand {
   int act(ClusterJob job) {
     requireUnfinished(job);
     job.setSuspended(true);
-    System.out.println(job.name() + " is suspended.");
+    System.out.println(
+        job.name() + " is being suspended. If it has begun its commit, it finishes instead.");
     return ExitCode.OK;
   }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(TestbedExtension.class)
 class WaitingIT {
   @Test
-  void forASecretAndThenAConfigMap(Testbed testbed) throws Exception {
+  void forAConfigMapAndThenASecret(Testbed testbed) throws Exception {
     Bucket bucket = testbed.bucket("late");
     bucket.put("in", "keep\ndrop\n");
     AppliedJob job =
@@ -27,10 +27,10 @@ class WaitingIT {
         reduce: {partitions: 0}
         """);
 
-    job.awaitMessage("The Secret \"late-keys\" does not exist");
-    testbed.createKeys("default", "late-keys", "minioadmin");
     job.awaitMessage("The ConfigMap \"late-files\" does not exist");
     testbed.kubectl().run("create configmap late-files --from-literal=stop.txt=drop").orFail();
+    job.awaitMessage("The Secret \"late-keys\" does not exist");
+    testbed.createKeys("default", "late-keys", "minioadmin");
 
     assertThat(job.awaitSuccess().message()).isEmpty();
     assertThat(bucket.read("out/part-m-00000")).isEqualTo("keep\n");

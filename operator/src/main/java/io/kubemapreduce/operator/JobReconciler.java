@@ -11,6 +11,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
@@ -23,6 +24,7 @@ import io.kubemapreduce.operator.decide.Decider;
 import io.kubemapreduce.operator.decide.Decision;
 import io.kubemapreduce.operator.decide.QuotaLine;
 import io.kubemapreduce.operator.observe.ClusterCache;
+import io.kubemapreduce.operator.observe.ImagePins;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
@@ -54,9 +56,13 @@ import org.slf4j.LoggerFactory;
 @GradualRetry(maxAttempts = -1, initialInterval = 200, maxInterval = 10_000)
 // A large job has news all the time, and each piece would be a write to etcd.
 @RateLimited(maxReconciliations = 20, within = 1)
-@ControllerConfiguration(name = "kube-mapreduce")
+// All events, because a job has its finalizer only until it ends, and must end when it is deleted.
+@ControllerConfiguration(name = "kube-mapreduce", triggerReconcilerOnAllEvents = true)
 final class JobReconciler implements Reconciler<MapReduceJob> {
   private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);
+
+  /** Keeps a deleted job, and so its pods, until it has finished its commit or has cleaned up. */
+  private static final String FINALIZER = MapReduceJob.GROUP + "/commit";
 
   /** How often a job with unfinished business looks at the clock, the nodes and refused pods. */
   private static final Duration TICK = Duration.ofSeconds(5);
@@ -64,14 +70,18 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   /** Nothing tells a job of room in a quota or of an earlier job's end, so one that waits asks. */
   private static final Duration WAITING_TICK = Duration.ofSeconds(1);
 
+  private static final Duration AT_ONCE = Duration.ofMillis(1);
+
   private final EventSender events = new EventSender();
 
   private final QuotaLine quotas = new QuotaLine();
   private final CompletableFuture<ScaleDownGuard> guard = new CompletableFuture<>();
   private final String namespace;
   private final Installation installation;
+  private final JobDefaults defaults;
   private final PodFactory pods;
   private final JobSecrets secrets;
+  private volatile Instant leadingSince = Instant.now();
 
   @SuppressWarnings("NullAway.Init") // The SDK calls prepareEventSources before reconcile.
   private ClusterCache cache;
@@ -79,11 +89,12 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   @SuppressWarnings("NullAway.Init")
   private CoordinatorLinks links;
 
-  JobReconciler(String namespace, Installation installation, PodFactory pods, JobSecrets secrets) {
+  JobReconciler(String namespace, Installation installation, String image, JobSecrets secrets) {
     this.namespace = namespace;
     this.installation = installation;
-    this.pods = pods;
     this.secrets = secrets;
+    defaults = installation.jobDefaults(image);
+    pods = new PodFactory(image, installation.topologyLabel());
   }
 
   @Override
@@ -100,16 +111,33 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   /** Begins the work that belongs to no one job. Only the leader may. */
   @SuppressWarnings("FutureReturnValueIgnored") // A sweep logs its own failures.
   void lead() {
+    leadingSince = Instant.now();
     Executors.newSingleThreadScheduledExecutor()
         .scheduleWithFixedDelay(() -> guard.join().sweep(), 2, 2, TimeUnit.SECONDS);
   }
 
   @Override
   public UpdateControl<MapReduceJob> reconcile(MapReduceJob job, Context<MapReduceJob> context) {
+    if (context.isPrimaryResourceDeleted()) {
+      return UpdateControl.noUpdate();
+    }
+    if (!Statuses.progressOf(job.getStatus()).phase().hasEnded()) {
+      return advance(context.resourceOperations().addFinalizer(FINALIZER), context);
+    }
+    if (job.hasFinalizer(FINALIZER)) {
+      context.resourceOperations().removeFinalizer(FINALIZER);
+      return UpdateControl.<MapReduceJob>noUpdate().rescheduleAfter(AT_ONCE);
+    }
+    return advance(job, context);
+  }
+
+  private UpdateControl<MapReduceJob> advance(MapReduceJob job, Context<MapReduceJob> context) {
     JobStatus stored = job.getStatus();
     if (stored == null) {
-      job.setStatus(Statuses.first(job, installation.jobDefaults(), Instant.now()));
+      job.setStatus(Statuses.first(job, defaults, Instant.now()));
     }
+    ImagePins pins = new ImagePins(job.imageIds()).extendedBy(cache.podsOf(job));
+    job.setStatus(Statuses.withImageIds(job.getStatus(), pins.ids()));
     Observation observation = observe(job);
     UpdateControl<MapReduceJob> done = UpdateControl.noUpdate();
     if (observation.expiry().filter(expiry -> !observation.now().isBefore(expiry)).isPresent()) {
@@ -130,29 +158,34 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
         Prerequisites.of(
             job, name -> context.getPrimaryCache().get(new ResourceID(name, jobNamespace)));
     Decision decision = quotas.admit(ticket, observation, Decider.decide(observation, earlier));
-    introduceEarlyWorkers(observation, context);
+
     Progress progress =
         new PodStarter(context.getClient(), cache, pods, secrets, quotas)
             .start(job, observation, decision);
-    // The status comes before any abort or deletion, so a crash in between loses no outcome.
+    // The status comes before any work, abort or deletion, so that a crash in between loses no
+    // image's ID and no outcome.
     job.setStatus(
         Statuses.next(job.getStatus(), progress, earlier.waitingFor(), observation.now()));
     record(job, stored, context);
+    introduceWorkers(observation, context);
     brief(job, observation, progress.phase());
     decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
+    if (job.getStatus().hasEnded() && job.hasFinalizer(FINALIZER)) {
+      return done.rescheduleAfter(AT_ONCE);
+    }
     return job.waitingFor().isEmpty()
         ? pause(observe(job), ticket).map(done::rescheduleAfter).orElse(done)
         : done.rescheduleAfter(WAITING_TICK);
   }
 
-  private void introduceEarlyWorkers(Observation job, Context<MapReduceJob> context) {
+  private void introduceWorkers(Observation job, Context<MapReduceJob> context) {
     Optional<String> address = job.coordinator().flatMap(JobPod::coordinatorAddress);
     if (address.isEmpty()) {
       return;
     }
     Map<String, String> introduction = Map.of(Labels.INTRODUCTION, address.get());
     for (JobPod worker : job.workersOf(job.coordinator().orElseThrow())) {
-      if (worker.awaitsIntroduction()) {
+      if (worker.awaitsIntroduction() && job.imagePins().admit(worker)) {
         cache.rememberUpdate(
             Annotations.patch(context.getClient(), worker.pod(), introduction, null), worker.pod());
       }
@@ -195,8 +228,21 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     Optional<JobPod> coordinator = Observation.coordinatorAmong(jobPods);
     List<Obstacle> obstacles = new ArrayList<>(cache.obstaclesOf(jobPods));
     coordinator.flatMap(pod -> links.silence(job, pod, now)).ifPresent(obstacles::add);
+    // In this order, so that the response is at least as new as the one that showed the drain.
+    boolean isDrained = coordinator.filter(pod -> links.isDrained(job, pod)).isPresent();
     SyncResponse response = coordinator.flatMap(pod -> links.response(job, pod)).orElse(null);
-    return new Observation(job.getSpec(), job.getStatus(), jobPods, obstacles, response, now);
+    Instant deletedAt =
+        job.isMarkedForDeletion() ? Instant.parse(job.getMetadata().getDeletionTimestamp()) : null;
+    return new Observation(
+        job.getSpec(),
+        job.getStatus(),
+        deletedAt,
+        jobPods,
+        obstacles,
+        response,
+        isDrained,
+        leadingSince,
+        now);
   }
 
   /** The only writer of status. */
@@ -231,7 +277,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             .toList();
     JobSpec spec = job.getSpec();
     // When it is the operator that failed the job, the coordinator has yet to clean up.
-    boolean abort = phase == Phase.FAILED || observation.isOverdue();
+    boolean abort = phase == Phase.FAILED || observation.abort().isPresent();
     links.brief(
         job,
         coordinator,
@@ -241,6 +287,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             workers,
             spec.mapOrDefault().parallelism(),
             spec.reduceOrDefault().parallelism(),
-            abort));
+            abort,
+            observation.isDraining()));
   }
 }

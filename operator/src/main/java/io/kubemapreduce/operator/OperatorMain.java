@@ -15,7 +15,6 @@ import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.operator.monitor.ControllerMetrics;
 import io.kubemapreduce.operator.monitor.MonitorServer;
 import io.kubemapreduce.operator.pod.JobSecrets;
-import io.kubemapreduce.operator.pod.PodFactory;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -42,9 +41,9 @@ public final class OperatorMain {
     String namespace = client.getNamespace();
     Installation installation = Installation.read(Path.of(PodContract.INSTALLATION_FILE));
     JobSecrets secrets = new JobSecrets(SigningKey.readOrCreate(client, namespace), installation);
-    PodFactory pods = new PodFactory(ownImage(client), installation.topologyLabel());
 
-    JobReconciler reconciler = new JobReconciler(namespace, installation, pods, secrets);
+    JobReconciler reconciler =
+        new JobReconciler(namespace, installation, ownImage(client), secrets);
     PrometheusMeterRegistry registry = startMetrics();
     ControllerMetrics metrics = new ControllerMetrics(registry);
     Runnable lead =

@@ -84,6 +84,10 @@ final class PodStarter {
         quotas.noteRefused(ticket, observation, decision);
         return decision.progress().withMessage("Waiting for the namespace's quota: " + reason(e));
       }
+      if (isNamespaceGoing(e)) {
+        // The job's finalizer must not hold the namespace up, since no pod will ever start there.
+        return Statuses.givenUp(decision.progress(), "The job's namespace was deleted.");
+      }
       return switch (e.getCode()) {
         // Pod Security or a missing service account: either may yet change.
 
@@ -105,7 +109,7 @@ final class PodStarter {
         spec.reduceOrDefault().partitionsOrDefault() > 0
             ? List.of(Role.MAP, Role.REDUCE)
             : List.of(Role.MAP);
-    boolean isNew = generation == 1 && Statuses.progressOf(job.getStatus()).maps().total() == 0;
+    boolean isNew = generation == 1 && !Statuses.progressOf(job.getStatus()).hasTasks();
     for (Role role : roles) {
       if (isNew && isCustomised(spec, role)) {
         rehearseWorker(job, role);
@@ -151,7 +155,6 @@ final class PodStarter {
     MapReduceJob stored = client.resource(job).get();
     return stored != null
         && stored.getMetadata().getUid().equals(job.getMetadata().getUid())
-        && !stored.isMarkedForDeletion()
         && !Statuses.progressOf(stored.getStatus()).phase().hasEnded();
   }
 
@@ -184,6 +187,12 @@ final class PodStarter {
       }
       throw e;
     }
+  }
+
+  private static boolean isNamespaceGoing(KubernetesClientException refusal) {
+    return Optional.ofNullable(refusal.getStatus()).map(Status::getDetails).stream()
+        .flatMap(details -> details.getCauses().stream())
+        .anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
   }
 
   private static String reason(KubernetesClientException refusal) {

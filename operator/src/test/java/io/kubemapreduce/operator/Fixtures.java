@@ -81,7 +81,7 @@ public final class Fixtures {
     return "containerStatuses: [{name: task, image: 'kmr:test', state: {" + state + "}}]";
   }
 
-  private static JobPod withStatus(Pod pod, String status) {
+  public static JobPod withStatus(Pod pod, String status) {
     pod.getMetadata().setCreationTimestamp(NOON.toString());
     pod.setStatus(YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
     return new JobPod(pod);

@@ -113,9 +113,16 @@ public final class Doctor {
   private Outcome agents() {
     List<Pod> pods = Product.pods(kubernetes, "agent");
     List<NodeView> nodes =
-        NodeViews.of(nodes(), pods, "").stream().filter(NodeView::ready).toList();
+        NodeViews.of(nodes(), pods, Product.agents(kubernetes), "").stream()
+            .filter(node -> node.ready() && node.hasAgent())
+            .toList();
     List<String> lacking =
         nodes.stream().filter(node -> node.agentAddress() == null).map(NodeView::name).toList();
+    if (nodes.isEmpty()) {
+      return new Outcome(
+          Verdict.PROBLEM,
+          "No ready node is meant to have one; see kubectl -n kube-mapreduce describe daemonset kmr-agent.");
+    }
     if (lacking.isEmpty()) {
       return new Outcome(Verdict.OK, "One is ready on each of " + nodes.size() + " nodes.");
     }
@@ -128,12 +135,15 @@ public final class Doctor {
                 "See kubectl -n kube-mapreduce describe daemonset kmr-agent. Its namespace must allow hostPath volumes.");
     return new Outcome(
         lacking.size() == nodes.size() ? Verdict.PROBLEM : Verdict.WARNING,
-        "None is ready on " + some(lacking) + ", so no task runs there. " + why);
+        "None is ready on "
+            + some(lacking)
+            + ", so no task runs there, and jobs on datasets wait. "
+            + why);
   }
 
   private Outcome zones() throws IOException {
     String label = Product.settings(kubernetes).topologyLabel();
-    List<NodeView> nodes = NodeViews.of(nodes(), List.of(), label);
+    List<NodeView> nodes = NodeViews.of(nodes(), List.of(), null, label);
     List<String> unlabelled =
         nodes.stream().filter(node -> node.zone() == null).map(NodeView::name).toList();
     return unlabelled.isEmpty()

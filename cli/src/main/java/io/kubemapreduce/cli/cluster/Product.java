@@ -2,11 +2,14 @@ package io.kubemapreduce.cli.cluster;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.pod.PodContract;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The installation of kube-mapreduce in a cluster. */
 public final class Product {
@@ -21,6 +24,17 @@ public final class Product {
         .withLabel("app.kubernetes.io/component", component)
         .list()
         .getItems();
+  }
+
+  /** Returns the agents' DaemonSet, if it exists and the person may read it. */
+  public static @Nullable DaemonSet agents(KubernetesClient kubernetes) {
+    return Rights.ifPermitted(
+            kubernetes
+                .apps()
+                .daemonSets()
+                .inNamespace(NAMESPACE)
+                .withName(PodContract.AGENT_DAEMON_SET))
+        .orElse(null);
   }
 
   /** Returns the administrator's settings, or the defaults for a person who may not read them. */

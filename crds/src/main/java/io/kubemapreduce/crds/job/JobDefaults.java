@@ -4,11 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import org.jspecify.annotations.Nullable;
 
-/** What an installation gives to jobs that do not set their own. */
-public record JobDefaults(StorageSpec storage, RoleResources resources) {
-  public static final JobDefaults NONE = new JobDefaults(null, null);
+/**
+ * What an installation gives to jobs that do not set their own.
+ *
+ * @param image the product's, which also runs the coordinator
+ */
+public record JobDefaults(StorageSpec storage, RoleResources resources, @Nullable String image) {
+  public static final JobDefaults NONE = new JobDefaults(null, null, null);
 
-  public JobDefaults(@Nullable StorageSpec storage, @Nullable RoleResources resources) {
+  public JobDefaults(
+      @Nullable StorageSpec storage, @Nullable RoleResources resources, @Nullable String image) {
+    this.image = image;
     this.storage = requireNonNullElse(storage, StorageSpec.NONE);
     this.resources = requireNonNullElse(resources, RoleResources.NONE);
   }

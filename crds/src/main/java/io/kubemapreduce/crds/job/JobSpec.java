@@ -130,10 +130,10 @@ public record JobSpec(
         @Max(JobSpec.MAX_SECONDS)
         @Nullable Integer taskTimeoutSeconds,
     @JsonPropertyDescription(
-            "While true, the job has no pods. Finished work is kept, and the job goes on from there. A local run ignores it.")
+            "While true, the job has no pods. Finished work is kept, and the job goes on from there. A job that has begun its commit finishes instead. A local run ignores it.")
         @Nullable Boolean suspend,
     @JsonPropertyDescription(
-            "How long after its start the job fails, if it has not ended. Resuming a suspended job starts the time anew,"
+            "How long after its start the job fails, if it has not begun its commit. Resuming a suspended job starts the time anew,"
                 + " and the wait for the jobs in after does not count. Unset means never. A local run ignores it.")
         @Min(1)
         @Max(JobSpec.MAX_SECONDS)

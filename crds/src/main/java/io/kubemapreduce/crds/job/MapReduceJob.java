@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One run of a MapReduce program over some input. */
@@ -50,5 +51,10 @@ public final class MapReduceJob extends CustomResource<JobSpec, JobStatus> imple
     return getStatus() == null
         ? getSpec().afterOrDefault().stream().distinct().toList()
         : requireNonNullElse(getStatus().waitingFor(), List.of());
+  }
+
+  /** Returns the IDs that the job's tagged images are held to, by the images' names. */
+  public Map<String, String> imageIds() {
+    return Optional.ofNullable(getStatus()).map(JobStatus::imageIDs).orElse(Map.of());
   }
 }

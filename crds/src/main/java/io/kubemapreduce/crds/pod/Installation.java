@@ -56,8 +56,8 @@ public record Installation(
     return datasets.stream().filter(dataset -> dataset.namespaces().contains(namespace)).toList();
   }
 
-  public JobDefaults jobDefaults() {
-    return new JobDefaults(storage, resources);
+  public JobDefaults jobDefaults(String image) {
+    return new JobDefaults(storage, resources, image);
   }
 
   /** No schema has seen these, and a mistake would otherwise show as every job's own. */

@@ -26,6 +26,9 @@ public final class PodContract {
 
   public static final String ROLE_LABEL = "kubemapreduce.io/role";
 
+  /** The agents' DaemonSet, in the operator's namespace. */
+  public static final String AGENT_DAEMON_SET = "kmr-agent";
+
   /** The labels of the agents' pods. */
   public static final String AGENT_SELECTOR = "app.kubernetes.io/component=agent";
 
@@ -63,16 +66,16 @@ public final class PodContract {
   /** In a job's pods: the mount of {@code storage.caConfigMap}. */
   public static final String CA_DIRECTORY = "/etc/kmr/ca";
 
-  /** In workers: holds a mount for each ConfigMap in {@code spec.files}, under its name. */
+  /** In a job's pods: holds a mount for each ConfigMap in {@code spec.files}, under its name. */
   public static final String CONFIG_MAPS_DIRECTORY = "/etc/kmr/configmaps";
 
   /** In workers: the local volume for spills and working directories. */
   public static final String SCRATCH_DIRECTORY = "/scratch";
 
-  /** In workers: the coordinator's {@code host:port}, if it had one when the pod was made. */
+  /** In workers: the coordinator's {@code host:port}, if the pod may start work at once. */
   public static final String COORDINATOR_VARIABLE = "KMR_COORDINATOR";
 
-  /** In other workers: a file that is empty until the operator knows that address. */
+  /** In other workers: a file that is empty until the operator gives that address. */
   public static final String COORDINATOR_FILE = "/etc/kmr/introduction/coordinator";
 
   /** In workers: the name that the coordinator gave. */

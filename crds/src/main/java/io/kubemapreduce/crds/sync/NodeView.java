@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone the value of the installation's topology label
  * @param schedulable false if the node is cordoned, or has a taint that keeps ordinary pods off
- * @param hasAgent whether an agent's pod is assigned to the node, ready or not
+ * @param hasAgent whether the node has an agent or is meant to, so that it may hold a dataset's
+ *     files
  * @param agentAddress the agent's {@code host:port}, while it is ready
  */
 public record NodeView(

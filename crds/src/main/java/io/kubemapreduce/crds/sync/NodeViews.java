@@ -4,19 +4,27 @@ import static java.util.Comparator.comparing;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.kubemapreduce.crds.pod.PodContract;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Describes the nodes and their agents for coordinators. */
 public final class NodeViews {
   private NodeViews() {}
 
-  /** Returns the views in order of name, so that an unchanged cluster gives an equal list. */
-  public static List<NodeView> of(List<Node> nodes, List<Pod> agents, String topologyLabel) {
+  /**
+   * Returns the views in order of name, so that an unchanged cluster gives an equal list.
+   *
+   * @param daemonSet the agents', if it exists
+   */
+  public static List<NodeView> of(
+      List<Node> nodes, List<Pod> agents, @Nullable DaemonSet daemonSet, String topologyLabel) {
+    AgentNodes expected = new AgentNodes(daemonSet);
     Map<String, List<Pod>> agentsByNode =
         agents.stream()
             .filter(agent -> agent.getSpec().getNodeName() != null)
@@ -27,12 +35,14 @@ public final class NodeViews {
                 view(
                     node,
                     agentsByNode.getOrDefault(node.getMetadata().getName(), List.of()),
+                    expected,
                     topologyLabel))
         .sorted(comparing(NodeView::name))
         .toList();
   }
 
-  private static NodeView view(Node node, List<Pod> agents, String topologyLabel) {
+  private static NodeView view(
+      Node node, List<Pod> agents, AgentNodes expected, String topologyLabel) {
     Optional<String> agentAddress =
         agents.stream()
             .filter(agent -> Readiness.isPodReady(agent) && !agent.isMarkedForDeletion())
@@ -43,7 +53,7 @@ public final class NodeViews {
         node.getMetadata().getLabels().get(topologyLabel),
         Readiness.isNodeReady(node),
         isSchedulable(node),
-        !agents.isEmpty(),
+        !agents.isEmpty() || expected.include(node),
         agentAddress.orElse(null));
   }
 

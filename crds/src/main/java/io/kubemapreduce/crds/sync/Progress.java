@@ -40,6 +40,22 @@ public record Progress(
         requireNonNullElse(status.message(), ""));
   }
 
+  /** Whether the input has been planned. */
+  public boolean hasTasks() {
+    return maps.total() > 0;
+  }
+
+  /** Whether every task that writes output is done. */
+  public boolean hasRunAllTasks() {
+    TaskCounts last = reduces.total() > 0 ? reduces : maps;
+    return hasTasks() && last.succeeded() == last.total();
+  }
+
+  /** Whether part files may be appearing, so that to stop the job would leave half an output. */
+  public boolean isCommitting() {
+    return (phase == Phase.MAPPING || phase == Phase.REDUCING) && hasRunAllTasks();
+  }
+
   public Progress withMessage(String message) {
     return new Progress(phase, maps, reduces, locality, counters, message);
   }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     ignores the content of a request that a later one overtook
  * @param knownRevision that of the last response, or -1
  * @param workers the workers of this coordinator whose pods exist and are not being deleted
- * @param abort whether the job was deleted, so that the coordinator should clean up and exit
+ * @param abort whether the job must end. The coordinator finishes a commit that has begun, and
+ *     otherwise cleans up.
  */
 public record SyncRequest(
     long sequence,

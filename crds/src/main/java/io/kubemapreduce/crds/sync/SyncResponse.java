@@ -1,5 +1,6 @@
 package io.kubemapreduce.crds.sync;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -11,4 +12,7 @@ import java.util.List;
  *     exits by itself, and its pod stays for its logs.
  */
 public record SyncResponse(
-    long revision, Progress progress, List<WorkerRequest> start, List<String> remove) {}
+    long revision, Progress progress, List<WorkerRequest> start, List<String> remove) {
+  /** A response may leave out what happened this shortly before its request, and nothing older. */
+  public static final Duration LONGEST_LAG = Duration.ofSeconds(3);
+}

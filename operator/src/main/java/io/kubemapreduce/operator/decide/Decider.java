@@ -11,6 +11,7 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.crds.sync.Role;
 import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.operator.observe.Abort;
 import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
@@ -35,11 +36,11 @@ public final class Decider {
   /** Time for the pods of an ended job to clean up and exit, which keeps their logs. */
   static final Duration EXIT_GRACE = Duration.ofSeconds(20);
 
-  /**
-   * Time for the coordinator of an overdue job to clean up, or to finish a commit that it has
-   * begun.
-   */
-  private static final Duration DEADLINE_GRACE = Duration.ofSeconds(60);
+  static final String FINISHING_COMMIT =
+      "The job has begun its commit, and finishes that before it stops.";
+
+  static final String STOPPING =
+      "The job stops once its coordinator has shown that no commit is under way.";
 
   /** A coordinator that crashes this often will not do better the next time. */
   static final int MAX_COORDINATOR_CRASHES = 5;
@@ -58,7 +59,7 @@ public final class Decider {
     if (earlier.areHopeless()) {
       return Decision.report(recorded.failed(earlier.message()));
     }
-    return earlier.areMet() || job.spec().suspendOrDefault()
+    return earlier.areMet() || job.spec().suspendOrDefault() || job.deletedAt() != null
         ? decide(job)
         : Decision.report(recorded.idle(Phase.PENDING, earlier.message()));
   }
@@ -76,45 +77,100 @@ public final class Decider {
             .filter(progress -> progress.phase().hasEnded())
             .or(() -> coordinator.flatMap(JobPod::finalWord));
     if (outcome.isPresent()) {
-      boolean wasCutShort = job.isOverdue() && outcome.get().phase() == Phase.FAILED;
-      return Decision.report(
-          wasCutShort ? outcome.get().failed(Statuses.DEADLINE_EXCEEDED) : outcome.get());
+      return Decision.report(explain(job, outcome.get()));
     }
-    if (job.spec().suspendOrDefault()) {
-      return Decision.report(
-              recorded.idle(
-                  Phase.SUSPENDED, "The job is suspended; set spec.suspend to false to resume it."))
-          .deleting(job.pods());
+    Optional<Abort> abort = job.abort();
+    if (abort.isPresent()) {
+      return abort(job, latest(job, recorded), abort.get());
     }
-    if (isPastHelp(job, recorded)) {
-      return Decision.report(recorded.failed(Statuses.DEADLINE_EXCEEDED));
+    if (!job.spec().suspendOrDefault()) {
+      return run(job, latest(job, recorded));
     }
-    Progress resumed =
-        recorded.phase() == Phase.SUSPENDED ? recorded.idle(Phase.PENDING, "") : recorded;
-    return coordinator
-        .filter(pod -> !pod.hasStopped(job.now()))
-        .map(pod -> serve(job, pod, resumed))
-        .orElseGet(() -> startCoordinator(job, resumed).deleting(abandoned(job)));
+    return recorded.phase() == Phase.SUSPENDED
+        ? suspended(job, recorded)
+        : suspend(job, latest(job, recorded));
   }
 
-  /** Whether an overdue job has nothing to clean up, or has had its time for that. */
-  private static boolean isPastHelp(Observation job, Progress recorded) {
-    boolean hasBegun =
-        recorded.phase() != Phase.PENDING
-            || recorded.maps().total() > 0
-            || job.coordinator().flatMap(JobPod::coordinatorAddress).isPresent();
-    return job.isOverdue()
-        && (!hasBegun || job.now().isAfter(job.deadline().orElseThrow().plus(DEADLINE_GRACE)));
+  /**
+   * A coordinator knows that it was stopped, but not why. A commit that fails has its own cause.
+   */
+  private static Progress explain(Observation job, Progress outcome) {
+    boolean wasCutShort =
+        outcome.phase() == Phase.FAILED && (!outcome.hasRunAllTasks() || job.spec().runsHadoop());
+    return job.abort()
+        .filter(any -> wasCutShort)
+        .map(abort -> outcome.failed(abort.reason()))
+        .orElse(outcome);
+  }
+
+  /** Returns the best that is known of a job that is not, or no longer, suspended. */
+  private static Progress latest(Observation job, Progress recorded) {
+    Progress resumed =
+        recorded.phase() == Phase.SUSPENDED ? recorded.idle(Phase.PENDING, "") : recorded;
+    SyncResponse response = job.response();
+    if (response == null) {
+      return resumed.withMessage("");
+    }
+    return Stopping.isReadingJournal(job, resumed)
+        ? resumed.idle(resumed.phase(), response.progress().message())
+        : response.progress();
+  }
+
+  private static Decision abort(Observation job, Progress latest, Abort abort) {
+    if (Stopping.mayFail(job, latest, abort)) {
+      return Decision.report(latest.failed(abort.reason()));
+    }
+    // A pod with the wrong image is the only record of why the job must end.
+    return windDown(job, latest).keeping(pod -> job.imagePins().violationBy(pod).isPresent());
+  }
+
+  private static Decision suspend(Observation job, Progress latest) {
+    Decision waiting = windDown(job, latest);
+    boolean isPastHelp = waiting.progress().phase() == Phase.FAILED && !latest.isCommitting();
+    return Stopping.maySuspend(job, latest) || isPastHelp
+        ? suspended(job, latest)
+        : waiting.deleting(job.pods().stream().filter(JobPod::runsTasks).toList());
+  }
+
+  private static Decision suspended(Observation job, Progress progress) {
+    return Decision.report(
+            progress.idle(
+                Phase.SUSPENDED, "The job is suspended; set spec.suspend to false to resume it."))
+        .deleting(job.pods());
+  }
+
+  /** Keeps a coordinator for a job that is to stop, and gives it no more workers. */
+  private static Decision windDown(Observation job, Progress latest) {
+    Decision decision = run(job, latest);
+    Progress progress = decision.progress();
+    String why = latest.isCommitting() ? FINISHING_COMMIT : STOPPING;
+    return new Decision(
+        progress.phase().hasEnded()
+            ? progress
+            : progress.withMessage((why + " " + progress.message()).strip()),
+        decision.startCoordinator(),
+        List.of(),
+        decision.delete());
+  }
+
+  private static Decision run(Observation job, Progress latest) {
+    return job.coordinator()
+        .filter(pod -> !pod.hasStopped(job.now()))
+        .map(pod -> serve(job, pod, latest))
+        .orElseGet(() -> startCoordinator(job, latest).deleting(abandoned(job)))
+        .deleting(job.pods().stream().filter(job.imagePins()::callForReplacing).toList());
   }
 
   /** Gives a live coordinator the workers that it wants. */
-  private static Decision serve(Observation job, JobPod coordinator, Progress recorded) {
+  private static Decision serve(Observation job, JobPod coordinator, Progress latest) {
     SyncResponse response = job.response();
-    Progress progress = response != null ? response.progress() : recorded.withMessage("");
+    Progress progress = latest;
     Optional<Obstacle> lasting =
         job.obstacles().stream().filter(obstacle -> hasLasted(obstacle, job.now())).findFirst();
-    if (lasting.isPresent() && job.deadline().isEmpty()) {
-      return Decision.report(progress.failed(lasting.get().message()));
+    boolean hasTimeLeft = job.deadline().isPresent() && job.abort().isEmpty();
+    boolean needsPods = response == null || !latest.isCommitting();
+    if (lasting.isPresent() && needsPods && !hasTimeLeft) {
+      return Decision.report(Statuses.givenUp(latest, lasting.get().message()));
     }
     Optional<Obstacle> worst =
         job.obstacles().stream().min(comparing(obstacle -> obstacle.brokenSince() == null));
@@ -157,7 +213,7 @@ public final class Decider {
                   stopped.size(), last.crash().orElse("the cluster ended pod " + last.name()));
       if (stopped.stream().filter(pod -> pod.crash().isPresent()).count()
           >= MAX_COORDINATOR_CRASHES) {
-        return Decision.report(recorded.failed(history));
+        return Decision.report(Statuses.givenUp(recorded, history));
       }
       Duration backoff =
           FIRST_BACKOFF.multipliedBy(1L << Math.min(stopped.size() - 2, MAX_DOUBLINGS));
@@ -181,7 +237,7 @@ public final class Decider {
             .filter(ended -> job.now().isBefore(Instant.parse(ended).plus(EXIT_GRACE)))
             .isPresent();
     // Early workers of a job that was never planned have nobody to send them home.
-    boolean wasPlanned = Statuses.progressOf(job.status()).maps().total() > 0;
+    boolean wasPlanned = Statuses.progressOf(job.status()).hasTasks();
     return unfinished(job).stream()
         .filter(
             pod ->

@@ -7,6 +7,7 @@ import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.JobPod;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +37,11 @@ public record Decision(
             .filter(not(JobPod::isBeingDeleted))
             .distinct()
             .toList());
+  }
+
+  Decision keeping(Predicate<JobPod> kept) {
+    return new Decision(
+        progress, startCoordinator, startWorkers, delete.stream().filter(not(kept)).toList());
   }
 
   /** Returns this decision with nothing to start, and the reason in its message. */

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -26,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The watched pods, nodes and events. Reading them costs no request. */
+/** The watched pods, nodes, events and agents' DaemonSet. Reading them costs no request. */
 public final class ClusterCache {
   private static final String BY_SUBJECT = "subject";
 
@@ -35,8 +36,10 @@ public final class ClusterCache {
 
   private final InformerEventSource<Pod, MapReduceJob> jobPods;
   private final InformerEventSource<Pod, MapReduceJob> agents;
+  private final InformerEventSource<DaemonSet, MapReduceJob> daemonSets;
   private final InformerEventSource<Node, MapReduceJob> nodes;
   private final InformerEventSource<Event, MapReduceJob> mountFailures;
+  private final ResourceID agentDaemonSet;
   private final String topologyLabel;
 
   public ClusterCache(
@@ -56,6 +59,11 @@ public final class ClusterCache {
                 .withLabelSelector(PodContract.AGENT_SELECTOR)
                 .build(),
             context);
+    agentDaemonSet = new ResourceID(PodContract.AGENT_DAEMON_SET, agentNamespace);
+    daemonSets =
+        new InformerEventSource<>(
+            passive(DaemonSet.class, "daemon-sets").withNamespaces(agentNamespace).build(),
+            context);
     // A watch that names no namespace follows those of the jobs, but nodes are in none.
     nodes =
         new InformerEventSource<>(
@@ -72,7 +80,7 @@ public final class ClusterCache {
   }
 
   public List<EventSource<?, MapReduceJob>> eventSources() {
-    return List.of(jobPods, agents, nodes, mountFailures);
+    return List.of(jobPods, agents, daemonSets, nodes, mountFailures);
   }
 
   /** Makes a pod that was just created visible, before its watch event arrives. */
@@ -98,7 +106,11 @@ public final class ClusterCache {
   }
 
   public List<NodeView> nodes() {
-    return NodeViews.of(nodes.list().toList(), agents.list().toList(), topologyLabel);
+    return NodeViews.of(
+        nodes.list().toList(),
+        agents.list().toList(),
+        daemonSets.get(agentDaemonSet).orElse(null),
+        topologyLabel);
   }
 
   public List<Node> rawNodes() {

@@ -50,6 +50,11 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
     return label(Labels.ROLE).equals(Role.COORDINATOR.label());
   }
 
+  /** Whether it is a map or a reduce pod. */
+  public boolean runsTasks() {
+    return isMapper() || label(Labels.ROLE).equals(Role.REDUCE.label());
+  }
+
   /** Returns which of the job's coordinators this is, or works for. */
   public int generation() {
     return Integer.parseInt(label(Labels.GENERATION));
@@ -60,11 +65,16 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
     return label(Labels.WORKER);
   }
 
-  /** Whether it is an early worker that has yet to be told where its coordinator is. */
+  /** Whether it is a worker that has yet to be told where its coordinator is. */
   public boolean awaitsIntroduction() {
     return "".equals(pod.getMetadata().getAnnotations().get(Labels.INTRODUCTION))
         && !isBeingDeleted()
         && !isFinished();
+  }
+
+  /** Whether it was told that after it had started. */
+  boolean isIntroduced() {
+    return !pod.getMetadata().getAnnotations().getOrDefault(Labels.INTRODUCTION, "").isEmpty();
   }
 
   public boolean isBeingDeleted() {

@@ -1,28 +1,38 @@
 package io.kubemapreduce.operator.observe;
 
+import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.operator.status.Statuses;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job at one moment.
  *
+ * @param deletedAt when the job was deleted, if only its finalizer keeps it
  * @param obstacles what keeps any of the pods from starting
  * @param response the last that the current coordinator gave
+ * @param isDrained whether that response tells of all that happened before the last worker stopped
+ * @param watchedSince when this operator took the lead
  */
 public record Observation(
     JobSpec spec,
     @Nullable JobStatus status,
+    @Nullable Instant deletedAt,
     List<JobPod> pods,
     List<Obstacle> obstacles,
     @Nullable SyncResponse response,
+    boolean isDrained,
+    Instant watchedSince,
     Instant now) {
 
   /** Returns the newest coordinator among the pods. A job never goes back to an older one. */
@@ -46,6 +56,30 @@ public record Observation(
         .anyMatch(pod -> !pod.isCoordinator() && !pod.hasStopped(now) && !pod.isBeingDeleted());
   }
 
+  /** Whether the job is to be suspended, and has no pod left that could finish a task. */
+  public boolean isDraining() {
+    return spec.suspendOrDefault()
+        && pods.stream().filter(JobPod::runsTasks).allMatch(pod -> pod.hasStopped(now));
+  }
+
+  public ImagePins imagePins() {
+    return new ImagePins(Optional.ofNullable(status).map(JobStatus::imageIDs).orElse(Map.of()));
+  }
+
+  /** Returns the earliest reason for the job to end before its time. */
+  public Optional<Abort> abort() {
+    ImagePins pins = imagePins();
+    return Stream.concat(
+            Stream.of(
+                Optional.ofNullable(deletedAt).map(time -> new Abort(time, Statuses.DELETED)),
+                deadline()
+                    .filter(time -> !now.isBefore(time))
+                    .map(time -> new Abort(time, Statuses.DEADLINE_EXCEEDED))),
+            pods.stream().map(pins::violationBy))
+        .flatMap(Optional::stream)
+        .min(comparing(Abort::since));
+  }
+
   /** Returns when the job's time is up, if it has a deadline and is not suspended. */
   public Optional<Instant> deadline() {
     Integer seconds = spec.activeDeadlineSeconds();
@@ -56,10 +90,6 @@ public record Observation(
         ? Optional.empty()
         : Optional.ofNullable(status.startTime())
             .map(start -> Instant.parse(start).plusSeconds(seconds));
-  }
-
-  public boolean isOverdue() {
-    return deadline().filter(deadline -> !now.isBefore(deadline)).isPresent();
   }
 
   /** Returns when an ended job is to be deleted, if it ever is. */

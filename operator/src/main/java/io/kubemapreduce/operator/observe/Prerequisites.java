@@ -27,7 +27,8 @@ public record Prerequisites(List<String> waitingFor, boolean areHopeless, String
     List<String> waitingFor = new ArrayList<>();
     List<String> described = new ArrayList<>();
     for (String name : job.waitingFor()) {
-      Optional<MapReduceJob> other = jobs.apply(name);
+      // One that is being deleted may be about to make way for another of its name.
+      Optional<MapReduceJob> other = jobs.apply(name).filter(found -> !found.isMarkedForDeletion());
       Phase phase = other.map(MapReduceJob::getStatus).map(JobStatus::phase).orElse(Phase.PENDING);
       if (phase == Phase.FAILED) {
         return hopeless(job, "The job " + name + ", which this one comes after, has failed.");

@@ -15,7 +15,10 @@ public final class Labels {
   /** On a worker: the name that its coordinator knows it by. */
   public static final String WORKER = PREFIX + "worker";
 
-  /** An annotation on an early worker: its coordinator's address, or nothing as yet. */
+  /** An annotation: {@code CONTAINER=IMAGE,...} for the images that have no digest. */
+  static final String TAGGED_IMAGES = PREFIX + "tagged-images";
+
+  /** An annotation on a worker that starts without its coordinator's address: that, or nothing. */
   public static final String INTRODUCTION = PREFIX + "coordinator";
 
   private Labels() {}

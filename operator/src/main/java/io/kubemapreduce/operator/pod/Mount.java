@@ -24,7 +24,10 @@ record Mount(Volume volume, String path) {
   /** A template may bring its own volume of this name, such as one on a faster disk. */
   private static final String SCRATCH_VOLUME = "scratch";
 
-  /** Returns the job's Secret, what it needs for its storage, and the only writable directories. */
+  /**
+   * Returns the job's Secret and ConfigMaps, what it needs for its storage, and the only writable
+   * directories.
+   */
   static List<Mount> common(MapReduceJob job) {
     Volume secret =
         new VolumeBuilder()
@@ -39,6 +42,7 @@ record Mount(Volume volume, String path) {
                 new Mount(secret, PodContract.JOB_DIRECTORY),
                 new Mount(emptyDirectory(SCRATCH_VOLUME), PodContract.SCRATCH_DIRECTORY),
                 new Mount(emptyDirectory("kmr-tmp"), "/tmp")));
+    mounts.addAll(configMaps(job.getSpec()));
     StorageSpec storage = job.storageInEffect();
     if (storage.credentialsSecret() != null) {
       mounts.add(storageKeys(storage.credentialsSecret()));
@@ -98,7 +102,7 @@ record Mount(Volume volume, String path) {
   }
 
   /** Returns the ConfigMaps of {@code spec.files}. */
-  static List<Mount> configMaps(JobSpec spec) {
+  private static List<Mount> configMaps(JobSpec spec) {
     List<String> names =
         spec.filesOrDefault().stream()
             .map(FileSpec::configMap)

@@ -1,5 +1,7 @@
 package io.kubemapreduce.operator.pod;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -39,24 +41,37 @@ public final class PodFactory {
     ContainerBuilder task =
         new ContainerBuilder()
             .withCommand(LAUNCHER, "coordinator")
-            .withImage(defaultImage)
+            .withImage(productImage(job))
             .withEnv(Environment.common(job))
             .withResources(Resources.coordinator(job.defaults().resources().coordinator()))
             .addNewPort()
             .withContainerPort(PodContract.COORDINATOR_PORT)
             .endPort();
-    return new PodBuilder()
-        .withMetadata(
-            metadata(job, Names.coordinator(job, generation), Role.COORDINATOR, generation).build())
-        .withSpec(complete(new PodSpec(), task, job.getSpec(), Mount.common(job)))
-        .build();
+    Pod pod =
+        new PodBuilder()
+            .withMetadata(
+                metadata(job, Names.coordinator(job, generation), Role.COORDINATOR, generation)
+                    .build())
+            .withSpec(complete(new PodSpec(), task, job.getSpec(), Mount.common(job)))
+            .build();
+    return Images.pin(pod, job.imageIds());
   }
 
   /**
    * Builds a worker for the coordinator of that generation, which listens at that address or has
-   * none as yet.
+   * none as yet. A worker whose images have yet to be checked is not given the address.
    */
   public Pod worker(
+      MapReduceJob job, WorkerRequest worker, int generation, String coordinatorAddress)
+      throws UnusableSpecException {
+    Pod pod = Images.pin(build(job, worker, generation, coordinatorAddress), job.imageIds());
+    // A driver runs no task, and is checked before it gets a worker that could.
+    return Images.taggedIn(pod).isEmpty() || worker.role() == Role.DRIVER
+        ? pod
+        : Images.pin(build(job, worker, generation, ""), job.imageIds());
+  }
+
+  private Pod build(
       MapReduceJob job, WorkerRequest worker, int generation, String coordinatorAddress)
       throws UnusableSpecException {
     JobSpec spec = job.getSpec();
@@ -81,16 +96,16 @@ public final class PodFactory {
     ContainerBuilder task =
         given
             .edit()
-            .withImage(defaultImage)
+            .withImage(productImage(job))
             .withCommand(LAUNCHER, program)
             .withEnv(Environment.merge(given.getEnv(), variables))
             .withResources(resources);
     List<Mount> mounts = new ArrayList<>(Mount.common(job));
-    mounts.addAll(Mount.configMaps(spec));
+
     if (spec.image() != null) {
       Mount runtime = Mount.runtime();
       mounts.add(runtime);
-      pod.getInitContainers().add(0, runtimeInstaller(runtime, spec, resources));
+      pod.getInitContainers().add(0, runtimeInstaller(runtime, job, resources));
       task.withImage(spec.image())
           .withCommand(runtime.path() + "/launch", program)
           .withEnv(Environment.merge(List.of(new EnvVar("HOME", "/tmp", null)), task.buildEnv()));
@@ -113,13 +128,19 @@ public final class PodFactory {
         .build();
   }
 
+  /** A job keeps the image that it began with when the operator is upgraded. */
+  private String productImage(MapReduceJob job) {
+    return requireNonNullElse(job.defaults().image(), defaultImage);
+  }
+
   /** With the task's resources, it adds nothing to the pod's and passes the same quotas. */
-  private Container runtimeInstaller(Mount runtime, JobSpec spec, ResourceRequirements resources) {
+  private Container runtimeInstaller(
+      Mount runtime, MapReduceJob job, ResourceRequirements resources) {
     return new ContainerBuilder()
         .withName("kmr-runtime")
-        .withImage(defaultImage)
+        .withImage(productImage(job))
         .withCommand(LAUNCHER, "copy", runtime.path())
-        .withArgs(spec.runsHadoop() ? List.of("hadoop") : List.of())
+        .withArgs(job.getSpec().runsHadoop() ? List.of("hadoop") : List.of())
         .withVolumeMounts(runtime.volumeMount())
         .withResources(resources)
         .build();

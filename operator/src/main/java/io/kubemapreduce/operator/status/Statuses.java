@@ -1,5 +1,7 @@
 package io.kubemapreduce.operator.status;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.kubemapreduce.crds.job.JobDefaults;
@@ -8,13 +10,16 @@ import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.text.PlainText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Statuses {
   public static final String DEADLINE_EXCEEDED =
       "The job ran longer than spec.activeDeadlineSeconds allows.";
+  public static final String DELETED = "The job was deleted.";
+
   private static final String SUSPENDED = "Suspended";
 
   private Statuses() {}
@@ -31,10 +38,24 @@ public final class Statuses {
     return status == null ? Progress.of(Phase.PENDING, "") : Progress.of(status);
   }
 
+  /** Returns the end of a job that can get no working coordinator. */
+  public static Progress givenUp(Progress progress, String why) {
+    return progress.failed(
+        progress.isCommitting()
+            ? why + " Its commit had begun, so its output is whole only if it has _SUCCESS."
+            : why);
+  }
+
   /** Returns the status of a job that the operator sees for the first time. */
   public static JobStatus first(MapReduceJob job, JobDefaults defaults, Instant now) {
-    JobStatus pending = next(null, progressOf(null), job.waitingFor(), now);
-    return defaults.equals(JobDefaults.NONE) ? pending : Json.with(pending, "defaults", defaults);
+    return Json.with(next(null, progressOf(null), job.waitingFor(), now), "defaults", defaults);
+  }
+
+  /** Returns the status with these IDs for its images, unless the job has ended. */
+  public static JobStatus withImageIds(JobStatus status, Map<String, String> ids) {
+    return status.hasEnded() || ids.equals(requireNonNullElse(status.imageIDs(), Map.of()))
+        ? status
+        : Json.with(status, "imageIDs", ids);
   }
 
   /**
@@ -42,7 +63,8 @@ public final class Statuses {
    * that of an idle one merely because time passes.
    */
   public static JobStatus next(
-      @Nullable JobStatus previous, Progress progress, List<String> waitingFor, Instant now) {
+      @Nullable JobStatus previous, Progress reported, List<String> waitingFor, Instant now) {
+    Progress progress = asPlainText(reported);
     List<String> stillAwaited =
         waitingFor.isEmpty() || progress.phase().hasEnded() ? null : waitingFor;
     boolean isIdle = progress.maps().running() + progress.reduces().running() == 0;
@@ -76,10 +98,26 @@ public final class Statuses {
         progress.message(),
         stillAwaited,
         previous == null ? null : previous.defaults(),
+        previous == null ? null : previous.imageIDs(),
         conditions,
         isSuspended || stillAwaited != null ? null : start.toString(),
         ended ? time.toString() : null,
         Summaries.of(progress, Duration.between(start, time)));
+  }
+
+  /** A status and its Events end up on terminals, with words that came from the job's input. */
+  private static Progress asPlainText(Progress progress) {
+    Map<String, Long> counters = new TreeMap<>();
+    progress
+        .counters()
+        .forEach((name, value) -> counters.merge(PlainText.ofName(name), value, Long::sum));
+    return new Progress(
+        progress.phase(),
+        progress.maps(),
+        progress.reduces(),
+        progress.locality(),
+        counters,
+        PlainText.of(progress.message()));
   }
 
   /** As on a batch Job, it appears with the first suspension and then stays. */

@@ -6,16 +6,22 @@ import io.kubemapreduce.crds.sync.WorkerView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a coordinator should know: a {@link SyncRequest} without its place in the conversation. */
+/**
+ * What a coordinator should know: a {@link SyncRequest} without its place in the conversation.
+ *
+ * @param isDraining whether the job's workers have stopped, and the operator wants to hear how far
+ *     they had come
+ */
 public record Briefing(
     List<NodeView> nodes,
     List<WorkerView> workers,
     @Nullable Integer mapParallelism,
     @Nullable Integer reduceParallelism,
-    boolean abort) {
+    boolean abort,
+    boolean isDraining) {
 
   Briefing aborting() {
-    return new Briefing(nodes, workers, mapParallelism, reduceParallelism, true);
+    return new Briefing(nodes, workers, mapParallelism, reduceParallelism, true, isDraining);
   }
 
   SyncRequest toRequest(long sequence, long knownRevision) {

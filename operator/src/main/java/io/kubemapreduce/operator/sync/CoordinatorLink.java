@@ -21,6 +21,10 @@ final class CoordinatorLink {
   private static final Executor AFTER_ANSWER =
       CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
 
+  /** While a job drains, its coordinator is asked to answer at once, whether or not it has news. */
+  private static final Executor WHILE_DRAINING =
+      CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS);
+
   /** Short, because the usual failure is a coordinator that is about to open its port. */
   private static final Executor AFTER_FAILURE =
       CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
@@ -39,6 +43,8 @@ final class CoordinatorLink {
   private @Nullable Briefing briefing;
   private @Nullable SyncResponse response;
   private Instant heardAt = Instant.now();
+  private @Nullable Instant drainingSince;
+  private boolean isDrained;
   private long sequence;
   private long triesLeft = Long.MAX_VALUE;
   private boolean leaving;
@@ -59,6 +65,11 @@ final class CoordinatorLink {
     return Optional.ofNullable(response);
   }
 
+  /** Whether the response tells of all that happened before the job began to drain. */
+  synchronized boolean isDrained() {
+    return isDrained;
+  }
+
   /** Returns when the coordinator last answered, or else when the link was made. */
   synchronized Instant heardAt() {
     return heardAt;
@@ -68,6 +79,12 @@ final class CoordinatorLink {
   synchronized void brief(Briefing latest) {
     if (!leaving && !latest.equals(briefing)) {
       briefing = latest;
+      if (!latest.isDraining()) {
+        drainingSince = null;
+        isDrained = false;
+      } else if (drainingSince == null) {
+        drainingSince = Instant.now();
+      }
       send();
     }
   }
@@ -94,8 +111,11 @@ final class CoordinatorLink {
     triesLeft--;
     // From the clock, so that it also grows across the operator's restarts.
     sequence = Math.max(sequence + 1, System.currentTimeMillis());
-    SyncRequest request =
-        requireNonNull(briefing).toRequest(sequence, response == null ? -1 : response.revision());
+    long knownRevision = response == null || drainingSince != null ? -1 : response.revision();
+    SyncRequest request = requireNonNull(briefing).toRequest(sequence, knownRevision);
+    boolean outlastsLag =
+        drainingSince != null
+            && Instant.now().isAfter(drainingSince.plus(SyncResponse.LONGEST_LAG));
     client
         .call(address, token, request)
         .whenCompleteAsync(
@@ -103,14 +123,15 @@ final class CoordinatorLink {
               if (failure != null) {
                 LOG.debug("No sync with the coordinator at {}", address, failure);
               }
-              if (settle(request, answer)) {
+              if (settle(request, answer, outlastsLag)) {
                 onNews.run();
               }
             });
   }
 
   /** Takes the outcome of a request, arranges the next, and returns whether there is news. */
-  private synchronized boolean settle(SyncRequest request, @Nullable SyncResponse answer) {
+  private synchronized boolean settle(
+      SyncRequest request, @Nullable SyncResponse answer, boolean outlastsLag) {
     boolean news = false;
     if (answer != null) {
       heardAt = Instant.now();
@@ -118,13 +139,15 @@ final class CoordinatorLink {
     // The answer to an overtaken request may be older than the one to its successor.
     if (request.sequence() == sequence) {
       if (answer != null) {
-        news = !answer.equals(response);
+        news = !answer.equals(response) || outlastsLag != isDrained;
         response = answer;
+        isDrained = outlastsLag;
         if (leaving) {
           close();
         }
       }
-      (answer != null ? AFTER_ANSWER : AFTER_FAILURE).execute(() -> follow(request));
+      Executor afterAnswer = drainingSince == null ? AFTER_ANSWER : WHILE_DRAINING;
+      (answer != null ? afterAnswer : AFTER_FAILURE).execute(() -> follow(request));
     }
     return news;
   }

@@ -43,6 +43,11 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
     return linkTo(job, coordinator).flatMap(CoordinatorLink::response);
   }
 
+  /** Whether that response tells of all that happened before the job began to drain. */
+  public boolean isDrained(MapReduceJob job, JobPod coordinator) {
+    return linkTo(job, coordinator).filter(CoordinatorLink::isDrained).isPresent();
+  }
+
   /** Returns an obstacle if the coordinator runs but cannot be heard. */
   public Optional<Obstacle> silence(MapReduceJob job, JobPod coordinator, Instant now) {
     String message =
@@ -81,7 +86,7 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
 
   /** A watch that missed a deletion reports a new job of the same name as an update. */
   private static boolean isStill(MapReduceJob latest, MapReduceJob job) {
-    return uid(latest).equals(uid(job)) && !latest.isMarkedForDeletion();
+    return uid(latest).equals(uid(job));
   }
 
   private CoordinatorLink open(MapReduceJob job, JobPod coordinator, String address) {

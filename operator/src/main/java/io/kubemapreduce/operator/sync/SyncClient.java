@@ -115,7 +115,8 @@ final class SyncClient {
                 progress.locality(),
                 progress.counters(),
                 progress.message())
-            .allMatch(Objects::nonNull);
+            .allMatch(Objects::nonNull)
+        && progress.counters().values().stream().allMatch(Objects::nonNull);
   }
 
   private static boolean fitsInStatus(Progress progress) {

@@ -20,7 +20,6 @@ import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Obstacles;
-import io.kubemapreduce.operator.status.Statuses;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
@@ -45,9 +44,12 @@ class DeciderTest {
         new Observation(
             Fixtures.job(moreSpec).getSpec(),
             status,
+            null,
             List.of(pods),
             obstacles,
             response,
+            false,
+            NOON,
             NOON.plus(sinceNoon)));
   }
 
@@ -197,39 +199,6 @@ class DeciderTest {
     assertThat(decide(Duration.ofSeconds(1), coordinator(1, running()), done).delete()).isEmpty();
     assertThat(decide(Decider.EXIT_GRACE, coordinator(1, running()), done).delete())
         .containsExactly(done);
-  }
-
-  @Test
-  void aSuspendedJobLosesEveryPodAndResumesWithANewCoordinator() {
-    moreSpec = "suspend: true";
-    status = Fixtures.statusAfter(null, MAPPING, NOON);
-    Decision suspended =
-        decide(Duration.ZERO, coordinator(1, running()), worker("busy", 1, running()));
-    assertThat(suspended.progress().phase()).isEqualTo(Phase.SUSPENDED);
-    assertThat(suspended.delete()).hasSize(2);
-
-    moreSpec = "activeDeadlineSeconds: 5";
-    status = Fixtures.statusAfter(status, suspended.progress(), NOON);
-    Decision resumed = decide(Duration.ofDays(1));
-    assertThat(resumed.progress().phase()).isEqualTo(Phase.PENDING);
-    assertThat(resumed.startCoordinator()).hasValue(1);
-  }
-
-  @Test
-  void pastItsDeadlineAJobEndsAsItsCoordinatorSays() {
-    moreSpec = "activeDeadlineSeconds: 60";
-    status = Fixtures.statusAfter(null, MAPPING, NOON);
-    JobPod coordinator = coordinator(1, running());
-    assertThat(decide(Duration.ofSeconds(61), coordinator).progress().phase())
-        .isEqualTo(Phase.MAPPING);
-    assertThat(decide(Duration.ofMinutes(3), coordinator).progress().message())
-        .isEqualTo(Statuses.DEADLINE_EXCEEDED);
-
-    response = new SyncResponse(1, MAPPING.failed("stopped"), List.of(), List.of());
-    assertThat(decide(Duration.ofSeconds(61), coordinator).progress())
-        .isEqualTo(MAPPING.failed(Statuses.DEADLINE_EXCEEDED));
-    response = new SyncResponse(1, SUCCEEDED, List.of(), List.of());
-    assertThat(decide(Duration.ofSeconds(61), coordinator).progress()).isEqualTo(SUCCEEDED);
   }
 
   @Test

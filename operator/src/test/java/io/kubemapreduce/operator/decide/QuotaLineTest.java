@@ -58,9 +58,12 @@ class QuotaLineTest {
     return new Observation(
         Fixtures.job("").getSpec(),
         null,
+        null,
         List.of(pods),
         List.of(),
         null,
+        false,
+        Fixtures.NOON,
         Fixtures.NOON.plusSeconds(second));
   }
 }

@@ -49,6 +49,15 @@ class PrerequisitesTest {
   }
 
   @Test
+  void aJobThatIsBeingDeletedCountsAsGone() {
+    add("going", Phase.FAILED).getMetadata().setDeletionTimestamp(Fixtures.NOON.toString());
+
+    assertThat(of(add("last", Phase.PENDING, "going")))
+        .returns(false, Prerequisites::areHopeless)
+        .returns(List.of("going"), Prerequisites::waitingFor);
+  }
+
+  @Test
   void aCircleIsNamedToItsMembersAlone() {
     MapReduceJob first = add("a", Phase.PENDING, "b");
     add("b", Phase.PENDING, "c");

@@ -105,11 +105,13 @@ class PodFactoryTest {
     JobDefaults defaults =
         new JobDefaults(
             new StorageSpec("https://s3.test", null, "keys", "authority"),
-            new RoleResources(null, usual, null));
+            new RoleResources(null, usual, null),
+            "kmr:earlier");
     job.setStatus(Statuses.first(job, defaults, Fixtures.NOON));
 
     Container task = task(PODS.worker(job, mapper("map-0"), 1, "10.0.0.1:7070"));
 
+    assertThat(task.getImage()).isEqualTo("kmr:earlier");
     assertThat(task.getResources().getRequests())
         .containsOnly(entry("cpu", new Quantity("2")), entry("memory", new Quantity("4Gi")));
     assertThat(task.getResources().getLimits()).containsOnly(entry("memory", new Quantity("4Gi")));
@@ -120,11 +122,14 @@ class PodFactoryTest {
 
   @Test
   void eachConfigMapIsMountedOnceUnderItsName() throws Exception {
-    Pod pod = worker("files: [{configMap: a.b}, {name: x, content: y}, {configMap: a.b}]");
+    String files = "files: [{configMap: a.b}, {name: x, content: y}, {configMap: a.b}]";
 
-    assertThat(task(pod).getVolumeMounts())
-        .extracting(VolumeMount::getMountPath)
-        .containsExactlyInAnyOrder("/etc/kmr/job", "/scratch", "/tmp", "/etc/kmr/configmaps/a.b");
+    assertThat(List.of(worker(files), PODS.coordinator(job(files), 1)))
+        .allSatisfy(
+            pod ->
+                assertThat(task(pod).getVolumeMounts())
+                    .extracting(VolumeMount::getMountPath)
+                    .containsOnlyOnce("/etc/kmr/configmaps/a.b"));
   }
 
   @ParameterizedTest

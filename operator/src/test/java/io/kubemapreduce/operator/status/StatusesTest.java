@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.LocalityCounts;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.crds.job.TaskCounts;
@@ -66,5 +67,26 @@ class StatusesTest {
         .extracting("type", "status")
         .containsExactly(tuple("Suspended", "False"));
     assertThat(resumed.startTime()).isEqualTo("2030-01-01T12:00:09Z");
+  }
+
+  @Test
+  void aJobsWordsStayTextInItsStatusAndEvents() {
+    Progress failed =
+        new Progress(
+            Phase.FAILED,
+            MAPPING.maps(),
+            MAPPING.reduces(),
+            MAPPING.locality(),
+            Map.of("a.\u009b2J\n", 1L),
+            "bad\033]0;title\007 \u202e");
+    MapReduceJob job = Fixtures.job("");
+
+    job.setStatus(Fixtures.statusAfter(STARTED, failed, NOON));
+
+    String plain = "bad\\x1b]0;title\\x07 \\u202e";
+    assertThat(job.getStatus().message()).isEqualTo(plain);
+    assertThat(job.getStatus().counters()).containsOnlyKeys("a.\\x9b2J\\x0a");
+    assertThat(job.getStatus().conditions()).extracting("message").containsOnly(plain);
+    assertThat(JobEvents.between(job, STARTED, NOON)).extracting("message").containsExactly(plain);
   }
 }

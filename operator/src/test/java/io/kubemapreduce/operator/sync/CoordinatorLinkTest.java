@@ -31,7 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Plays the coordinator's side by hand, over real HTTP. */
 class CoordinatorLinkTest {
-  private static final Briefing BRIEFING = new Briefing(List.of(), List.of(), null, null, false);
+  private static final Briefing BRIEFING =
+      new Briefing(List.of(), List.of(), null, null, false, false);
 
   private record Call(SyncRequest request, HttpExchange exchange) {
     void answer(int status, byte[] body) throws IOException {
@@ -103,7 +104,7 @@ class CoordinatorLinkTest {
   @Test
   void aNewBriefingOvertakesTheOpenRequest() throws Exception {
     Call overtaken = nextCall();
-    link.brief(new Briefing(List.of(), List.of(), 9, null, false));
+    link.brief(new Briefing(List.of(), List.of(), 9, null, false, false));
     Call newer = nextCall();
     assertThat(newer.request().mapParallelism()).isEqualTo(9);
 
@@ -122,6 +123,24 @@ class CoordinatorLinkTest {
     nextCall().answer(500, new byte[1]);
 
     assertThat(nextCall().request().abort()).isTrue();
+  }
+
+  @Test
+  void aDrainIsShownOnlyByALaterAnswerAndEndsWithTheBriefing() throws Exception {
+    nextCall();
+    link.brief(new Briefing(List.of(), List.of(), null, null, false, true));
+    nextCall().answer(revision(1));
+    Call next = nextCall();
+    assertThat(link.isDrained()).isFalse();
+
+    while (!link.isDrained()) {
+      assertThat(next.request().knownRevision()).isEqualTo(-1);
+      next.answer(revision(1));
+      next = nextCall();
+    }
+
+    link.brief(BRIEFING);
+    assertThat(link.isDrained()).isFalse();
   }
 
   static Stream<String> badAnswers() {
