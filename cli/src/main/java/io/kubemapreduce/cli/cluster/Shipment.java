@@ -3,6 +3,7 @@ package io.kubemapreduce.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.kubemapreduce.crds.job.FileSpec;
@@ -37,9 +38,11 @@ public final class Shipment {
 
   private static final int MAX_FILE_BYTES = 256 << 20;
 
+  private record StagedFile(Path path, HashCode hash) {}
+
   private final Path folder;
   private final Optional<Location> staging;
-  private final Map<Location, Path> uploads = new LinkedHashMap<>();
+  private final Map<Location, StagedFile> uploads = new LinkedHashMap<>();
   private final JobSpec spec;
   private int inlineBytes;
 
@@ -65,11 +68,17 @@ public final class Shipment {
 
   /** Sends the files that the store does not have, and tells the listener of each. */
   public void upload(Stores stores, Consumer<String> listener) throws IOException {
-    for (Map.Entry<Location, Path> upload : uploads.entrySet()) {
+    for (Map.Entry<Location, StagedFile> upload : uploads.entrySet()) {
       Store store = stores.of(upload.getKey());
       if (store.stat(upload.getKey()).isEmpty()) {
-        listener.accept("Uploading " + upload.getValue().getFileName() + " to " + upload.getKey());
-        store.create(upload.getKey(), Files.readAllBytes(upload.getValue()));
+        Path file = upload.getValue().path();
+        byte[] content = Files.readAllBytes(file);
+        // Under the wrong hash, it would be taken for the other version by every later job.
+        if (!Hashing.sha256().hashBytes(content).equals(upload.getValue().hash())) {
+          throw new FatalException(file + " changed while the job was submitted; submit it again.");
+        }
+        listener.accept("Uploading " + file.getFileName() + " to " + upload.getKey());
+        store.create(upload.getKey(), content);
       }
     }
   }
@@ -134,15 +143,16 @@ public final class Shipment {
       return source;
     }
     Path file = folder.resolve(source);
+    HashCode hash = Hashing.sha256().hashBytes(read(source));
     Location target =
         staging
             .orElseThrow(
                 () ->
                     new FatalException(
                         source + " needs a place in S3; give --staging s3://BUCKET/FOLDER."))
-            .child(Hashing.sha256().hashBytes(read(source)).toString())
+            .child(hash.toString())
             .child(file.getFileName().toString());
-    uploads.put(target, file);
+    uploads.put(target, new StagedFile(file, hash));
     return target.toString();
   }
 

@@ -6,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.runtime.local.LocalSettings;
+import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +63,19 @@ class ShipmentTest {
         .filteredOn(file -> file.from() != null)
         .extracting(FileSpec::name)
         .containsExactly("a", "d");
+  }
+
+  @Test
+  void aJarThatIsRebuiltMeanwhileIsNotStoredUnderTheOldHash() throws Exception {
+    Files.writeString(folder.resolve("job.jar"), "abc");
+    Shipment shipment =
+        ship("java: {class: a.B, jars: [job.jar]}", folder.resolve("staging").toString());
+    Files.writeString(folder.resolve("job.jar"), "rebuilt");
+    Stores disk = new LocalSettings(folder, Map.of(), List.of()).stores(StorageSpec.NONE);
+
+    assertThatThrownBy(() -> shipment.upload(disk, note -> {}))
+        .hasMessageContaining("job.jar changed");
+    assertThat(folder.resolve("staging")).doesNotExist();
   }
 
   @Test
