@@ -4,19 +4,21 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.cli.cluster.ClusterJob;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** A verb about one job on a cluster. */
 abstract class ClusterJobCommand implements Callable<Integer> {
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   @Parameters(index = "0", paramLabel = "JOB", description = "The job's name.")
   private String name = "";
 
   @Override
   public final Integer call() throws IOException {
-    try (KubernetesClient kubernetes = cluster.connect()) {
+    try (KubernetesClient kubernetes = ClusterOptions.of(command).connect()) {
       return act(ClusterJob.named(kubernetes, name));
     }
   }

@@ -6,36 +6,45 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
+import picocli.CommandLine.ScopeType;
 
-/** The flags that choose a cluster and a namespace, as kubectl's do. */
+/**
+ * The flags that choose a cluster and a namespace, as kubectl's do. Every verb inherits them from
+ * {@link Kmr}, so they may stand on either side of it.
+ */
 final class ClusterOptions {
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
-      description = "The kubeconfig to use in place of $KUBECONFIG or ~/.kube/config.")
+      description = "The kubeconfig to use in place of $KUBECONFIG or ~/.kube/config.",
+      scope = ScopeType.INHERIT)
   private @Nullable Path kubeconfig;
 
   @Option(
       names = "--context",
       paramLabel = "NAME",
-      description = "The kubeconfig's context to use.")
+      description = "The kubeconfig's context to use.",
+      scope = ScopeType.INHERIT)
   private @Nullable String context;
 
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NAME",
-      description = "The namespace to act in.")
+      description = "The namespace to act in.",
+      scope = ScopeType.INHERIT)
   private @Nullable String namespace;
 
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
+  /** Returns the flags of the command line that a verb is part of. */
+  static ClusterOptions of(@Nullable CommandSpec verb) {
+    return ((Kmr) requireNonNull(verb).root().userObject()).cluster;
+  }
 
   /** Returns the namespace for a job whose file may name one, as kubectl apply would. */
   String namespaceFor(@Nullable String written, KubernetesClient kubernetes) {
@@ -51,12 +60,11 @@ final class ClusterOptions {
 
   /** Takes the namespace that a job's file names, which comes before the context's. */
   KubernetesClient connect(@Nullable String written) {
-    // The flags may also come before the verb.
-    CommandSpec root = requireNonNull(command).root();
-    kubeconfig = kubeconfig != null ? kubeconfig : root.findOption("--kubeconfig").getValue();
-    context = context != null ? context : root.findOption("--context").getValue();
-    namespace = namespace != null ? namespace : root.findOption("--namespace").getValue();
     if (kubeconfig != null) {
+      // In a pod, the client would fall back on the cluster that it runs in.
+      if (!Files.exists(kubeconfig)) {
+        throw new Refusal("There is no kubeconfig " + kubeconfig + ".");
+      }
       System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
     }
     Config config = Config.autoConfigure(context);

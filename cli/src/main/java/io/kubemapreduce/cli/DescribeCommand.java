@@ -115,15 +115,14 @@ final class DescribeCommand extends ClusterJobCommand {
   private static void field(String name, @Nullable String value) {
     if (value != null && !value.isEmpty()) {
       System.out.printf(
-          "%-11s %s%n",
-          name + ":", Terminal.plain(value.strip()).replace("\n", "\n" + " ".repeat(12)));
+          "%-11s %s%n", name + ":", value.strip().replace("\n", "\n" + " ".repeat(12)));
     }
   }
 
   private static void section(String title, List<String> rows) {
     if (!rows.isEmpty()) {
       System.out.println("\n" + title + ":");
-      rows.forEach(row -> System.out.println("  " + Terminal.plain(row).stripTrailing()));
+      rows.forEach(row -> System.out.println("  " + row.stripTrailing()));
     }
   }
 }

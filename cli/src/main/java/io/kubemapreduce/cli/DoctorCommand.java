@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /** {@code kmr doctor}. */
 @Command(
@@ -29,7 +32,7 @@ final class DoctorCommand implements Callable<Integer> {
   @Mixin private final JobSource source = new JobSource();
 
   @Mixin private final StorageOptions storage = new StorageOptions();
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   private int exitCode = ExitCode.OK;
 
@@ -40,7 +43,8 @@ final class DoctorCommand implements Callable<Integer> {
             ? Optional.of(source.read(JobReader.Target.CLUSTER).get(0))
             : Optional.empty();
     try (KubernetesClient kubernetes =
-        cluster.connect(job.map(given -> given.metadata().getNamespace()).orElse(null))) {
+        ClusterOptions.of(command)
+            .connect(job.map(given -> given.metadata().getNamespace()).orElse(null))) {
       new Doctor(kubernetes, this::print).examine(job.map(JobDocument::spec), storage.endpoint());
     }
     return exitCode;
@@ -49,9 +53,7 @@ final class DoctorCommand implements Callable<Integer> {
   private void print(Doctor.Finding finding) {
     System.out.printf(
         "%-8s %-9s %s%n",
-        finding.verdict().name().toLowerCase(Locale.ROOT),
-        finding.subject(),
-        Terminal.plain(finding.text()));
+        finding.verdict().name().toLowerCase(Locale.ROOT), finding.subject(), finding.text());
     if (finding.verdict() == Doctor.Verdict.PROBLEM) {
       exitCode = Kmr.JOB_FAILED;
     }

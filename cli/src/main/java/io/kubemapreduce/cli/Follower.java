@@ -21,14 +21,14 @@ final class Follower {
       }
       if (end.phase() == Phase.SUCCEEDED) {
         if (!end.message().isEmpty()) {
-          System.err.println(Terminal.plain(end.message()));
+          System.err.println(end.message());
         }
         System.out.println(
             job.spec().output() == null
                 ? job.name() + " has succeeded."
                 : "The result is in " + job.spec().output().path());
       } else {
-        System.err.println("kmr: " + job.name() + " failed: " + Terminal.plain(end.message()));
+        System.err.println("kmr: " + job.name() + " failed: " + end.message());
         System.err.println(
             "For more, run: kmr logs " + job.name() + " --failed -n " + job.namespace());
         exitCode = Kmr.JOB_FAILED;

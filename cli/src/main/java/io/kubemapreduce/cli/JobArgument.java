@@ -15,13 +15,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The job that a verb is about, whether it ran on a cluster or on this machine. */
 final class JobArgument {
   private static final Pattern FILE_AND_NAME = Pattern.compile("(.+)#([^#/]+)");
 
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   @Mixin private final StorageOptions storage = new StorageOptions();
 
   @Parameters(
@@ -46,7 +50,7 @@ final class JobArgument {
     if (job.contains("/") || Files.isDirectory(path.resolve(OutputFolder.PRIVATE_FOLDER))) {
       return FoundJob.ofOutput(job, storage.endpoint());
     }
-    return FoundJob.onCluster(cluster.connect(), job, storage.endpoint());
+    return FoundJob.onCluster(ClusterOptions.of(command).connect(), job, storage.endpoint());
   }
 
   private static FoundJob inFile(Path file, @Nullable String name) throws InvalidJobException {

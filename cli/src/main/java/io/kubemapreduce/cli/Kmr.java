@@ -12,6 +12,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,9 +52,7 @@ public final class Kmr {
 
   private static final int UNPROCESSABLE = 422;
 
-  @Mixin
-  @SuppressWarnings("unused") // The verbs read these flags through the model.
-  private final ClusterOptions cluster = new ClusterOptions();
+  @Mixin final ClusterOptions cluster = new ClusterOptions();
 
   @Option(
       names = {"-v", "--verbose"},
@@ -65,6 +64,7 @@ public final class Kmr {
 
   public static void main(String[] arguments) {
     WarmUp.start();
+    System.setErr(Terminal.guarded(System.err));
     // Reading every verb's annotations would be a tenth of a small job's time.
     String wanted = arguments.length == 0 ? "" : arguments[0] + "Command";
     List<Class<?>> named =
@@ -90,12 +90,24 @@ public final class Kmr {
             "  kmr logs wordcount --failed");
     return commandLine
         .setExpandAtFiles(false) // A path may start with @.
+        .setAllowSubcommandsAsOptionParameters(true) // A namespace may be named like a verb.
+        .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF)) // Errors pass the terminal's guard.
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionStrategy(kmr::execute)
         .setExecutionExceptionHandler(kmr::explain);
   }
 
   private int execute(ParseResult parsed) {
+    List<CommandLine> commands = parsed.asCommandLineList();
+    CommandLine verb = commands.get(commands.size() - 1);
+    if (commands.stream().anyMatch(CommandLine::isUsageHelpRequested)) {
+      verb.usage(verb.getOut(), Help.Ansi.AUTO);
+      return ExitCode.OK;
+    }
+    // What a Hadoop program prints there is its data, as it is under Hadoop's own command.
+    if (!(verb.getCommand() instanceof HadoopCommand)) {
+      System.setOut(Terminal.guarded(System.out));
+    }
     // The logger reads these once, so no class with a logger may load before this point.
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "warn");
     System.setProperty("org.slf4j.simpleLogger.showShortLogName", "true");

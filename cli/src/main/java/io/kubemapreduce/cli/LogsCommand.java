@@ -64,7 +64,7 @@ final class LogsCommand extends ClusterJobCommand {
     for (Pod pod : pods) {
       System.out.println("==> " + pod.getMetadata().getName());
       try (BufferedReader log = open(job, pod, null)) {
-        log.lines().map(Terminal::plain).forEach(System.out::println);
+        log.lines().forEach(System.out::println);
       }
     }
     return ExitCode.OK;
@@ -76,7 +76,7 @@ final class LogsCommand extends ClusterJobCommand {
     List<FailedAttempt> attempts = lastFailures(job, pods);
     for (FailedAttempt attempt : attempts) {
       System.out.println("==> " + attempt.id() + " in " + attempt.pod());
-      attempt.lines().stream().map(Terminal::plain).forEach(System.out::println);
+      attempt.lines().stream().forEach(System.out::println);
     }
     if (attempts.isEmpty() && hasFailed) {
       for (Pod pod :
@@ -85,7 +85,7 @@ final class LogsCommand extends ClusterJobCommand {
               .toList()) {
         System.out.println("==> the end of " + pod.getMetadata().getName());
         try (BufferedReader log = open(job, pod, TAIL_LINES)) {
-          log.lines().map(Terminal::plain).forEach(System.out::println);
+          log.lines().forEach(System.out::println);
         }
       }
     }
@@ -96,9 +96,7 @@ final class LogsCommand extends ClusterJobCommand {
       System.out.println(
           "==> "
               + job.name()
-              + (isExplained
-                  ? " has failed for that reason."
-                  : " failed: " + Terminal.plain(progress.message())));
+              + (isExplained ? " has failed for that reason." : " failed: " + progress.message()));
     } else if (attempts.isEmpty()) {
       System.out.println("The logs of " + job.name() + " show no failed attempt.");
     }

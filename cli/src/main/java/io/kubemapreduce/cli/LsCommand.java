@@ -2,6 +2,7 @@ package io.kubemapreduce.cli;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.crds.text.PlainText;
 import io.kubemapreduce.runtime.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,10 +12,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code kmr ls}: which nodes hold what. */
 @Command(
@@ -23,7 +26,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExample:%n",
     footer = "  kmr ls 'node://replicas/books/*.txt'")
 final class LsCommand implements Callable<Integer> {
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   @Parameters(paramLabel = "PATH", description = "A file, folder or glob: node://DATASET/...")
   private String path = "";
@@ -36,7 +39,7 @@ final class LsCommand implements Callable<Integer> {
     Map<Copy, List<NodeView>> holders =
         new TreeMap<>(
             Comparator.comparing((Copy copy) -> copy.file().key()).thenComparingLong(Copy::size));
-    try (KubernetesClient kubernetes = cluster.connect()) {
+    try (KubernetesClient kubernetes = ClusterOptions.of(command).connect()) {
       for (Agents.Holder holder : new Agents(kubernetes).list(location)) {
         holder
             .files()
@@ -56,7 +59,7 @@ final class LsCommand implements Callable<Integer> {
   }
 
   static String describe(Location file, long size, List<NodeView> nodes) {
-    return file
+    return PlainText.ofName(file.toString())
         + "\t"
         + size
         + "\t"

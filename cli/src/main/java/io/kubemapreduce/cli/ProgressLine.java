@@ -3,6 +3,7 @@ package io.kubemapreduce.cli;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.TaskCounts;
 import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.crds.text.PlainText;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,8 @@ final class ProgressLine implements AutoCloseable {
   }
 
   static ProgressLine onStandardError() {
-    return new ProgressLine(System.err, Launcher.stderrIsTerminal(), InstantSource.system());
+    return new ProgressLine(
+        Terminal.rawErrors(), Launcher.stderrIsTerminal(), InstantSource.system());
   }
 
   synchronized void show(Progress progress) {
@@ -50,7 +52,7 @@ final class ProgressLine implements AutoCloseable {
       shownMessage = progress.message();
       if (!shownMessage.isEmpty()) {
         endLine();
-        out.println(Terminal.plain(shownMessage));
+        out.println(PlainText.of(shownMessage));
       }
     }
     Instant now = clock.instant();

@@ -21,9 +21,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code kmr put}: local files into a replicated dataset. */
 @Command(
@@ -34,7 +35,7 @@ import picocli.CommandLine.Parameters;
 final class PutCommand implements Callable<Integer> {
   private static final Pattern UNLISTED = Pattern.compile("(^|/)[_./]");
 
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   @Parameters(
       arity = "2..*",
@@ -53,7 +54,7 @@ final class PutCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Location folder = Agents.datasetPath(paths.get(paths.size() - 1));
     Map<Location, StoredFile> sources = sourcesByTarget(folder);
-    try (KubernetesClient kubernetes = cluster.connect()) {
+    try (KubernetesClient kubernetes = ClusterOptions.of(command).connect()) {
       Agents agents = new Agents(kubernetes);
       List<Agents.Holder> holders = agents.list(folder.withKey(""));
       if (!holders.stream().allMatch(Agents.Holder::writable)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.text.PlainText;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
@@ -56,19 +57,19 @@ final class ReplayCommand implements Callable<Integer> {
       Replay replay = replayOf(job);
       History history = job.history();
       PastMap map = task == null ? PastMap.lastFailed(history) : PastMap.named(task, history);
-      System.err.println(
-          "Replaying " + map.task() + " on " + Terminal.plain(map.split().toString()));
+      System.err.println("Replaying " + map.task() + " on " + map.split().toString());
       Replay.Outcome outcome = replay.run(map);
       if (outcome instanceof Replay.Failed failed) {
         if (failed.thrown() != null) {
-          System.err.print(Terminal.plain(Throwables.getStackTraceAsString(failed.thrown())));
+          System.err.print(Throwables.getStackTraceAsString(failed.thrown()));
         }
-        throw new Refusal(map.task() + " failed: " + Terminal.plain(failed.message()));
+        throw new Refusal(map.task() + " failed: " + failed.message());
       }
       System.out.println(map.task() + " ran to its end.");
       ((Replay.Passed) outcome)
           .counters()
-          .forEach((name, value) -> System.out.println("  " + Terminal.plain(name) + " " + value));
+          .forEach(
+              (name, value) -> System.out.println("  " + PlainText.ofName(name) + " " + value));
     }
     return ExitCode.OK;
   }

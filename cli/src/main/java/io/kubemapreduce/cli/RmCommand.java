@@ -1,16 +1,19 @@
 package io.kubemapreduce.cli;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.crds.text.PlainText;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code kmr rm}: the undoing of {@code kmr put}. */
 @Command(
@@ -19,7 +22,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExample:%n",
     footer = "  kmr rm --recursive node://replicas/books")
 final class RmCommand implements Callable<Integer> {
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   @Parameters(paramLabel = "PATH", description = "A file: node://DATASET/...")
   private String path = "";
@@ -32,7 +35,7 @@ final class RmCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Location location = Agents.datasetPath(path);
-    try (KubernetesClient kubernetes = cluster.connect()) {
+    try (KubernetesClient kubernetes = ClusterOptions.of(command).connect()) {
       Agents agents = new Agents(kubernetes);
       List<Agents.Holder> holders = agents.list(location);
       List<Location> files =
@@ -56,7 +59,7 @@ final class RmCommand implements Callable<Integer> {
           agents.remove(holder.node().name(), file.location());
         }
       }
-      files.forEach(file -> System.out.println("Removed " + file));
+      files.forEach(file -> System.out.println("Removed " + PlainText.ofName(file.toString())));
     }
     return ExitCode.OK;
   }

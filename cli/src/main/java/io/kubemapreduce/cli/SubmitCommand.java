@@ -15,11 +15,14 @@ import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code kmr submit}: a job on the cluster, with the local files that it names. */
 @Command(
@@ -58,7 +61,7 @@ final class SubmitCommand implements Callable<Integer> {
   private boolean replace;
 
   @Mixin private final StorageOptions storage = new StorageOptions();
-  @Mixin private final ClusterOptions cluster = new ClusterOptions();
+  @Spec private @Nullable CommandSpec command;
 
   @Override
   public Integer call() throws InvalidJobException, IOException {
@@ -76,6 +79,7 @@ final class SubmitCommand implements Callable<Integer> {
       System.out.print(JobYaml.of(jobs));
       return ExitCode.OK;
     }
+    ClusterOptions cluster = ClusterOptions.of(command);
     try (KubernetesClient kubernetes = cluster.connect()) {
       // A mistake in the last job must not leave the first ones running.
       for (JobDocument job : jobs) {
@@ -88,7 +92,7 @@ final class SubmitCommand implements Callable<Integer> {
       }
       if (replace) {
         // All go before any comes, or a new job could take an old one's success for its cue.
-        jobs.forEach(job -> kubernetes.resource(job.toResource()).delete());
+        jobs.forEach(job -> deleteEnded(kubernetes, job.toResource()));
       }
       List<ClusterJob> created =
           jobs.stream()
@@ -110,14 +114,25 @@ final class SubmitCommand implements Callable<Integer> {
       if (!replace || e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
         throw e;
       }
-      if (!new ClusterJob(kubernetes, kubernetes.resource(job).require())
-          .progress()
-          .phase()
-          .hasEnded()) {
-        throw new Refusal(
-            job.getMetadata().getName()
-                + " has not ended; to stop it, delete it with kubectl delete mrj.");
-      }
+      requireEnded(kubernetes.resource(job).require());
+    }
+  }
+
+  /** Looks again, since someone else may have replaced the job during the uploads. */
+  private static void deleteEnded(KubernetesClient kubernetes, MapReduceJob job) {
+    MapReduceJob old = kubernetes.resource(job).get();
+    if (old != null) {
+      requireEnded(old);
+      // A job that has only just ended keeps its finalizer for a moment.
+      kubernetes.resource(old).withTimeout(1, TimeUnit.MINUTES).delete();
+    }
+  }
+
+  private static void requireEnded(MapReduceJob job) {
+    if (job.getStatus() == null || !job.getStatus().hasEnded()) {
+      throw new Refusal(
+          job.getMetadata().getName()
+              + " has not ended; to stop it, delete it with kubectl delete mrj.");
     }
   }
 
