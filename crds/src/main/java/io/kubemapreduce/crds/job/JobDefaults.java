@@ -2,6 +2,7 @@ package io.kubemapreduce.crds.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param image the product's, which also runs the coordinator
  */
+@JsonIgnoreProperties(ignoreUnknown = true) // A later operator may write more.
 public record JobDefaults(StorageSpec storage, RoleResources resources, @Nullable String image) {
   public static final JobDefaults NONE = new JobDefaults(null, null, null);
 

@@ -1,6 +1,7 @@
 package io.kubemapreduce.crds.job;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a job has come. */
 @JsonClassDescription("How far the job has come. The operator writes it.")
+@JsonIgnoreProperties(ignoreUnknown = true) // A later operator may write more.
 public record JobStatus(
     @JsonPropertyDescription("The stage of the job's life. Succeeded and Failed are final.")
         @Nullable Phase phase,

@@ -61,4 +61,15 @@ class JobJsonTest {
   void otherSizesAreRefused(String quantity) {
     assertThatIllegalArgumentException().isThrownBy(() -> new ByteSize(quantity));
   }
+
+  @Test
+  void aStatusFromALaterOperatorOpens() {
+    JobStatus status =
+        new KubernetesSerialization()
+            .unmarshal(
+                "{\"phase\": \"Mapping\", \"later\": 1, \"defaults\": {\"later\": 1}}",
+                JobStatus.class);
+
+    assertThat(status.phase()).isEqualTo(Phase.MAPPING);
+  }
 }
