@@ -56,7 +56,11 @@ class Harness:
         self.peak_mib = 0
         (CACHE / "data").mkdir(parents=True, exist_ok=True)
         self.folder = Path(tempfile.mkdtemp(dir=CACHE))
-        output_of(ROOT / "kmr", "--version")  # Builds, so that no timed run does.
+        self.builds = {"kmr": ROOT / "kmr"}
+        if options.baseline:
+            self.builds["baseline"] = options.baseline.resolve() / "kmr"
+        for build in self.builds.values():
+            output_of(build, "--version")  # Builds, so that no timed run does.
 
     def __enter__(self) -> Harness:
         return self
@@ -95,13 +99,17 @@ class Harness:
         self.peak_mib = usage.ru_maxrss // 1024
         return seconds
 
-    def kmr(self, spec: Spec, source: Path, java_options: str = "") -> Contestant:
+    def kmr(self, spec: Spec, source: Path, java_options: str = "", build: str = "kmr") -> Contestant:
         def run(out: Path) -> float:
             job = self.folder / "job.yaml"
             job.write_text(job_yaml("benchmark", spec))
-            return self.timed([ROOT / "kmr", "run", job, "--input", source, "--output", out], JAVA_OPTS=java_options)
+            command: list[str | Path] = [self.builds[build], "run", job, "--input", source, "--output", out]
+            return self.timed(command, JAVA_OPTS=java_options)
 
         return run
+
+    def each_build(self, spec: Spec, source: Path) -> dict[str, Contestant]:
+        return {build: self.kmr(spec, source, build=build) for build in self.builds}
 
     def shell(self, script: str, source: Path, **variables: str) -> Contestant:
         def run(out: Path) -> float:

@@ -23,14 +23,14 @@ def script(mapper: str, **more: str) -> Spec:
 def word_count_and_sort(harness: Harness) -> None:
     for job, spec, source in ("wordcount", WORD_COUNT, harness.data("text")), ("sort", SORT, harness.data("tera")):
         others = {engine: harness.peer(engine, job, source) for engine in ("duckdb", "spark", "spark-df", "hadoop")}
-        harness.race(f"Local {job}", {"kmr": harness.kmr(spec, source), **others}, ordered=job == "sort")
+        harness.race(f"Local {job}", harness.each_build(spec, source) | others, ordered=job == "sort")
 
 
 def small_job(harness: Harness) -> None:
     source = harness.data("text", 1)
     harness.race(
         "Local word count of 1 MB",
-        {"kmr": harness.kmr(WORD_COUNT, source), "duckdb": harness.peer("duckdb", "wordcount", source)},
+        harness.each_build(WORD_COUNT, source) | {"duckdb": harness.peer("duckdb", "wordcount", source)},
     )
 
 
@@ -68,7 +68,7 @@ def hadoop_jars(harness: Harness) -> None:
     peers("classpath")
     jar = next((CACHE / "hadoop/lib").glob("hadoop-mapreduce-examples-*.jar"))
     engines: dict[str, list[str | Path]] = {
-        "kmr": [ROOT / "kmr", "hadoop", "jar", jar],
+        **{name: [build, "hadoop", "jar", jar] for name, build in harness.builds.items()},
         "hadoop": [ROOT / "benchmarks/peers/peers", "hadoop", "examples"],
     }
     rows = harness.folder / "rows"

@@ -2,8 +2,9 @@ package io.kubemapreduce.cli;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.crds.sync.NodeView;
+import io.kubemapreduce.runtime.output.Batches;
+import io.kubemapreduce.runtime.output.OutputReader;
 import io.kubemapreduce.runtime.storage.DiskStore;
-import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.Threads;
@@ -111,7 +112,9 @@ final class PutCommand implements Callable<Integer> {
     Map<Location, StoredFile> sources = new LinkedHashMap<>();
     for (String path : paths.subList(0, paths.size() - 1)) {
       Location source = Location.of(Path.of(path));
-      List<StoredFile> files = FileFinder.find(DiskStore.confinedTo(Path.of("/")), source);
+      List<StoredFile> files =
+          new OutputReader(DiskStore.confinedTo(Path.of("/")), Batches.PARALLEL)
+              .find(source, none -> false);
       if (files.isEmpty()) {
         throw new Refusal(path + " does not exist, or has no files other than hidden ones.");
       }
