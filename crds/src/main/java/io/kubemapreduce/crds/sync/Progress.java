@@ -2,6 +2,7 @@ package io.kubemapreduce.crds.sync;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.LocalityCounts;
 import io.kubemapreduce.crds.job.Phase;
@@ -52,6 +53,7 @@ public record Progress(
   }
 
   /** Whether part files may be appearing, so that to stop the job would leave half an output. */
+  @JsonIgnore
   public boolean isCommitting() {
     return (phase == Phase.MAPPING || phase == Phase.REDUCING) && hasRunAllTasks();
   }

@@ -197,7 +197,7 @@ final class Invariants {
       noteFailure(account, failed.failure());
     }
     account.isCommitting |= entry instanceof Entry.Committing;
-    account.isClaimed |= entry instanceof Entry.Claimed;
+    account.isClaimed |= entry instanceof Entry.Claimed && !account.hasFailed;
     account.hasFailed |= entry instanceof Entry.JobFailed;
     wasACommitGivenUp |= account.isClaimed && account.hasFailed;
   }
@@ -216,6 +216,7 @@ final class Invariants {
     }
   }
 
+  /** A part may still appear while its commit is being given up, and must then go with the rest. */
   private void checkPart(String name, String upload) {
     check(winner == null, "a part file appeared after _SUCCESS");
     parts.put(name, upload);
@@ -225,13 +226,14 @@ final class Invariants {
                 account ->
                     account.isCommitting
                         && account.isClaimed
-                        && !account.hasFailed
+                        && account.history == null
                         && account.chosenParts().entrySet().containsAll(parts.entrySet())),
         "a part file appeared that is not of one job's commit");
   }
 
   private void checkMarker(SuccessMarker marker) {
     winner = accountIn(marker.job().uid());
+    check(!winner.hasFailed, "_SUCCESS appeared for a job that had failed");
     ModelJob job = winner.job;
     int partitions = job.policy.partitions();
     check(

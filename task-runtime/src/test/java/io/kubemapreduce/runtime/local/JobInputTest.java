@@ -60,7 +60,7 @@ class JobInputTest {
     jobs.write("fine/b", "5\n6\n7\n8\n");
 
     jobs.output(
-        "streaming: {mapper: cat}\nreduce: {partitions: 0}\ninput: {paths: [fine], splitSize: '8', splitSizes: [{path: fine, size: '4'}]}");
+        "streaming: {mapper: cat}\nreduce: {partitions: 0}\ninput: {paths: [in, fine], splitSize: '8', splitSizes: [{path: fine, size: '4'}]}");
 
     assertThat(jobs.parts().values()).containsExactlyInAnyOrder("1\n2\n3\n4\n", "5\n6\n", "7\n8\n");
   }
