@@ -88,8 +88,8 @@ public final class Shipment {
     return outputOf(spec)
         .filter(output -> output.startsWith("s3"))
         .map(Location::parse)
-        .map(output -> output.withKey(output.key().replaceFirst("/?[^/]*$", "")))
-        .map(parent -> parent.child(OutputFolder.PRIVATE_FOLDER).child("files"));
+        .map(Location::parent)
+        .map(parent -> parent.child(OutputFolder.PRIVATE_FOLDER).child(OutputFolder.SHIPPED_FILES));
   }
 
   /** Returns the output's path. For a Hadoop jar that is taken to be its last S3 argument. */

@@ -122,6 +122,12 @@ final class Journal {
     output.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME) && !name.startsWith("."));
   }
 
+  void discardIfEnded() throws IOException {
+    if (hasEnded()) {
+      discard();
+    }
+  }
+
   private Location pageFile() {
     return folder.child(PAGE_PREFIX + pages);
   }

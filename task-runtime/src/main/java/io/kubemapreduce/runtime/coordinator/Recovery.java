@@ -47,10 +47,7 @@ final class Recovery {
     try {
       for (OutputFolder other : output.others()) {
         clearIfAbandoned(other);
-        Journal journal = new Journal(other);
-        if (journal.hasEnded()) {
-          journal.discard();
-        }
+        new Journal(other).discardIfEnded();
       }
     } catch (PermissionDeniedException theyStay) {
       // They are in nobody's way.
@@ -68,31 +65,30 @@ final class Recovery {
   }
 
   /** Fails the unfinished jobs, none of which can succeed now that this one has. */
-  void endRivals() {
+  void endRivals() throws IOException {
     try {
       for (OutputFolder rival : output.others()) {
         endRival(rival);
       }
-    } catch (IOException | FatalException e) {
+    } catch (FatalException e) {
       LOG.warn("What other jobs left in {} may stay: {}", output.location(), Causes.describe(e));
     }
   }
 
   private void endRival(OutputFolder rival) throws IOException {
     Journal journal = new Journal(rival);
-    try {
-      if (!journal.readUnlessEnded()) {
-        journal.discard();
-      } else if (!journal.entries().isEmpty() && output.isPublished()) {
+    if (journal.readUnlessEnded() && !journal.entries().isEmpty() && output.isPublished()) {
+      try {
         if (journal.entries().stream().noneMatch(Entry.JobFailed.class::isInstance)) {
           journal.append(
               List.of(new Entry.JobFailed(output.alreadyExists(Optional.of(output.job())))));
         }
         end(rival, journal);
+      } catch (Journal.SupersededException stillAlive) {
+        // Its own coordinator finds the output taken.
       }
-    } catch (Journal.SupersededException stillAlive) {
-      // Its own coordinator will find the output taken.
     }
+    journal.discardIfEnded();
   }
 
   private void finishCommit() throws IOException {

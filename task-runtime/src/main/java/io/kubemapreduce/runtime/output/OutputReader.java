@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.output;
 
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.PathPattern;
@@ -117,7 +116,7 @@ public final class OutputReader {
     @Override
     public void skipped(Location hidden) {
       if (WORK_FOLDERS.contains(hidden.name())) {
-        folders.add(Iterables.getLast(hidden.ancestors()));
+        folders.add(hidden.parent());
       }
     }
 

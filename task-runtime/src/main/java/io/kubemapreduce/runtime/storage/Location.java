@@ -86,6 +86,10 @@ public record Location(Location.Scheme scheme, String root, String key) {
         .toList();
   }
 
+  public Location parent() {
+    return withKey(key.substring(0, Math.max(0, key.lastIndexOf('/'))));
+  }
+
   /** Returns the last segment. */
   public String name() {
     return key.substring(key.lastIndexOf('/') + 1);

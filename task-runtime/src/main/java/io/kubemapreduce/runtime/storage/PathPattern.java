@@ -2,7 +2,6 @@ package io.kubemapreduce.runtime.storage;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class PathPattern {
 
   private static List<String> choicesBetween(String key, List<Integer> cuts) {
     String before = key.substring(0, cuts.get(0));
-    String after = key.substring(Iterables.getLast(cuts) + 1);
+    String after = key.substring(cuts.get(cuts.size() - 1) + 1);
     return IntStream.range(1, cuts.size())
         .mapToObj(i -> before + key.substring(cuts.get(i - 1) + 1, cuts.get(i)) + after)
         .map(choice -> CharMatcher.is('/').trimAndCollapseFrom(choice, '/'))
