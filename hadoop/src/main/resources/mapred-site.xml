@@ -7,8 +7,6 @@
   <property><name>mapreduce.fileoutputcommitter.algorithm.version</name><value>1</value></property>
   <!-- Hadoop Streaming cannot find its own jar under a path with a space. -->
   <property><name>stream.shipped.hadoopstreaming</name><value>${kmr.streamingJar}</value></property>
-  <!-- As under Hadoop's local runner, so that a job cuts its input and names its files the same. -->
-  <property><name>mapreduce.job.maps</name><value>1</value></property>
   <!-- The default is in hadoop-aws, whose place the engine takes. -->
   <property>
     <name>mapreduce.outputcommitter.factory.scheme.s3a</name>

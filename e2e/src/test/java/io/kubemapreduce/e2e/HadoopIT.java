@@ -7,14 +7,45 @@ import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Hadoop programs, with their driver in a pod and their files in MinIO. */
 @ExtendWith(TestbedExtension.class)
 class HadoopIT {
+  /** Each map prints whether it is the first to mark a static field, and the working directory. */
+  private static final String MARKS =
+      """
+      import java.io.*;
+      import org.apache.hadoop.fs.Path;
+      import org.apache.hadoop.mapreduce.*;
+      import org.apache.hadoop.mapreduce.lib.input.NLineInputFormat;
+      import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+      public class Marks extends Mapper<Object, Object, Object, Object> {
+        static int marks;
+
+        protected void map(Object offset, Object line, Context context)
+            throws IOException, InterruptedException {
+          context.write(marks++, new File("mark").createNewFile());
+        }
+
+        public static void main(String[] args) throws Exception {
+          Job job = Job.getInstance();
+          job.setMapperClass(Marks.class);
+          job.setNumReduceTasks(0);
+          job.setInputFormatClass(NLineInputFormat.class);
+          NLineInputFormat.addInputPath(job, new Path(args[0]));
+          FileOutputFormat.setOutputPath(job, new Path(args[1]));
+          System.exit(job.waitForCompletion(true) ? 0 : 1);
+        }
+      }
+      """;
+
   private final Testbed testbed;
   private final HadoopExamples examples;
   private final Bucket bucket;
@@ -39,6 +70,24 @@ class HadoopIT {
     assertThat(status.maps().succeeded()).isEqualTo(2);
     assertThat(List.of(job.pods("driver"), job.pods("map"), job.pods("reduce")))
         .noneMatch(List::isEmpty);
+  }
+
+  @Test
+  void attemptsInOnePodShareNoStaticFieldAndNoFile(@TempDir Path folder) throws Exception {
+    bucket.put("marks.jar", HadoopSource.jarOf("Marks", MARKS, folder));
+    bucket.put("four", "1\n2\n3\n4\n");
+
+    testbed
+        .apply(
+            "hadoop-marks",
+            Testbed.STORAGE
+                + """
+        hadoop: {jar: 's3://hadoop/marks.jar', args: ['s3a://hadoop/four', 's3a://hadoop/marked']}
+        map: {parallelism: 1}
+        """)
+        .awaitSuccess();
+
+    assertThat(bucket.outputLines("marked")).hasSize(4).containsOnly("0\ttrue");
   }
 
   @Test

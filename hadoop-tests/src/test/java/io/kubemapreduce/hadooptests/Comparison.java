@@ -26,7 +26,11 @@ record Comparison(Side kmr, Side hadoop, String kmrOutput, String hadoopOutput, 
 
   /** Returns what kmr logged for one program of a batch. */
   String logOf(String name) {
-    return Stream.of(kmrLog.split("(?m)^Running (?=\\S+$)"))
+    return logOf(name, kmrLog);
+  }
+
+  static String logOf(String name, String batchLog) {
+    return Stream.of(batchLog.split("(?m)^Running (?=\\S+$)"))
         .filter(part -> part.startsWith(name + "\n"))
         .findFirst()
         .orElseThrow();

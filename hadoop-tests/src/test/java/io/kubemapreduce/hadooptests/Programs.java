@@ -25,9 +25,12 @@ final class Programs {
 
   /** Returns what follows {@code hadoop jar}. */
   List<String> pack(Path folder) throws IOException {
+    return pack(folder, EXAMPLES_JAR);
+  }
+
+  List<String> pack(Path folder, Path... libraries) throws IOException {
     return List.of(
-        Jars.pack(Files.createTempFile(folder, "batch", ".jar"), Batch.class, EXAMPLES_JAR)
-            .toString(),
+        Jars.pack(Files.createTempFile(folder, "batch", ".jar"), Batch.class, libraries).toString(),
         Batch.class.getName(),
         Files.write(Files.createTempFile(folder, "batch", ""), lines).toString());
   }

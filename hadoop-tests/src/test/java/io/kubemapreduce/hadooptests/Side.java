@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -16,28 +17,35 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.util.RunJar;
 
-/** The packaged kmr or Hadoop's local runner, with a working directory of its own. */
+/** The packaged kmr, Hadoop's local runner or YARN, with a working directory of its own. */
 final class Side {
   static final Path HADOOP_LIBRARY = Path.of("../hadoop/target/lib").toAbsolutePath().normalize();
 
   final Path directory;
-  private final List<String> command = new ArrayList<>();
+  private final List<String> command;
 
-  private Side(Path directory, String... launch) throws IOException {
+  private Side(Path directory, List<String> command) throws IOException {
     this.directory = Files.createDirectories(directory);
+    this.command = command;
+  }
+
+  private static Side ofJava(Path directory, String... launch) throws IOException {
     Path temporary = Files.createDirectories(directory.resolve("tmp"));
-    command.addAll(
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Djava.io.tmpdir=" + temporary,
-            "-Dhadoop.tmp.dir=" + temporary));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:ActiveProcessorCount=2",
+                "-Djava.io.tmpdir=" + temporary,
+                "-Dhadoop.tmp.dir=" + temporary));
     command.addAll(List.of(launch));
+    return new Side(directory, command);
   }
 
   static Side kmr(Path root) throws IOException {
-    return new Side(
+    return ofJava(
         root.resolve("kmr"),
         "-Dkmr.hadoopLibrary=" + HADOOP_LIBRARY,
         "-jar",
@@ -46,11 +54,18 @@ final class Side {
 
   /** It takes what follows {@code hadoop jar}. */
   static Side hadoop(Path root) throws IOException {
-    return new Side(
+    return ofJava(
         root.resolve("hadoop"),
         "-cp",
         System.getProperty("java.class.path"),
         RunJar.class.getName());
+  }
+
+  /** It takes what follows {@code hadoop jar}, and starts a cluster for it. */
+  static Side yarn(Path root) throws IOException {
+    return new Side(
+        root.resolve("yarn"),
+        List.of(Path.of("../benchmarks/peers/peers").toAbsolutePath().toString(), "yarn"));
   }
 
   Started start(List<String> arguments) throws IOException {
@@ -109,8 +124,14 @@ final class Side {
   record Started(Process process, Path stdout, Path stderr) implements AutoCloseable {
     /** Returns the standard output of a process that must succeed. */
     String await() throws IOException, InterruptedException {
+      return await(Duration.ofMinutes(3));
+    }
+
+    String await(Duration patience) throws IOException, InterruptedException {
       try {
-        assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("ended, after:%n%s", log()).isTrue();
+        assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS))
+            .as("ended, after:%n%s", log())
+            .isTrue();
         assertThat(process.exitValue()).as("the exit code, after:%n%s", log()).isZero();
         return Files.readString(stdout, ISO_8859_1);
       } finally {
@@ -124,6 +145,7 @@ final class Side {
 
     @Override
     public void close() {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly();
     }
   }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.examples.WordMean;
 import org.apache.hadoop.streaming.StreamJob;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,7 @@ class StreamingIT {
       of(
           "shipping",
           1,
-          "-files|../note.txt#renamed,folder|-archives|../pack.zip#pack|-D|my.setting=a b|-input|../odd|../table|-file|../describe.sh|-mapper|describe.sh|-cmdenv|GREETING=hello world|-reducer|cat|-numReduceTasks|2");
+          "-files|../note.txt#renamed,folder|-archives|../pack.zip#pack|-D|my.setting=a b|-D|mapreduce.job.maps=1|-input|../odd|../table|-file|../describe.sh|-mapper|describe.sh|-cmdenv|GREETING=hello world|-reducer|cat|-numReduceTasks|2");
   private static final List<StreamingCase> CASES =
       new ArrayList<>(
           List.of(
@@ -116,12 +117,21 @@ class StreamingIT {
         "fails",
         StreamJob.class,
         "-Dmapreduce.map.maxattempts=1 -Dmapreduce.reduce.maxattempts=1 -input ../table -mapper false -output fails");
+    programs.add(
+        "after-failure",
+        StreamJob.class,
+        "-input ../table,fails -mapper cat -output after-failure");
     for (String setting : refusedSettings()) {
       programs.add(
           setting,
           StreamJob.class,
           "-D" + setting + "=1 -input ../empty -mapper cat -output " + setting);
     }
+    programs.add("zone", WordMean.class, "-Dmapreduce.map.env=TZ=Pacific/Apia ../table zone");
+    programs.add(
+        "encoding",
+        WordMean.class,
+        "-Dmapred.child.java.opts=-Dfile.encoding=KOI8-R ../table encoding");
     batch = Comparison.run(root, programs.pack(root));
   }
 
@@ -166,6 +176,19 @@ class StreamingIT {
     assertThat(batch.kmr().endOf(setting)).isEqualTo("exit 5");
     assertThat(batch.logOf(setting)).contains("The setting " + setting + " is not supported");
     assertThat(batch.kmr().directory.resolve(setting)).doesNotExist();
+  }
+
+  @Test
+  void theOutputOfAFailedJobIsRefusedAsInput() throws IOException {
+    assertThat(batch.kmr().endOf("after-failure")).isEqualTo("exit 5");
+    assertThat(batch.logOf("after-failure")).contains("/fails has no _SUCCESS");
+  }
+
+  @Test
+  void whatOnlyANewJvmCouldFollowIsRefusedByName() throws IOException {
+    assertThat(batch.kmr().endOf("zone")).contains("mapreduce.map.env cannot change TZ");
+    assertThat(batch.kmr().endOf("encoding"))
+        .contains("mapred.child.java.opts cannot change file.encoding");
   }
 
   @Test

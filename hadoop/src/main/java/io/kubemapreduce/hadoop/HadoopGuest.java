@@ -3,13 +3,18 @@ package io.kubemapreduce.hadoop;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.kubemapreduce.hadoop.client.DriverView;
 import io.kubemapreduce.hadoop.client.EngineProvider;
 import io.kubemapreduce.hadoop.client.Tracker;
 import io.kubemapreduce.hadoop.fs.Home;
 import io.kubemapreduce.hadoop.fs.StoreFileSystem;
+import io.kubemapreduce.hadoop.isolation.ClassOrder;
+import io.kubemapreduce.hadoop.isolation.HadoopStatics;
+import io.kubemapreduce.hadoop.isolation.JobClassPath;
+import io.kubemapreduce.hadoop.isolation.JobJars;
+import io.kubemapreduce.hadoop.isolation.JobLoader;
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.hadoop.task.HadoopProgram;
-import io.kubemapreduce.hadoop.task.JarLoader;
+import io.kubemapreduce.hadoop.task.LoadedJob;
 import io.kubemapreduce.runtime.stage.Guest;
 import io.kubemapreduce.runtime.stage.StageRunner;
 import io.kubemapreduce.runtime.storage.Stores;
@@ -23,21 +28,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.jar.JarFile;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ShutdownHookManager;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a Hadoop program's driver, or loads one of its jobs for a worker. */
 public final class HadoopGuest implements Guest {
   private static final String STREAMING = "org.apache.hadoop.streaming.HadoopStreaming";
+  private static final String LOG = "org.slf4j.simpleLogger.";
+
+  private @Nullable HadoopStatics statics;
 
   public HadoopGuest() {
-    System.setProperty("org.slf4j.simpleLogger.log.org.apache.hadoop.mapreduce.Job", "info");
-    System.setProperty(
-        "org.slf4j.simpleLogger.log.org.apache.hadoop.util.NativeCodeLoader", "error");
-    System.setProperty("org.slf4j.simpleLogger.log.org.apache.hadoop.metrics2", "error");
-    System.setProperty("kmr.defaultFileSystem", "file:///");
+    if (System.getProperty(Home.DEFAULT_FILE_SYSTEM) == null) {
+      System.setProperty(Home.DEFAULT_FILE_SYSTEM, "file:///");
+      setLogLevels();
+    }
     Thread.currentThread().setContextClassLoader(getClass().getClassLoader());
     // A pod's user has no name, and Hadoop's own login insists on one.
     String user =
@@ -50,18 +57,24 @@ public final class HadoopGuest implements Guest {
   @Override
   public void drive(Launch launch, Stores stores, StageRunner runner) throws Exception {
     StoreFileSystem.use(stores);
-    goHome(
+    // No file system is made yet, since each keeps the settings and class loader of its first user.
+    org.apache.hadoop.fs.Path home =
         new org.apache.hadoop.fs.Path(
-            requireNonNullElse(launch.home(), "file:" + Path.of("").toAbsolutePath())));
+            requireNonNullElse(launch.home(), "file:" + Path.of("").toAbsolutePath()));
+    Home.set(home);
+    System.setProperty(
+        Home.DEFAULT_FILE_SYSTEM,
+        home.toUri().getScheme() + "://" + requireNonNullElse(home.toUri().getAuthority(), "/"));
     Scratch scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir")), "kmr-driver");
     ShutdownHookManager.get()
         .addShutdownHook(() -> FileUtil.fullyDelete(scratch.directory().toFile()), 0);
     Path jar = launch.jar();
-    ClassLoader loader =
-        JarLoader.of(jar == null ? List.of() : List.of(jar), scratch.newPath("jar"));
-    Thread.currentThread().setContextClassLoader(loader);
     Tracker tracker = new Tracker(runner, scratch, jar);
     EngineProvider.use(tracker);
+    DriverView process = new DriverView(tracker);
+    List<Path> jars = jar == null ? List.of() : JobJars.withNested(jar, scratch.newPath("jar"));
+    ClassLoader loader = new JobLoader(new JobClassPath(jars, ClassOrder.DRIVER), process);
+    Thread.currentThread().setContextClassLoader(loader);
     URL streamingJar = Class.forName(STREAMING).getProtectionDomain().getCodeSource().getLocation();
     System.setProperty("kmr.streamingJar", Path.of(streamingJar.toURI()).toString());
     try {
@@ -71,19 +84,33 @@ public final class HadoopGuest implements Guest {
       cause.printStackTrace();
       throw new FatalException("The program's main method threw " + cause + ".", cause);
     }
-    tracker.awaitAll();
+    process.awaitEnd(loader);
   }
 
   @Override
   public Loaded load(Path bundle, Stores stores) throws IOException {
     StoreFileSystem.use(stores);
-    return new HadoopProgram(new Bundle(bundle));
+    Thread.currentThread().setContextClassLoader(getClass().getClassLoader());
+    if (statics == null) {
+      statics = new HadoopStatics();
+    }
+    return new LoadedJob(new Bundle(bundle), statics);
   }
 
-  private static void goHome(org.apache.hadoop.fs.Path home) throws IOException {
-    Configuration settings = new Configuration();
-    Home.set(home, settings);
-    System.setProperty("kmr.defaultFileSystem", home.getFileSystem(settings).getUri().toString());
+  /**
+   * The program logs as much as under Hadoop. The engine and Hadoop keep the level that was set.
+   */
+  private static void setLogLevels() {
+    String level = System.getProperty(LOG + "defaultLogLevel", "info");
+    for (String part : List.of("org.apache.hadoop", "io.kubemapreduce.runtime")) {
+      System.getProperties().putIfAbsent(LOG + "log." + part, level);
+    }
+    if (level.equals("warn")) {
+      System.setProperty(LOG + "defaultLogLevel", "info");
+    }
+    System.setProperty(LOG + "log.org.apache.hadoop.mapreduce.Job", "info");
+    System.setProperty(LOG + "log.org.apache.hadoop.util.NativeCodeLoader", "error");
+    System.setProperty(LOG + "log.org.apache.hadoop.metrics2", "error");
   }
 
   private static Method mainOf(Launch launch, ClassLoader loader) throws IOException {

@@ -34,9 +34,11 @@ public final class Batch {
     try {
       Class<?> type = Class.forName(className);
       if (Tool.class.isAssignableFrom(type)) {
+        // Hadoop's local runner would turn YARN's default of 2 into this.
+        Configuration settings = new Configuration();
+        settings.setInt("mapreduce.job.maps", 1);
         return "exit "
-            + ToolRunner.run(
-                new Configuration(), (Tool) ReflectionUtils.newInstance(type, null), arguments);
+            + ToolRunner.run(settings, (Tool) ReflectionUtils.newInstance(type, null), arguments);
       }
       type.getMethod("main", String[].class).invoke(null, (Object) arguments);
       return "exit 0";

@@ -1,24 +1,26 @@
 package io.kubemapreduce.hadoop.client;
 
+import io.kubemapreduce.hadoop.isolation.ClassOrder;
+import io.kubemapreduce.hadoop.isolation.JobClassPath;
+import io.kubemapreduce.hadoop.isolation.JobJars;
+import io.kubemapreduce.hadoop.isolation.JobLoader;
+import io.kubemapreduce.hadoop.isolation.ProcessView;
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.hadoop.task.Committers;
-import io.kubemapreduce.hadoop.task.JarLoader;
 import io.kubemapreduce.runtime.input.Chunk;
 import io.kubemapreduce.runtime.input.InputFile;
 import io.kubemapreduce.runtime.input.Split;
+import io.kubemapreduce.runtime.stage.Bundles;
 import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,15 +29,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.OutputCommitter;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,16 +37,13 @@ import org.jspecify.annotations.Nullable;
  * Stage}.
  */
 final class StageMaker {
-  private static final Set<String> OWN_SCHEMES = Set.of("file", "s3", "s3a");
-
   final Bundle bundle;
   final JobConf settings;
   final Stage stage;
 
-  /** The job's own committer, unless the engine commits. */
-  final @Nullable OutputCommitter committer;
+  final JobCommit commit;
 
-  private final URLClassLoader loader;
+  private final JobClassPath classPath;
   private int classPathEntries;
 
   StageMaker(JobID id, Bundle bundle, @Nullable Path driverJar) throws IOException {
@@ -64,18 +55,18 @@ final class StageMaker {
     FileSystem.setDefaultUri(settings, FileSystem.getDefaultUri(settings));
     settings.setWorkingDirectory(settings.getWorkingDirectory());
     gatherFiles(driverJar);
-    loader = JarLoader.of(Bundle.childrenOf(bundle.classPath()), unpackedJars());
-    settings.setClassLoader(loader);
-    OutputCommitter own = committerOf(id);
-    Optional<String> output = outputForEngine(own);
-    committer = output.isPresent() ? null : own;
-    settings.setBoolean(Bundle.ENGINE_COMMITS, output.isPresent());
+    List<Path> jars = Bundles.childrenOf(bundle.classPath());
+    JobJars.packReplacements(jars, settings, bundle.directory().resolve(Bundles.REPLACEMENTS));
+    classPath = new JobClassPath(jars, ClassOrder.ofTasks(settings));
+    commit = new JobCommit(id, settings, new JobLoader(classPath, new ProcessView() {}));
+    String output = commit.engineOutput();
+    settings.setBoolean(Bundle.ENGINE_COMMITS, output != null);
     try (OutputStream out = Files.newOutputStream(bundle.settingsFile())) {
       settings.writeXml(out);
     }
     // Only the engine's commit can choose between two attempts that both finish.
     boolean backsUp =
-        output.isPresent()
+        output != null
             && settings.getMapSpeculativeExecution()
             && settings.getReduceSpeculativeExecution();
     stage =
@@ -84,7 +75,7 @@ final class StageMaker {
             settings.getNumReduceTasks(),
             Math.max(settings.getMaxMapAttempts(), settings.getMaxReduceAttempts()),
             backsUp,
-            output.orElse(null),
+            output,
             splits());
   }
 
@@ -93,9 +84,9 @@ final class StageMaker {
    * read the settings.
    */
   void discardFiles() throws IOException {
-    loader.close();
+    classPath.close();
     Scratch.deleteTree(unpackedJars());
-    for (Path entry : Bundle.childrenOf(bundle.directory())) {
+    for (Path entry : Bundles.childrenOf(bundle.directory())) {
       if (!entry.equals(bundle.settingsFile())) {
         Scratch.deleteTree(entry);
       }
@@ -104,42 +95,6 @@ final class StageMaker {
 
   private Path unpackedJars() {
     return bundle.directory().resolveSibling("unpacked");
-  }
-
-  private OutputCommitter committerOf(JobID id) throws IOException {
-    try {
-      return Committers.of(
-          settings,
-          new TaskAttemptContextImpl(
-              settings, new TaskAttemptID(new TaskID(id, TaskType.MAP, 0), 0)));
-    } catch (ClassNotFoundException | InterruptedException e) {
-      throw new IOException("The job's output format cannot be made", e);
-    }
-  }
-
-  private Optional<String> outputForEngine(OutputCommitter own) throws IOException {
-    String folder = settings.get(FileOutputFormat.OUTDIR);
-    if (folder == null || own.getClass().getName().startsWith(NullOutputFormat.class.getName())) {
-      return Optional.empty();
-    }
-    org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(folder);
-    URI uri = path.getFileSystem(settings).makeQualified(path).toUri();
-    if (!OWN_SCHEMES.contains(uri.getScheme())) {
-      return Optional.empty();
-    }
-    if (own.getClass() != FileOutputCommitter.class
-        && own.getClass() != org.apache.hadoop.mapred.FileOutputCommitter.class) {
-      throw new IOException(
-          "The output committer "
-              + own.getClass().getName()
-              + " is not supported for "
-              + uri.getScheme()
-              + ": paths, which the engine commits by itself.");
-    }
-    return Optional.of(
-        uri.getScheme().equals("file")
-            ? uri.getPath()
-            : "s3://" + uri.getAuthority() + uri.getPath());
   }
 
   /**
@@ -161,11 +116,13 @@ final class StageMaker {
   private void gatherFiles(@Nullable Path driverJar) throws IOException {
     Files.createDirectories(bundle.links());
     Files.createDirectories(bundle.classPath());
-    for (Path jar :
-        Stream.of(bundle.directory().resolve("job.jar"), driverJar)
-            .filter(jar -> jar != null && Files.exists(jar))
-            .toList()) {
-      Files.copy(jar, nextOnClassPath("job.jar"));
+    Path jobJar = bundle.directory().resolve("job.jar");
+    if (Files.exists(jobJar)) {
+      addToClassPath(jobJar);
+    }
+    if (driverJar != null && !(Files.exists(jobJar) && Files.mismatch(jobJar, driverJar) < 0)) {
+      addToClassPath(
+          Files.copy(driverJar, Files.createDirectories(unpackedJars()).resolve("driver.jar")));
     }
     Set<String> onClassPath =
         Stream.of(MRJobConfig.CLASSPATH_FILES, MRJobConfig.CLASSPATH_ARCHIVES)
@@ -177,13 +134,12 @@ final class StageMaker {
         URI uri = URI.create(entry);
         Path link = link(uri, setting.equals(MRJobConfig.CACHE_ARCHIVES));
         if (onClassPath.contains(uri.getPath())) {
-          Files.createSymbolicLink(nextOnClassPath(link.getFileName().toString()), link);
+          addToClassPath(link);
         }
       }
     }
     // On YARN the working directory is on the class path too.
-
-    Files.createSymbolicLink(nextOnClassPath("links"), bundle.links());
+    addToClassPath(bundle.links());
   }
 
   private Path link(URI entry, boolean isArchive) throws IOException {
@@ -215,9 +171,14 @@ final class StageMaker {
     FileUtil.copy(source.getFileSystem(settings), source, target.toFile(), false, settings);
   }
 
-  private Path nextOnClassPath(String name) {
-    return bundle
-        .classPath()
-        .resolve(String.format(Locale.ROOT, "%04d-%s", classPathEntries++, name));
+  private void addToClassPath(Path entry) throws IOException {
+    List<Path> targets =
+        JobJars.isJar(entry)
+            ? JobJars.withNested(entry, unpackedJars().resolve(Integer.toString(classPathEntries)))
+            : List.of(entry);
+    for (Path target : targets) {
+      String name = String.format(Locale.ROOT, "%04d-%s", classPathEntries++, target.getFileName());
+      Files.createSymbolicLink(bundle.classPath().resolve(name), target);
+    }
   }
 }

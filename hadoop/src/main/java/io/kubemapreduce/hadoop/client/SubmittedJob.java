@@ -12,21 +12,16 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.Counters;
-import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobPriority;
 import org.apache.hadoop.mapreduce.JobStatus;
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
-import org.apache.hadoop.mapreduce.task.JobContextImpl;
-import org.apache.hadoop.util.Progressable;
 
 /** A job from its submission on, as Hadoop's client asks about it. */
 final class SubmittedJob {
@@ -56,6 +51,11 @@ final class SubmittedJob {
 
   void awaitEnd() throws InterruptedException {
     thread.join();
+  }
+
+  /** Returns the folder that the engine has committed, once the job has succeeded. */
+  Optional<Path> finishedOutput() {
+    return made.commit.engineFolder().filter(folder -> progress.phase() == Phase.SUCCEEDED);
   }
 
   JobStatus status() {
@@ -106,28 +106,26 @@ final class SubmittedJob {
     Progress end;
     Closeable files = made::discardFiles;
     try (files) {
-      end = made.committer == null ? runStage() : runStageUnder(made.committer);
+      end = runStageUnder(made.commit);
     } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
       end = progress.failed(Causes.describe(e));
     }
     progress = end;
   }
 
-  private Progress runStageUnder(OutputCommitter committer)
-      throws IOException, InterruptedException {
-    JobContext context = new Context(made.settings, id);
+  private Progress runStageUnder(JobCommit commit) throws IOException, InterruptedException {
     boolean isCommitted = false;
     try {
-      committer.setupJob(context);
+      commit.setUp();
       Progress end = runStage();
       if (end.phase() == Phase.SUCCEEDED) {
-        committer.commitJob(context);
+        commit.commit();
         isCommitted = true;
       }
       return end;
     } finally {
       if (!isCommitted) {
-        committer.abortJob(context, JobStatus.State.FAILED);
+        commit.abort(isKilled ? JobStatus.State.KILLED : JobStatus.State.FAILED);
       }
     }
   }
@@ -161,23 +159,5 @@ final class SubmittedJob {
 
   private static float share(TaskCounts tasks) {
     return tasks.total() == 0 ? 0 : (float) tasks.succeeded() / tasks.total();
-  }
-
-  /** A committer of the old API casts its context to the old interface, so this has both. */
-  private static final class Context extends JobContextImpl
-      implements org.apache.hadoop.mapred.JobContext {
-    Context(JobConf settings, JobID id) {
-      super(settings, id);
-    }
-
-    @Override
-    public JobConf getJobConf() {
-      return conf;
-    }
-
-    @Override
-    public Progressable getProgressible() {
-      return Reporter.NULL;
-    }
   }
 }

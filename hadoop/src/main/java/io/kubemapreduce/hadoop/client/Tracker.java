@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -70,6 +71,11 @@ public final class Tracker extends NoCluster {
     FileSystem files = staged.getFileSystem(new Configuration());
     Bundle bundle = new Bundle(Files.createDirectory(scratch.newPath("job")).resolve("bundle"));
     FileUtil.copy(files, staged, bundle.directory().toFile(), false, files.getConf());
+    WholeInputs.require(
+        bundle.readSettings(Thread.currentThread().getContextClassLoader()),
+        jobs.values().stream()
+            .flatMap(done -> done.finishedOutput().stream())
+            .collect(Collectors.toSet()));
     SubmittedJob job =
         new SubmittedJob(
             id,

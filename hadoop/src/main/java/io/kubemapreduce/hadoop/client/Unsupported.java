@@ -1,10 +1,14 @@
 package io.kubemapreduce.hadoop.client;
 
+import io.kubemapreduce.hadoop.task.ChildSettings;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.apache.hadoop.mapred.JobConf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses, by name, the settings that would change a job's result and that the engine does not
@@ -21,19 +25,19 @@ final class Unsupported {
           Map.entry("mapreduce.job.map.output.collector.class", ".*\\.MapTask\\$MapOutputBuffer"),
           Map.entry(
               "mapreduce.job.reduce.shuffle.consumer.plugin.class", ".*\\.task\\.reduce\\.Shuffle"),
-          Map.entry("mapreduce.job.user.classpath.first", "false"),
-          Map.entry("mapreduce.job.classloader", "false"),
-          Map.entry("mapreduce.map.env", ""),
-          Map.entry("mapreduce.reduce.env", ""),
-          Map.entry("mapred.child.env", ""),
-          Map.entry("mapreduce.map.java.opts", "(?!.*-D).*"),
-          Map.entry("mapreduce.reduce.java.opts", "(?!.*-D).*"),
-          Map.entry("mapred.child.java.opts", "(?!.*-D).*"),
           Map.entry("mapreduce.job.encrypted-intermediate-data", "false"));
 
   /** What {@code spec.storage} decides, for all buckets or for one. */
   private static final String STORAGE =
       "^fs\\.s3a\\.(bucket\\..+\\.)?(endpoint|access\\.key|secret\\.key|assumed\\.role\\.arn|encryption\\.algorithm|server-side-encryption-algorithm)$";
+
+  /** The variables that a JVM reads as it starts. */
+  private static final String JVM_VARIABLES =
+      "TZ|LANG|LC_.*|LD_PRELOAD|JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS";
+
+  /** Likewise its properties, but for those that tasks follow or that cannot change a result. */
+  private static final String JVM_PROPERTIES =
+      "(?!java\\.(library\\.path|io\\.tmpdir|net\\.preferIPv4Stack|security\\.egd|awt\\.headless)$)(java|javax|jdk|sun|user|file|line)\\..*";
 
   private Unsupported() {}
 
@@ -47,6 +51,31 @@ final class Unsupported {
     for (String name : new TreeSet<>(settings.getValByRegex(STORAGE).keySet())) {
       if (!settings.getTrimmed(name, "").isEmpty()) {
         throw refusal(name);
+      }
+    }
+    for (boolean isMap : List.of(true, false)) {
+      ChildSettings child = new ChildSettings(settings, isMap);
+      refuseAtStart(
+          child.optionsSetting(), child.properties(), JVM_PROPERTIES, System::getProperty);
+      if (!child.isStreaming()) {
+        refuseAtStart(child.environmentSetting(), child.variables(), JVM_VARIABLES, System::getenv);
+      }
+    }
+  }
+
+  /** Tasks join a JVM that is running, so what it has read must already be as they ask. */
+  private static void refuseAtStart(
+      String setting,
+      Map<String, String> asked,
+      String names,
+      Function<String, @Nullable String> present)
+      throws IOException {
+    for (Map.Entry<String, String> entry : asked.entrySet()) {
+      if (entry.getKey().matches(names)
+          && !entry.getValue().equals(present.apply(entry.getKey()))) {
+        throw new IOException(
+            "The setting %s cannot change %s, which Java reads as it starts; set that for the whole job, as docs/hadoop.md shows."
+                .formatted(setting, entry.getKey()));
       }
     }
   }

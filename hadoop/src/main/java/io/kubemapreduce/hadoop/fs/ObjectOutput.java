@@ -1,19 +1,19 @@
 package io.kubemapreduce.hadoop.fs;
 
-import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.task.Scratch;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
  * An object that appears, in place of any other, when it is closed. It waits on the local disk
- * until then.
+ * until then. After a failed write it never appears, since programs close streams whatever befell.
  */
 final class ObjectOutput extends OutputStream {
   private final Store store;
@@ -22,37 +22,68 @@ final class ObjectOutput extends OutputStream {
       new Scratch(Path.of(System.getProperty("java.io.tmpdir")), "kmr-object");
   private final Path file = scratch.newPath("content");
   private final OutputStream content = Files.newOutputStream(file);
+  private boolean isBroken;
+  private boolean isClosed;
 
   ObjectOutput(Store store, Location target) throws IOException {
     this.store = store;
     this.target = target;
   }
 
+  /** Stores all that a stream holds, or nothing. */
+  static void copy(InputStream in, Store store, Location target) throws IOException {
+    ObjectOutput out = new ObjectOutput(store, target);
+    try (out.scratch;
+        out.content) {
+      in.transferTo(out);
+      out.close();
+    }
+  }
+
   @Override
   public void write(int value) throws IOException {
-    content.write(value);
+    write(new byte[] {(byte) value}, 0, 1);
   }
 
   @Override
   public void write(byte[] bytes, int start, int length) throws IOException {
-    content.write(bytes, start, length);
+    try {
+      content.write(bytes, start, length);
+    } catch (IOException | RuntimeException e) {
+      isBroken = true;
+      throw e;
+    }
   }
 
   @Override
   public void close() throws IOException {
-    content.close();
-    if (!Files.exists(file)) {
+    if (isClosed) {
       return;
     }
-    Upload upload = store.begin(target, target);
-    try (scratch;
-        UploadStream stream = store.write(upload, scratch)) {
+    isClosed = true;
+    try (scratch) {
+      content.close();
+      // A stopped task closes its streams on its way out, and what they hold is cut short.
+      if (isBroken || Thread.currentThread().isInterrupted()) {
+        throw new IOException(target + " is left as it was, because writing it was cut short");
+      }
+      upload();
+    }
+  }
+
+  private void upload() throws IOException {
+    Location folder =
+        target.withKey(target.key().substring(0, Math.max(0, target.key().lastIndexOf('/'))));
+    Upload upload = store.begin(target, folder);
+    try (UploadStream stream = store.write(upload, scratch)) {
       Files.copy(file, stream);
-      FinishedUpload finished = stream.finish();
-      store.delete(target);
-      store.complete(finished);
+      store.replace(stream.finish());
     } catch (IOException | RuntimeException e) {
-      store.abort(upload);
+      try {
+        store.abort(upload);
+      } catch (IOException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
       throw e;
     }
   }

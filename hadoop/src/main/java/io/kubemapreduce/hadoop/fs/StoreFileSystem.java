@@ -11,8 +11,11 @@ import io.kubemapreduce.runtime.storage.Stores;
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +28,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -108,6 +112,9 @@ public final class StoreFileSystem extends FileSystem {
     }
     Location location = locationOf(path);
     StoredFile file = store(location).stat(location).orElseThrow(() -> missing(path));
+    if (isEnginesMarker(location)) {
+      return new FSDataInputStream(new EmptyInput());
+    }
     return new FSDataInputStream(
         new BufferedFSInputStream(new ObjectInput(file, requireNonNull(stores)), bufferBytes));
   }
@@ -126,7 +133,7 @@ public final class StoreFileSystem extends FileSystem {
       return disk().create(path, overwrite, bufferBytes);
     }
     Location location = locationOf(path);
-    if (!overwrite && exists(path)) {
+    if (overwrite ? isFolder(path) : exists(path)) {
       throw new org.apache.hadoop.fs.FileAlreadyExistsException(path + " already exists");
     }
     return new FSDataOutputStream(
@@ -139,13 +146,31 @@ public final class StoreFileSystem extends FileSystem {
     throw new UnsupportedOperationException("S3 cannot append to " + path);
   }
 
-  /** Copies and deletes, since S3 has no rename. */
+  /** Copies all and only then deletes, since S3 has no rename. */
   @Override
   public boolean rename(Path from, Path to) throws IOException {
-    Path target = exists(to) && getFileStatus(to).isDirectory() ? new Path(to, from.getName()) : to;
-    return exists(from)
-        && !exists(target)
-        && FileUtil.copy(this, from, this, target, true, getConf());
+    Path target = isFolder(to) ? new Path(to, from.getName()) : to;
+    if (!exists(from)
+        || exists(target)
+        || (makeQualified(target) + "/").startsWith(makeQualified(from) + "/")) {
+      return false;
+    }
+    move(from, target);
+    return true;
+  }
+
+  /** Hadoop's own deletes the file that is in the way first. */
+  @Override
+  @SuppressWarnings("deprecation") // FileUtil.rename calls it all the same.
+  protected void rename(Path from, Path to, Options.Rename... options) throws IOException {
+    if (List.of(options).contains(Options.Rename.OVERWRITE)
+        && getFileStatus(from).isFile()
+        && !isFolder(to)
+        && !makeQualified(from).equals(makeQualified(to))) {
+      move(from, to);
+    } else {
+      super.rename(from, to, options);
+    }
   }
 
   @Override
@@ -161,6 +186,8 @@ public final class StoreFileSystem extends FileSystem {
       throw new PathIsNotEmptyDirectoryException(path.toString());
     }
     store.stat(location).ifPresent(files::add);
+    // Whenever this is cut short, no marker may be left to call what remains whole.
+    files.sort(Comparator.comparing(file -> !file.location().name().equals(OutputFolder.MARKER)));
     for (StoredFile file : files) {
       store.delete(file.location());
     }
@@ -178,11 +205,12 @@ public final class StoreFileSystem extends FileSystem {
     if (listing.isEmpty()) {
       return Stream.of(getFileStatus(path)).filter(FileStatus::isFile).toArray(FileStatus[]::new);
     }
-    return Stream.concat(
-            listing.files().stream().map(this::statusOf),
-            listing.folders().stream().map(this::folderStatus))
-        .sorted()
-        .toArray(FileStatus[]::new);
+    List<FileStatus> children = new ArrayList<>();
+    for (StoredFile file : listing.files()) {
+      children.add(statusOf(file));
+    }
+    listing.folders().forEach(folder -> children.add(folderStatus(folder)));
+    return children.stream().sorted().toArray(FileStatus[]::new);
   }
 
   @Override
@@ -212,8 +240,52 @@ public final class StoreFileSystem extends FileSystem {
     throw missing(path);
   }
 
-  private FileStatus statusOf(StoredFile file) {
-    return new FileStatus(file.size(), false, 1, BLOCK_BYTES, 0, pathOf(file.location()));
+  private void move(Path from, Path to) throws IOException {
+    copy(getFileStatus(from), to);
+    delete(from, true);
+  }
+
+  private void copy(FileStatus from, Path to) throws IOException {
+    if (from.isDirectory()) {
+      mkdirs(to);
+      FileStatus[] children = listStatus(from.getPath());
+      // The marker comes last, as in the commit that wrote it.
+      Arrays.sort(
+          children,
+          Comparator.comparing(child -> child.getPath().getName().equals(OutputFolder.MARKER)));
+      for (FileStatus child : children) {
+        copy(child, new Path(to, child.getPath().getName()));
+      }
+    } else if (isLocal(to)) {
+      FileUtil.copy(this, from, this, to, false, true, getConf());
+    } else {
+      try (InputStream in = open(from.getPath())) {
+        ObjectOutput.copy(in, store(locationOf(to)), locationOf(to));
+      }
+    }
+  }
+
+  private boolean isFolder(Path path) throws IOException {
+    try {
+      return getFileStatus(path).isDirectory();
+    } catch (FileNotFoundException e) {
+      return false;
+    }
+  }
+
+  private FileStatus statusOf(StoredFile file) throws IOException {
+    long size = isEnginesMarker(file.location()) ? 0 : file.size();
+    return new FileStatus(size, false, 1, BLOCK_BYTES, 0, pathOf(file.location()));
+  }
+
+  /** See {@link EmptyInput}. */
+  private boolean isEnginesMarker(Location file) throws IOException {
+    if (!file.name().equals(OutputFolder.MARKER)) {
+      return false;
+    }
+    Location privateFolder =
+        locationOf(new Path(pathOf(file).getParent(), OutputFolder.PRIVATE_FOLDER));
+    return store(file).anyChild(privateFolder, any -> true).isPresent();
   }
 
   private FileStatus folderStatus(Location folder) {

@@ -2,12 +2,10 @@ package io.kubemapreduce.hadoop.task;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.kubemapreduce.runtime.stage.Bundles;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.serializer.Deserializer;
@@ -24,6 +22,7 @@ import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
  * <pre>
  * job.xml, job.split, job.splitmetainfo   as Hadoop's client wrote them
  * classpath/                              the job's jars, in the order of their names
+ * replacements.jar                        the job's classes that come before Hadoop's core, if any
  * links/                                  the distributed cache, with archives unpacked, by link name
  * </pre>
  */
@@ -42,7 +41,7 @@ public record Bundle(Path directory) {
   }
 
   public Path links() {
-    return directory.resolve("links");
+    return directory.resolve(Bundles.LINKS);
   }
 
   public JobConf readSettings(ClassLoader loader) {
@@ -84,14 +83,5 @@ public record Bundle(Path directory) {
 
   public static org.apache.hadoop.fs.Path local(Path path) {
     return new org.apache.hadoop.fs.Path(path.toUri());
-  }
-
-  public static List<Path> childrenOf(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> children = Files.list(folder)) {
-      return children.sorted().toList();
-    }
   }
 }

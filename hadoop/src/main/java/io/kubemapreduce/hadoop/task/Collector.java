@@ -17,6 +17,7 @@ final class Collector {
   private final Class<?> valueType;
   private final Serializer<Object> keys;
   private final Serializer<Object> values;
+  private long records;
 
   Collector(ExternalSorter sorter, RecordLayout layout, HadoopTask task) throws IOException {
     this.sorter = sorter;
@@ -28,8 +29,15 @@ final class Collector {
     values = serializerOf(valueType);
   }
 
-  /** Takes the partitioner, which is asked only if its answer is not plain. */
-  void collect(Object key, Object value, ToIntBiFunction<Object, Object> partitioner)
+  synchronized long records() {
+    return records;
+  }
+
+  /**
+   * Takes the partitioner, which is asked only if its answer is not plain. Several threads may
+   * call, as those of Hadoop's MultithreadedMapRunner do.
+   */
+  synchronized void collect(Object key, Object value, ToIntBiFunction<Object, Object> partitioner)
       throws IOException {
     if (key.getClass() != keyType || value.getClass() != valueType) {
       throw new IOException(
@@ -50,6 +58,7 @@ final class Collector {
     layout.form.write(key, keys, record);
     int keyEnd = record.length();
     values.serialize(value);
+    records++;
     try {
       sorter.endRecord(keyEnd);
     } catch (IOException e) {

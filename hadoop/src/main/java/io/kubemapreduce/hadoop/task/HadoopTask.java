@@ -1,5 +1,8 @@
 package io.kubemapreduce.hadoop.task;
 
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.hadoop.isolation.TaskProcess;
 import io.kubemapreduce.runtime.program.AttemptContext;
 import io.kubemapreduce.runtime.program.java.UserCode;
 import io.kubemapreduce.runtime.task.Counters;
@@ -8,13 +11,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
@@ -22,12 +24,7 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One attempt, as Hadoop's classes expect to find it.
- *
- * <p>Where the engine commits, the task is given an output folder of its own on the local disk.
- * Whatever its committer leaves there becomes the attempt's uploads, so any output format will do.
- */
+/** One attempt, as Hadoop's classes expect to find it. */
 final class HadoopTask {
   final JobConf settings;
   final org.apache.hadoop.mapred.TaskAttemptID id;
@@ -36,12 +33,21 @@ final class HadoopTask {
   final int partitions;
   final Counters counters;
   private final AttemptContext attempt;
-  private final @Nullable Path ownOutput;
+  private final @Nullable PrivateOutput ownOutput;
+  private final TaskProcess process;
+  private @Nullable OutputFormat<?, ?> outputFormat;
 
-  HadoopTask(JobConf job, AttemptContext attempt) throws IOException {
+  /** What an attempt does between its committer's setup and commit. */
+  interface Work<T> {
+    T run(OutputCommitter committer) throws Exception;
+  }
+
+  /** Takes settings that are this attempt's alone. */
+  HadoopTask(JobConf job, AttemptContext attempt, TaskProcess process) throws IOException {
+    this.process = process;
     this.attempt = attempt;
     counters = attempt.counters();
-    settings = new JobConf(job);
+    settings = job;
     partitions = job.getNumReduceTasks();
     reporter = new TaskReporter(counters);
     code = new UserCode(job.getClassLoader(), Optional::empty);
@@ -63,16 +69,11 @@ final class HadoopTask {
     settings.set(MRJobConfig.JOB_LOCAL_DIR, local.toString());
     ownOutput =
         job.getBoolean(Bundle.ENGINE_COMMITS, false)
-            ? attempt.space().scratch().newPath("output")
+            ? new PrivateOutput(settings, attempt.space().scratch().newPath("output"))
             : null;
-    if (ownOutput != null) {
-      settings.set(
-          FileOutputFormat.OUTDIR, Bundle.local(Files.createDirectory(ownOutput)).toString());
-      settings.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 2);
-    }
   }
 
-  TaskAttemptContext context() {
+  org.apache.hadoop.mapred.TaskAttemptContext context() {
     return new Context(settings, id, reporter);
   }
 
@@ -102,15 +103,43 @@ final class HadoopTask {
     }
   }
 
-  /** Returns the committer, with the task set up. */
-  OutputCommitter begin() throws IOException, InterruptedException, ClassNotFoundException {
-    OutputCommitter committer = Committers.of(settings, context());
+  /** Returns the new API's output format: the one that made the committer, which it may keep. */
+  OutputFormat<?, ?> outputFormat() {
+    return requireNonNull(outputFormat);
+  }
+
+  <T> T call(Work<T> work) throws IOException {
+    return code.call(
+        () -> {
+          OutputCommitter committer = setUp();
+          T result;
+          try {
+            result = work.run(committer);
+            process.requireAlive();
+            if (committer.needsTaskCommit(context())) {
+              committer.commitTask(context());
+            }
+          } catch (Exception e) {
+            abort(committer, e);
+            throw e;
+          }
+          reporter.finish();
+          uploadOutput();
+          return result;
+        });
+  }
+
+  private OutputCommitter setUp() throws IOException, InterruptedException, ClassNotFoundException {
+    outputFormat = Committers.newFormat(settings, context());
+    OutputCommitter committer = Committers.of(settings, outputFormat, context());
     if (settings.get(FileOutputFormat.OUTDIR) != null) {
       org.apache.hadoop.fs.Path work =
           new org.apache.hadoop.fs.Path(settings.get(FileOutputFormat.OUTDIR));
-      if (committer instanceof org.apache.hadoop.mapred.FileOutputCommitter
-          || committer instanceof FileOutputCommitter) {
-        work = FileOutputCommitter.getTaskAttemptPath(context(), work);
+      if (committer instanceof org.apache.hadoop.mapred.FileOutputCommitter files) {
+        work = files.getTaskAttemptPath(context());
+        work.getFileSystem(settings).mkdirs(work);
+      } else if (committer instanceof FileOutputCommitter files && files.getOutputPath() != null) {
+        work = files.getTaskAttemptPath(context());
         work.getFileSystem(settings).mkdirs(work);
       }
       settings.set(MRJobConfig.TASK_OUTPUT_DIR, work.toString());
@@ -119,20 +148,18 @@ final class HadoopTask {
     return committer;
   }
 
-  void commit(OutputCommitter committer) throws IOException {
-    if (committer.needsTaskCommit(context())) {
-      committer.commitTask(context());
+  private void abort(OutputCommitter committer, Exception cause) {
+    try {
+      committer.abortTask(context());
+    } catch (IOException | RuntimeException e) {
+      cause.addSuppressed(e);
     }
-    reporter.finish();
-    if (ownOutput == null) {
-      return;
-    }
-    try (Stream<Path> files = Files.walk(ownOutput)) {
-      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-        String name = ownOutput.relativize(file).toString();
-        if (!name.startsWith(FileOutputCommitter.PENDING_DIR_NAME)) {
-          attempt.output().copy(name, file);
-        }
+  }
+
+  private void uploadOutput() {
+    try {
+      if (ownOutput != null) {
+        ownOutput.upload(attempt.output());
       }
     } catch (IOException e) {
       throw code.escape(e);

@@ -124,11 +124,9 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
   }
 
   private RecordWriter<Object, Object> output(Tally tally)
-      throws IOException, InterruptedException, ClassNotFoundException {
-    TaskAttemptContext context = task.context();
+      throws IOException, InterruptedException {
     RecordWriter<Object, Object> writer =
-        (RecordWriter<Object, Object>)
-            create(context.getOutputFormatClass()).getRecordWriter(context);
+        (RecordWriter<Object, Object>) task.outputFormat().getRecordWriter(task.context());
     return new RecordWriter<>() {
       @Override
       public void write(Object key, Object value) throws IOException, InterruptedException {

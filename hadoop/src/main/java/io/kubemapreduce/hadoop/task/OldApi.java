@@ -116,7 +116,9 @@ record OldApi(HadoopTask task) implements Api {
     work.apply(
         (key, value) -> {
           writer.write(key, value);
-          task.counters.add(tally, 1);
+          synchronized (writer) { // As in Collector.
+            task.counters.add(tally, 1);
+          }
         });
     writer.close(task.reporter);
   }

@@ -33,9 +33,11 @@ final class RecordLayout implements KeyPartitioner {
     // Streaming cuts a combiner's lines by the reducer's rules. That may change a key, which must
     // stay in its partition.
     boolean keepsKeys = !PipeCombiner.class.getName().equals(settings.get("mapred.combiner.class"));
+    // A job whose classes come first may have brought its own HashPartitioner.
     boolean hashesText =
         form == KeyForm.TEXT
             && keepsKeys
+            && !settings.getBoolean(MRJobConfig.MAPREDUCE_JOB_USER_CLASSPATH_FIRST, false)
             && partitioner.matches(
                 "|org\\.apache\\.hadoop\\.mapred(uce)?\\.lib\\.(partition\\.)?HashPartitioner");
     int bits = Integer.SIZE - Integer.numberOfLeadingZeros(settings.getNumReduceTasks() - 1);

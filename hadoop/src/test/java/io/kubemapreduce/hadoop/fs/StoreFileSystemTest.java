@@ -45,7 +45,7 @@ class StoreFileSystemTest {
 
   @Test
   void relativePathsStayAtHomeAfterAProgramClosesTheFileSystem() throws IOException {
-    Home.set(new Path("s3a://bucket/user/team"), settings);
+    Home.set(new Path("s3a://bucket/user/team"));
     FileSystem.get(settings).close();
 
     assertThat(FileSystem.get(settings).makeQualified(new Path("tmp")))

@@ -2,17 +2,20 @@ package io.kubemapreduce.runtime.local;
 
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.program.JobFiles;
+import io.kubemapreduce.runtime.stage.CacheLinks;
 import io.kubemapreduce.runtime.stage.DriverProcess;
 import io.kubemapreduce.runtime.stage.Guest;
 import io.kubemapreduce.runtime.stage.Guests;
 import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.stage.StageApi;
+import io.kubemapreduce.runtime.stage.StageProgram;
 import io.kubemapreduce.runtime.stage.StageRunner;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
@@ -21,6 +24,7 @@ import io.kubemapreduce.runtime.task.Threads;
 import io.kubemapreduce.runtime.worker.JobResources;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +35,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A Hadoop program on this machine. Each job that it submits is a {@link LocalRun}. */
 public final class LocalDriver implements StageRunner {
+  /** In a driver's scratch directory while the last job that it ran is one that failed. */
+  private static final String FAILURE_FILE = "failure";
+
   private final JobManifest job;
   private final LocalSettings settings;
   private final S3Settings s3;
   private final Stores stores;
   private int stages;
+  private boolean wasStopped;
   private volatile @Nullable LocalRun running;
 
   private LocalDriver(JobManifest job, LocalSettings settings) {
@@ -48,9 +56,10 @@ public final class LocalDriver implements StageRunner {
   /** Runs a program's main method in this process, which it may end. */
   public static void drive(Guest.Launch launch) throws Exception {
     HadoopSpec any = new HadoopSpec("", null, null);
-    drive(
-        LocalSettings.manifestOf(Json.read(Json.write(Map.of("hadoop", any)), JobSpec.class)),
-        launch);
+    LocalDriver driver =
+        start(
+            LocalSettings.manifestOf(Json.read(Json.write(Map.of("hadoop", any)), JobSpec.class)));
+    Guests.hadoop().drive(launch, driver.stores, driver);
   }
 
   /** Runs a spec's driver in a process of its own. Returns why it failed, if it did. */
@@ -66,7 +75,12 @@ public final class LocalDriver implements StageRunner {
               files,
               scratch,
               "file:" + settings.baseDirectory());
-      return end.status() == 0 ? Optional.empty() : Optional.of(end.describe());
+      if (end.status() != 0) {
+        return Optional.of(end.describe());
+      }
+      // Some drivers exit with 0 whatever became of their job.
+      Path failure = scratch.directory().resolve(FAILURE_FILE);
+      return Files.exists(failure) ? Optional.of(Files.readString(failure)) : Optional.empty();
     }
   }
 
@@ -74,14 +88,23 @@ public final class LocalDriver implements StageRunner {
   public static void main(String[] args) throws Exception {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
     DriverProcess.Order order = DriverProcess.Order.read(args[0]);
-    drive(order.job(), order.launch());
+    Path failure = Path.of(args[0]).resolveSibling(FAILURE_FILE);
+    LocalDriver driver = start(order.job());
+    Guests.hadoop()
+        .drive(
+            order.launch(),
+            driver.stores,
+            (stage, bundle, listener) -> driver.runAndNote(stage, bundle, listener, failure));
+    System.exit(0); // Tasks may have left threads behind.
   }
 
   @Override
   public synchronized Progress run(Stage stage, Path bundle, Consumer<Progress> listener)
       throws IOException {
     try (Scratch scratch = settings.newScratch();
-        Guest.Loaded program = Guests.hadoop().load(bundle, stores)) {
+        StageProgram program =
+            new StageProgram(
+                bundle, CacheLinks.inShared(settings.baseDirectory(), bundle), stores)) {
       Stage.Numbered numbered = stage.within(job, stages++, scratch.directory());
       List<Split> splits =
           stage.splits().stream().map(split -> new Split(split.chunks(), List.of())).toList();
@@ -93,23 +116,37 @@ public final class LocalDriver implements StageRunner {
                   Coordinator.ofStage(numbered, splits, s3, stores),
                   JobResources.ofStage(numbered, program, stores, scratch)));
       running = run;
+      wasStopped = false;
       Future<Progress> end = Threads.start("stage", () -> run.run(listener));
       try {
         return Threads.await(end);
       } catch (InterruptedIOException stopped) {
         Thread.interrupted();
+        wasStopped = true;
         run.abort();
         return Threads.await(end);
       }
     }
   }
 
-  private static void drive(JobManifest job, Guest.Launch launch) throws Exception {
+  private synchronized Progress runAndNote(
+      Stage stage, Path bundle, Consumer<Progress> listener, Path failure) throws IOException {
+    Progress end = run(stage, bundle, listener);
+    if (end.phase() == Phase.FAILED && !wasStopped) {
+      Files.writeString(
+          failure, "Job %d (%s) failed. %s".formatted(stages, stage.name(), end.message()));
+    } else {
+      Files.deleteIfExists(failure);
+    }
+    return end;
+  }
+
+  private static LocalDriver start(JobManifest job) {
     LocalDriver driver =
         new LocalDriver(
             job, new LocalSettings(Path.of("").toAbsolutePath(), System.getenv(), List.of()));
     Runtime.getRuntime().addShutdownHook(new Thread(driver::abort, "abort"));
-    Guests.hadoop().drive(launch, driver.stores, driver);
+    return driver;
   }
 
   private void abort() {

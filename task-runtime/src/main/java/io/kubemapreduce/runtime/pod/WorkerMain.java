@@ -9,9 +9,10 @@ import io.kubemapreduce.runtime.protocol.RemoteCoordination;
 import io.kubemapreduce.runtime.protocol.WorkerId;
 import io.kubemapreduce.runtime.sort.SortMemory;
 import io.kubemapreduce.runtime.stage.Bundles;
-import io.kubemapreduce.runtime.stage.Guests;
+import io.kubemapreduce.runtime.stage.CacheLinks;
 import io.kubemapreduce.runtime.stage.Stage;
 import io.kubemapreduce.runtime.stage.StageApi;
+import io.kubemapreduce.runtime.stage.StageProgram;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.Scratch;
 import io.kubemapreduce.runtime.task.Threads;
@@ -35,6 +36,9 @@ public final class WorkerMain {
 
   /** Jars that an image puts here are on every Java job's class path. */
   private static final Path IMAGE_JARS = Path.of("/opt/kmr/jobs");
+
+  /** Where {@code launch} starts this process. */
+  private static final Path WORKING_DIRECTORY = Path.of(PodContract.SCRATCH_DIRECTORY, "work");
 
   private static final long INTRODUCTION_POLL_MILLIS = 20;
 
@@ -76,8 +80,9 @@ public final class WorkerMain {
     try (InputStream zip = pod.client.stream(url + StageApi.GET_BUNDLE, Map.of())) {
       Bundles.unpack(zip, bundle);
     }
-    return JobResources.ofStage(
-        stage, Guests.hadoop().load(bundle, pod.stores), pod.stores, scratch);
+    StageProgram program =
+        new StageProgram(bundle, CacheLinks.inOwn(WORKING_DIRECTORY, bundle), pod.stores);
+    return JobResources.ofStage(stage, program, pod.stores, scratch);
   }
 
   private static String coordinatorAddress() throws IOException {

@@ -11,14 +11,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** A stage's bundle as one file, for its way from the driver to the workers. */
+/** What the engine knows of a stage's bundle, and how that travels from the driver as one file. */
 public final class Bundles {
+  /** The folder of the distributed cache. */
+  public static final String LINKS = "links";
+
+  /** The jar of the job's classes that take the place of Hadoop's own, if it has any. */
+  public static final String REPLACEMENTS = "replacements.jar";
+
   private Bundles() {}
 
   public static void pack(Path bundle, Path zip) throws IOException {
@@ -47,6 +54,16 @@ public final class Bundles {
         Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
       }
+    }
+  }
+
+  /** Returns what a folder holds, in order, or nothing if it is missing. */
+  public static List<Path> childrenOf(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.sorted().toList();
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.kubemapreduce.runtime.stage;
 
-import io.kubemapreduce.runtime.program.Program;
+import io.kubemapreduce.runtime.program.ProgramSource;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.Closeable;
 import java.io.IOException;
@@ -27,12 +27,9 @@ public interface Guest {
   /** Runs the program's main method, which may end the process. */
   void drive(Launch launch, Stores stores, StageRunner runner) throws Exception;
 
-  /**
-   * Returns the program of the stage with this bundle. Closing it undoes what it did to the working
-   * directory.
-   */
+  /** Reads the stage with this bundle. A guest runs one attempt at a time, and then no driver. */
   Loaded load(Path bundle, Stores stores) throws IOException;
 
   /** A stage's program. */
-  interface Loaded extends Program, Closeable {}
+  interface Loaded extends ProgramSource, Closeable {}
 }

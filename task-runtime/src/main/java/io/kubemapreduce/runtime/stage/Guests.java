@@ -8,6 +8,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -21,12 +22,13 @@ public final class Guests extends URLClassLoader {
 
   private static final String OWN_PREFIX = "io.kubemapreduce.";
   private static final String GUEST_PREFIX = OWN_PREFIX + "hadoop.";
-  private static final Supplier<Guest> HADOOP = Suppliers.memoize(Guests::load);
+  private static final Supplier<Guest> HADOOP = Suppliers.memoize(() -> newHadoop(List.of()));
 
   private Guests() {
     super("hadoop", new URL[0], ClassLoader.getPlatformClassLoader());
   }
 
+  /** Returns the driver's copy of Hadoop. */
   public static Guest hadoop() {
     return HADOOP.get();
   }
@@ -39,18 +41,22 @@ public final class Guests extends URLClassLoader {
     return isShared ? Guest.class.getClassLoader().loadClass(name) : super.loadClass(name, resolve);
   }
 
-  private static Guest load() {
+  /** Loads one more copy of Hadoop, given the jars that come before its own. */
+  static Guest newHadoop(List<Path> ahead) {
     Path library = Path.of(System.getProperty(LIBRARY_PROPERTY, "/opt/kmr/hadoop"));
     Guests loader = new Guests();
     try (Stream<Path> jars = Files.list(library)) {
-      for (Path jar : jars.sorted().toList()) {
+      for (Path jar : Stream.concat(ahead.stream(), jars.sorted()).toList()) {
         loader.addURL(jar.toUri().toURL());
       }
-      return loader
-          .loadClass(GUEST_PREFIX + "HadoopGuest")
-          .asSubclass(Guest.class)
-          .getConstructor()
-          .newInstance();
+      Guest guest =
+          loader
+              .loadClass(GUEST_PREFIX + "HadoopGuest")
+              .asSubclass(Guest.class)
+              .getConstructor()
+              .newInstance();
+      TaskProperties.install();
+      return guest;
     } catch (IOException | ReflectiveOperationException e) {
       throw new FatalException(
           "Hadoop cannot be loaded from " + library + ": " + Causes.describe(e) + ".", e);
