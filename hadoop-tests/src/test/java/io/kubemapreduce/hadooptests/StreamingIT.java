@@ -121,6 +121,14 @@ class StreamingIT {
         "after-failure",
         StreamJob.class,
         "-input ../table,fails -mapper cat -output after-failure");
+    programs.add(
+        "fails-deeper",
+        StreamJob.class,
+        "-Dmapreduce.map.maxattempts=1 -Dmapreduce.reduce.maxattempts=1 -input ../table -mapper false -output days/2");
+    programs.add(
+        "above-failure",
+        StreamJob.class,
+        "-Dmapreduce.input.fileinputformat.input.dir.recursive=true -input ../table,days -mapper cat -output above-failure");
     for (String setting : refusedSettings()) {
       programs.add(
           setting,
@@ -182,6 +190,7 @@ class StreamingIT {
   void theOutputOfAFailedJobIsRefusedAsInput() throws IOException {
     assertThat(batch.kmr().endOf("after-failure")).isEqualTo("exit 5");
     assertThat(batch.logOf("after-failure")).contains("/fails has no _SUCCESS");
+    assertThat(batch.logOf("above-failure")).contains("/days/2 has no _SUCCESS");
   }
 
   @Test

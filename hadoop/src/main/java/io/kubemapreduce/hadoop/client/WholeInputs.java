@@ -1,16 +1,20 @@
 package io.kubemapreduce.hadoop.client;
 
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Refuses an input that is the output of a job of the engine's which has not finished. */
 final class WholeInputs {
@@ -23,10 +27,7 @@ final class WholeInputs {
   /** Takes the outputs that this driver has made, and whose markers it is free to delete. */
   static void require(JobConf settings, Set<Path> finished) throws IOException {
     for (Path folder : foldersOf(settings)) {
-      FileSystem files = folder.getFileSystem(settings);
-      if (!finished.contains(folder)
-          && files.exists(new Path(folder, OutputFolder.PRIVATE_FOLDER))
-          && !files.exists(new Path(folder, OutputFolder.MARKER))) {
+      if (!finished.contains(folder) && isUnfinished(folder, folder.getFileSystem(settings))) {
         throw new IOException(
             "The input %s has no _SUCCESS: the job that writes it has failed or still runs. To read it as it is, delete _kmr there."
                 .formatted(folder));
@@ -34,6 +35,19 @@ final class WholeInputs {
     }
   }
 
+  private static boolean isUnfinished(Path folder, FileSystem files) throws IOException {
+    Path privateFolder = new Path(folder, OutputFolder.PRIVATE_FOLDER);
+    try {
+      return files.exists(privateFolder)
+          && Stream.of(files.listStatus(privateFolder))
+              .anyMatch(child -> OutputFolder.isJobs(child.getPath().getName()))
+          && !files.exists(new Path(folder, OutputFolder.MARKER));
+    } catch (PermissionDeniedException | AccessControlException aboveWhatTheJobMayRead) {
+      return false;
+    }
+  }
+
+  /** Returns the folders that the job reads, and those above them. */
   private static Set<Path> foldersOf(JobConf settings) throws IOException {
     List<Path> patterns = new ArrayList<>(List.of(FileInputFormat.getInputPaths(settings)));
     for (String setting : MULTIPLE_INPUTS) {
@@ -46,11 +60,29 @@ final class WholeInputs {
       FileSystem files = pattern.getFileSystem(settings);
       FileStatus[] matches = files.globStatus(pattern);
       for (FileStatus match : matches == null ? new FileStatus[0] : matches) {
-        folders.add(
-            files.makeQualified(
-                match.isDirectory() ? match.getPath() : match.getPath().getParent()));
+        Path path = files.makeQualified(match.getPath());
+        for (Path folder = match.isDirectory() ? path : path.getParent();
+            folder != null;
+            folder = folder.getParent()) {
+          folders.add(folder);
+        }
+        if (match.isDirectory()
+            && settings.getBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, false)) {
+          addInnerFolders(path, files, folders);
+        }
       }
     }
     return folders;
+  }
+
+  private static void addInnerFolders(Path folder, FileSystem files, Set<Path> folders)
+      throws IOException {
+    for (FileStatus child :
+        files.listStatus(folder, path -> FileFinder.isVisible(path.getName()))) {
+      if (child.isDirectory()) {
+        folders.add(child.getPath());
+        addInnerFolders(child.getPath(), files, folders);
+      }
+    }
   }
 }

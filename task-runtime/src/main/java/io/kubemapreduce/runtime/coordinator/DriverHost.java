@@ -3,6 +3,8 @@ package io.kubemapreduce.runtime.coordinator;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import io.kubemapreduce.api.CounterNames;
 import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.NodeView;
@@ -193,10 +195,13 @@ public final class DriverHost implements JobHost {
   }
 
   private static Map<String, Long> readable(Map<String, Long> counters) {
-    Map<String, Long> readable = new TreeMap<>();
+    Map<String, Long> byKey = new TreeMap<>();
     counters.forEach(
-        (name, value) -> readable.merge(name.replace(Counters.NAME_MARK, ""), value, Long::sum));
-    return readable;
+        (name, value) -> {
+          List<String> parts = Splitter.on("." + Counters.NAME_MARK).limit(2).splitToList(name);
+          byKey.put(parts.size() == 2 ? CounterNames.key(parts.get(0), parts.get(1)) : name, value);
+        });
+    return CounterNames.display(byKey);
   }
 
   private synchronized RunningStage submit(StageApi.Submission submission) throws IOException {

@@ -198,7 +198,7 @@ public final class OutputFolder {
   }
 
   /** Whether a name in the private folder shows that a job has aimed at the folder above. */
-  static boolean isJobs(String name) {
+  public static boolean isJobs(String name) {
     return !name.equals(SHIPPED_FILES);
   }
 
