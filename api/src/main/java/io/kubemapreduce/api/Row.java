@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * A row of a CSV file.
  *
- * @param header the columns' names; empty unless {@code spec.input.header} is true
+ * @param header the columns' names in the row's own file; empty unless {@code spec.input.header} is
+ *     true
  * @param fields the values, without their quotes
  */
 public record Row(List<String> header, List<Text> fields) {

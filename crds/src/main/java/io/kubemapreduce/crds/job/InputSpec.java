@@ -17,7 +17,7 @@ public record InputSpec(
     @JsonPropertyDescription(
             "Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/... or"
                 + " node://DATASET/.... A local run takes plain paths in place of node://. Names"
-                + " that start with _ or . are skipped. Files ending in .gz, .bz2, .zst or .lz4 are decompressed.")
+                + " that start with _ or . are skipped. Compressed files are decompressed.")
         @ValidationRule(
             value = "self.all(path, path.matches(r'" + Rules.BUCKET + "(/|$)|^node://[^/]'))",
             message =
@@ -42,7 +42,8 @@ public record InputSpec(
         @Size(max = 8)
         @Nullable String separator,
     @JsonPropertyDescription(
-            "For csv: whether each file's first row names the columns, and is no record. The default is false.")
+            "For csv: whether each file's first row names the columns, and is no record. A title above it is passed over."
+                + " A script gets the columns in the order of the first file in each entry of paths. The default is false.")
         @Nullable Boolean header,
     @JsonPropertyDescription(
             "For text and keyValue: the text that ends a record. Unset means LF or CRLF.")
@@ -50,7 +51,7 @@ public record InputSpec(
         @Nullable String delimiter,
     @JsonPropertyDescription(
             "The files' charset, such as UTF-16 or windows-1252. Programs get UTF-8, and each file is read by"
-                + " one task. Unset means that the bytes pass as they are.")
+                + " one task. A byte-order mark comes first. With neither, the bytes pass as they are.")
         @Size(min = 1, max = 64)
         @Nullable String encoding,
     @JsonPropertyDescription(

@@ -9,9 +9,11 @@ import io.kubemapreduce.crds.pod.JobManifest;
 import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.crds.sync.SyncRequest;
 import io.kubemapreduce.runtime.coordinator.core.Scheduler;
+import io.kubemapreduce.runtime.input.CsvHeader;
 import io.kubemapreduce.runtime.input.InputFile;
 import io.kubemapreduce.runtime.input.InputFormat;
 import io.kubemapreduce.runtime.input.InputLister;
+import io.kubemapreduce.runtime.input.InputOpener;
 import io.kubemapreduce.runtime.input.Samples;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.input.SplitCutter;
@@ -26,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Lists a job's input and cuts it into splits. */
 final class Planner {
@@ -34,12 +37,22 @@ final class Planner {
   private final JobManifest job;
   private final Path baseDirectory;
   private final InputLister lister;
+  private final InputOpener opener;
   private final OperatorDesk desk;
 
-  Planner(JobManifest job, Path baseDirectory, InputLister lister, OperatorDesk desk) {
+  /** What one entry of {@code spec.input.paths} stands for. */
+  private record Listed(List<InputFile> files, @Nullable CsvHeader firstHeader) {}
+
+  Planner(
+      JobManifest job,
+      Path baseDirectory,
+      InputLister lister,
+      InputOpener opener,
+      OperatorDesk desk) {
     this.job = job;
     this.baseDirectory = baseDirectory;
     this.lister = lister;
+    this.opener = opener;
     this.desk = desk;
   }
 
@@ -55,10 +68,12 @@ final class Planner {
           splitSizes
               .getOrDefault(text, requireNonNullElse(input.splitSize(), job.defaultSplitSize()))
               .bytes();
-      for (InputFile file :
+      Listed listed =
           path.scheme() == Location.Scheme.NODE
-              ? listOnAllNodes(path, waiting)
-              : lister.list(path, List.of())) {
+              ? listOnAllNodes(path, format, waiting)
+              : list(path, List.of(), format);
+      cutter.useFirstHeader(listed.firstHeader());
+      for (InputFile file : listed.files()) {
         if (format.canSplit(file.location())) {
           cutter.add(file, splitBytes);
         } else {
@@ -82,8 +97,17 @@ final class Planner {
     return sizes;
   }
 
+  private Listed list(Location path, List<String> nodes, InputFormat format) throws IOException {
+    List<InputFile> files = lister.list(path, nodes);
+    // A script never sees a header, so it relies on every file having its columns in one order.
+    boolean matchesColumns =
+        job.spec().streaming() != null && format.hasHeader() && files.size() > 1;
+    return new Listed(
+        files, matchesColumns ? CsvHeader.firstOf(files, opener, format).orElse(null) : null);
+  }
+
   /** Waits for as long as it takes, since leaving a node out would quietly drop its files. */
-  private List<InputFile> listOnAllNodes(Location path, Consumer<String> waiting)
+  private Listed listOnAllNodes(Location path, InputFormat format, Consumer<String> waiting)
       throws IOException {
     while (true) {
       SyncRequest cluster = desk.awaitCluster();
@@ -91,12 +115,13 @@ final class Planner {
         throw new FatalException(Scheduler.STOPPED);
       }
       try {
-        List<InputFile> files =
-            lister.list(
+        Listed listed =
+            list(
                 path,
-                cluster.nodes().stream().filter(NodeView::hasAgent).map(NodeView::name).toList());
+                cluster.nodes().stream().filter(NodeView::hasAgent).map(NodeView::name).toList(),
+                format);
         waiting.accept("");
-        return files;
+        return listed;
       } catch (IOException e) {
         waiting.accept(
             "Waiting to list " + path + " on every node, because " + Causes.describe(e) + ".");

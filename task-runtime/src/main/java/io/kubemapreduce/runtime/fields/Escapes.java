@@ -17,16 +17,19 @@ public final class Escapes {
       if (i > 0) {
         out.writeByte('\t');
       }
-      Text field = Fields.text(fields.get(i));
-      for (int j = 0; j < field.length(); j++) {
-        write(field.byteAt(j), out);
-      }
+      byte[] field = Fields.text(fields.get(i)).toByteArray();
+      write(field, 0, field.length, out);
     }
   }
 
+  /** Appends one field. */
+  public static void write(byte[] bytes, int start, int end, ByteSink out) {
+    write(bytes, start, end, true, out);
+  }
+
   /** Appends text whose tabs separate fields already. */
-  public static void writeKeepingTabs(Text text, ByteSink out) {
-    writeFields(text.split('\t'), out);
+  public static void writeKeepingTabs(byte[] bytes, int start, int end, ByteSink out) {
+    write(bytes, start, end, false, out);
   }
 
   /** Undoes the escapes. Any other backslash stays. */
@@ -43,11 +46,20 @@ public final class Escapes {
     return Text.copyOf(raw.array(), 0, raw.length());
   }
 
-  private static void write(byte value, ByteSink out) {
-    int escape = value > '\r' && value != '\\' ? -1 : RAW.indexOf(value);
-    if (escape >= 0) {
-      out.writeByte('\\');
+  private static void write(byte[] bytes, int start, int end, boolean escapesTabs, ByteSink out) {
+    // With some to spare, or a few more bytes would double the room of a long field.
+    out.reserve(end - start + (end - start) / 8);
+    int unwritten = start;
+    for (int i = start; i < end; i++) {
+      byte value = bytes[i];
+      int escape = value > '\r' && value != '\\' ? -1 : RAW.indexOf(value);
+      if (escape >= 0 && (escapesTabs || value != '\t')) {
+        out.write(bytes, unwritten, i - unwritten);
+        out.writeByte('\\');
+        out.writeByte(LETTERS.charAt(escape));
+        unwritten = i + 1;
+      }
     }
-    out.writeByte(escape < 0 ? value : LETTERS.charAt(escape));
+    out.write(bytes, unwritten, end - unwritten);
   }
 }

@@ -1,28 +1,52 @@
 package io.kubemapreduce.runtime.input;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import io.kubemapreduce.runtime.storage.Location;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 
 /**
  * What a reader sees of its chunk. If the file cannot be split, the first chunk stands for all of
  * it, and offsets count its decoded bytes.
+ *
+ * <p>The planner cuts a file by its name alone, which spares it a request for each. So every chunk
+ * looks at the start of its file, and all of them come to the same view of whether it can be split.
  */
-final class ChunkBytes {
+final class ChunkBytes implements Closeable {
   private final Chunk chunk;
   private final InputOpener opener;
   private final InputFormat format;
   private final long sampleBytes;
   private final boolean canSplit;
+  private final int firstOffset;
+  private InputStream in;
+  private boolean isUnread = true;
 
-  ChunkBytes(Chunk chunk, InputOpener opener, InputFormat format, long sampleBytes) {
+  private ChunkBytes(Chunk chunk, InputOpener opener, InputFormat format, long sampleBytes)
+      throws IOException {
     this.chunk = chunk;
     this.opener = opener;
     this.format = format;
     this.sampleBytes = sampleBytes;
-    canSplit = format.canSplit(file());
+    FileContent content = openContent(chunk.startBytes() == 0 ? chunk.endBytes() : 0);
+    in = content;
+    canSplit = format.canSplit(chunk.file().location()) && content.isAsStored();
+    firstOffset = content.firstOffset();
+  }
+
+  /** Returns nothing if another chunk of the file has all of its records. */
+  static Optional<ChunkBytes> open(
+      Chunk chunk, InputOpener opener, InputFormat format, long sampleBytes) throws IOException {
+    boolean isFirst = chunk.startBytes() == 0;
+    if (isFirst || format.canSplit(chunk.file().location())) {
+      ChunkBytes bytes = new ChunkBytes(chunk, opener, format, sampleBytes);
+      if (isFirst || bytes.canSplit) {
+        return Optional.of(bytes);
+      }
+      bytes.close();
+    }
+    return Optional.empty();
   }
 
   Location file() {
@@ -33,9 +57,14 @@ final class ChunkBytes {
     return canSplit;
   }
 
-  /** Whether another chunk of the file has all of its records. */
-  boolean isCovered() {
-    return !canSplit && chunk.startBytes() > 0;
+  /** Returns the offset of the file's first record, which is past any byte-order mark. */
+  int firstOffset() {
+    return firstOffset;
+  }
+
+  /** Returns a record's offset as programs know it. They tell the first by its 0. */
+  long keyAt(long offset) {
+    return offset == firstOffset ? 0 : offset;
   }
 
   long start() {
@@ -51,18 +80,33 @@ final class ChunkBytes {
     return end < chunk.file().size() ? end : Long.MAX_VALUE;
   }
 
-  /** Streams the chunk and what follows it. A file that cannot be split opens only at 0. */
-  InputStream open(long offset) throws IOException {
-    if (canSplit) {
-      return opener.open(new Chunk(chunk.file(), offset, Math.max(offset, chunk.endBytes())));
+  /** Streams the chunk and what follows it, and closes the stream that it returned before. */
+  InputStream from(long offset) throws IOException {
+    if (!isUnread || offset != firstOffset) {
+      in.close();
+      if (canSplit) {
+        in = opener.open(new Chunk(chunk.file(), offset, Math.max(offset, chunk.endBytes())));
+      } else {
+        in = openContent(chunk.file().size());
+        in.skipNBytes(offset - firstOffset);
+      }
     }
-    checkArgument(offset == 0, "%s cannot be split", file());
-    InputStream stored = opener.open(new Chunk(chunk.file(), 0, chunk.file().size()));
-    return chunk.file().size() == 0 ? stored : format.decode(stored, file());
+    isUnread = false;
+    return in;
   }
 
   /** Streams a file that can be split from any offset, of which little is likely to be read. */
   InputStream peek(long offset) throws IOException {
     return opener.open(new Chunk(chunk.file(), offset, offset));
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  /** Takes how much is likely to be read. */
+  private FileContent openContent(long likelyBytes) throws IOException {
+    return new FileContent(opener.open(new Chunk(chunk.file(), 0, likelyBytes)), file(), format);
   }
 }

@@ -1,11 +1,10 @@
 package io.kubemapreduce.runtime.input;
 
 import io.kubemapreduce.api.ByteSink;
-import java.io.Closeable;
 import java.io.IOException;
 
 /** Moves over the records of one chunk. */
-public interface ChunkReader extends Closeable {
+public interface ChunkReader {
   /** Moves to the next record, at first to the first. Returns false at the end. */
   boolean next() throws IOException;
 

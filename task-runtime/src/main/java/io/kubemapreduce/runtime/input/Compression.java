@@ -1,23 +1,27 @@
 package io.kubemapreduce.runtime.input;
 
-import com.github.luben.zstd.ZstdInputStream;
 import com.google.common.collect.ImmutableList;
 import io.kubemapreduce.runtime.storage.Location;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 
-/** The ways in which an input file may be compressed. Each reads streams that were joined. */
+/** The ways in which an input file may be compressed. */
 public enum Compression {
   GZIP(".gz", ".gzip"),
   BZIP2(".bz2", ".bzip2"),
   ZSTD(".zst", ".zstd"),
-  LZ4(".lz4");
+  XZ(".xz"),
+  LZMA(".lzma"),
+  LZ4(".lz4"),
+  SNAPPY(".snappy", ".sz"),
+  LZO(".lzo", ".lzo_deflate"),
+  ZLIB(".deflate", ".zz"),
+  BROTLI(".br"),
+  LZW(".z");
 
   private final ImmutableList<String> extensions;
 
@@ -25,24 +29,35 @@ public enum Compression {
     this.extensions = ImmutableList.copyOf(extensions);
   }
 
+  /** Returns the compression that a file's name says it has. */
   public static Optional<Compression> of(Location file) {
-    String name = file.name().toLowerCase(Locale.ROOT);
+    return named(file.name());
+  }
+
+  static Optional<Compression> named(String fileName) {
+    String name = fileName.toLowerCase(Locale.ROOT);
     return Stream.of(values())
         .filter(kind -> kind.extensions.stream().anyMatch(name::endsWith))
         .findFirst();
   }
 
+  /** Returns the compression whose signature a file has, unless it could be text. */
+  static Optional<Compression> shownBy(Head head) {
+    return head.isBinary()
+        ? Stream.of(values()).filter(kind -> Decompressors.hasSignature(kind, head)).findFirst()
+        : Optional.empty();
+  }
+
+  /** Returns this, unless the file has only another's signature. Brotli may start with anything. */
+  Compression correctedBy(Head head) {
+    return this == BROTLI || Decompressors.hasSignature(this, head)
+        ? this
+        : shownBy(head).orElse(this);
+  }
+
   public InputStream decompress(InputStream compressed) throws IOException {
-    return switch (this) {
-      case GZIP ->
-          GzipCompressorInputStream.builder()
-              .setInputStream(compressed)
-              .setDecompressConcatenated(true)
-              .get();
-      case BZIP2 -> new BZip2CompressorInputStream(compressed, true);
-      case ZSTD -> new ZstdInputStream(compressed);
-      case LZ4 -> new FramedLZ4CompressorInputStream(compressed, true);
-    };
+    return Decompressors.open(
+        this, compressed.markSupported() ? compressed : new BufferedInputStream(compressed));
   }
 
   @Override

@@ -38,7 +38,7 @@ final class CsvCut {
           row.append(
               lines.bytes(),
               lines.start(),
-              CsvReader.endOf(lines),
+              CsvScanner.endOf(lines),
               ending == CsvRow.Ending.IN_QUOTES);
       noteRowStart();
     }

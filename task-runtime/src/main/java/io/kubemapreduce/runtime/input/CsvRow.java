@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.input;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.fields.Escapes;
 import io.kubemapreduce.runtime.sort.Bytes;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,9 @@ final class CsvRow {
   }
 
   private static final byte QUOTE = '"';
+
+  /** Without them, the short fields after a long one would double the row's room. */
+  private static final int SPARE_BYTES = 64;
 
   private final byte separator;
   private final ByteSink content = new ByteSink();
@@ -39,9 +43,7 @@ final class CsvRow {
   /** Parses a line without its ending. It may go on with a quoted field of the line before. */
   Ending append(byte[] bytes, int start, int end, boolean isInQuotes) {
     int next = start;
-    if (isInQuotes) {
-      content.writeByte('\n');
-    }
+    content.reserve(end - start + SPARE_BYTES);
     for (boolean goesOn = isInQuotes; ; goesOn = false, next++) {
       if (goesOn || (next < end && bytes[next] == QUOTE)) {
         next = appendQuoted(bytes, goesOn ? next : next + 1, end);
@@ -59,6 +61,16 @@ final class CsvRow {
         return Ending.COMPLETE;
       }
     }
+  }
+
+  /** Adds the end of a line that left a quoted field open. */
+  void appendLineEnding(byte[] bytes, int start, int end) {
+    content.write(bytes, start, end - start);
+  }
+
+  /** Whether only its first field has anything in it. */
+  boolean hasOneCell() {
+    return fieldEnds[0] == content.length();
   }
 
   /** Whether it is a blank line, or only separators, as a spreadsheet saves an empty row. */
@@ -83,8 +95,21 @@ final class CsvRow {
   List<Text> fields() {
     Text all = Text.copyOf(content.array(), 0, content.length());
     Text[] fields = new Text[fieldCount];
-    Arrays.setAll(fields, i -> all.slice(i == 0 ? 0 : fieldEnds[i - 1], fieldEnds[i]));
+    Arrays.setAll(fields, i -> all.slice(fieldStart(i), fieldEnds[i]));
     return List.of(fields);
+  }
+
+  boolean isEmpty(int field) {
+    return fieldStart(field) == fieldEnds[field];
+  }
+
+  /** Appends a field as a script gets it. */
+  void writeField(int field, ByteSink out) {
+    Escapes.write(content.array(), fieldStart(field), fieldEnds[field], out);
+  }
+
+  private int fieldStart(int field) {
+    return field == 0 ? 0 : fieldEnds[field - 1];
   }
 
   /** Returns the index after the closing quote, or -1 if the line has none. */

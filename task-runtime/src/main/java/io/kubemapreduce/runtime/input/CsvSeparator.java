@@ -19,7 +19,10 @@ final class CsvSeparator {
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*(\"|$)");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("(?<=\\d),(?=\\d)");
   private static final String OTHERS = ";\t|";
-  private static final int TELLING_BYTES = 8 << 10;
+  private static final CharMatcher EMPTY_ROW = CharMatcher.anyOf(", " + OTHERS);
+
+  /** How much of a file is searched for its line ending. */
+  static final int TELLING_BYTES = 8 << 10;
 
   private CsvSeparator() {}
 
@@ -47,6 +50,22 @@ final class CsvSeparator {
     return found.chars().distinct().count() == 1
         ? Optional.of((byte) found.charAt(0))
         : Optional.empty();
+  }
+
+  /**
+   * Returns the separator of a line below a title that showed none. Right below other text, what
+   * looks like one may as well be part of a value in a table of one column.
+   */
+  static byte belowTitle(String lineAbove, String line, Location file) {
+    Optional<Byte> shown = shownBy(line);
+    boolean isTelling = EMPTY_ROW.matchesAllOf(lineAbove) || EMPTY_ROW.matchesAllOf(line);
+    if (isTelling && shown.isPresent()) {
+      return shown.get();
+    }
+    if (isTelling || (shown.isPresent() && shown.equals(shownBy(lineAbove)))) {
+      requireCommas(line, file);
+    }
+    return ',';
   }
 
   /** Refuses to assume commas where something else is more frequent. */

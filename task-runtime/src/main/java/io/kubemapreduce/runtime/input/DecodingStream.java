@@ -1,11 +1,13 @@
 package io.kubemapreduce.runtime.input;
 
+import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.compress.MemoryLimitException;
 
 /** A stream through a decoder, whose complaints fail the job and name the file. */
 final class DecodingStream extends BulkStream {
@@ -18,17 +20,19 @@ final class DecodingStream extends BulkStream {
   }
 
   private final WatchedStream encoded;
+  private final Location file;
   private final String complaint;
   private final InputStream decoded;
 
-  /** Takes the start of the sentence that reports bad content. */
-  DecodingStream(InputStream in, Decoder decoder, String complaint) throws IOException {
+  /** Takes the words that follow the file's name in a report of bad content. */
+  DecodingStream(InputStream in, Decoder decoder, Location file, String complaint)
+      throws IOException {
     encoded = new WatchedStream(in);
+    this.file = file;
     this.complaint = complaint;
     try {
       decoded = decoder.open(new BufferedInputStream(encoded, BUFFER_BYTES));
     } catch (IOException | RuntimeException e) {
-      in.close();
       throw blame(e);
     }
   }
@@ -49,10 +53,17 @@ final class DecodingStream extends BulkStream {
 
   private FatalException blame(Exception failure) throws IOException {
     encoded.rethrowFailure();
+    if (failure instanceof MemoryLimitException
+        || failure instanceof ZstdStream.WindowTooLargeException) {
+      return new FatalException(
+          file
+              + " was compressed with a window that does not fit in memory; raise spec.map.resources.limits.memory, or compress it with a smaller window.",
+          failure);
+    }
     String reason =
         failure instanceof EOFException
             ? "it ends too soon"
             : Causes.describe(failure).replaceFirst("\\.$", "");
-    return new FatalException(complaint + " (" + reason + ").", failure);
+    return new FatalException(file + " " + complaint + " (" + reason + ").", failure);
   }
 }

@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.api.RecordReader;
@@ -9,17 +8,12 @@ import io.kubemapreduce.runtime.fields.Escapes;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.UserClasses;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.commons.io.input.ReaderInputStream;
-import org.apache.commons.io.input.UnixLineEndingInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** How a job's files are cut into records: {@code spec.input}, checked and with its defaults. */
@@ -66,12 +60,16 @@ public final class InputFormat {
     return format;
   }
 
-  /** Whether a reader can find the start of a record from the middle of this file. */
+  /**
+   * Whether a reader can find the start of a record from the middle of this file, as far as its
+   * name shows. A reader that finds otherwise leaves all of the file to its first chunk.
+   */
   public boolean canSplit(Location file) {
-    return Set.of(TEXT, KEY_VALUE, CSV).contains(name)
+    return isText()
         && charset == null
         && Compression.of(file).isEmpty()
-        && delimiter().filter(text -> overlapsItself(text) || hasLineFeeds(text)).isEmpty();
+        && !readsCrlfAsLf()
+        && delimiter().filter(InputFormat::overlapsItself).isEmpty();
   }
 
   /** Whether records may hold line breaks, so that scripts get them with {@link Escapes}. */
@@ -79,52 +77,36 @@ public final class InputFormat {
     return !Set.of(TEXT, KEY_VALUE).contains(name) || delimiter().isPresent();
   }
 
-  ChunkReader open(ChunkBytes bytes, UserClasses classes) throws IOException {
+  ChunkReader open(ChunkBytes bytes, @Nullable CsvHeader firstHeader, UserClasses classes)
+      throws IOException {
     return switch (name) {
       case TEXT -> new TextReader(bytes, this);
       case KEY_VALUE ->
           new KeyValueReader(new TextReader(bytes, this), separator().orElse((byte) '\t'));
-      case CSV -> new CsvReader(bytes, this);
+      case CSV -> new CsvReader(bytes, this, firstHeader);
       case WHOLE_FILE -> new WholeFileReader(bytes, this);
       default ->
           new UserReader(bytes, classes.create(name, RecordReader.class, "spec.input.format"));
     };
   }
 
-  /** Returns a whole file's content, decompressed and as UTF-8. */
-  InputStream decode(InputStream stored, Location file) throws IOException {
-    InputStream in = stored;
-    Optional<Compression> compression = Compression.of(file);
-    if (compression.isPresent()) {
-      in =
-          new DecodingStream(
-              in,
-              compression.get()::decompress,
-              file + " is cut short or damaged, or is not " + compression.get());
-    }
-    Charset from = charset;
-    if (from != null) {
-      in =
-          new DecodingStream(
-              in,
-              encoded ->
-                  ReaderInputStream.builder()
-                      .setReader(new InputStreamReader(encoded, from.newDecoder()))
-                      .setCharset(UTF_8)
-                      .get(),
-              file + " is not text in " + from + ", as spec.input.encoding says");
-    }
-    return delimiter().filter(InputFormat::hasLineFeeds).isPresent()
-        ? new UnixLineEndingInputStream(new BufferedInputStream(in), false)
-        : in;
+  boolean isText() {
+    return Set.of(TEXT, KEY_VALUE, CSV).contains(name);
   }
 
-  boolean hasEncoding() {
-    return charset != null;
+  /** A delimiter of several lines must also match in a file that was saved with CRLF. */
+  boolean readsCrlfAsLf() {
+    return delimiter()
+        .filter(text -> text.length() > 1 && text.contains("\n") && !text.contains("\r"))
+        .isPresent();
   }
 
-  boolean hasHeader() {
-    return Boolean.TRUE.equals(spec.header());
+  Optional<Charset> charset() {
+    return Optional.ofNullable(charset);
+  }
+
+  public boolean hasHeader() {
+    return name.equals(CSV) && Boolean.TRUE.equals(spec.header());
   }
 
   Optional<Byte> separator() {
@@ -133,7 +115,7 @@ public final class InputFormat {
 
   /** Returns what ends a record, unless that is the end of a line. */
   Optional<String> delimiter() {
-    return Optional.ofNullable(spec.delimiter()).filter(text -> !text.equals("\n"));
+    return Optional.ofNullable(spec.delimiter());
   }
 
   int maxRecordBytes() {
@@ -144,6 +126,13 @@ public final class InputFormat {
     return new FatalException(
         "The record at byte %d of %s is larger than %d bytes; raise spec.input.maxRecordSize, or check the format and the delimiter."
             .formatted(offset, file, maxRecordBytes));
+  }
+
+  FatalException loneReturns(Location file) {
+    return new FatalException(
+        "The lines of "
+            + file
+            + " end with a carriage return (CR) alone; save it with LF or CRLF line endings or, for text, set spec.input.delimiter to \"\\r\".");
   }
 
   private void refuseUnless(boolean isUnset, String field, String... formats) {
@@ -158,11 +147,6 @@ public final class InputFormat {
   private static boolean overlapsItself(String delimiter) {
     return IntStream.range(1, delimiter.length())
         .anyMatch(shift -> delimiter.startsWith(delimiter.substring(shift)));
-  }
-
-  /** Such a delimiter must also match in a file that was saved with CRLF. */
-  private static boolean hasLineFeeds(String delimiter) {
-    return delimiter.contains("\n") && !delimiter.contains("\r");
   }
 
   private static Charset charset(String name) {

@@ -3,12 +3,13 @@ package io.kubemapreduce.runtime.input;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts each line at its first separator. A script gets a tab in its place. */
 final class KeyValueReader implements ChunkReader {
   private final TextReader lines;
   private final byte separator;
-  private Text line = Text.of("");
+  private @Nullable Text line;
   private int cut;
 
   KeyValueReader(TextReader lines, byte separator) {
@@ -21,27 +22,27 @@ final class KeyValueReader implements ChunkReader {
     if (!lines.next()) {
       return false;
     }
-    line = lines.value();
+    line = null;
     cut = lines.indexOf(separator);
     return true;
   }
 
   @Override
   public Text key() {
-    return cut < 0 ? line : line.slice(0, cut);
+    return cut < 0 ? line() : line().slice(0, cut);
   }
 
   @Override
   public Text value() {
-    return line.slice(cut < 0 ? line.length() : cut + 1, line.length());
+    return line().slice(cut < 0 ? lines.length() : cut + 1, lines.length());
   }
 
   @Override
   public void writeLine(ByteSink out) {
-    lines.writePart(key(), out);
+    lines.writePart(0, cut < 0 ? lines.length() : cut, out);
     if (cut >= 0) {
       out.writeByte('\t');
-      lines.writePart(value(), out);
+      lines.writePart(cut + 1, lines.length(), out);
     }
   }
 
@@ -50,8 +51,11 @@ final class KeyValueReader implements ChunkReader {
     return lines.place();
   }
 
-  @Override
-  public void close() throws IOException {
-    lines.close();
+  /** Copies the line only for a Java mapper. */
+  private Text line() {
+    if (line == null) {
+      line = lines.value();
+    }
+    return line;
   }
 }

@@ -9,6 +9,11 @@ import java.util.Arrays;
 public final class LineScanner {
   private static final int BUFFER_BYTES = 64 << 10;
 
+  /**
+   * A file is read through a buffer outside the heap, as large as the read, which the JDK keeps.
+   */
+  private static final int MAX_READ_BYTES = 1 << 20;
+
   /** Thrown for a line past the limit. */
   public static final class TooLongException extends IOException {
     private static final long serialVersionUID = 1;
@@ -94,9 +99,9 @@ public final class LineScanner {
     return nextStart > lineEnd;
   }
 
-  /** Returns how many bytes from the line's start on have been read, which may go past its end. */
-  int bufferedLength() {
-    return filled - lineStart;
+  /** Whether this line is the rest of the stream, and has carriage returns before its end. */
+  boolean isLastWithReturns() {
+    return !hasDelimiter() && Bytes.indexOf(buffer, lineStart, lineEnd - 1, (byte) '\r') >= 0;
   }
 
   /** Returns how many bytes of the stream come before the next line. */
@@ -120,7 +125,12 @@ public final class LineScanner {
 
   private boolean refill() throws IOException {
     if (lineStart > 0) {
-      System.arraycopy(buffer, lineStart, buffer, 0, filled - lineStart);
+      // Room that one long line took is given back.
+      boolean isOversized =
+          buffer.length > 4 * MAX_READ_BYTES && filled - lineStart < MAX_READ_BYTES;
+      byte[] target = isOversized ? new byte[MAX_READ_BYTES] : buffer;
+      System.arraycopy(buffer, lineStart, target, 0, filled - lineStart);
+      buffer = target;
       bufferOffset += lineStart;
       filled -= lineStart;
       lineStart = 0;
@@ -128,7 +138,7 @@ public final class LineScanner {
       buffer =
           Arrays.copyOf(buffer, (int) Math.min(2L * filled, (long) maxLineBytes + BUFFER_BYTES));
     }
-    int count = in.read(buffer, filled, buffer.length - filled);
+    int count = in.read(buffer, filled, Math.min(MAX_READ_BYTES, buffer.length - filled));
     filled += Math.max(0, count);
     return count >= 0;
   }

@@ -1,8 +1,13 @@
 package io.kubemapreduce.runtime.input;
 
+import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.task.Trial;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** Plans the splits of a {@link Trial}. */
 public final class Samples {
@@ -10,29 +15,45 @@ public final class Samples {
 
   private Samples() {}
 
+  private record Source(InputFile file, Optional<CsvHeader> firstHeader) {}
+
   /** Takes the start of a few files, from all over the list. */
   public static List<Split> of(List<Split> whole, InputFormat format, Trial trial) {
-    List<InputFile> files =
+    List<Source> sources =
         whole.stream()
-            .flatMap(split -> split.chunks().stream())
-            .map(Chunk::file)
+            .flatMap(
+                split ->
+                    split.chunks().stream()
+                        .map(
+                            chunk ->
+                                new Source(chunk.file(), Optional.ofNullable(split.firstHeader()))))
             .distinct()
             .toList();
-    int count = Math.min(MAX_FILES, files.size());
-    List<Chunk> chunks = new ArrayList<>();
+    int count = Math.min(MAX_FILES, sources.size());
+    Map<Optional<CsvHeader>, List<Chunk>> chunksByHeader = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {
-      InputFile file = files.get((int) ((long) i * (files.size() - 1) / Math.max(1, count - 1)));
-      long bytes = Math.min(file.size(), trial.sampleBytes());
-      long pieces =
-          format.canSplit(file.location())
-              ? Math.max(1, Math.min(bytes, trial.splitsPerFile()))
-              : 1;
-      for (int piece = 0; piece < pieces; piece++) {
-        chunks.add(new Chunk(file, bytes * piece / pieces, bytes * (piece + 1) / pieces));
-      }
+      Source source = sources.get((int) ((long) i * (sources.size() - 1) / Math.max(1, count - 1)));
+      chunksByHeader
+          .computeIfAbsent(source.firstHeader(), first -> new ArrayList<>())
+          .addAll(startOf(source.file(), format, trial));
     }
-    return trial.splitsPerFile() == 0
-        ? List.of(new Split(chunks, List.of()))
-        : chunks.stream().map(chunk -> new Split(List.of(chunk), List.of())).toList();
+    List<Split> splits = new ArrayList<>();
+    chunksByHeader.forEach(
+        (header, chunks) -> {
+          for (List<Chunk> part :
+              Lists.partition(chunks, trial.splitsPerFile() == 0 ? chunks.size() : 1)) {
+            splits.add(new Split(part, List.of(), header.orElse(null)));
+          }
+        });
+    return splits;
+  }
+
+  private static List<Chunk> startOf(InputFile file, InputFormat format, Trial trial) {
+    long bytes = Math.min(file.size(), trial.sampleBytes());
+    long pieces =
+        format.canSplit(file.location()) ? Math.max(1, Math.min(bytes, trial.splitsPerFile())) : 1;
+    return LongStream.range(0, pieces)
+        .mapToObj(piece -> new Chunk(file, bytes * piece / pieces, bytes * (piece + 1) / pieces))
+        .toList();
   }
 }

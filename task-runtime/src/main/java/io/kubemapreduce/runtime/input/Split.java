@@ -2,13 +2,20 @@ package io.kubemapreduce.runtime.input;
 
 import io.kubemapreduce.runtime.storage.Location;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The input of one map task.
  *
  * @param holders the nodes that have all of it on their disks
+ * @param firstHeader the columns that a script gets from each of its CSV files; if null, the file's
+ *     own
  */
-public record Split(List<Chunk> chunks, List<String> holders) {
+public record Split(List<Chunk> chunks, List<String> holders, @Nullable CsvHeader firstHeader) {
+  public Split(List<Chunk> chunks, List<String> holders) {
+    this(chunks, holders, null);
+  }
+
   public long length() {
     return chunks.stream().mapToLong(Chunk::length).sum();
   }

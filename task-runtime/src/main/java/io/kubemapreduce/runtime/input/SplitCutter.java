@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts large files into splits, and packs small ones together if the same nodes hold them. */
 public final class SplitCutter {
@@ -21,6 +23,15 @@ public final class SplitCutter {
   private final List<Bin> bins = new ArrayList<>();
   private final Map<List<String>, Bin> openBins = new HashMap<>();
   private final Set<InputFile> seen = new HashSet<>();
+  private @Nullable CsvHeader firstHeader;
+
+  /** Sets the {@link Split#firstHeader} of the files that are added next. */
+  public void useFirstHeader(@Nullable CsvHeader header) {
+    if (!Objects.equals(header, firstHeader)) {
+      openBins.clear();
+      firstHeader = header;
+    }
+  }
 
   /** Adds a file, unless an earlier path named it too. */
   public void add(InputFile file, long splitBytes) {
@@ -49,14 +60,16 @@ public final class SplitCutter {
   }
 
   public List<Split> splits() {
-    return bins.stream().map(bin -> new Split(List.copyOf(bin.chunks), bin.holders)).toList();
+    return bins.stream()
+        .map(bin -> new Split(List.copyOf(bin.chunks), bin.holders, bin.firstHeader))
+        .toList();
   }
 
   private void pack(Chunk chunk, long splitBytes) {
     List<String> holders = chunk.file().holders();
     Bin bin = openBins.get(holders);
     if (bin == null || chunk.length() > bin.roomBytes || bin.chunks.size() == MAX_FILES_PER_SPLIT) {
-      bin = new Bin(holders, splitBytes);
+      bin = new Bin(holders, firstHeader, splitBytes);
       bins.add(bin);
       openBins.put(holders, bin);
     }
@@ -66,10 +79,12 @@ public final class SplitCutter {
 
   private static final class Bin {
     final List<String> holders;
+    final @Nullable CsvHeader firstHeader;
     final List<Chunk> chunks = new ArrayList<>();
     long roomBytes;
 
-    Bin(List<String> holders, long roomBytes) {
+    Bin(List<String> holders, @Nullable CsvHeader firstHeader, long roomBytes) {
+      this.firstHeader = firstHeader;
       this.holders = holders;
       this.roomBytes = roomBytes;
     }

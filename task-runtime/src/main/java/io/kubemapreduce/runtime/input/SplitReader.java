@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Moves over the records of a split, one chunk after another. */
 public final class SplitReader implements Closeable {
   private final Iterator<Chunk> chunks;
+  private final @Nullable CsvHeader firstHeader;
   private final InputOpener opener;
   private final Counters counters;
   private final UserClasses classes;
   private final long sampleBytes;
   private @Nullable InputFormat format;
+  private @Nullable ChunkBytes bytes;
   private @Nullable ChunkReader reader;
   private String file = "";
 
@@ -26,6 +28,7 @@ public final class SplitReader implements Closeable {
   public SplitReader(
       Split split, InputOpener opener, Counters counters, UserClasses classes, long sampleBytes) {
     chunks = split.chunks().iterator();
+    firstHeader = split.firstHeader();
     this.opener = opener;
     this.counters = counters;
     this.classes = classes;
@@ -52,9 +55,10 @@ public final class SplitReader implements Closeable {
     close();
     InputFormat chosen = requireNonNull(format);
     while (reader == null && chunks.hasNext()) {
-      ChunkBytes bytes = new ChunkBytes(chunks.next(), opener, chosen, sampleBytes);
-      file = bytes.file().toString();
-      reader = bytes.isCovered() ? null : chosen.open(bytes, classes);
+      Chunk chunk = chunks.next();
+      file = chunk.file().location().toString();
+      bytes = ChunkBytes.open(chunk, opener, chosen, sampleBytes).orElse(null);
+      reader = bytes == null ? null : chosen.open(bytes, firstHeader, classes);
     }
     return reader != null;
   }
@@ -86,9 +90,10 @@ public final class SplitReader implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (reader != null) {
-      reader.close();
-      reader = null;
+    reader = null;
+    if (bytes != null) {
+      bytes.close();
+      bytes = null;
     }
   }
 }

@@ -7,22 +7,20 @@ import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.fields.Escapes;
 import io.kubemapreduce.runtime.sort.Bytes;
 import java.io.IOException;
-import java.io.InputStream;
 
 /**
  * Reads the lines that start in a chunk. A line ends with LF, CRLF or the job's delimiter, or with
  * the file.
  */
 final class TextReader implements ChunkReader {
-  /** What a line may have besides its record: a byte-order mark and a line ending. */
-  static final int TRIMMED_BYTES = 5;
+  /** What a line may have besides its record: a line ending. */
+  static final int TRIMMED_BYTES = 2;
 
   private final ChunkBytes chunk;
   private final InputFormat format;
   private final boolean readsLines;
   private final long streamStart;
   private final long end;
-  private final InputStream in;
   private final LineScanner lines;
   private long offset = -1;
   private int start;
@@ -34,15 +32,16 @@ final class TextReader implements ChunkReader {
     readsLines = format.delimiter().isEmpty();
     byte[] delimiter = format.delimiter().orElse("\n").getBytes(UTF_8);
     // Whether a line starts at the chunk's first byte shows in the bytes before.
-    streamStart = Math.max(0, chunk.start() - delimiter.length);
+    streamStart = Math.max(chunk.firstOffset(), chunk.start() - delimiter.length);
     end = chunk.end();
-    in = chunk.open(streamStart);
-    lines = new LineScanner(in, delimiter, format.maxRecordBytes() + TRIMMED_BYTES);
+    lines =
+        new LineScanner(
+            chunk.from(streamStart), delimiter, format.maxRecordBytes() + TRIMMED_BYTES);
   }
 
   @Override
   public boolean next() throws IOException {
-    if (offset < 0 && chunk.start() > 0) {
+    if (offset < 0 && chunk.start() > chunk.firstOffset()) {
       lines.skipLine(end - streamStart);
     }
     offset = streamStart + lines.nextOffset();
@@ -51,12 +50,12 @@ final class TextReader implements ChunkReader {
         return false;
       }
     } catch (LineScanner.TooLongException e) {
-      throw format.tooLarge(chunk.file(), offset);
+      throw format.tooLarge(chunk.file(), key());
     }
     start = lines.start();
     length = lines.length();
-    if (offset == 0) {
-      skipMark();
+    if (readsLines && offset == chunk.firstOffset() && lines.isLastWithReturns()) {
+      throw format.loneReturns(chunk.file());
     }
     if (readsLines) {
       dropLast('\r');
@@ -64,14 +63,14 @@ final class TextReader implements ChunkReader {
       dropLast('\r'); // An editor's last newline is no part of the last record.
     }
     if (length > format.maxRecordBytes()) {
-      throw format.tooLarge(chunk.file(), offset);
+      throw format.tooLarge(chunk.file(), key());
     }
     return length > 0 || lines.hasDelimiter();
   }
 
   @Override
-  public Object key() {
-    return offset;
+  public Long key() {
+    return chunk.keyAt(offset);
   }
 
   @Override
@@ -81,29 +80,25 @@ final class TextReader implements ChunkReader {
 
   @Override
   public void writeLine(ByteSink out) {
-    if (readsLines) {
-      out.write(lines.bytes(), start, length);
-    } else {
-      Escapes.writeKeepingTabs(value(), out);
-    }
+    writePart(0, length, out);
   }
 
   @Override
   public String place() {
-    return "byte " + offset;
+    return "byte " + key();
   }
 
-  @Override
-  public void close() throws IOException {
-    in.close();
+  int length() {
+    return length;
   }
 
   /** Appends a part of the record as {@link #writeLine} would. */
-  void writePart(Text part, ByteSink out) {
+  void writePart(int from, int to, ByteSink out) {
     if (readsLines) {
-      part.writeTo(out);
+      out.reserve(to - from + 1); // Or the line feed would double the room of a long line.
+      out.write(lines.bytes(), start + from, to - from);
     } else {
-      Escapes.writeKeepingTabs(part, out);
+      Escapes.writeKeepingTabs(lines.bytes(), start + from, start + to, out);
     }
   }
 
@@ -111,13 +106,6 @@ final class TextReader implements ChunkReader {
   int indexOf(byte wanted) {
     int index = Bytes.indexOf(lines.bytes(), start, start + length, wanted);
     return index < 0 ? -1 : index - start;
-  }
-
-  private void skipMark() {
-    FileStart.check(lines, format, chunk.file());
-    int mark = FileStart.markLength(lines.bytes(), start, length);
-    start += mark;
-    length -= mark;
   }
 
   private boolean dropLast(char unwanted) {

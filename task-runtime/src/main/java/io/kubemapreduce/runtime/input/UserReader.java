@@ -24,7 +24,7 @@ final class UserReader implements ChunkReader {
   UserReader(ChunkBytes chunk, RecordReader<?> reader) throws IOException {
     this.chunk = chunk;
     this.reader = reader;
-    stored = new WatchedStream(chunk.open(0));
+    stored = new WatchedStream(chunk.from(0));
     buffered = new BufferedInputStream(stored);
   }
 
@@ -60,10 +60,5 @@ final class UserReader implements ChunkReader {
   @Override
   public String place() {
     return "record " + number;
-  }
-
-  @Override
-  public void close() throws IOException {
-    stored.close();
   }
 }

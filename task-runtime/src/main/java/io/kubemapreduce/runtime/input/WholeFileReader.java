@@ -4,23 +4,19 @@ import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.fields.Escapes;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /** Gives a file as one record, with every byte as it is. */
 final class WholeFileReader implements ChunkReader {
   private final String file;
-  private final Text content;
+  private final byte[] content;
   private boolean isTaken;
 
   WholeFileReader(ChunkBytes chunk, InputFormat format) throws IOException {
     file = chunk.file().toString();
-    try (InputStream in = chunk.open(0)) {
-      byte[] bytes = in.readNBytes(format.maxRecordBytes() + 1);
-      if (bytes.length > format.maxRecordBytes()) {
-        throw format.tooLarge(chunk.file(), 0);
-      }
-      content = Text.copyOf(bytes);
+    content = chunk.from(0).readNBytes(format.maxRecordBytes() + 1);
+    if (content.length > format.maxRecordBytes()) {
+      throw format.tooLarge(chunk.file(), 0);
     }
   }
 
@@ -38,19 +34,18 @@ final class WholeFileReader implements ChunkReader {
 
   @Override
   public Object value() {
-    return content;
+    return Text.copyOf(content);
   }
 
   @Override
   public void writeLine(ByteSink out) {
-    Escapes.writeFields(List.of(file, content), out);
+    Escapes.writeFields(List.of(file), out);
+    out.writeByte('\t');
+    Escapes.write(content, 0, content.length, out);
   }
 
   @Override
   public String place() {
     return "byte 0";
   }
-
-  @Override
-  public void close() {}
 }

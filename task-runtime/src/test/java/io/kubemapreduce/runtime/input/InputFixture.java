@@ -94,7 +94,7 @@ final class InputFixture {
    * Cuts even a file that cannot be split, as happens when only a Java job's class knows the
    * format.
    */
-  private static <T> List<T> read(
+  static <T> List<T> read(
       InputSpec spec, long splitBytes, Function<ChunkReader, T> view, InputFile... files)
       throws IOException {
     SplitCutter cutter = new SplitCutter();

@@ -6,9 +6,12 @@ import static io.kubemapreduce.runtime.input.InputFixture.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.crds.job.InputSpec;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -60,18 +63,80 @@ class InputFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE"})
-  void utf16NeedsTheEncodingHoweverShortItsFirstLine(String savedAs) throws IOException {
-    for (String firstLine : List.of("name,city\r\n", "id\n", "1\r\n", "\n")) {
-      InputFile file =
-          files.write("wide", (firstLine + "second\n").getBytes(Charset.forName(savedAs)));
-      for (String format : List.of("text", "keyValue", "csv")) {
-        assertThatThrownBy(
-                () -> lines(spec(Map.of("format", format)), 5, file), "%s, %s", format, firstLine)
-            .hasMessageStartingWith(
-                file.location() + " looks like UTF-16; set spec.input.encoding");
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkNamesTheCharsetWhateverTheSpecSays(String savedAs) throws IOException {
+    InputFile file = files.write("marked", "\uFEFFcafé\r\n日本\n".getBytes(Charset.forName(savedAs)));
+
+    for (Map<String, String> fields :
+        List.of(Map.of("format", "text"), Map.of("format", "csv"), Map.of("encoding", "latin1"))) {
+      for (long size = 1; size <= file.size(); size++) {
+        assertThat(lines(spec(fields), size, file))
+            .as("%s, split size %d", fields, size)
+            .map(InputFixture::text)
+            .containsExactly(Text.of("café"), Text.of("日本"));
       }
     }
+  }
+
+  @Test
+  void aLineFeedAsTheDelimiterKeepsEveryCarriageReturn() throws IOException {
+    InputFile file = files.write("lines", "a\r\nb\rc\r\n");
+
+    for (long size = 1; size <= file.size(); size++) {
+      assertThat(lines(spec(Map.of("delimiter", "\n")), size, file))
+          .containsExactly("a\\r", "b\\rc\\r");
+    }
+  }
+
+  @Test
+  void aDelimiterOfSeveralLinesMatchesCrlfAndKeepsALoneCarriageReturn() throws IOException {
+    // Seven bytes each, so that some buffer ends at every place in one.
+    InputFile file = files.write("paragraphs", "a\rb\r\n\r\n".repeat(70_000));
+
+    assertThat(lines(spec(Map.of("delimiter", "\n\n")), 1 << 20, file))
+        .isEqualTo(Collections.nCopies(70_000, "a\\rb"));
+  }
+
+  @Test
+  void linesThatEndWithACarriageReturnAloneAreRefused() throws IOException {
+    InputFile file = files.write("mac", "a\rb\r");
+
+    assertThatThrownBy(() -> lines(spec(Map.of()), 100, file))
+        .hasMessageContaining("end with a carriage return (CR) alone");
+  }
+
+  /** A buffer that doubles costs about twice the line in all, and so does a file read whole. */
+  @ParameterizedTest
+  @CsvSource({
+    "format,text,3.5",
+    "format,keyValue,3.5",
+    "delimiter,;,3.5",
+    "format,csv,4.5",
+    "format,wholeFile,3.5"
+  })
+  void aLongLineReachesAScriptWithFewCopies(String field, String value, double copies)
+      throws IOException {
+    int length = 15 << 20;
+    InputFile file = files.write("long", "x".repeat(length) + ",y");
+    InputSpec spec = spec(Map.of(field, value));
+    ThreadMXBean thread = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    ByteSink line = new ByteSink();
+    lines(spec, 100, files.write("loads-the-classes", "x"));
+
+    long before = thread.getCurrentThreadAllocatedBytes();
+    InputFixture.read(
+        spec,
+        file.size(),
+        record -> {
+          record.writeLine(line);
+          line.writeByte('\n');
+          return record;
+        },
+        file);
+
+    assertThat(thread.getCurrentThreadAllocatedBytes() - before)
+        .isLessThan((long) (copies * length));
+    assertThat(line.length()).isGreaterThan(length);
   }
 
   @ParameterizedTest

@@ -123,7 +123,8 @@ class ReaderPropertyTest {
     Random random = random(seed);
     String separator = pick(random, ",", ";", "\t", "|");
     String newline = pick(random, "\n", "\r\n", "\r");
-    List<String> header = random.nextBoolean() ? List.of("id", "two\nlines") : List.of();
+    List<String> header =
+        random.nextBoolean() ? List.of("id", "two" + newline + "lines") : List.of();
     Map<String, Object> spec = new HashMap<>(Map.of("format", "csv", "header", !header.isEmpty()));
     StringBuilder content = new StringBuilder(pick(random, "", MARK));
     if (random.nextBoolean()) {
@@ -147,7 +148,11 @@ class ReaderPropertyTest {
       List<String> fields = List.of(word(random, letters, 5), word(random, letters, 5));
       long offset = content.toString().equals(MARK) ? 0 : content.length();
       expected.add(
-          record(offset, new Row(header, fields.stream().map(InputFixture::text).toList())));
+          record(
+              offset,
+              new Row(
+                  header,
+                  fields.stream().map(field -> text(field.replace("\n", newline))).toList())));
       content.append(csvRow(random, fields, separator).replace("\n", newline));
       content.append(left > 1 || random.nextBoolean() ? newline : "");
     }
