@@ -15,6 +15,7 @@ import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.http.Exchange;
 import io.kubemapreduce.runtime.input.CacheHolders;
 import io.kubemapreduce.runtime.input.InputLister;
+import io.kubemapreduce.runtime.input.InputOpener;
 import io.kubemapreduce.runtime.input.NodeCaches;
 import io.kubemapreduce.runtime.input.NodeFiles;
 import io.kubemapreduce.runtime.input.Split;
@@ -28,6 +29,7 @@ import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.task.Counters;
 import io.kubemapreduce.runtime.task.FatalException;
 import io.kubemapreduce.runtime.task.Threads;
 import io.kubemapreduce.runtime.task.Trial;
@@ -188,8 +190,10 @@ public final class Coordinator implements JobHost {
 
   private List<Split> planSplits(Location output, NodeFiles nodeFiles) throws IOException {
     InputLister lister = new InputLister(stores, nodeFiles, job.datasets(), output);
+    InputOpener opener = new InputOpener(stores, nodeFiles, new Counters());
     List<Split> splits =
-        new Planner(job, baseDirectory, lister, desk).plan(trial, note -> planningNote = note);
+        new Planner(job, baseDirectory, lister, opener, desk)
+            .plan(trial, note -> planningNote = note);
     Optional<NodeCaches> caches = nodeFiles.caches();
     if (job.spec().cachesInput() && caches.isPresent()) {
       List<String> serving = nodes().stream().filter(NodeView::serves).map(NodeView::name).toList();
