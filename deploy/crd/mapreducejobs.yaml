@@ -184,8 +184,8 @@ spec:
                     type: string
                   encoding:
                     description: The files' charset, such as UTF-16 or windows-1252.
-                      Programs get UTF-8, and each file is read by one task. Unset
-                      means that the bytes pass as they are.
+                      Programs get UTF-8, and each file is read by one task. A byte-order
+                      mark comes first. With neither, the bytes pass as they are.
                     maxLength: 64
                     minLength: 1
                     type: string
@@ -202,7 +202,9 @@ spec:
                       rule: self.matches(r'^(text|keyValue|csv|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
                   header:
                     description: 'For csv: whether each file''s first row names the
-                      columns, and is no record. The default is false.'
+                      columns, and is no record. A title above it is passed over.
+                      A script gets the columns in the order of the first file in
+                      each entry of paths. The default is false.'
                     type: boolean
                   maxRecordSize:
                     anyOf:
@@ -220,8 +222,8 @@ spec:
                   paths:
                     description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
                       or node://DATASET/.... A local run takes plain paths in place
-                      of node://. Names that start with _ or . are skipped. Files
-                      ending in .gz, .bz2, .zst or .lz4 are decompressed.'
+                      of node://. Names that start with _ or . are skipped. Compressed
+                      files are decompressed.'
                     items:
                       maxLength: 2048
                       minLength: 1
