@@ -47,8 +47,7 @@ public final class Escapes {
   }
 
   private static void write(byte[] bytes, int start, int end, boolean escapesTabs, ByteSink out) {
-    // With some to spare, or a few more bytes would double the room of a long field.
-    out.reserve(end - start + (end - start) / 8);
+    out.reserve(end - start);
     int unwritten = start;
     for (int i = start; i < end; i++) {
       byte value = bytes[i];

@@ -21,9 +21,6 @@ final class CsvRow {
 
   private static final byte QUOTE = '"';
 
-  /** Without them, the short fields after a long one would double the row's room. */
-  private static final int SPARE_BYTES = 64;
-
   private final byte separator;
   private final ByteSink content = new ByteSink();
   private int[] fieldEnds = new int[16];
@@ -43,7 +40,6 @@ final class CsvRow {
   /** Parses a line without its ending. It may go on with a quoted field of the line before. */
   Ending append(byte[] bytes, int start, int end, boolean isInQuotes) {
     int next = start;
-    content.reserve(end - start + SPARE_BYTES);
     for (boolean goesOn = isInQuotes; ; goesOn = false, next++) {
       if (goesOn || (next < end && bytes[next] == QUOTE)) {
         next = appendQuoted(bytes, goesOn ? next : next + 1, end);

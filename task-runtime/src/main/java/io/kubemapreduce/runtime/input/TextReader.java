@@ -95,7 +95,6 @@ final class TextReader implements ChunkReader {
   /** Appends a part of the record as {@link #writeLine} would. */
   void writePart(int from, int to, ByteSink out) {
     if (readsLines) {
-      out.reserve(to - from + 1); // Or the line feed would double the room of a long line.
       out.write(lines.bytes(), start + from, to - from);
     } else {
       Escapes.writeKeepingTabs(lines.bytes(), start + from, start + to, out);

@@ -76,7 +76,7 @@ class CsvHeadersTest {
     jobs.write("lands/a.csv", "city,land\nBern,CH\n");
     jobs.write("lands/b.csv", "land,city\nNO,Oslo\n");
     String job =
-        script("awk '$1 != \"Oslo\" && $1 != \"Bern\" { exit 1 } { print }'", "paths: [lands]");
+        script("awk '$1 != \"Oslo\" && $1 != \"Bern\" { exit 1 } { print }'", "paths: [in, lands]");
 
     assertThat(jobs.check(job)).isEmpty();
     assertThat(jobs.output(job)).isEqualTo("Bern\tCH\nOslo\t100\t1\nOslo\t200\t2\nOslo\tNO\n");
