@@ -222,7 +222,7 @@ spec:
                   paths:
                     description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
                       or node://DATASET/.... A local run takes plain paths in place
-                      of node://. Names that start with _ or . are skipped. Compressed
+                      of node://. Hidden names, such as _SUCCESS, are skipped. Compressed
                       files are decompressed.'
                     items:
                       maxLength: 2048

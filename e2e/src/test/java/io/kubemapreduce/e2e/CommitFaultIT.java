@@ -2,6 +2,7 @@ package io.kubemapreduce.e2e;
 
 import static io.kubemapreduce.e2e.ProxiedJobs.CALM;
 import static io.kubemapreduce.e2e.ProxiedJobs.WORD_COUNT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatNoException;
@@ -12,6 +13,15 @@ import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.e2e.FaultyProxy.Fault;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.storage.CommitConflictException;
+import io.kubemapreduce.runtime.storage.FinishedUpload;
+import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Upload;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.task.Scratch;
+import io.minio.CreateMultipartUploadArgs;
+import io.minio.MinioAsyncClient;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,6 +133,41 @@ class CommitFaultIT {
 
     assertThat(end.message()).contains("ignores If-None-Match");
     assertThat(end.counters()).isEmpty();
+  }
+
+  /** The journal of a release names such uploads. */
+  @Test
+  void anUploadWithNoStampIsKnownByItsETag() throws Exception {
+    ProxiedJobs jobs = new ProxiedJobs(testbed, "commit-unstamped", directory);
+    Location part = Location.parse("s3://commit-unstamped/part");
+    Store store = jobs.storeOf(part);
+    FinishedUpload finished;
+    try (MinioAsyncClient s3 =
+            MinioAsyncClient.builder()
+                .endpoint(testbed.s3Endpoint())
+                .credentials("minioadmin", "minioadmin")
+                .build();
+        Scratch scratch = new Scratch(directory, "parts")) {
+      String id =
+          s3.createMultipartUpload(
+                  CreateMultipartUploadArgs.builder()
+                      .bucket(part.root())
+                      .object(part.key())
+                      .build())
+              .get()
+              .result()
+              .uploadId();
+      UploadStream upload = store.write(new Upload(part, id), scratch);
+      upload.write("ours".getBytes(UTF_8));
+      finished = upload.finish();
+    }
+
+    store.complete(finished);
+    store.complete(finished);
+    assertThat(jobs.bucket.read("part")).isEqualTo("ours");
+
+    jobs.bucket.put("part", "mine");
+    assertThatThrownBy(() -> store.complete(finished)).isInstanceOf(CommitConflictException.class);
   }
 
   /** Returns how each struck run ended. */

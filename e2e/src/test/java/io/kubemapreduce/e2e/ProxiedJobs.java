@@ -73,9 +73,11 @@ final class ProxiedJobs {
   /** Returns the files that a later job would take from a path. */
   List<StoredFile> find(String path) throws IOException {
     Location location = Location.parse("s3://" + name + "/" + path);
-    Store store =
-        settings.stores(new StorageSpec(testbed.s3Endpoint(), null, null, null)).of(location);
-    return new OutputReader(store, Batches.PARALLEL).find(location, none -> false);
+    return new OutputReader(storeOf(location), Batches.PARALLEL).find(location, none -> false);
+  }
+
+  Store storeOf(Location location) {
+    return settings.stores(new StorageSpec(testbed.s3Endpoint(), null, null, null)).of(location);
   }
 
   void assertHoldsTheCounts(String output) throws Exception {

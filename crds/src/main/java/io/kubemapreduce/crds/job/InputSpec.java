@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record InputSpec(
     @JsonPropertyDescription(
             "Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/... or"
-                + " node://DATASET/.... A local run takes plain paths in place of node://. Names"
-                + " that start with _ or . are skipped. Compressed files are decompressed.")
+                + " node://DATASET/.... A local run takes plain paths in place of node://. Hidden"
+                + " names, such as _SUCCESS, are skipped. Compressed files are decompressed.")
         @ValidationRule(
             value = "self.all(path, path.matches(r'" + Rules.BUCKET + "(/|$)|^node://[^/]'))",
             message =

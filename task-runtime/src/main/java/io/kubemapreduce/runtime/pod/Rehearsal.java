@@ -86,7 +86,10 @@ public final class Rehearsal {
     if (query.contains("location")) {
       answer = "<LocationConstraint/>";
     } else if (query.contains("list-type")) {
-      answer = LISTING;
+      answer =
+          query.matches(".*prefix=in(&.*)?")
+              ? LISTING
+              : "<ListBucketResult><Name>rehearsal</Name></ListBucketResult>";
     }
     request.getResponseHeaders().set("ETag", "1");
     request.sendResponseHeaders(200, 0);
