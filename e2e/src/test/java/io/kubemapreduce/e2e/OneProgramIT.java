@@ -51,14 +51,15 @@ class OneProgramIT {
 
   @Test
   void catRefusesTheOutputThatALaterJobPutInItsPlace(Testbed testbed) throws Exception {
-    Bucket bucket = testbed.bucket("overtaken");
+    Bucket bucket = testbed.bucket("succeeded-once");
     bucket.put("in", "line\n");
     testbed
-        .apply("overtaken", Testbed.STORAGE + Specs.paths("overtaken") + Specs.CAT)
+        .apply("succeeded-once", Testbed.STORAGE + Specs.paths("succeeded-once") + Specs.CAT)
         .awaitSuccess();
     List<String> environment = new ArrayList<>(testbed.environment());
     environment.addAll(List.of("AWS_ACCESS_KEY_ID=minioadmin", "AWS_SECRET_ACCESS_KEY=minioadmin"));
-    assertThat(Command.kmr(environment, List.of("cat", "overtaken")).orFail()).isEqualTo("line\n");
+    assertThat(Command.kmr(environment, List.of("cat", "succeeded-once")).orFail())
+        .isEqualTo("line\n");
 
     bucket.delete("out/_SUCCESS");
     bucket.delete("out/part-r-00000");
@@ -67,14 +68,14 @@ class OneProgramIT {
             List.of(
                 "run",
                 "--input",
-                "s3://overtaken/in",
+                "s3://succeeded-once/in",
                 "--output",
-                "s3://overtaken/out",
+                "s3://succeeded-once/out",
                 "--mapper",
                 "rev"))
         .orFail();
 
-    Command.Result cat = Command.kmr(environment, List.of("cat", "overtaken"));
+    Command.Result cat = Command.kmr(environment, List.of("cat", "succeeded-once"));
     assertThat(cat.output()).contains("now holds that of another job").doesNotContain("enil");
     assertThat(cat.exitCode()).isNotZero();
   }

@@ -135,7 +135,7 @@ class SharedClusterIT {
   @Test
   void deletingTheNamespaceRemovesARunningJobAndItsMapOutput(Testbed testbed) throws Exception {
     testbed.createNamespace("doomed");
-    GatedJob gated = new GatedJob(testbed, "doomed", "map-00002");
+    GatedJob gated = new GatedJob(testbed, "evicted-tenant", "map-00002");
     AppliedJob job = gated.start("doomed", "doomed", "{}");
     gated.awaitHeld("map-00002");
     assertThat(job.filesAtAgents()).isNotEmpty();
