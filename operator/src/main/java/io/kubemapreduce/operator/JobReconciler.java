@@ -136,6 +136,10 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     if (stored == null) {
       job.setStatus(Statuses.first(job, defaults, Instant.now()));
     }
+    cache.podsOf(job).stream()
+        .filter(JobPod::isCoordinator)
+        .max(Comparator.comparingInt(JobPod::generation))
+        .ifPresent(pod -> job.setStatus(Statuses.withImage(job.getStatus(), pod.image())));
     ImagePins pins = new ImagePins(job.imageIds()).extendedBy(cache.podsOf(job));
     job.setStatus(Statuses.withImageIds(job.getStatus(), pins.ids()));
     Observation observation = observe(job);

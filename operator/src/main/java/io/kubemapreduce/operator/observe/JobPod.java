@@ -46,6 +46,15 @@ public record JobPod(Pod pod, boolean isOnLostNode) {
     return pod.getMetadata().getName();
   }
 
+  /** Returns the task container's image. */
+  public String image() {
+    return pod.getSpec().getContainers().stream()
+        .filter(container -> container.getName().equals(PodContract.CONTAINER))
+        .findFirst()
+        .orElseThrow()
+        .getImage();
+  }
+
   public boolean isCoordinator() {
     return label(Labels.ROLE).equals(Role.COORDINATOR.label());
   }

@@ -58,6 +58,14 @@ public final class Statuses {
         : Json.with(status, "imageIDs", ids);
   }
 
+  /** Returns the status with the image of the job's coordinator, if it names none, as in 0.1.0. */
+  public static JobStatus withImage(JobStatus status, String image) {
+    JobDefaults defaults = requireNonNullElse(status.defaults(), JobDefaults.NONE);
+    return status.hasEnded() || defaults.image() != null
+        ? status
+        : Json.with(status, "defaults", Json.with(defaults, "image", image));
+  }
+
   /**
    * Returns the status that follows {@code previous}. That of an ended job never changes, nor does
    * that of an idle one merely because time passes.

@@ -55,6 +55,14 @@ class StatusesTest {
   }
 
   @Test
+  void aJobThatNamesNoImageKeepsItsCoordinatorsForGood() {
+    JobStatus status =
+        Statuses.withImage(STARTED, Fixtures.coordinator(1, Fixtures.running()).image());
+
+    assertThat(Statuses.withImage(status, "kmr:later").defaults().image()).isEqualTo("kmr:test");
+  }
+
+  @Test
   void resumingStartsTheClockAnew() {
     JobStatus suspended =
         Fixtures.statusAfter(STARTED, MAPPING.idle(Phase.SUSPENDED, ""), NOON.plusSeconds(5));
