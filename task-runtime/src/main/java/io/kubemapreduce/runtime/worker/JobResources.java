@@ -115,7 +115,9 @@ public final class JobResources {
     return jobFiles.versions();
   }
 
-  /** Returns classes that no running attempt has, so that two never share a static field. */
+  /**
+   * Returns classes that no running attempt has, and in whose static fields none has left anything.
+   */
   synchronized LoadedProgram borrow(Role role) throws IOException {
     if (idle.containsKey(role)) {
       return idle.get(role).remove(0);
@@ -132,8 +134,12 @@ public final class JobResources {
   }
 
   /** Takes back the program of an attempt that succeeded. Another may have left it in any state. */
-  synchronized void giveBack(Role role, LoadedProgram program) {
-    idle.put(role, program);
+  synchronized void giveBack(Role role, LoadedProgram program) throws IOException {
+    if (program.classes().isReusable()) {
+      idle.put(role, program);
+    } else {
+      program.classes().close();
+    }
   }
 
   private List<Path> jars() throws IOException {

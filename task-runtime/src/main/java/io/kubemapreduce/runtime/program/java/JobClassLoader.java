@@ -12,10 +12,14 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Loads a job's jars. They see the JDK and the API, so their libraries cannot clash with ours. */
 public final class JobClassLoader extends URLClassLoader implements UserClasses {
   private static final String API_PREFIX = Job.class.getPackageName() + ".";
+
+  private final Queue<Class<?>> defined = new ConcurrentLinkedQueue<>();
 
   public JobClassLoader(List<Path> jars) throws IOException {
     super("job", new URL[0], ClassLoader.getPlatformClassLoader());
@@ -29,6 +33,23 @@ public final class JobClassLoader extends URLClassLoader implements UserClasses 
     return name.startsWith(API_PREFIX)
         ? Job.class.getClassLoader().loadClass(name)
         : super.loadClass(name, resolve);
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    Class<?> type = super.findClass(name);
+    defined.add(type);
+    return type;
+  }
+
+  /**
+   * Whether the next task should get these classes, which are compiled by now: if it could not tell
+   * them from fresh ones, or if fresh ones would not load.
+   */
+  public boolean isReusable() {
+    List<Class<?>> used = List.copyOf(defined); // Reflection may define more.
+    return used.stream().noneMatch(StaticState::isIn)
+        || used.stream().anyMatch(StaticState::isNative);
   }
 
   @Override
