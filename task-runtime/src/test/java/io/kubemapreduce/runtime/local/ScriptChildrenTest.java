@@ -93,6 +93,8 @@ class ScriptChildrenTest {
         "seq 200000 | tee >(exit 3)",
         "set -e; seq 200000 | head -1; cat",
         "seq 200000 | head -1 && cat",
+        "seq 200000 | head -1 >/dev/null; seq 200000 | head -1 && cat",
+        "bash -eo pipefail -c 'first=$(seq 200000 | sed 1q); cat' | cut -f 1",
         "bash -eo pipefail -c 'first=$(seq 200000 | head -1); cat'"
       })
   void aBrokenPipeThatCutsWorkShortIsAFailure(String mapper) throws Exception {

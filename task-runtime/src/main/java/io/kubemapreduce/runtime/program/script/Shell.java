@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
 
 /** A command and all the processes that it starts. Closing it ends them. */
 final class Shell implements Closeable {
@@ -59,6 +60,13 @@ final class Shell implements Closeable {
       fi' EXIT
       """;
 
+  /**
+   * A status does not tell whose pipe broke: in {@code map.sh | cut}, it was one inside the script.
+   * So only a command that asks for SIGPIPE gets those traps.
+   */
+  private static final Pattern PIPES_TO_HEAD =
+      Pattern.compile("\\|\\s*head\\b(?!.*&&)", Pattern.DOTALL);
+
   private static final int STDOUT = 1;
   private static final int STDERR = 2;
   private static final long POLL_MILLIS = 10;
@@ -77,8 +85,9 @@ final class Shell implements Closeable {
 
   Shell(String command, Path directory, Map<String, String> variables) throws IOException {
     this.directory = directory;
+    String traps = PIPES_TO_HEAD.matcher(command).find() ? TRAPS : "";
     ProcessBuilder builder =
-        new ProcessBuilder(findBash(), "-c", SUPERVISOR, "kmr", command, TRAPS);
+        new ProcessBuilder(findBash(), "-c", SUPERVISOR, "kmr", command, traps);
     builder.environment().putAll(variables);
     supervisor = builder.directory(directory.toFile()).start();
     outputPipe = Processes.openFile(supervisor.pid(), STDOUT);
