@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What the top of a CSV file says about its rows.
@@ -14,6 +15,7 @@ import java.util.Optional;
  */
 record CsvLayout(byte separator, List<Text> header, long firstRowOffset) {
   private static final byte COMMA = ',';
+  private static final Pattern COMMA_IN_NUMBER = Pattern.compile("\\d,\\d");
 
   /** More rows of one cell than this are a table of one column. */
   private static final int MAX_TITLE_ROWS = 20;
@@ -82,10 +84,14 @@ record CsvLayout(byte separator, List<Text> header, long firstRowOffset) {
 
   /**
    * Refuses what may as well be a record: one with a value in a column that has no name, or a
-   * phrase with a comma that nobody quoted.
+   * phrase or a number with a comma that nobody quoted.
    */
   private void requireClearTitleOf(CsvLayout below, CsvScanner rows) throws IOException {
-    boolean mayBeRecord = header.size() == 2 || below.header.get(1).toString().startsWith(" ");
+    String firstCells = below.header.get(0) + "," + below.header.get(1);
+    boolean mayBeRecord =
+        header.size() == 2
+            || below.header.get(1).toString().startsWith(" ")
+            || (header.size() == 1 && COMMA_IN_NUMBER.matcher(firstCells).find());
     FatalException doubt =
         rows.malformed(
             "has more values than the rows above it; if they are a title, put an empty row below them, and if not, name every column in the header and quote values that hold a separator");

@@ -165,6 +165,15 @@ class CsvReaderTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"price\n1,50\n2,75\n3,10\n", "amount\n$100\n$200\n$1,000\n$2,500\n"})
+  void aNumberWithACommaIsNoHeader(String content) throws IOException {
+    InputFile file = files.write("one.csv", content);
+
+    assertThatThrownBy(() -> lines(WITH_HEADER, 100, file))
+        .hasMessageContaining("quote values that hold a separator");
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {1, 2, 30})
   void aTableOfOneColumnHasNoTitle(int rows) throws IOException {
     List<String> values = IntStream.range(0, rows).mapToObj(i -> i == 1 ? "a;b" : "v" + i).toList();
