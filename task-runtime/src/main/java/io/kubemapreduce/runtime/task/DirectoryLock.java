@@ -15,7 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * can tell what has been left behind from what is still wanted.
  */
 public final class DirectoryLock implements Closeable {
-  private static final String FILE_NAME = "lock";
+  /** No other program's, since a directory that has it may be deleted. */
+  private static final String FILE_NAME = ".kmr-in-use";
 
   /** Closing any channel to a file drops the process's lock on it, so these are never opened. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
