@@ -27,7 +27,6 @@ final class CatCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
-
       Store store = job.stores().of(job.output());
       // Unlike System.out, this one reports a full disk and a reader that has gone.
       OutputStream out = new FileOutputStream(FileDescriptor.out);

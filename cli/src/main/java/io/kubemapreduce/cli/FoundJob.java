@@ -146,7 +146,7 @@ final class FoundJob implements Closeable {
             .orElseThrow(
                 () -> new Refusal(output + " is not the output of a job that has succeeded."));
     JobId writer = marker.job();
-    if (!isThisJobs(writer.uid())) {
+    if (!belongsToThisJob(writer.uid())) {
       throw new Refusal(
           "The output of %s is gone: %s now holds that of another job, %s/%s with the UID %s."
               .formatted(name, output, writer.namespace(), writer.name(), writer.uid()));
@@ -160,7 +160,8 @@ final class FoundJob implements Closeable {
   }
 
   History history() throws IOException {
-    Optional<History> history = new Histories(stores.of(output), output).latest(this::isThisJobs);
+    Optional<History> history =
+        new Histories(stores.of(output), output).latest(this::belongsToThisJob);
     return history.orElseThrow(
         () ->
             new Refusal(
@@ -176,7 +177,7 @@ final class FoundJob implements Closeable {
   /**
    * A file or a folder stands for any run. The UID of a Hadoop driver's job extends the driver's.
    */
-  private boolean isThisJobs(String uid) {
+  private boolean belongsToThisJob(String uid) {
     return onCluster == null || uid.startsWith(onCluster.resource().getMetadata().getUid());
   }
 }

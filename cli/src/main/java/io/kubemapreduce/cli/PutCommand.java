@@ -1,10 +1,12 @@
 package io.kubemapreduce.cli;
 
+import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.crds.sync.NodeView;
 import io.kubemapreduce.runtime.output.Batches;
 import io.kubemapreduce.runtime.output.OutputReader;
 import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.Threads;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,6 @@ import picocli.CommandLine.Spec;
     footerHeading = "%nExample:%n",
     footer = "  kmr put books/ node://replicas/books")
 final class PutCommand implements Callable<Integer> {
-  private static final Pattern UNLISTED = Pattern.compile("(^|/)[_./]");
-
   @Spec private @Nullable CommandSpec command;
 
   @Parameters(
@@ -125,10 +124,12 @@ final class PutCommand implements Callable<Integer> {
                 key.startsWith(source.prefix())
                     ? key.substring(source.prefix().length())
                     : file.location().name());
-        if (UNLISTED.matcher(target.key()).find()) {
+        if (!Splitter.on('/')
+            .splitToStream(target.key())
+            .allMatch(name -> !name.isEmpty() && FileFinder.isVisible(name))) {
           throw new Refusal(
               target
-                  + " has a name that is empty or starts with _ or a dot, which jobs and kmr ls skip.");
+                  + " has an empty or hidden name, as one that starts with _ or a dot, which jobs and kmr ls skip.");
         }
         if (sources.put(target, file) != null) {
           throw new Refusal("Two of the files would become " + target + ".");

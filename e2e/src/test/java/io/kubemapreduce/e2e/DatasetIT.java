@@ -70,7 +70,7 @@ class DatasetIT {
         Map.of(
             "large",
             corpus.next(30 << 20),
-            "empty",
+            "_day=1/empty",
             "",
             "a b+c%20?#&[1]",
             corpus.next(9),

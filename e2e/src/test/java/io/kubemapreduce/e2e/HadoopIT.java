@@ -17,7 +17,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Hadoop programs, with their driver in a pod and their files in MinIO. */
 @ExtendWith(TestbedExtension.class)
 class HadoopIT {
-  /** Each map prints whether it is the first to mark a static field, and the working directory. */
+  /**
+   * Each map prints whether it is the first to mark a static field, and the working directory. The
+   * driver renames the output.
+   */
   private static final String MARKS =
       """
       import java.io.*;
@@ -40,8 +43,10 @@ class HadoopIT {
           job.setNumReduceTasks(0);
           job.setInputFormatClass(NLineInputFormat.class);
           NLineInputFormat.addInputPath(job, new Path(args[0]));
-          FileOutputFormat.setOutputPath(job, new Path(args[1]));
-          System.exit(job.waitForCompletion(true) ? 0 : 1);
+          Path draft = new Path(args[1] + "-draft");
+          FileOutputFormat.setOutputPath(job, draft);
+          job.waitForCompletion(true);
+          draft.getFileSystem(job.getConfiguration()).rename(draft, new Path(args[1]));
         }
       }
       """;
@@ -88,6 +93,9 @@ class HadoopIT {
         .awaitSuccess();
 
     assertThat(bucket.outputLines("marked")).hasSize(4).containsOnly("0\ttrue");
+    assertThat(bucket.keys("marked-draft/")).isEmpty();
+    assertThat(bucket.keys("marked/_kmr/")).singleElement().asString().endsWith("/history");
+    assertThat(bucket.read("marked/_SUCCESS")).contains("part-m-00003");
   }
 
   @Test

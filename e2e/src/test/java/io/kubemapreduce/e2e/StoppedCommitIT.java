@@ -62,13 +62,16 @@ class StoppedCommitIT {
         """;
     AppliedJob suspended = testbed.apply("commit-suspended", spec.formatted(gate, "suspended"));
     AppliedJob deleted = testbed.apply("commit-deleted", spec.formatted(gate, "deleted"));
+    AppliedJob cascaded = testbed.apply("commit-cascaded", spec.formatted(gate, "cascaded"));
     eventually()
         .until(
             () ->
-                bucket.keys("").stream().filter(key -> key.endsWith("/part-m-00000")).count() == 2);
+                bucket.keys("").stream().filter(key -> key.endsWith("/part-m-00000")).count() == 3);
 
     suspended.patchSpec("{\"suspend\": true}");
     deleted.delete();
+    // This takes the pods and the Secret away at once, whatever the finalizer.
+    testbed.kubectl().run("delete --cascade=foreground --wait=false mrj/commit-cascaded").orFail();
     for (AppliedJob job : List.of(suspended, deleted)) {
       job.awaitMessage("has begun its commit");
       Pod first = job.pods("coordinator").get(0);
@@ -77,8 +80,9 @@ class StoppedCommitIT {
     testbed.kubectl().run("exec commit-gate -- touch /tmp/go").orFail();
 
     suspended.awaitSuccess();
-    eventually().until(() -> !deleted.exists());
-    assertThat(bucket.keys("")).contains("suspended/_SUCCESS", "deleted/_SUCCESS");
+    eventually().until(() -> !deleted.exists() && !cascaded.exists());
+    assertThat(bucket.keys(""))
+        .contains("suspended/_SUCCESS", "deleted/_SUCCESS", "cascaded/_SUCCESS");
     testbed.kubectl().run("delete pod/commit-gate").orFail();
   }
 

@@ -129,6 +129,21 @@ class StreamingIT {
         "above-failure",
         StreamJob.class,
         "-Dmapreduce.input.fileinputformat.input.dir.recursive=true -input ../table,days -mapper cat -output above-failure");
+    programs.add("into-input", StreamJob.class, "-input gz*/part-* -mapper cat -output gzip-again");
+    programs.add("outer", StreamJob.class, "-input ../odd -mapper cat -output outer");
+    programs.add("beside-input", StreamJob.class, "-input outer -mapper cat -output outer/inner");
+    programs.add(
+        "writes-to-cache",
+        StreamJob.class,
+        List.of(
+            "-files",
+            "../note.txt",
+            "-input",
+            "../odd",
+            "-mapper",
+            "tee -a note.txt",
+            "-output",
+            "writes-to-cache"));
     for (String setting : refusedSettings()) {
       programs.add(
           setting,
@@ -191,6 +206,19 @@ class StreamingIT {
     assertThat(batch.kmr().endOf("after-failure")).isEqualTo("exit 5");
     assertThat(batch.logOf("after-failure")).contains("/fails has no _SUCCESS");
     assertThat(batch.logOf("above-failure")).contains("/days/2 has no _SUCCESS");
+  }
+
+  @Test
+  void anOutputMayLieInAnEarlierOneOfItsDriverButNotInItsOwnInput() throws IOException {
+    assertThat(batch.kmr().endOf("beside-input")).isEqualTo("exit 0");
+    assertThat(batch.logOf("into-input")).contains("the next run would read it");
+  }
+
+  @Test
+  void noTaskMayWriteToTheDistributedCache() throws IOException {
+    assertThat(batch.kmr().endOf("writes-to-cache")).isEqualTo("exit 1");
+    assertThat(batch.logOf("writes-to-cache"))
+        .containsAnyOf("has changed note.txt", "note.txt: Permission denied");
   }
 
   @Test

@@ -3,7 +3,6 @@ package io.kubemapreduce.hadoop.client;
 import io.kubemapreduce.hadoop.task.Committers;
 import io.kubemapreduce.runtime.output.OutputFolder;
 import java.io.IOException;
-import java.net.URI;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * cannot come earlier, because an upload cannot be read until it is complete.
  */
 final class JobCommit {
-  private static final Set<String> OWN_SCHEMES = Set.of("file", "s3", "s3a");
   private static final Set<Class<?>> PLAIN =
       Set.of(FileOutputCommitter.class, org.apache.hadoop.mapred.FileOutputCommitter.class);
 
@@ -63,13 +61,7 @@ final class JobCommit {
 
   /** Returns the folder that the engine commits to, as the engine writes it, if there is one. */
   @Nullable String engineOutput() {
-    if (engineOutput == null) {
-      return null;
-    }
-    URI uri = engineOutput.toUri();
-    return uri.getScheme().equals("file")
-        ? uri.getPath()
-        : "s3://" + uri.getAuthority() + uri.getPath();
+    return engineFolder().flatMap(JobPaths::forEngine).orElse(null);
   }
 
   Optional<Path> engineFolder() {
@@ -126,8 +118,7 @@ final class JobCommit {
       return null;
     }
     Path output = new Path(folder).getFileSystem(settings).makeQualified(new Path(folder));
-    String scheme = output.toUri().getScheme();
-    if (!OWN_SCHEMES.contains(scheme)) {
+    if (JobPaths.forEngine(output).isEmpty()) {
       return null;
     }
     if (own instanceof FileOutputCommitter files) {
@@ -139,7 +130,7 @@ final class JobCommit {
     }
     throw new IOException(
         "The output committer %s is not supported for %s: paths, because it does not extend FileOutputCommitter."
-            .formatted(own.getClass().getName(), scheme));
+            .formatted(own.getClass().getName(), output.toUri().getScheme()));
   }
 
   /** A committer of the old API casts its context to the old interface, so this has both. */

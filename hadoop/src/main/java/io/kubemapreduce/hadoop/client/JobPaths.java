@@ -1,33 +1,71 @@
 package io.kubemapreduce.hadoop.client;
 
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.OutputPlacement;
 import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileInputFormat;
+import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.security.AccessControlException;
 
-/** Refuses an input that is the output of a job of the engine's which has not finished. */
-final class WholeInputs {
+/** Holds a job's paths to the engine's rules, going by how Hadoop reads them. */
+final class JobPaths {
   /** Where MultipleInputs of each API lists its paths, as PATH;CLASS. */
   private static final List<String> MULTIPLE_INPUTS =
       List.of("mapreduce.input.multipleinputs.dir.formats", "mapred.input.dir.formats");
 
-  private WholeInputs() {}
+  /** Where CompositeInputFormat of each API has its paths, in quotes. */
+  private static final List<String> JOINS = List.of("mapreduce.join.expr", "mapred.join.expr");
 
-  /** Takes the outputs that this driver has made, and whose markers it is free to delete. */
-  static void require(JobConf settings, Set<Path> finished) throws IOException {
-    for (Path folder : foldersOf(settings)) {
-      if (!finished.contains(folder) && isUnfinished(folder, folder.getFileSystem(settings))) {
+  private static final Pattern QUOTED = Pattern.compile("\"([^\"]+)\"");
+  private static final Set<String> OWN_SCHEMES = Set.of("file", "s3", "s3a");
+
+  private final JobConf settings;
+  private final Set<Path> finished;
+
+  /** Takes the outputs that this driver has made, which are its own to change or add to. */
+  JobPaths(JobConf settings, Set<Path> finished) {
+    this.settings = settings;
+    this.finished = finished;
+  }
+
+  /** Returns a qualified path as the engine writes it, if the engine can reach it. */
+  static Optional<String> forEngine(Path path) {
+    URI uri = path.toUri();
+    return Optional.of(uri.getScheme())
+        .filter(OWN_SCHEMES::contains)
+        .map(
+            scheme ->
+                scheme.equals("file")
+                    ? uri.getPath()
+                    : "s3://" + uri.getAuthority() + uri.getPath());
+  }
+
+  /** Refuses an input that is the output of a job of the engine's which has not finished. */
+  void requireWholeInputs() throws IOException {
+    List<Path> read = inputs();
+    for (String cached : settings.getStringCollection(MRJobConfig.CACHE_FILES)) {
+      URI uri = URI.create(cached);
+      read.add(new Path(uri.getScheme(), uri.getAuthority(), uri.getPath()));
+    }
+    for (Path folder : foldersOf(read)) {
+      if (isOthersOutput(folder)
+          && !filesOf(folder).exists(new Path(folder, OutputFolder.MARKER))) {
         throw new IOException(
             "The input %s has no _SUCCESS: the job that writes it has failed or still runs. To read it as it is, delete _kmr there."
                 .formatted(folder));
@@ -35,54 +73,96 @@ final class WholeInputs {
     }
   }
 
-  private static boolean isUnfinished(Path folder, FileSystem files) throws IOException {
-    Path privateFolder = new Path(folder, OutputFolder.PRIVATE_FOLDER);
-    try {
-      return files.exists(privateFolder)
-          && Stream.of(files.listStatus(privateFolder))
-              .anyMatch(child -> OutputFolder.isJobs(child.getPath().getName()))
-          && !files.exists(new Path(folder, OutputFolder.MARKER));
-    } catch (PermissionDeniedException | AccessControlException aboveWhatTheJobMayRead) {
-      return false;
+  /** Refuses an output that would become part of the job's input, or of another job's output. */
+  void requireOutputApart() throws IOException {
+    Path given = FileOutputFormat.getOutputPath(settings);
+    Optional<String> location = given == null ? Optional.empty() : forEngine(qualified(given));
+    if (location.isEmpty()) {
+      return;
+    }
+    Path output = qualified(given);
+    for (Path input : inputs()) {
+      Optional<String> pattern = forEngine(qualified(input));
+      // Unless it is told to descend, Hadoop reads no further than the files of a match.
+      if (pattern.isPresent() && (isRecursive() || qualified(input).depth() >= output.depth())) {
+        OutputPlacement.requireOutside(
+            Location.parse(pattern.get()), Location.parse(location.get()));
+      }
+    }
+    for (Path outer = output.getParent(); outer != null; outer = outer.getParent()) {
+      if (isOthersOutput(outer)) {
+        throw OutputPlacement.insideAnother(output.toString(), outer.toString());
+      }
     }
   }
 
-  /** Returns the folders that the job reads, and those above them. */
-  private static Set<Path> foldersOf(JobConf settings) throws IOException {
+  private List<Path> inputs() {
     List<Path> patterns = new ArrayList<>(List.of(FileInputFormat.getInputPaths(settings)));
     for (String setting : MULTIPLE_INPUTS) {
       settings
           .getStringCollection(setting)
           .forEach(entry -> patterns.add(new Path(entry.replaceFirst(";.*", ""))));
     }
+    for (String setting : JOINS) {
+      QUOTED
+          .matcher(settings.get(setting, ""))
+          .results()
+          .forEach(path -> patterns.add(new Path(path.group(1))));
+    }
+    return patterns;
+  }
+
+  private boolean isOthersOutput(Path folder) throws IOException {
+    Path privateFolder = new Path(folder, OutputFolder.PRIVATE_FOLDER);
+    try {
+      return !finished.contains(folder)
+          && filesOf(folder).exists(privateFolder)
+          && Stream.of(filesOf(folder).listStatus(privateFolder))
+              .anyMatch(child -> OutputFolder.isJobEntry(child.getPath().getName()));
+    } catch (PermissionDeniedException | AccessControlException aboveWhatTheJobMayRead) {
+      return false;
+    }
+  }
+
+  /** Returns the folders that paths lead into, and those above them. */
+  private Set<Path> foldersOf(List<Path> patterns) throws IOException {
     Set<Path> folders = new LinkedHashSet<>();
     for (Path pattern : patterns) {
-      FileSystem files = pattern.getFileSystem(settings);
-      FileStatus[] matches = files.globStatus(pattern);
+      FileStatus[] matches = filesOf(pattern).globStatus(pattern);
       for (FileStatus match : matches == null ? new FileStatus[0] : matches) {
-        Path path = files.makeQualified(match.getPath());
+        Path path = qualified(match.getPath());
         for (Path folder = match.isDirectory() ? path : path.getParent();
             folder != null;
             folder = folder.getParent()) {
           folders.add(folder);
         }
-        if (match.isDirectory()
-            && settings.getBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, false)) {
-          addInnerFolders(path, files, folders);
+        if (match.isDirectory() && isRecursive()) {
+          addInnerFolders(path, folders);
         }
       }
     }
     return folders;
   }
 
-  private static void addInnerFolders(Path folder, FileSystem files, Set<Path> folders)
-      throws IOException {
+  private void addInnerFolders(Path folder, Set<Path> folders) throws IOException {
     for (FileStatus child :
-        files.listStatus(folder, path -> FileFinder.isVisible(path.getName()))) {
+        filesOf(folder).listStatus(folder, path -> FileFinder.isVisible(path.getName()))) {
       if (child.isDirectory()) {
         folders.add(child.getPath());
-        addInnerFolders(child.getPath(), files, folders);
+        addInnerFolders(child.getPath(), folders);
       }
     }
+  }
+
+  private boolean isRecursive() {
+    return settings.getBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, false);
+  }
+
+  private Path qualified(Path path) throws IOException {
+    return filesOf(path).makeQualified(path);
+  }
+
+  private FileSystem filesOf(Path path) throws IOException {
+    return path.getFileSystem(settings);
   }
 }

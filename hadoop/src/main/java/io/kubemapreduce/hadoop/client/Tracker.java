@@ -71,11 +71,14 @@ public final class Tracker extends NoCluster {
     FileSystem files = staged.getFileSystem(new Configuration());
     Bundle bundle = new Bundle(Files.createDirectory(scratch.newPath("job")).resolve("bundle"));
     FileUtil.copy(files, staged, bundle.directory().toFile(), false, files.getConf());
-    WholeInputs.require(
-        bundle.readSettings(Thread.currentThread().getContextClassLoader()),
-        jobs.values().stream()
-            .flatMap(done -> done.finishedOutput().stream())
-            .collect(Collectors.toSet()));
+    JobPaths paths =
+        new JobPaths(
+            bundle.readSettings(Thread.currentThread().getContextClassLoader()),
+            jobs.values().stream()
+                .flatMap(done -> done.finishedOutput().stream())
+                .collect(Collectors.toSet()));
+    paths.requireWholeInputs();
+    paths.requireOutputApart();
     SubmittedJob job =
         new SubmittedJob(
             id,

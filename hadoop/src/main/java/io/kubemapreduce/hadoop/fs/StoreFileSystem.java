@@ -46,6 +46,16 @@ import org.jspecify.annotations.Nullable;
 public final class StoreFileSystem extends FileSystem {
   private static final long BLOCK_BYTES = 64 << 20;
 
+  /**
+   * A copy goes in this order and a deletion against it, so that half an output always has its
+   * private folder and no marker, by which readers know it.
+   */
+  private static final Comparator<StoredFile> COMMIT_ORDER =
+      Comparator.comparing((StoredFile file) -> file.location().name().equals(OutputFolder.MARKER))
+          .thenComparing(
+              file ->
+                  !("/" + file.location().key()).contains("/" + OutputFolder.PRIVATE_FOLDER + "/"));
+
   /** Hadoop makes file systems by reflection, so this is the only way in. */
   private static volatile @Nullable Stores stores;
 
@@ -186,8 +196,7 @@ public final class StoreFileSystem extends FileSystem {
       throw new PathIsNotEmptyDirectoryException(path.toString());
     }
     store.stat(location).ifPresent(files::add);
-    // Whenever this is cut short, no marker may be left to call what remains whole.
-    files.sort(Comparator.comparing(file -> !file.location().name().equals(OutputFolder.MARKER)));
+    files.sort(COMMIT_ORDER.reversed());
     for (StoredFile file : files) {
       store.delete(file.location());
     }
@@ -241,8 +250,35 @@ public final class StoreFileSystem extends FileSystem {
   }
 
   private void move(Path from, Path to) throws IOException {
-    copy(getFileStatus(from), to);
+    if (isLocal(from) || isLocal(to)) {
+      copy(getFileStatus(from), to);
+    } else {
+      copyObjects(locationOf(from), locationOf(to));
+    }
     delete(from, true);
+  }
+
+  /** Also copies what a program is not shown, so that an output stays one. */
+  private void copyObjects(Location from, Location to) throws IOException {
+    Store store = store(from);
+    List<StoredFile> files = new ArrayList<>();
+    store.walk(from, any -> true, files::add);
+    store.stat(from).ifPresent(files::add);
+    files.sort(COMMIT_ORDER);
+    for (StoredFile file : files) {
+      try (InputStream in = new ObjectInput(file, requireNonNull(stores))) {
+        ObjectOutput.copy(in, store, moved(file.location(), from, to));
+      }
+    }
+    madeFolders.addAll(
+        madeFolders.stream()
+            .filter(from::contains)
+            .map(folder -> moved(folder, from, to))
+            .toList());
+  }
+
+  private static Location moved(Location inner, Location from, Location to) {
+    return to.withKey(to.key() + inner.key().substring(from.key().length()));
   }
 
   private void copy(FileStatus from, Path to) throws IOException {

@@ -43,7 +43,9 @@ public final class HadoopStatics {
   /** A map, and what it held before any attempt. */
   private record Registry(Map<Object, Object> entries, Map<Object, Object> initial) {
     void restore() {
-      entries.entrySet().removeIf(entry -> isJobs(entry.getKey()) || isJobs(entry.getValue()));
+      entries
+          .entrySet()
+          .removeIf(entry -> belongsToAJob(entry.getKey()) || belongsToAJob(entry.getValue()));
       entries.putAll(initial);
       for (Object value : entries.values()) {
         if (value instanceof Configurable comparator) {
@@ -118,7 +120,7 @@ public final class HadoopStatics {
     return new Registry(entries, new HashMap<>(entries));
   }
 
-  private static boolean isJobs(Object held) {
+  private static boolean belongsToAJob(Object held) {
     return (held instanceof Class<?> type ? type : held.getClass()).getClassLoader()
         instanceof JobLoader;
   }

@@ -9,10 +9,11 @@ import io.kubemapreduce.crds.pod.PodContract;
 import io.kubemapreduce.runtime.http.Exchange;
 import io.kubemapreduce.runtime.http.HttpFailure;
 import io.kubemapreduce.runtime.http.Server;
+import io.kubemapreduce.runtime.output.Batches;
+import io.kubemapreduce.runtime.output.OutputReader;
 import io.kubemapreduce.runtime.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.shuffle.PartitionFetcher;
 import io.kubemapreduce.runtime.sort.Segment;
-import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.task.AttemptId;
 import io.kubemapreduce.runtime.task.FatalException;
@@ -141,7 +142,9 @@ public final class Agent implements Server.Handler {
   }
 
   private void find(JobId job, AgentApi.Find request, Exchange exchange) throws IOException {
-    exchange.reply(FileFinder.find(datasets.open(job.namespace(), request.path()), request.path()));
+    OutputReader reader =
+        new OutputReader(datasets.open(job.namespace(), request.path()), Batches.PARALLEL);
+    exchange.reply(reader.find(request.path(), none -> false));
   }
 
   private void read(JobId job, AgentApi.Read request, Exchange exchange) throws IOException {

@@ -12,6 +12,7 @@ import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -49,7 +50,7 @@ final class Recovery {
         clearIfAbandoned(other);
         new Journal(other).discardIfEnded();
       }
-    } catch (PermissionDeniedException theyStay) {
+    } catch (PermissionDeniedException | AccessDeniedException theyStay) {
       // They are in nobody's way.
     }
   }
@@ -70,7 +71,7 @@ final class Recovery {
       for (OutputFolder rival : output.others()) {
         endRival(rival);
       }
-    } catch (FatalException e) {
+    } catch (FatalException | AccessDeniedException e) {
       LOG.warn("What other jobs left in {} may stay: {}", output.location(), Causes.describe(e));
     }
   }
@@ -93,7 +94,9 @@ final class Recovery {
 
   private void finishCommit() throws IOException {
     JobId claimant = output.claimant().orElse(output.job());
-    if (claimant.uid().equals(output.job().uid())) {
+    // Under another's marker the commit could only be cleared, and someone has vouched for its
+    // files.
+    if (claimant.uid().equals(output.job().uid()) || output.hasForeignMarker()) {
       return;
     }
     OutputFolder earlier = output.of(claimant);
@@ -103,6 +106,9 @@ final class Recovery {
           "The commit of the job %s/%s to %s can be neither finished nor cleared. %s Delete the folder, or choose another output path."
               .formatted(
                   claimant.namespace(), claimant.name(), output.location(), result.message()));
+    }
+    if (earlier.holdsClaim() && output.isEmpty()) {
+      throw output.claimInTheWay();
     }
   }
 

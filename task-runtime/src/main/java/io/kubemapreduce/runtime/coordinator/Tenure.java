@@ -88,7 +88,6 @@ final class Tenure {
     recovery.clearLeftovers();
     List<Entry> opening = new ArrayList<>(List.of(start));
     if (journal.entries().isEmpty()) {
-
       recovery.requireFreeOutput();
       try {
         opening.addAll(work.plan());

@@ -31,6 +31,7 @@ import java.util.function.Predicate;
 public final class OutputFolder {
   public static final String PRIVATE_FOLDER = "_kmr";
   public static final String MARKER = "_SUCCESS";
+  static final String CLAIM = PRIVATE_FOLDER + "/commit";
 
   /** In the private folder beside an output, it holds the files that jobs were submitted with. */
   public static final String SHIPPED_FILES = "files";
@@ -40,6 +41,7 @@ public final class OutputFolder {
   private final JobId job;
   private final Batches batches;
   private Predicate<String> isInTheWay = name -> !name.equals(PRIVATE_FOLDER);
+  private List<Location> inputs = List.of();
 
   public OutputFolder(Store store, Location location, JobId job) {
     this(store, location, job, Batches.PARALLEL);
@@ -59,6 +61,11 @@ public final class OutputFolder {
     if (job.spec().runsHadoop()) {
       // Its driver may have put hidden files there, as TeraSort does its boundaries.
       folder.isInTheWay = name -> name.equals(MARKER) || FileFinder.isVisible(name);
+    } else {
+      folder.inputs =
+          job.spec().requiredInput().paths().stream()
+              .map(path -> Location.parse(path, baseDirectory))
+              .toList();
     }
     return folder;
   }
@@ -90,7 +97,8 @@ public final class OutputFolder {
   /** Returns the folder as each other job's that has written to it. Only their UIDs are known. */
   public List<OutputFolder> others() throws IOException {
     return store
-        .children(location.child(PRIVATE_FOLDER), "", uid -> isJobs(uid) && !uid.equals(job.uid()))
+        .children(
+            location.child(PRIVATE_FOLDER), "", uid -> isJobEntry(uid) && !uid.equals(job.uid()))
         .folders()
         .stream()
         .map(folder -> of(new JobId("", "", folder.name())))
@@ -118,13 +126,29 @@ public final class OutputFolder {
                 .orElse(""));
   }
 
+  /** Refuses a named output that the job's next run would read. */
+  void requireOutsideInputs(String name) throws IOException {
+    for (Location input : inputs) {
+      OutputPlacement.requireOutside(input, location, List.of(name));
+    }
+  }
+
   Upload begin(String name) throws IOException {
     return store.begin(location.child(name), workFolder());
   }
 
   /** Returns the job that holds the right to publish here. */
   public Optional<JobId> claimant() throws IOException {
-    return read(claimFile()).map(SuccessMarker::job);
+    return store
+        .get(claimFile())
+        .map(claim -> SuccessMarker.parse(claim).orElseThrow(this::claimInTheWay).job());
+  }
+
+  /** Says that a claim which no job will give up keeps all others from committing. */
+  public FatalException claimInTheWay() {
+    return new FatalException(
+        "An earlier job has left %s; delete it, or choose another output path."
+            .formatted(claimFile()));
   }
 
   public boolean holdsClaim() throws IOException {
@@ -174,6 +198,14 @@ public final class OutputFolder {
     return isOurs(location.child(MARKER));
   }
 
+  /** Whether a person or another tool has put a {@code _SUCCESS} here. */
+  public boolean hasForeignMarker() throws IOException {
+    return store
+        .get(location.child(MARKER))
+        .filter(found -> SuccessMarker.parse(found).isEmpty())
+        .isPresent();
+  }
+
   /** Drops uploads that are not to be published. */
   public void abort(List<Upload> unwanted) throws IOException {
     batches.forEach(unwanted, store::abort);
@@ -198,7 +230,7 @@ public final class OutputFolder {
   }
 
   /** Whether a name in the private folder shows that a job has aimed at the folder above. */
-  public static boolean isJobs(String name) {
+  public static boolean isJobEntry(String name) {
     return !name.equals(SHIPPED_FILES);
   }
 
@@ -207,7 +239,7 @@ public final class OutputFolder {
   }
 
   private Location claimFile() {
-    return location.child(PRIVATE_FOLDER).child("commit");
+    return location.child(CLAIM);
   }
 
   private boolean isOurs(Location marker) throws IOException {

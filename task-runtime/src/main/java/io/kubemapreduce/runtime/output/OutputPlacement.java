@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 
 /** Refuses an output that would become part of something else. */
 public final class OutputPlacement {
-  /** Named outputs and a writer's own extension are not known beforehand. */
   private static final List<String> PART_NAMES =
       Stream.of(TaskId.map(0), TaskId.reduce(0))
           .flatMap(task -> Stream.of("", ".gz", ".zst").map(suffix -> task.partName() + suffix))
@@ -25,9 +24,15 @@ public final class OutputPlacement {
 
   /** The job's next run would read this one's result along with its input. */
   public static void requireOutside(Location input, Location output) throws IOException {
+    requireOutside(input, output, PART_NAMES);
+  }
+
+  /** As that, for files whose names were not known beforehand. */
+  static void requireOutside(Location input, Location output, List<String> files)
+      throws IOException {
     for (PathPattern pattern : List.of(new PathPattern(input), new PathPattern(real(input)))) {
       for (Location folder : List.of(output, real(output))) {
-        if (PART_NAMES.stream().map(folder::child).anyMatch(pattern::matches)) {
+        if (files.stream().anyMatch(pattern.within(folder))) {
           throw new FatalException(
               "The output %s lies in the input %s, so the next run would read it as input; choose an output path outside it."
                   .formatted(output, input));
@@ -43,11 +48,15 @@ public final class OutputPlacement {
         real(output).ancestors(),
         outer -> {
           if (reader.isOutput(outer)) {
-            throw new FatalException(
-                "The output %s lies in %s, which is another job's output; choose an output path outside it, or delete _kmr there to make it a plain folder."
-                    .formatted(output, outer));
+            throw insideAnother(output.toString(), outer.toString());
           }
         });
+  }
+
+  public static FatalException insideAnother(String output, String outer) {
+    return new FatalException(
+        "The output %s lies in %s, which is another job's output; choose an output path outside it, or delete _kmr there to make it a plain folder."
+            .formatted(output, outer));
   }
 
   /** Resolves the links in as much of a path as exists on this machine. */

@@ -82,7 +82,7 @@ public final class OutputReader {
   public boolean isOutput(Location folder) throws IOException {
     try {
       return store
-          .anyChild(folder.child(OutputFolder.PRIVATE_FOLDER), OutputFolder::isJobs)
+          .anyChild(folder.child(OutputFolder.PRIVATE_FOLDER), OutputFolder::isJobEntry)
           .isPresent();
     } catch (PermissionDeniedException e) {
       return false;
@@ -122,7 +122,7 @@ public final class OutputReader {
 
     void check(Location folder) throws IOException {
       boolean isOurs = isOutput(folder);
-      if (!isOurs && !isHadoops(folder)) {
+      if (!isOurs && !hasHadoopWorkFolder(folder)) {
         return;
       }
       byte[] marker =
@@ -132,10 +132,16 @@ public final class OutputReader {
                   () ->
                       unfinished(
                           folder, isOurs ? OutputFolder.PRIVATE_FOLDER : HADOOP_WORK_FOLDER));
+      Optional<SuccessMarker> listed = SuccessMarker.parse(marker);
+      if (listed.isEmpty() && isOurs) {
+        // A marker that was put on half a commit does not make it whole.
+        listed = store.get(folder.child(OutputFolder.CLAIM)).flatMap(SuccessMarker::parse);
+      }
+      Predicate<String> isWanted = pattern.within(folder);
       List<SuccessMarker.File> unseen =
-          SuccessMarker.parse(marker).stream()
+          listed.stream()
               .flatMap(ours -> ours.files().stream())
-              .filter(file -> isUnseen(folder.child(file.name()), file.size()))
+              .filter(file -> isUnseen(folder, file, isWanted))
               .toList();
       if (!unseen.isEmpty()) {
         filesOf(folder, unseen);
@@ -146,7 +152,7 @@ public final class OutputReader {
     }
 
     /** Spark appends to a table in place, so its work above the path says nothing of the path. */
-    private boolean isHadoops(Location folder) throws IOException {
+    private boolean hasHadoopWorkFolder(Location folder) throws IOException {
       try {
         return pattern.base().contains(folder)
             && !store
@@ -158,8 +164,9 @@ public final class OutputReader {
       }
     }
 
-    private boolean isUnseen(Location file, long size) {
-      return sizes.containsKey(file) ? sizes.get(file) != size : pattern.matches(file);
+    private boolean isUnseen(Location folder, SuccessMarker.File file, Predicate<String> isWanted) {
+      Long size = sizes.get(folder.child(file.name()));
+      return size == null ? isWanted.test(file.name()) : size != file.size();
     }
 
     private FatalException unfinished(Location folder, String workFolder) {

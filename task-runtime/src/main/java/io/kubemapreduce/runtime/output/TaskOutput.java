@@ -83,6 +83,7 @@ public final class TaskOutput implements Closeable {
     PartFile file = named.get(name);
     if (file == null) {
       checkNewFolder(name);
+      folder.requireOutsideInputs(name + "/" + task.partName() + format.extension());
       file = begin(name + "/", NAMED_BUFFER_BYTES, Tally.NAMED_OUTPUT_RECORDS);
       named.put(name, file);
     }

@@ -38,6 +38,7 @@ public final class StageProgram implements ProgramSource, Closeable {
   private final List<Path> ahead;
   private final Deque<Guest> idle;
   private final CacheLinks links;
+  private final CacheSeal seal;
   private final Map<Guest, Guest.Loaded> loaded = new ConcurrentHashMap<>();
 
   /** Takes the links of the bundle's distributed cache, and removes them when closed. */
@@ -45,6 +46,7 @@ public final class StageProgram implements ProgramSource, Closeable {
     this.bundle = bundle;
     this.links = links;
     this.stores = stores;
+    seal = new CacheSeal(bundle);
     Path replacements = bundle.resolve(Bundles.REPLACEMENTS);
     ahead = Files.exists(replacements) ? List.of(replacements) : List.of();
     Optional<HashCode> digest =
@@ -58,6 +60,7 @@ public final class StageProgram implements ProgramSource, Closeable {
   public Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd)
       throws IOException {
     links.refresh();
+    atEnd.accept(seal::requireUnbroken);
     Guest hadoop = Optional.ofNullable(idle.poll()).orElseGet(() -> Guests.newHadoop(ahead));
     atEnd.accept(() -> idle.push(hadoop));
     Guest.Loaded job = loaded.get(hadoop);

@@ -5,9 +5,14 @@ import com.google.common.base.Splitter;
 import io.kubemapreduce.runtime.task.FatalException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,13 +28,20 @@ public final class PathPattern {
   /** Each pair of braces multiplies them. */
   private static final int MAX_ALTERNATIVES = 1_000;
 
+  /** How many names of a run have been matched. */
+  private record Place(int run, int matched) {}
+
   private final Location path;
+  private final List<List<String>> runs;
+  private final Map<String, Predicate<String>> globs = new ConcurrentHashMap<>();
 
   public PathPattern(Location path) {
     if (path.key().length() > MAX_LENGTH) {
       throw new FatalException("An input's path may have " + MAX_LENGTH + " characters.");
     }
     this.path = path;
+    runs =
+        Stream.concat(Stream.of(namesOf(path.key())), alternatives().stream()).distinct().toList();
   }
 
   /** Returns the path up to its first glob, which holds all that it can match. */
@@ -42,9 +54,17 @@ public final class PathPattern {
 
   /** Whether the path would take in a file that need not exist yet. */
   public boolean matches(Location file) {
-    return file.withKey("").equals(path.withKey(""))
-        && Stream.concat(Stream.of(namesOf(path.key())), alternatives().stream())
-            .anyMatch(pattern -> matches(pattern, namesOf(file.key())));
+    return within(file.parent()).test(file.name());
+  }
+
+  /** As {@link #matches}, for many paths that are relative to one folder. */
+  public Predicate<String> within(Location folder) {
+    if (!folder.withKey("").equals(path.withKey(""))) {
+      return none -> false;
+    }
+    Set<Place> reached =
+        follow(IntStream.range(0, runs.size()).mapToObj(run -> new Place(run, 0)), folder.key());
+    return file -> follow(reached.stream(), file).stream().anyMatch(place -> next(place).isEmpty());
   }
 
   /** Spells out the braces that span several names. The others are left to {@link Glob}. */
@@ -103,33 +123,49 @@ public final class PathPattern {
         .toList();
   }
 
-  /** Follows the pattern with the set of how many of the names it may have matched so far. */
-  private static boolean matches(List<String> pattern, List<String> names) {
-    BitSet matched = new BitSet();
-    matched.set(0);
-    for (String step : pattern) {
-      BitSet next = new BitSet();
-      for (int count : matched.stream().toArray()) {
-        if (step.equals(ANY_DEPTH)) {
-          next.set(count, count + visibleFrom(names, count) + 1);
-        } else if (count < names.size() && matches(step, names.get(count))) {
-          next.set(count + 1);
-        }
+  /** Returns where in the runs the names of a key may lead. */
+  private Set<Place> follow(Stream<Place> starts, String key) {
+    Set<Place> places = withAnyDepthPassed(starts);
+    for (String name : namesOf(key)) {
+      places = withAnyDepthPassed(places.stream().flatMap(place -> step(place, name).stream()));
+    }
+    return places;
+  }
+
+  /** The end of a run takes in a folder at any depth, as {@code **} does. */
+  private Optional<Place> step(Place place, String name) {
+    String wanted = next(place).orElse(ANY_DEPTH);
+    boolean isVisible = FileFinder.isVisible(name);
+    if (wanted.equals(ANY_DEPTH)) {
+      return Optional.of(place).filter(stays -> isVisible);
+    }
+    return wanted.equals(name)
+            || (isVisible && globs.computeIfAbsent(wanted, PathPattern::compile).test(name))
+        ? Optional.of(new Place(place.run, place.matched + 1))
+        : Optional.empty();
+  }
+
+  private Set<Place> withAnyDepthPassed(Stream<Place> places) {
+    Set<Place> all = new HashSet<>();
+    for (Place start : places.toList()) {
+      Place place = start;
+      while (all.add(place) && next(place).equals(Optional.of(ANY_DEPTH))) {
+        place = new Place(place.run, place.matched + 1);
       }
-      matched = next;
     }
-    return matched.stream().anyMatch(count -> count + visibleFrom(names, count) == names.size());
+    return all;
   }
 
-  private static boolean matches(String step, String name) {
+  private Optional<String> next(Place place) {
+    List<String> run = runs.get(place.run);
+    return place.matched < run.size() ? Optional.of(run.get(place.matched)) : Optional.empty();
+  }
+
+  private static Predicate<String> compile(String glob) {
     try {
-      return step.equals(name) || (FileFinder.isVisible(name) && new Glob(step).test(name));
+      return new Glob(glob);
     } catch (PatternSyntaxException plainName) {
-      return false;
+      return none -> false;
     }
-  }
-
-  private static int visibleFrom(List<String> names, int first) {
-    return (int) names.stream().skip(first).takeWhile(FileFinder::isVisible).count();
   }
 }

@@ -34,8 +34,10 @@ final class S3Uploads {
   private static final Set<String> REFUSALS =
       Set.of("PreconditionFailed", "ConditionalRequestConflict", NO_SUCH_UPLOAD);
 
-  private static final int MAX_TRIES = 5;
-  private static final long PAUSE_MILLIS = 100;
+  private static final int FEWEST_TRIES = 5;
+  private static final int MOST_TRIES = 70;
+  private static final long PAUSE_STEP_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 2_000;
 
   private final S3Client client;
 
@@ -65,8 +67,10 @@ final class S3Uploads {
   }
 
   void complete(FinishedUpload finished, Map<String, String> conditions) throws IOException {
-    for (int tries = 0; tries < MAX_TRIES; tries++) {
-      Threads.sleep(tries * PAUSE_MILLIS);
+    // An earlier request may still be at work, and for longer the more parts there are.
+    int maxTries = Math.min(FEWEST_TRIES + finished.parts().size(), MOST_TRIES);
+    for (int tries = 0; tries < maxTries; tries++) {
+      Threads.sleep(Math.min(tries * PAUSE_STEP_MILLIS, LONGEST_PAUSE_MILLIS));
       requestCompletion(finished, conditions);
       if (isInPlace(finished)) {
         return;

@@ -220,6 +220,14 @@ class AgentTest {
   }
 
   @Test
+  void refusesAnUnfinishedOutputInADataset() throws IOException {
+    Files.createDirectories(folder.resolve("datasets/logs/half/_kmr/uid"));
+
+    assertThatThrownBy(() -> agents.find(NODE, LOGS))
+        .hasMessageContaining("takes in node://logs/half, which has no _SUCCESS");
+  }
+
+  @Test
   void listsAndReadsADataset() throws IOException {
     List<StoredFile> files = agents.find(NODE, LOGS);
 

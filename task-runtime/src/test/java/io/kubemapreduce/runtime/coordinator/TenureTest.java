@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.coordinator.core.Entry;
 import io.kubemapreduce.runtime.coordinator.core.Policy;
 import io.kubemapreduce.runtime.input.Split;
 import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.output.OutputReader;
 import io.kubemapreduce.runtime.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.FinishedUpload;
 import io.kubemapreduce.runtime.storage.Location;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A job's steps in storage, where the store or another job gets in their way. */
 class TenureTest {
@@ -108,6 +111,39 @@ class TenureTest {
 
     assertThat(new Job("cut").run().phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(store.files).containsKeys("out/_SUCCESS", "out/a");
+  }
+
+  @Test
+  void aMarkerThatWasPutOnHalfACommitNeitherClearsItNorMakesItWhole() throws IOException {
+    cutShortAfter("a");
+    store.files.put("out/_SUCCESS", new byte[0]);
+
+    assertThat(new Job("next").run().message()).contains("already exists");
+
+    assertThat(store.files).containsKey("out/a");
+    assertThatThrownBy(
+            () -> new OutputReader(store, MemoryStore.IN_TURN).find(OUTPUT, none -> false))
+        .hasMessageContaining("is not whole: b ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aClaimThatStaysForGoodIsFoundBeforeAnyWork(boolean isDamaged) throws IOException {
+    store =
+        new MemoryStore() {
+          @Override
+          public void delete(Location file) {
+            throw new PermissionDeniedException("No delete.");
+          }
+        };
+    new Job("first").run();
+    store.files.keySet().removeIf(key -> !key.contains("_kmr"));
+    if (isDamaged) {
+      store.files.put("out/_kmr/commit", new byte[1]);
+    }
+
+    assertThat(new Job("next").run().message()).contains("has left s3://results/out/_kmr/commit");
+    assertThat(jobsThatWorked).containsExactly("first");
   }
 
   @Test

@@ -108,6 +108,16 @@ class WholeOutputTest {
   }
 
   @Test
+  void aNamedOutputThatItsInputWouldTakeInIsRefused() throws Exception {
+    jobs.write("data/day/two/a", "one\n");
+    succeed(NAMED + from("data/*/two") + to("data/run1"));
+
+    jobs.write("data/day/two/b", "two\n");
+    assertThat(jobs.failure(NAMED + from("data/*/two") + to("data/run2")))
+        .contains("the next run would read it");
+  }
+
+  @Test
   void anOutputInsideAnotherIsRefused() throws Exception {
     succeed(COPY);
 
