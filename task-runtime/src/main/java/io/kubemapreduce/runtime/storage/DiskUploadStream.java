@@ -3,8 +3,10 @@ package io.kubemapreduce.runtime.storage;
 import com.google.common.base.Throwables;
 import io.kubemapreduce.runtime.task.Causes;
 import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.task.Threads;
 import io.kubemapreduce.runtime.task.Transfers;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
@@ -12,13 +14,20 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 
 /** Writes an upload's hidden file, and has it on the disk before it counts as finished. */
 final class DiskUploadStream extends UploadStream {
+  /** Syncing along the way lets the disk work while the task does. */
+  private static final long SYNC_STEP_BYTES = 16 << 20;
+
   private final Upload upload;
   private final Path hidden;
   private final FileChannel channel;
   private final OutputStream out;
+  private Future<?> sync = CompletableFuture.completedFuture(true);
+  private long unsyncedBytes;
 
   DiskUploadStream(Upload upload, Path hidden) throws IOException {
     this.upload = upload;
@@ -31,6 +40,18 @@ final class DiskUploadStream extends UploadStream {
   public void write(byte[] bytes, int start, int length) throws IOException {
     try {
       out.write(bytes, start, length);
+      unsyncedBytes += length;
+      if (unsyncedBytes >= SYNC_STEP_BYTES && sync.isDone()) {
+        Threads.await(sync); // The kernel reports a failed write to one sync only.
+        unsyncedBytes = 0;
+        sync =
+            Threads.start(
+                "sync",
+                () -> {
+                  channel.force(false);
+                  return true;
+                });
+      }
     } catch (IOException e) {
       throw unwritable(e);
     }
@@ -41,6 +62,7 @@ final class DiskUploadStream extends UploadStream {
     return Transfers.await(
         () -> {
           try (channel) {
+            Threads.await(sync);
             channel.force(true);
           } catch (IOException e) {
             throw unwritable(e);
@@ -61,8 +83,9 @@ final class DiskUploadStream extends UploadStream {
   }
 
   /** A retry would write to the same disk. */
-  private FatalException unwritable(IOException failure) throws ClosedChannelException {
+  private FatalException unwritable(IOException failure) throws IOException {
     Throwables.throwIfInstanceOf(failure, ClosedChannelException.class);
+    Throwables.throwIfInstanceOf(failure, InterruptedIOException.class);
     return new FatalException(
         upload.target() + " cannot be written: " + Causes.describe(failure) + ".", failure);
   }
