@@ -138,7 +138,18 @@ final class Recovery {
     if (!Ledger.replay(journal.entries(), policy).isClosed()) {
       throw Ledger.damaged("it ends before the commit");
     }
-    return new Ending(job, journal, policy)
-        .run(new Scheduler(policy, journal.entries(), 0).progress());
+    // A job that was refused as it opened its journal reports no tasks, whoever ends it.
+    Progress tasks =
+        journal.entries().stream().allMatch(Recovery::needsNoWorker)
+            ? Progress.of(Phase.PLANNING, "")
+            : new Scheduler(policy, journal.entries(), 0).progress();
+    return new Ending(job, journal, policy).run(tasks);
+  }
+
+  private static boolean needsNoWorker(Entry entry) {
+    return entry instanceof Entry.Started
+        || entry instanceof Entry.Planned
+        || entry instanceof Entry.ProgramPinned
+        || entry instanceof Entry.JobFailed;
   }
 }
