@@ -79,7 +79,7 @@ class InstallIT {
   }
 
   private void assertOnlyWatchedNamespacesAreServed() throws Exception {
-    GatedJob watched = new GatedJob(testbed, "watched");
+    GatedJob watched = new GatedJob(testbed, "in-watched-namespace");
     AppliedJob job = watched.start();
     job.awaitSuccess();
     watched.assertCountsAreRight();
