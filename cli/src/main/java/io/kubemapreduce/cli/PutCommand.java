@@ -100,11 +100,7 @@ final class PutCommand implements Callable<Integer> {
   }
 
   private static Stream<Location> withFolders(Location file) {
-    return Stream.iterate(
-            file.key(),
-            key -> !key.isEmpty(),
-            key -> key.substring(0, Math.max(0, key.lastIndexOf('/'))))
-        .map(file::withKey);
+    return Stream.iterate(file, folder -> !folder.key().isEmpty(), Location::parent);
   }
 
   private Map<Location, StoredFile> sourcesByTarget(Location folder) throws IOException {

@@ -56,12 +56,16 @@ final class JobPaths {
                     : "s3://" + uri.getAuthority() + uri.getPath());
   }
 
+  /** Returns an entry of the distributed cache without the name of its link. */
+  static Path sourceOf(URI entry) {
+    return new Path(entry.getScheme(), entry.getAuthority(), entry.getPath());
+  }
+
   /** Refuses an input that is the output of a job of the engine's which has not finished. */
   void requireWholeInputs() throws IOException {
     List<Path> read = inputs();
     for (String cached : settings.getStringCollection(MRJobConfig.CACHE_FILES)) {
-      URI uri = URI.create(cached);
-      read.add(new Path(uri.getScheme(), uri.getAuthority(), uri.getPath()));
+      read.add(sourceOf(URI.create(cached)));
     }
     for (Path folder : foldersOf(read)) {
       if (isOthersOutput(folder)

@@ -148,8 +148,7 @@ final class StageMaker {
       throw new IOException("The link name " + name + " must be a plain file name.");
     }
     Path link = bundle.links().resolve(name);
-    org.apache.hadoop.fs.Path source =
-        new org.apache.hadoop.fs.Path(entry.getScheme(), entry.getAuthority(), entry.getPath());
+    org.apache.hadoop.fs.Path source = JobPaths.sourceOf(entry);
     String fileName = source.getName().toLowerCase(Locale.ROOT);
     if (!isArchive || !fileName.matches(".*\\.(zip|jar|tar|tgz|tar\\.gz)")) {
       fetch(source, link);

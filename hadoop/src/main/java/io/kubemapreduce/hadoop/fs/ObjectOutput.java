@@ -72,9 +72,7 @@ final class ObjectOutput extends OutputStream {
   }
 
   private void upload() throws IOException {
-    Location folder =
-        target.withKey(target.key().substring(0, Math.max(0, target.key().lastIndexOf('/'))));
-    Upload upload = store.begin(target, folder);
+    Upload upload = store.begin(target, target.parent());
     try (UploadStream stream = store.write(upload, scratch)) {
       Files.copy(file, stream);
       store.replace(stream.finish());

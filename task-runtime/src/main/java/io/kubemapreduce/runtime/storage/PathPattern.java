@@ -32,6 +32,7 @@ public final class PathPattern {
   private record Place(int run, int matched) {}
 
   private final Location path;
+  private final List<List<String>> alternatives;
   private final List<List<String>> runs;
   private final Map<String, Predicate<String>> globs = new ConcurrentHashMap<>();
 
@@ -40,8 +41,8 @@ public final class PathPattern {
       throw new FatalException("An input's path may have " + MAX_LENGTH + " characters.");
     }
     this.path = path;
-    runs =
-        Stream.concat(Stream.of(namesOf(path.key())), alternatives().stream()).distinct().toList();
+    alternatives = expandBraces(path);
+    runs = Stream.concat(Stream.of(namesOf(path.key())), alternatives.stream()).distinct().toList();
   }
 
   /** Returns the path up to its first glob, which holds all that it can match. */
@@ -52,12 +53,7 @@ public final class PathPattern {
             .collect(Collectors.joining("/")));
   }
 
-  /** Whether the path would take in a file that need not exist yet. */
-  public boolean matches(Location file) {
-    return within(file.parent()).test(file.name());
-  }
-
-  /** As {@link #matches}, for many paths that are relative to one folder. */
+  /** Tells which files the path would take in, by their paths in a folder. None need exist yet. */
   public Predicate<String> within(Location folder) {
     if (!folder.withKey("").equals(path.withKey(""))) {
       return none -> false;
@@ -67,8 +63,12 @@ public final class PathPattern {
     return file -> follow(reached.stream(), file).stream().anyMatch(place -> next(place).isEmpty());
   }
 
-  /** Spells out the braces that span several names. The others are left to {@link Glob}. */
   List<List<String>> alternatives() {
+    return alternatives;
+  }
+
+  /** Spells out the braces that span several names. The others are left to {@link Glob}. */
+  private static List<List<String>> expandBraces(Location path) {
     List<List<String>> done = new ArrayList<>();
     Deque<String> open = new ArrayDeque<>(List.of(path.key()));
     while (!open.isEmpty()) {

@@ -77,7 +77,7 @@ class FileFinderTest {
   void findsEachVisibleFileOnceAndInOrder(String path, String files) throws IOException {
     assertThat(String.join(" ", find(path))).isEqualTo(files);
     PathPattern pattern = new PathPattern(Location.parse(path, folder));
-    assertThat(find(path)).allMatch(file -> pattern.matches(Location.parse(file, folder)));
+    assertThat(find(path)).allMatch(pattern.within(Location.of(folder)));
   }
 
   @Test
