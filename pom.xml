@@ -19,8 +19,8 @@
     <module>examples</module>
     <module>operator</module>
     <module>cli</module>
-    <module>hadoop-tests</module>
     <module>benchmarks</module>
+    <module>e2e/hadoop</module>
     <module>e2e</module>
   </modules>
 
@@ -72,7 +72,60 @@
       </dependency>
       <dependency>
         <groupId>io.kubemapreduce</groupId>
-        <artifactId>kmr-task-runtime</artifactId>
+        <artifactId>kmr-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-worker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-coordinator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-runner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-model</artifactId>
+        <type>test-jar</type>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-transport</artifactId>
+        <type>test-jar</type>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubemapreduce</groupId>
+        <artifactId>kmr-engine</artifactId>
+        <type>test-jar</type>
         <version>${project.version}</version>
       </dependency>
       <dependency>

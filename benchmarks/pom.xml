@@ -22,7 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-task-runtime</artifactId>
+      <artifactId>kmr-runner</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-task-runtime</artifactId>
+      <artifactId>kmr-runner</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -11,9 +11,13 @@
   </parent>
 
   <artifactId>kmr-crds</artifactId>
-  <description>The MapReduceJob model, and what the operator and the pods agree on</description>
+  <description>The MapReduceJob resource, its rules, and the reader of job files</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-model</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client-api</artifactId>

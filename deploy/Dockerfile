@@ -12,11 +12,11 @@ RUN command -v python3 >/dev/null || { \
 COPY hadoop/target/lib/ /opt/kmr/hadoop/
 COPY deploy/launch /opt/kmr/launch
 COPY operator/target/lib/ /opt/kmr/operator/
-COPY task-runtime/target/lib/ /opt/kmr/runtime/
+COPY task-runtime/runner/target/lib/ /opt/kmr/runtime/
 COPY operator/target/kmr-operator-*.jar /opt/kmr/operator/
-COPY task-runtime/target/kmr-task-runtime-*.jar /opt/kmr/runtime/
+COPY task-runtime/runner/target/kmr-runner-*.jar /opt/kmr/runtime/
 # Saves the classes that a pod loads as it starts, which is most of a small job's cost.
-RUN /opt/kmr/launch rehearse 2>&1
+RUN /opt/kmr/launch train 2>&1
 # Every jar in this directory is on every Java job's class path.
 COPY examples/target/kmr-examples-*.jar /opt/kmr/jobs/
 

@@ -39,7 +39,7 @@
     <!-- The architecture test reads every module, and the image needs them built first. -->
     <dependency>
       <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-task-runtime</artifactId>
+      <artifactId>kmr-runner</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -32,7 +32,31 @@
     </dependency>
     <dependency>
       <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-task-runtime</artifactId>
+      <artifactId>kmr-model</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-storage</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-engine</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-runner</artifactId>
       <scope>provided</scope>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>

@@ -16,6 +16,14 @@
   <dependencies>
     <dependency>
       <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
       <artifactId>kmr-crds</artifactId>
     </dependency>
     <dependency>

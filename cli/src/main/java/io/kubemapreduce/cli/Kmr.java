@@ -3,9 +3,28 @@ package io.kubemapreduce.cli;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kubemapreduce.cli.cluster.ClusterOptions;
+import io.kubemapreduce.cli.control.RerunCommand;
+import io.kubemapreduce.cli.control.ResumeCommand;
+import io.kubemapreduce.cli.control.SuspendCommand;
+import io.kubemapreduce.cli.dataset.LsCommand;
+import io.kubemapreduce.cli.dataset.PutCommand;
+import io.kubemapreduce.cli.dataset.RmCommand;
+import io.kubemapreduce.cli.inspect.CatCommand;
+import io.kubemapreduce.cli.inspect.DescribeCommand;
+import io.kubemapreduce.cli.inspect.LogsCommand;
+import io.kubemapreduce.cli.inspect.ReplayCommand;
+import io.kubemapreduce.cli.inspect.ReportCommand;
+import io.kubemapreduce.cli.run.HadoopCommand;
+import io.kubemapreduce.cli.run.RunCommand;
+import io.kubemapreduce.cli.run.SubmitCommand;
+import io.kubemapreduce.cli.setup.DoctorCommand;
+import io.kubemapreduce.cli.setup.InitCommand;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.cli.terminal.Terminal;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
-import io.kubemapreduce.runtime.local.WarmUp;
-import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.runner.local.WarmUp;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -27,7 +46,6 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Kmr.Version.class,
     scope = ScopeType.INHERIT)
 public final class Kmr {
-  static final int JOB_FAILED = 1;
 
   /** In the order of the help. Each is named after its verb. */
   static final ImmutableList<Class<?>> VERBS =
@@ -52,7 +70,8 @@ public final class Kmr {
 
   private static final int UNPROCESSABLE = 422;
 
-  @Mixin final ClusterOptions cluster = new ClusterOptions();
+  @Mixin(name = ClusterOptions.MIXIN)
+  final ClusterOptions cluster = new ClusterOptions();
 
   @Option(
       names = {"-v", "--verbose"},
@@ -124,17 +143,17 @@ public final class Kmr {
       command.getErr().println("kmr: " + failure.getMessage());
       return ExitCode.USAGE;
     }
-    if (failure instanceof Refusal || failure instanceof FatalException) {
+    if (failure instanceof CommandException || failure instanceof FatalException) {
       command.getErr().println("kmr: " + failure.getMessage());
-      return JOB_FAILED;
+      return CommandException.EXIT_CODE;
     }
     if (failure instanceof KubernetesClientException refused && !verbose) {
       command.getErr().println("kmr: " + describe(refused) + ".");
-      return refused.getCode() == UNPROCESSABLE ? ExitCode.USAGE : JOB_FAILED;
+      return refused.getCode() == UNPROCESSABLE ? ExitCode.USAGE : CommandException.EXIT_CODE;
     }
     if (failure instanceof IOException && !verbose) {
       command.getErr().println("kmr: " + failure);
-      return JOB_FAILED;
+      return CommandException.EXIT_CODE;
     }
     throw failure;
   }

@@ -3,6 +3,7 @@ package io.kubemapreduce.cli;
 import static io.kubemapreduce.cli.KmrProcess.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.cli.setup.StarterProject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

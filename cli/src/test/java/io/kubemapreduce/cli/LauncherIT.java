@@ -20,7 +20,15 @@ class LauncherIT {
   @BeforeEach
   void makeCheckout() throws IOException {
     for (String module :
-        List.of("", "api/", "crds/", "task-runtime/", "hadoop/", "cli/", "examples/")) {
+        List.of(
+            "",
+            "api/",
+            "crds/",
+            "task-runtime/",
+            "task-runtime/engine/",
+            "hadoop/",
+            "cli/",
+            "examples/")) {
       Files.createFile(inCheckout(module + "pom.xml"));
       Files.createFile(inCheckout(module + "src/main/Source.java"));
     }

@@ -1,13 +1,17 @@
 package io.kubemapreduce.e2e;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final JavaClasses PRODUCT =
@@ -15,39 +19,39 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.kubemapreduce");
 
-  @Test
-  void modulesDependOnlyOnThoseBelowThem() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .ensureAllClassesAreContainedInArchitecture()
-        .layer("api")
-        .definedBy("io.kubemapreduce.api..")
-        .layer("crds")
-        .definedBy("io.kubemapreduce.crds..")
-        .layer("task-runtime")
-        .definedBy("io.kubemapreduce.runtime..")
-        .layer("operator")
-        .definedBy("io.kubemapreduce.operator..")
-        .layer("hadoop")
-        .definedBy("io.kubemapreduce.hadoop..")
-        .layer("cli")
-        .definedBy("io.kubemapreduce.cli..")
-        .layer("examples")
-        .definedBy("io.kubemapreduce.examples..")
-        .whereLayer("api")
-        .mayNotAccessAnyLayer()
-        .whereLayer("crds")
-        .mayNotAccessAnyLayer()
-        .whereLayer("task-runtime")
-        .mayOnlyAccessLayers("api", "crds")
-        .whereLayer("operator")
-        .mayOnlyAccessLayers("crds")
-        .whereLayer("hadoop")
-        .mayOnlyAccessLayers("task-runtime", "crds", "api")
-        .whereLayer("cli")
-        .mayOnlyAccessLayers("task-runtime", "crds")
-        .whereLayer("examples")
-        .mayOnlyAccessLayers("api")
+  /** The last column of the table in docs/architecture.md, by package below io.kubemapreduce. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ':',
+      textBlock =
+          """
+    api                 : api
+    runtime.model       : api
+    runtime.transport   : runtime.model
+    runtime.storage     : runtime.model runtime.transport crds
+    runtime.engine      : api runtime.model runtime.storage crds
+    runtime.coordinator : api runtime.model runtime.storage runtime.transport runtime.engine crds
+    runtime.worker      : runtime.model runtime.storage runtime.transport runtime.engine crds
+    runtime.agent       : runtime.model runtime.storage runtime.transport runtime.engine.sort runtime.engine.shuffle runtime.engine.planning runtime.engine.input.source crds
+    runtime.runner      : api runtime crds
+    crds                : runtime.model
+    operator            : crds runtime.model runtime.transport
+    hadoop              : api runtime.model runtime.storage runtime.engine runtime.runner.hadoop
+    cli                 : crds runtime
+    examples            : api
+    """)
+  void aModuleDependsOnlyOnThoseBelowIt(String module, String allowed) {
+    String[] packages =
+        Splitter.on(' ')
+            .splitToStream(module + " " + allowed)
+            .map(name -> "io.kubemapreduce." + name + "..")
+            .toArray(String[]::new);
+    classes()
+        .that()
+        .resideInAPackage(packages[0])
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(packages).or(resideOutsideOfPackage("io.kubemapreduce..")))
         .check(PRODUCT);
   }
 

@@ -3,11 +3,11 @@ package io.kubemapreduce.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.status.Phase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 

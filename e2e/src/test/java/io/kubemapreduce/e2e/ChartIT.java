@@ -4,12 +4,12 @@ import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.kubemapreduce.crds.pod.Dataset;
-import io.kubemapreduce.crds.pod.Installation;
+import io.kubemapreduce.crds.installation.Installation;
 import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Kubectl;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.file.Dataset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,13 +9,13 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.hash.Hashing;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.kubemapreduce.crds.json.Json;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Testbed;
-import io.kubemapreduce.runtime.coordinator.History;
-import io.kubemapreduce.runtime.coordinator.core.Entry;
-import io.kubemapreduce.runtime.task.TaskId;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -171,8 +171,8 @@ final class GatedJob {
         Json.read(bucket.readBytes("out/_kmr/" + job.uid() + "/history"), History.class);
     Set<String> finished = new HashSet<>();
     List<String> again = new ArrayList<>();
-    for (Entry entry : history.entries()) {
-      if (entry instanceof Entry.AttemptSucceeded success) {
+    for (JournalEntry entry : history.entries()) {
+      if (entry instanceof JournalEntry.AttemptSucceeded success) {
         TaskId task = success.result().attempt().task();
         if (task.isMap() && !finished.add(task.toString())) {
           again.add(task.toString());

@@ -3,10 +3,10 @@ package io.kubemapreduce.e2e;
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.status.Phase;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
-import io.kubemapreduce.runtime.output.SuccessMarker;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import io.minio.ListMultipartUploadsArgs;
 import io.minio.MinioAsyncClient;
 import java.io.IOException;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.status.Phase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;

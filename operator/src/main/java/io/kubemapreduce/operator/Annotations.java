@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.runtime.model.json.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -11,22 +11,18 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.kubemapreduce.crds.installation.Installation;
 import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.pod.Installation;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.SyncResponse;
-import io.kubemapreduce.crds.sync.WorkerView;
 import io.kubemapreduce.operator.decide.Decider;
 import io.kubemapreduce.operator.decide.Decision;
-import io.kubemapreduce.operator.decide.QuotaLine;
+import io.kubemapreduce.operator.decide.QuotaQueue;
 import io.kubemapreduce.operator.observe.ClusterCache;
 import io.kubemapreduce.operator.observe.ImagePins;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.pod.JobSecrets;
@@ -36,6 +32,10 @@ import io.kubemapreduce.operator.status.JobEvents;
 import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.operator.sync.Briefing;
 import io.kubemapreduce.operator.sync.CoordinatorLinks;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
 
   private final EventSender events = new EventSender();
 
-  private final QuotaLine quotas = new QuotaLine();
+  private final QuotaQueue quotas = new QuotaQueue();
   private final CompletableFuture<ScaleDownGuard> guard = new CompletableFuture<>();
   private final String namespace;
   private final Installation installation;
@@ -137,8 +137,8 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
       job.setStatus(Statuses.first(job, defaults, Instant.now()));
     }
     cache.podsOf(job).stream()
-        .filter(JobPod::isCoordinator)
-        .max(Comparator.comparingInt(JobPod::generation))
+        .filter(ObservedPod::isCoordinator)
+        .max(Comparator.comparingInt(ObservedPod::generation))
         .ifPresent(pod -> job.setStatus(Statuses.withImage(job.getStatus(), pod.image())));
     ImagePins pins = new ImagePins(job.imageIds()).extendedBy(cache.podsOf(job));
     job.setStatus(Statuses.withImageIds(job.getStatus(), pins.ids()));
@@ -156,7 +156,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
           .delete();
       return done;
     }
-    QuotaLine.Ticket ticket = QuotaLine.Ticket.of(job);
+    QuotaQueue.Ticket ticket = QuotaQueue.Ticket.of(job);
     String jobNamespace = job.getMetadata().getNamespace();
     Prerequisites earlier =
         Prerequisites.of(
@@ -183,12 +183,12 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   }
 
   private void introduceWorkers(Observation job, Context<MapReduceJob> context) {
-    Optional<String> address = job.coordinator().flatMap(JobPod::coordinatorAddress);
+    Optional<String> address = job.coordinator().flatMap(ObservedPod::coordinatorAddress);
     if (address.isEmpty()) {
       return;
     }
     Map<String, String> introduction = Map.of(Labels.INTRODUCTION, address.get());
-    for (JobPod worker : job.workersOf(job.coordinator().orElseThrow())) {
+    for (ObservedPod worker : job.workersOf(job.coordinator().orElseThrow())) {
       if (worker.awaitsIntroduction() && job.imagePins().admit(worker)) {
         cache.rememberUpdate(
             Annotations.patch(context.getClient(), worker.pod(), introduction, null), worker.pod());
@@ -205,11 +205,11 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   }
 
   /** Returns how long the job can go without a look, unless only an event can change it. */
-  private Optional<Duration> pause(Observation job, QuotaLine.Ticket ticket) {
+  private Optional<Duration> pause(Observation job, QuotaQueue.Ticket ticket) {
     Phase phase = Statuses.progressOf(job.status()).phase();
     boolean atRest =
         (phase.hasEnded() || phase == Phase.SUSPENDED)
-            && job.pods().stream().allMatch(JobPod::isFinished);
+            && job.pods().stream().allMatch(ObservedPod::isFinished);
     Stream<Duration> tick =
         atRest
             ? Stream.of()
@@ -228,8 +228,8 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
 
   private Observation observe(MapReduceJob job) {
     Instant now = Instant.now();
-    List<JobPod> jobPods = cache.podsOf(job);
-    Optional<JobPod> coordinator = Observation.coordinatorAmong(jobPods);
+    List<ObservedPod> jobPods = cache.podsOf(job);
+    Optional<ObservedPod> coordinator = Observation.coordinatorAmong(jobPods);
     List<Obstacle> obstacles = new ArrayList<>(cache.obstaclesOf(jobPods));
     coordinator.flatMap(pod -> links.silence(job, pod, now)).ifPresent(obstacles::add);
     // In this order, so that the response is at least as new as the one that showed the drain.
@@ -268,15 +268,15 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   }
 
   private void brief(MapReduceJob job, Observation observation, Phase phase) {
-    Optional<String> address = observation.coordinator().flatMap(JobPod::coordinatorAddress);
+    Optional<String> address = observation.coordinator().flatMap(ObservedPod::coordinatorAddress);
     if (address.isEmpty()) {
       links.close(job);
       return;
     }
-    JobPod coordinator = observation.coordinator().orElseThrow();
+    ObservedPod coordinator = observation.coordinator().orElseThrow();
     List<WorkerView> workers =
         observation.workersOf(coordinator).stream()
-            .filter(not(JobPod::isBeingDeleted))
+            .filter(not(ObservedPod::isBeingDeleted))
             .map(pod -> pod.view(observation.now()))
             .toList();
     JobSpec spec = job.getSpec();

@@ -10,19 +10,19 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.Role;
-import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.decide.Decision;
-import io.kubemapreduce.operator.decide.QuotaLine;
+import io.kubemapreduce.operator.decide.QuotaQueue;
 import io.kubemapreduce.operator.observe.ClusterCache;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.pod.JobSecrets;
 import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.micrometer.core.instrument.Metrics;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -46,14 +46,14 @@ final class PodStarter {
   private final ClusterCache cache;
   private final PodFactory pods;
   private final JobSecrets secrets;
-  private final QuotaLine quotas;
+  private final QuotaQueue quotas;
 
   PodStarter(
       KubernetesClient client,
       ClusterCache cache,
       PodFactory pods,
       JobSecrets secrets,
-      QuotaLine quotas) {
+      QuotaQueue quotas) {
     this.quotas = quotas;
     this.client = client;
     this.cache = cache;
@@ -67,7 +67,7 @@ final class PodStarter {
     if (!decision.startsPods()) {
       return decision.progress();
     }
-    QuotaLine.Ticket ticket = QuotaLine.Ticket.of(job);
+    QuotaQueue.Ticket ticket = QuotaQueue.Ticket.of(job);
     try {
       if (decision.startCoordinator().isPresent()) {
         startCoordinator(job, decision.startCoordinator().getAsInt());
@@ -112,7 +112,7 @@ final class PodStarter {
     boolean isNew = generation == 1 && !Statuses.progressOf(job.getStatus()).hasTasks();
     for (Role role : roles) {
       if (isNew && isCustomised(spec, role)) {
-        rehearseWorker(job, role);
+        dryRunWorker(job, role);
       }
     }
     createIfAbsent(secrets.secret(job));
@@ -143,7 +143,7 @@ final class PodStarter {
             || spec.reduceOrDefault().resources() != null;
   }
 
-  private void startWorker(MapReduceJob job, WorkerRequest worker, JobPod coordinator)
+  private void startWorker(MapReduceJob job, WorkerRequest worker, ObservedPod coordinator)
       throws UnusableSpecException {
     createPod(
         pods.worker(
@@ -159,7 +159,7 @@ final class PodStarter {
   }
 
   /** A dry run, so that a mistake in the reducers' template does not wait for the maps to end. */
-  private void rehearseWorker(MapReduceJob job, Role role) throws UnusableSpecException {
+  private void dryRunWorker(MapReduceJob job, Role role) throws UnusableSpecException {
     Pod pod = pods.worker(job, new WorkerRequest(role.label(), role, null, null, false), 1, "");
     client.resource(pod).dryRun().fieldValidation(Validation.STRICT).create();
   }

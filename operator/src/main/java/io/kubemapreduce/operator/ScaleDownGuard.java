@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.operator.observe.ClusterCache;
-import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.status.Statuses;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,7 +57,7 @@ final class ScaleDownGuard {
               job -> {
                 live.add(job.getMetadata().getUid());
                 cache.podsOf(job).stream()
-                    .filter(JobPod::isMapper)
+                    .filter(ObservedPod::isMapper)
                     .forEach(
                         pod ->
                             byNode

@@ -5,13 +5,13 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.Role;
-import io.kubemapreduce.crds.sync.WorkerRequest;
-import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.time.Instant;
 import java.util.List;
 
@@ -45,11 +45,11 @@ public final class Fixtures {
     return new WorkerRequest(name, Role.MAP, null, null, false);
   }
 
-  public static JobPod coordinator(int generation, String status) {
+  public static ObservedPod coordinator(int generation, String status) {
     return withStatus(PODS.coordinator(job(""), generation), status);
   }
 
-  public static JobPod worker(String name, int generation, String status) {
+  public static ObservedPod worker(String name, int generation, String status) {
     try {
       return withStatus(PODS.worker(job(""), mapper(name), generation, "10.0.0.1:7070"), status);
     } catch (UnusableSpecException e) {
@@ -81,9 +81,9 @@ public final class Fixtures {
     return "containerStatuses: [{name: task, image: 'kmr:test', state: {" + state + "}}]";
   }
 
-  public static JobPod withStatus(Pod pod, String status) {
+  public static ObservedPod withStatus(Pod pod, String status) {
     pod.getMetadata().setCreationTimestamp(NOON.toString());
     pod.setStatus(YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
-    return new JobPod(pod);
+    return new ObservedPod(pod);
   }
 }

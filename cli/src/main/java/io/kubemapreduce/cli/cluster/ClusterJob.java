@@ -13,11 +13,11 @@ import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.pod.PodContract;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
     return status == null
         ? Progress.of(
             Phase.PENDING, "The operator has not seen the job; if that lasts, run kmr doctor.")
-        : Progress.of(status);
+        : status.toProgress();
   }
 
   /** Tells the listener of each status, and returns the last. */

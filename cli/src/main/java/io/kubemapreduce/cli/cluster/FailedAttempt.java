@@ -1,7 +1,7 @@
 package io.kubemapreduce.cli.cluster;
 
 import com.google.common.collect.EvictingQueue;
-import io.kubemapreduce.runtime.task.AttemptId;
+import io.kubemapreduce.runtime.model.id.AttemptId;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -9,12 +9,12 @@ import com.google.common.primitives.Bytes;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Rules;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.runtime.output.OutputFolder;
-import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
-import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +84,7 @@ public final class Shipment {
   }
 
   /** Returns a place that survives the deletion of the output, and that no job takes for input. */
-  static Optional<Location> besideOutput(JobSpec spec) {
+  public static Optional<Location> besideOutput(JobSpec spec) {
     return outputOf(spec)
         .filter(output -> output.startsWith("s3"))
         .map(Location::parse)

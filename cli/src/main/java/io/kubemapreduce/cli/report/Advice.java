@@ -1,10 +1,10 @@
 package io.kubemapreduce.cli.report;
 
-import io.kubemapreduce.runtime.coordinator.History;
-import io.kubemapreduce.runtime.coordinator.core.Skew;
-import io.kubemapreduce.runtime.input.Split;
-import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.Skew;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -59,9 +59,9 @@ final class Advice {
   }
 
   private Optional<String> smallFiles() {
-    long processes = count(Tally.MAPPER_PROCESSES);
+    long processes = count(EngineCounter.MAPPER_PROCESSES);
     long spared = processes - history.result().maps().succeeded();
-    long meanBytes = count(Tally.BYTES_READ) / Math.max(1, processes);
+    long meanBytes = count(EngineCounter.BYTES_READ) / Math.max(1, processes);
     return spared < MANY_PROCESSES || meanBytes >= SMALL_FILE_BYTES
         ? Optional.empty()
         : Optional.of(
@@ -71,12 +71,13 @@ final class Advice {
   }
 
   private Optional<String> combiner() {
-    long records = count(Tally.REDUCE_INPUT_RECORDS);
-    long keys = count(Tally.REDUCE_INPUT_GROUPS);
+    long records = count(EngineCounter.REDUCE_INPUT_RECORDS);
+    long keys = count(EngineCounter.REDUCE_INPUT_GROUPS);
     boolean shrinks =
         keys > 0
-            && records >= MANY_VALUES_A_KEY * Math.max(keys, count(Tally.REDUCE_OUTPUT_RECORDS));
-    return count(Tally.COMBINE_INPUT_RECORDS) > 0 || records < MANY_RECORDS || !shrinks
+            && records
+                >= MANY_VALUES_A_KEY * Math.max(keys, count(EngineCounter.REDUCE_OUTPUT_RECORDS));
+    return count(EngineCounter.COMBINE_INPUT_RECORDS) > 0 || records < MANY_RECORDS || !shrinks
         ? Optional.empty()
         : Optional.of(
             ("A combiner would help: the reducers were sent %s records for only %s keys. If partial results can be"
@@ -85,7 +86,7 @@ final class Advice {
   }
 
   private Optional<String> spills() {
-    long spills = count(Tally.MEMORY_SPILLS);
+    long spills = count(EngineCounter.MEMORY_SPILLS);
     return spills == 0
         ? Optional.empty()
         : Optional.of(
@@ -94,7 +95,7 @@ final class Advice {
                 .formatted(Figures.count(spills)));
   }
 
-  private long count(Tally tally) {
-    return history.result().counters().getOrDefault(tally.name(), 0L);
+  private long count(EngineCounter counter) {
+    return history.result().counters().getOrDefault(counter.name(), 0L);
   }
 }

@@ -1,11 +1,11 @@
 package io.kubemapreduce.cli.report;
 
-import io.kubemapreduce.runtime.coordinator.History;
-import io.kubemapreduce.runtime.coordinator.core.Entry;
-import io.kubemapreduce.runtime.protocol.TaskFailure;
-import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.task.AttemptId;
-import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Map;
  *
  * @param failure why it left no result, or nothing
  */
-record Attempt(AttemptId id, Entry.Stay stay, Attempt.Kind kind, String failure) {
+record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
   /** What a colour stands for. */
   enum Kind {
     FAILED("failed"),
@@ -42,18 +42,18 @@ record Attempt(AttemptId id, Entry.Stay stay, Attempt.Kind kind, String failure)
   static List<Attempt> in(History history) {
     Map<AttemptId, String> lost = new HashMap<>();
     history
-        .entriesOf(Entry.OutputLost.class)
+        .entriesOf(JournalEntry.OutputLost.class)
         .forEach(loss -> lost.put(loss.attempt(), loss.reason()));
     List<Attempt> attempts = new ArrayList<>();
-    for (Entry entry : history.entries()) {
-      if (entry instanceof Entry.AttemptSucceeded success) {
+    for (JournalEntry entry : history.entries()) {
+      if (entry instanceof JournalEntry.AttemptSucceeded success) {
         AttemptId id = success.result().attempt();
         Kind kind = lost.containsKey(id) ? Kind.LOST : kindOf(success.result());
-        attempts.add(new Attempt(id, success.stay(), kind, lost.getOrDefault(id, "")));
-      } else if (entry instanceof Entry.AttemptFailed failed) {
+        attempts.add(new Attempt(id, success.span(), kind, lost.getOrDefault(id, "")));
+      } else if (entry instanceof JournalEntry.AttemptFailed failed) {
         TaskFailure failure = failed.failure();
         Kind kind = failure.blame().isJobsOwn() ? Kind.FAILED : Kind.LOST;
-        attempts.add(new Attempt(failure.attempt(), failed.stay(), kind, failure.message()));
+        attempts.add(new Attempt(failure.attempt(), failed.span(), kind, failure.message()));
       }
     }
     return attempts;
@@ -64,7 +64,7 @@ record Attempt(AttemptId id, Entry.Stay stay, Attempt.Kind kind, String failure)
   }
 
   long millis() {
-    return Math.max(0, stay.endMillis() - stay.startMillis());
+    return Math.max(0, span.endMillis() - span.startMillis());
   }
 
   private static Kind kindOf(TaskResult result) {

@@ -6,13 +6,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.io.Resources;
 import com.samskivert.mustache.Mustache;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.runtime.coordinator.History;
-import io.kubemapreduce.runtime.coordinator.core.Entry;
-import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Comparator;
@@ -44,8 +44,8 @@ public final class Report {
     attempts = Attempt.in(history);
     Map<Integer, TaskResult> winners = new TreeMap<>();
     history
-        .entriesOf(Entry.AttemptSucceeded.class)
-        .map(Entry.AttemptSucceeded::result)
+        .entriesOf(JournalEntry.AttemptSucceeded.class)
+        .map(JournalEntry.AttemptSucceeded::result)
         .filter(result -> !result.attempt().task().isMap())
         .forEach(result -> winners.put(result.attempt().task().index(), result));
     reduces = List.copyOf(winners.values());
@@ -87,18 +87,20 @@ public final class Report {
         Map.entry(
             "nodes",
             Figures.count(
-                attempts.stream().map(attempt -> attempt.stay().node()).distinct().count())),
+                attempts.stream().map(attempt -> attempt.span().node()).distinct().count())),
         Map.entry("attempts failed or lost", Figures.count(failures)));
   }
 
   private List<Bar> stages() {
     Map<String, Long> stages = new LinkedHashMap<>();
-    stages.put("Read", counters.getOrDefault(Tally.BYTES_READ.name(), 0L));
+    stages.put("Read", counters.getOrDefault(EngineCounter.BYTES_READ.name(), 0L));
     if (history.result().reduces().total() > 0) {
-      stages.put("Emitted by maps", counters.getOrDefault(Tally.MAP_OUTPUT_BYTES.name(), 0L));
-      stages.put("Sent to reducers", counters.getOrDefault(Tally.REDUCE_SHUFFLE_BYTES.name(), 0L));
+      stages.put(
+          "Emitted by maps", counters.getOrDefault(EngineCounter.MAP_OUTPUT_BYTES.name(), 0L));
+      stages.put(
+          "Sent to reducers", counters.getOrDefault(EngineCounter.REDUCE_SHUFFLE_BYTES.name(), 0L));
     }
-    stages.put("Written", counters.getOrDefault(Tally.BYTES_WRITTEN.name(), 0L));
+    stages.put("Written", counters.getOrDefault(EngineCounter.BYTES_WRITTEN.name(), 0L));
     long most = Collections.max(stages.values());
     return stages.entrySet().stream()
         .map(
@@ -122,7 +124,7 @@ public final class Report {
                     "%s records in, %s out"
                         .formatted(
                             Figures.count(recordsOf(reduce)),
-                            Figures.bytes(reduce.count(Tally.BYTES_WRITTEN))),
+                            Figures.bytes(reduce.count(EngineCounter.BYTES_WRITTEN))),
                     Figures.percent(recordsOf(reduce), most)))
         .toList();
   }
@@ -138,6 +140,6 @@ public final class Report {
   }
 
   private static long recordsOf(TaskResult reduce) {
-    return reduce.count(Tally.REDUCE_INPUT_RECORDS);
+    return reduce.count(EngineCounter.REDUCE_INPUT_RECORDS);
   }
 }

@@ -44,14 +44,14 @@ record Timeline(List<Timeline.Row> rows, List<String> ticks, boolean isMerged) {
 
   static Timeline of(List<Attempt> attempts) {
     long start =
-        attempts.stream().mapToLong(attempt -> attempt.stay().startMillis()).min().orElse(0);
-    long end = attempts.stream().mapToLong(attempt -> attempt.stay().endMillis()).max().orElse(0);
+        attempts.stream().mapToLong(attempt -> attempt.span().startMillis()).min().orElse(0);
+    long end = attempts.stream().mapToLong(attempt -> attempt.span().endMillis()).max().orElse(0);
     Span span = new Span(start, Math.max(1, end - start));
     Map<String, List<Attempt>> byNode =
         attempts.stream()
             .collect(
                 Collectors.groupingBy(
-                    attempt -> attempt.stay().node(), TreeMap::new, Collectors.toList()));
+                    attempt -> attempt.span().node(), TreeMap::new, Collectors.toList()));
     boolean isMerged = attempts.size() > MAX_SINGLE_MARKS || byNode.size() > MAX_ROWS;
     List<Row> rows = new ArrayList<>();
     for (List<String> nodes :
@@ -73,16 +73,16 @@ record Timeline(List<Timeline.Row> rows, List<String> ticks, boolean isMerged) {
     List<Long> ends = new ArrayList<>();
     for (Attempt attempt :
         attempts.stream()
-            .sorted(Comparator.comparingLong(each -> each.stay().startMillis()))
+            .sorted(Comparator.comparingLong(each -> each.span().startMillis()))
             .toList()) {
-      long start = attempt.stay().startMillis();
+      long start = attempt.span().startMillis();
       int lane = Iterables.indexOf(ends, end -> end <= start);
       if (lane < 0) {
         lane = lanes.size();
         lanes.add(new ArrayList<>());
         ends.add(0L);
       }
-      ends.set(lane, attempt.stay().endMillis());
+      ends.set(lane, attempt.span().endMillis());
       String title =
           "%s: %s, %s"
               .formatted(attempt.id(), attempt.kind().label(), Figures.time(attempt.millis()));
@@ -102,8 +102,8 @@ record Timeline(List<Timeline.Row> rows, List<String> ticks, boolean isMerged) {
   private static List<Mark> merged(List<Attempt> attempts, Span span) {
     Map<Integer, Multiset<Attempt.Kind>> columns = new TreeMap<>();
     for (Attempt attempt : attempts) {
-      int last = span.column(attempt.stay().endMillis());
-      int first = attempt.hasResult() ? span.column(attempt.stay().startMillis()) : last;
+      int last = span.column(attempt.span().endMillis());
+      int first = attempt.hasResult() ? span.column(attempt.span().startMillis()) : last;
       for (int column = first; column <= last; column++) {
         columns
             .computeIfAbsent(column, any -> EnumMultiset.create(Attempt.Kind.class))

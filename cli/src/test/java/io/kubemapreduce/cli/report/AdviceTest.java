@@ -2,8 +2,8 @@ package io.kubemapreduce.cli.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubemapreduce.runtime.task.Distance;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -18,8 +18,8 @@ class AdviceTest {
     IntStream.range(0, 50).forEach(i -> job.map("a", i * 5_000L, 5_000, Distance.NODE));
     job.reduce("a", 0, 90_000, "x")
         .reduce("a", 0, 110_000, "y")
-        .counter(Tally.REDUCE_INPUT_RECORDS, 200_000)
-        .counter(Tally.REDUCE_INPUT_GROUPS, 150_000);
+        .counter(EngineCounter.REDUCE_INPUT_RECORDS, 200_000)
+        .counter(EngineCounter.REDUCE_INPUT_GROUPS, 150_000);
 
     assertThat(job.html("healthy")).doesNotContain("<p class=\"advice\"");
   }
@@ -33,12 +33,15 @@ class AdviceTest {
 
   @Test
   void oneMapperForASplitIsProposedOnlyForManySmallFiles() throws IOException {
-    job.map("a", 0, 30_000, Distance.NODE).counter(Tally.MAPPER_PROCESSES, 1_000);
+    job.map("a", 0, 30_000, Distance.NODE).counter(EngineCounter.MAPPER_PROCESSES, 1_000);
 
-    assertThat(job.counter(Tally.BYTES_READ, 200_000).html("j"))
+    assertThat(job.counter(EngineCounter.BYTES_READ, 200_000).html("j"))
         .contains("started 1,000 times, for 200 B each", "streaming.perFile: false");
-    assertThat(job.counter(Tally.BYTES_READ, 2L << 30).html("j")).doesNotContain("perFile");
-    assertThat(job.counter(Tally.BYTES_READ, 200).counter(Tally.MAPPER_PROCESSES, 5).html("j"))
+    assertThat(job.counter(EngineCounter.BYTES_READ, 2L << 30).html("j")).doesNotContain("perFile");
+    assertThat(
+            job.counter(EngineCounter.BYTES_READ, 200)
+                .counter(EngineCounter.MAPPER_PROCESSES, 5)
+                .html("j"))
         .doesNotContain("perFile");
   }
 
@@ -50,20 +53,22 @@ class AdviceTest {
 
   @Test
   void aCombinerIsProposedOnlyWhereReducersShrinkTheirInputAndThereIsNone() throws IOException {
-    job.counter(Tally.REDUCE_INPUT_RECORDS, 1_000_000).counter(Tally.REDUCE_INPUT_GROUPS, 500);
+    job.counter(EngineCounter.REDUCE_INPUT_RECORDS, 1_000_000)
+        .counter(EngineCounter.REDUCE_INPUT_GROUPS, 500);
 
     assertThat(job.html("j")).contains("1,000,000 records for only 500 keys");
-    assertThat(job.counter(Tally.REDUCE_OUTPUT_RECORDS, 1_000_000).html("j"))
+    assertThat(job.counter(EngineCounter.REDUCE_OUTPUT_RECORDS, 1_000_000).html("j"))
         .doesNotContain("combiner");
     assertThat(
-            job.counter(Tally.REDUCE_OUTPUT_RECORDS, 500)
-                .counter(Tally.COMBINE_INPUT_RECORDS, 1)
+            job.counter(EngineCounter.REDUCE_OUTPUT_RECORDS, 500)
+                .counter(EngineCounter.COMBINE_INPUT_RECORDS, 1)
                 .html("j"))
         .doesNotContain("combiner");
   }
 
   @Test
   void spillsPointAtMemory() throws IOException {
-    assertThat(job.counter(Tally.MEMORY_SPILLS, 7).html("j")).contains("7 times", "limits.memory");
+    assertThat(job.counter(EngineCounter.MEMORY_SPILLS, 7).html("j"))
+        .contains("7 times", "limits.memory");
   }
 }

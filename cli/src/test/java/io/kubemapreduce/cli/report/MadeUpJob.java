@@ -1,18 +1,18 @@
 package io.kubemapreduce.cli.report;
 
-import io.kubemapreduce.crds.job.LocalityCounts;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.job.TaskCounts;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.runtime.coordinator.History;
-import io.kubemapreduce.runtime.coordinator.core.Entry;
-import io.kubemapreduce.runtime.protocol.TaskFailure;
-import io.kubemapreduce.runtime.protocol.TaskResult;
-import io.kubemapreduce.runtime.task.AttemptId;
-import io.kubemapreduce.runtime.task.Distance;
-import io.kubemapreduce.runtime.task.HeavyKeys;
-import io.kubemapreduce.runtime.task.Tally;
-import io.kubemapreduce.runtime.task.TaskId;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.counter.HeavyKeys;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.Map;
 
 /** Builds the history of a job that never ran. */
 final class MadeUpJob {
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<JournalEntry> entries = new ArrayList<>();
   private final Map<String, Long> counters = new HashMap<>();
   private int maps;
   private int reduces;
@@ -36,7 +36,9 @@ final class MadeUpJob {
             0,
             List.of(),
             List.of());
-    entries.add(new Entry.AttemptSucceeded(result, new Entry.Stay(node, start, start + millis)));
+    entries.add(
+        new JournalEntry.AttemptSucceeded(
+            result, new JournalEntry.AttemptSpan(node, start, start + millis)));
     return this;
   }
 
@@ -44,13 +46,15 @@ final class MadeUpJob {
     TaskResult result =
         new TaskResult(
             new AttemptId(TaskId.reduce(reduces++), 1, 1),
-            Map.of(Tally.REDUCE_INPUT_RECORDS.name(), records),
+            Map.of(EngineCounter.REDUCE_INPUT_RECORDS.name(), records),
             null,
             0,
             0,
             List.of(new HeavyKeys.Key(heaviestKey, records)),
             List.of());
-    entries.add(new Entry.AttemptSucceeded(result, new Entry.Stay(node, start, start + 60_000)));
+    entries.add(
+        new JournalEntry.AttemptSucceeded(
+            result, new JournalEntry.AttemptSpan(node, start, start + 60_000)));
     return this;
   }
 
@@ -58,7 +62,9 @@ final class MadeUpJob {
     TaskFailure failure =
         new TaskFailure(
             new AttemptId(TaskId.map(0), 1, 2), TaskFailure.Blame.PROGRAM, message, null);
-    entries.add(new Entry.AttemptFailed(failure, new Entry.Stay(node, start, start + 10)));
+    entries.add(
+        new JournalEntry.AttemptFailed(
+            failure, new JournalEntry.AttemptSpan(node, start, start + 10)));
     return this;
   }
 

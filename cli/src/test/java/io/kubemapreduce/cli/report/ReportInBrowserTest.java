@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.runtime.task.Distance;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;

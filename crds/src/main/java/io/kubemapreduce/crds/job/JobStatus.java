@@ -1,5 +1,7 @@
 package io.kubemapreduce.crds.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -7,6 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.crd.generator.annotation.PreserveUnknownFields;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.kubernetes.api.model.Condition;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -54,5 +60,16 @@ public record JobStatus(
   /** Whether the job has succeeded or failed. */
   public boolean hasEnded() {
     return phase != null && phase.hasEnded();
+  }
+
+  /** Returns the progress that this status records. */
+  public Progress toProgress() {
+    return new Progress(
+        requireNonNullElse(phase, Phase.PENDING),
+        requireNonNullElse(maps, TaskCounts.NONE),
+        requireNonNullElse(reduces, TaskCounts.NONE),
+        requireNonNullElse(locality, LocalityCounts.NONE),
+        requireNonNullElse(counters, Map.of()),
+        requireNonNullElse(message, ""));
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.kubemapreduce.runtime.model.plan.OutputCompression;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job writes. */

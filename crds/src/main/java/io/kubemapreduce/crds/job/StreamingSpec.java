@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.kubemapreduce.runtime.model.plan.Aggregate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

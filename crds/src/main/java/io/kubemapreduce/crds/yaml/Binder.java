@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.job.Rules;
-import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.runtime.model.json.Json;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;

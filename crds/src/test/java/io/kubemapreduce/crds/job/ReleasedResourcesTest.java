@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ class ReleasedResourcesTest {
 
     assertThat(client.unmarshal(client.asJson(job), JsonNode.class))
         .isEqualTo(client.unmarshal(stored, JsonNode.class));
-    Progress progress = Progress.of(job.getStatus());
+    Progress progress = job.getStatus().toProgress();
     assertThat(progress.phase()).isEqualTo(phase);
     assertThat(progress.maps().succeeded()).isEqualTo(mapsDone);
   }

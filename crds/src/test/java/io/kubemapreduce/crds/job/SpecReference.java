@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Writes the reference page from the CRD's schema. */
 final class SpecReference {
-  static final String REGENERATE = "mvn -pl crds test -Dregenerate";
+  static final String REGENERATE = "mvn -pl crds -am test -Dregenerate";
 
   private static final String HEAD =
       """

@@ -13,7 +13,7 @@ import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
-import io.kubemapreduce.crds.json.Json;
+import io.kubemapreduce.runtime.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

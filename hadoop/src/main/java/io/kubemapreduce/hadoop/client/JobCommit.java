@@ -1,7 +1,7 @@
 package io.kubemapreduce.hadoop.client;
 
 import io.kubemapreduce.hadoop.task.Committers;
-import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;

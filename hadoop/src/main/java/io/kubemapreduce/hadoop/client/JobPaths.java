@@ -1,10 +1,10 @@
 package io.kubemapreduce.hadoop.client;
 
-import io.kubemapreduce.runtime.output.OutputFolder;
-import io.kubemapreduce.runtime.output.OutputPlacement;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.storage.FileFinder;
-import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

@@ -6,13 +6,13 @@ import io.kubemapreduce.hadoop.isolation.JobJars;
 import io.kubemapreduce.hadoop.isolation.JobLoader;
 import io.kubemapreduce.hadoop.isolation.ProcessView;
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.runtime.input.Chunk;
-import io.kubemapreduce.runtime.input.InputFile;
-import io.kubemapreduce.runtime.input.Split;
-import io.kubemapreduce.runtime.stage.Bundles;
-import io.kubemapreduce.runtime.stage.Stage;
-import io.kubemapreduce.runtime.storage.Location;
-import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.model.file.Chunk;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Completes what Hadoop's client has staged into a {@link Bundle}, and describes it as a {@link
- * Stage}.
+ * HadoopSubmission}.
  */
 final class StageMaker {
   final Bundle bundle;
   final JobConf settings;
-  final Stage stage;
+  final HadoopSubmission stage;
 
   final JobCommit commit;
 
@@ -70,7 +70,7 @@ final class StageMaker {
             && settings.getMapSpeculativeExecution()
             && settings.getReduceSpeculativeExecution();
     stage =
-        new Stage(
+        new HadoopSubmission(
             settings.getJobName(),
             settings.getNumReduceTasks(),
             Math.max(settings.getMaxMapAttempts(), settings.getMaxReduceAttempts()),

@@ -1,13 +1,13 @@
 package io.kubemapreduce.hadoop.client;
 
-import static io.kubemapreduce.runtime.task.Counters.NAME_MARK;
+import static io.kubemapreduce.runtime.engine.attempt.Counters.NAME_MARK;
 
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.job.TaskCounts;
-import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.runtime.stage.StageRunner;
-import io.kubemapreduce.runtime.task.Causes;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
+import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;

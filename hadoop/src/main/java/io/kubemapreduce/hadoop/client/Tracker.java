@@ -3,8 +3,8 @@ package io.kubemapreduce.hadoop.client;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.runtime.stage.StageRunner;
-import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

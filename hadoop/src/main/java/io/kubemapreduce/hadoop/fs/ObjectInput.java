@@ -1,10 +1,10 @@
 package io.kubemapreduce.hadoop.fs;
 
-import io.kubemapreduce.runtime.input.InputOpener;
-import io.kubemapreduce.runtime.input.NodeFiles;
-import io.kubemapreduce.runtime.storage.StoredFile;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.storage.Stores;
-import io.kubemapreduce.runtime.task.Counters;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,10 +1,10 @@
 package io.kubemapreduce.hadoop.fs;
 
-import io.kubemapreduce.runtime.storage.Location;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.storage.Store;
-import io.kubemapreduce.runtime.storage.Upload;
 import io.kubemapreduce.runtime.storage.UploadStream;
-import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

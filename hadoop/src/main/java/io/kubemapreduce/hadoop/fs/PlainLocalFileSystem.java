@@ -1,6 +1,6 @@
 package io.kubemapreduce.hadoop.fs;
 
-import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

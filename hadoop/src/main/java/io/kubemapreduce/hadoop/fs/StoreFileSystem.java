@@ -2,12 +2,12 @@ package io.kubemapreduce.hadoop.fs;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.output.OutputFolder;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.storage.Listing;
-import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
-import io.kubemapreduce.runtime.storage.StoredFile;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.BufferedOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.kubemapreduce.hadoop.isolation;
 
-import io.kubemapreduce.runtime.stage.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.FileSystem;

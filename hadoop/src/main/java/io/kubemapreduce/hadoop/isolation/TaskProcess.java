@@ -1,6 +1,6 @@
 package io.kubemapreduce.hadoop.isolation;
 
-import io.kubemapreduce.runtime.task.ProgramException;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.kubemapreduce.hadoop.task;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.kubemapreduce.runtime.stage.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.sort.ExternalSorter;
-import io.kubemapreduce.runtime.task.FatalException;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 import java.util.function.ToIntBiFunction;
 import org.apache.hadoop.io.serializer.SerializationFactory;

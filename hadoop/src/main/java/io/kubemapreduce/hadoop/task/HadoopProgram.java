@@ -1,16 +1,16 @@
 package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.hadoop.isolation.TaskProcess;
-import io.kubemapreduce.runtime.input.SplitReader;
-import io.kubemapreduce.runtime.program.AttemptContext;
-import io.kubemapreduce.runtime.program.Program;
-import io.kubemapreduce.runtime.sort.ExternalSorter;
-import io.kubemapreduce.runtime.sort.KeyOrder;
-import io.kubemapreduce.runtime.sort.RecordCursor;
-import io.kubemapreduce.runtime.sort.Run;
-import io.kubemapreduce.runtime.sort.RunFile;
-import io.kubemapreduce.runtime.sort.Segment;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.Program;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.KeyOrder;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.sort.Run;
+import io.kubemapreduce.runtime.engine.sort.RunFile;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -71,7 +71,7 @@ record HadoopProgram(
 
   private TaskSplitMetaInfo splitOf(AttemptContext context) {
     TaskSplitMetaInfo split = splits.get(context.attempt().task().index());
-    context.counters().add(Tally.BYTES_READ, Math.max(0, split.getInputDataLength()));
+    context.counters().add(EngineCounter.BYTES_READ, Math.max(0, split.getInputDataLength()));
     return split;
   }
 
@@ -90,7 +90,7 @@ record HadoopProgram(
     }
     Files.delete(mapped.file());
     Run combined = sorter.finish();
-    context.counters().add(Tally.COMBINE_OUTPUT_RECORDS, combined.records());
+    context.counters().add(EngineCounter.COMBINE_OUTPUT_RECORDS, combined.records());
     return combined;
   }
 }

@@ -3,10 +3,10 @@ package io.kubemapreduce.hadoop.task;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.hadoop.isolation.TaskProcess;
-import io.kubemapreduce.runtime.program.AttemptContext;
-import io.kubemapreduce.runtime.program.java.UserCode;
-import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.TaskId;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.java.UserCode;
+import io.kubemapreduce.runtime.model.id.TaskId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

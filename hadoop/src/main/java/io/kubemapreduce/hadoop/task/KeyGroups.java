@@ -2,8 +2,8 @@ package io.kubemapreduce.hadoop.task;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -22,7 +22,7 @@ final class KeyGroups implements Iterator<Object> {
   private final RawRecords records;
   private final RawComparator<Object> grouping;
   private final Counters counters;
-  private final Tally valueTally;
+  private final EngineCounter valueTally;
   private final Deserializer<Object> keys;
   private final Deserializer<Object> values;
   private @Nullable Object key;
@@ -31,7 +31,8 @@ final class KeyGroups implements Iterator<Object> {
   private boolean hasRecord;
   private boolean isInGroup;
 
-  KeyGroups(RawRecords records, RawComparator<?> grouping, HadoopTask task, Tally valueTally)
+  KeyGroups(
+      RawRecords records, RawComparator<?> grouping, HadoopTask task, EngineCounter valueTally)
       throws IOException {
     this.records = records;
     this.grouping = (RawComparator<Object>) grouping;

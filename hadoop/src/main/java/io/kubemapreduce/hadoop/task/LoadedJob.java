@@ -9,14 +9,14 @@ import io.kubemapreduce.hadoop.isolation.HadoopStatics;
 import io.kubemapreduce.hadoop.isolation.JobClassPath;
 import io.kubemapreduce.hadoop.isolation.JobLoader;
 import io.kubemapreduce.hadoop.isolation.TaskProcess;
-import io.kubemapreduce.runtime.program.Program;
-import io.kubemapreduce.runtime.program.java.UserCode;
-import io.kubemapreduce.runtime.stage.Bundles;
-import io.kubemapreduce.runtime.stage.CacheLinks;
-import io.kubemapreduce.runtime.stage.Guest;
-import io.kubemapreduce.runtime.stage.TaskProperties;
-import io.kubemapreduce.runtime.task.AttemptId;
-import io.kubemapreduce.runtime.task.Scratch;
+import io.kubemapreduce.runtime.engine.program.Program;
+import io.kubemapreduce.runtime.engine.program.java.UserCode;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
+import io.kubemapreduce.runtime.runner.hadoop.Plugin;
+import io.kubemapreduce.runtime.runner.hadoop.TaskProperties;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -37,7 +37,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
 
 /** One job in one copy of Hadoop. It starts each attempt as YARN would, in all but a new JVM. */
-public final class LoadedJob implements Guest.Loaded {
+public final class LoadedJob implements Plugin.Loaded {
   private final Bundle bundle;
   private final HadoopStatics statics;
   private final JobConf job;

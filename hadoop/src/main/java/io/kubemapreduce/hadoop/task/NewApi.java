@@ -1,6 +1,6 @@
 package io.kubemapreduce.hadoop.task;
 
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.util.function.ToIntBiFunction;
 import org.apache.hadoop.io.RawComparator;
@@ -38,7 +38,7 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
             create(context.getInputFormatClass()).createRecordReader(split, context);
     RecordWriter<Object, Object> writer =
         collector == null
-            ? output(Tally.MAP_OUTPUT_RECORDS)
+            ? output(EngineCounter.MAP_OUTPUT_RECORDS)
             : into(collector, partitioner(context));
     Mapper<Object, Object, Object, Object>.Context mapping =
         new WrappedMapper<Object, Object, Object, Object>()
@@ -48,7 +48,7 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
                   @Override
                   public boolean nextKeyValue() throws IOException, InterruptedException {
                     boolean more = super.nextKeyValue();
-                    task.counters.add(Tally.MAP_INPUT_RECORDS, more ? 1 : 0);
+                    task.counters.add(EngineCounter.MAP_INPUT_RECORDS, more ? 1 : 0);
                     return more;
                   }
                 });
@@ -72,7 +72,7 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
         task.settings.getCombinerKeyGroupingComparator(),
         into(collector, (key, value) -> partition),
         new GenericCounter(),
-        tally(Tally.COMBINE_INPUT_RECORDS));
+        counter(EngineCounter.COMBINE_INPUT_RECORDS));
   }
 
   @Override
@@ -81,9 +81,9 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
         task.context().getReducerClass(),
         records,
         task.settings.getOutputValueGroupingComparator(),
-        output(Tally.REDUCE_OUTPUT_RECORDS),
-        tally(Tally.REDUCE_INPUT_GROUPS),
-        tally(Tally.REDUCE_INPUT_RECORDS));
+        output(EngineCounter.REDUCE_OUTPUT_RECORDS),
+        counter(EngineCounter.REDUCE_INPUT_GROUPS),
+        counter(EngineCounter.REDUCE_INPUT_RECORDS));
   }
 
   private void run(
@@ -123,7 +123,7 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
     return (key, value) -> partitioner.getPartition(key, value, task.partitions);
   }
 
-  private RecordWriter<Object, Object> output(Tally tally)
+  private RecordWriter<Object, Object> output(EngineCounter counter)
       throws IOException, InterruptedException {
     RecordWriter<Object, Object> writer =
         (RecordWriter<Object, Object>) task.outputFormat().getRecordWriter(task.context());
@@ -131,7 +131,7 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
       @Override
       public void write(Object key, Object value) throws IOException, InterruptedException {
         writer.write(key, value);
-        task.counters.add(tally, 1);
+        task.counters.add(counter, 1);
       }
 
       @Override
@@ -154,12 +154,12 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
     };
   }
 
-  private Counter tally(Tally tally) {
+  private Counter counter(EngineCounter counter) {
     return new GenericCounter() {
       @SuppressWarnings("UnsynchronizedOverridesSynchronized") // One thread reduces.
       @Override
       public void increment(long amount) {
-        task.counters.add(tally, amount);
+        task.counters.add(counter, amount);
       }
     };
   }

@@ -1,8 +1,8 @@
 package io.kubemapreduce.hadoop.task;
 
-import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
-import io.kubemapreduce.runtime.task.Threads;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.function.ToIntBiFunction;
@@ -42,7 +42,7 @@ record OldApi(HadoopTask task) implements Api {
       MapRunnable<Object, Object, Object, Object> runner =
           ReflectionUtils.newInstance(settings.getMapRunnerClass(), settings);
       if (collector == null) {
-        write(Tally.MAP_OUTPUT_RECORDS, out -> runner.run(reader, out, task.reporter));
+        write(EngineCounter.MAP_OUTPUT_RECORDS, out -> runner.run(reader, out, task.reporter));
       } else {
         ToIntBiFunction<Object, Object> partitioner = partitioner();
         runner.run(
@@ -63,7 +63,7 @@ record OldApi(HadoopTask task) implements Api {
             records,
             task.settings.getCombinerKeyGroupingComparator(),
             task,
-            Tally.COMBINE_INPUT_RECORDS);
+            EngineCounter.COMBINE_INPUT_RECORDS);
     try (Reducer<Object, Object, Object, Object> combiner =
         ReflectionUtils.newInstance(task.settings.getCombinerClass(), task.settings)) {
       while (groups.nextKey()) {
@@ -83,14 +83,14 @@ record OldApi(HadoopTask task) implements Api {
             records,
             task.settings.getOutputValueGroupingComparator(),
             task,
-            Tally.REDUCE_INPUT_RECORDS);
+            EngineCounter.REDUCE_INPUT_RECORDS);
     write(
-        Tally.REDUCE_OUTPUT_RECORDS,
+        EngineCounter.REDUCE_OUTPUT_RECORDS,
         out -> {
           try (Reducer<Object, Object, Object, Object> reducer =
               ReflectionUtils.newInstance(task.settings.getReducerClass(), task.settings)) {
             while (groups.nextKey()) {
-              task.counters.add(Tally.REDUCE_INPUT_GROUPS, 1);
+              task.counters.add(EngineCounter.REDUCE_INPUT_GROUPS, 1);
               reducer.reduce(groups.key(), groups, out, task.reporter);
             }
           }
@@ -106,7 +106,7 @@ record OldApi(HadoopTask task) implements Api {
     return (key, value) -> partitioner.getPartition(key, value, task.partitions);
   }
 
-  private void write(Tally tally, Threads.Action<OutputCollector<Object, Object>> work)
+  private void write(EngineCounter counter, Threads.Action<OutputCollector<Object, Object>> work)
       throws IOException {
     String name = String.format(Locale.ROOT, "part-%05d", task.id.getTaskID().getId());
     RecordWriter<Object, Object> writer =
@@ -117,7 +117,7 @@ record OldApi(HadoopTask task) implements Api {
         (key, value) -> {
           writer.write(key, value);
           synchronized (writer) { // As in Collector.
-            task.counters.add(tally, 1);
+            task.counters.add(counter, 1);
           }
         });
     writer.close(task.reporter);
@@ -128,7 +128,7 @@ record OldApi(HadoopTask task) implements Api {
     @Override
     public boolean next(Object key, Object value) throws IOException {
       boolean more = reader.next(key, value);
-      counters.add(Tally.MAP_INPUT_RECORDS, more ? 1 : 0);
+      counters.add(EngineCounter.MAP_INPUT_RECORDS, more ? 1 : 0);
       return more;
     }
 

@@ -1,6 +1,6 @@
 package io.kubemapreduce.hadoop.task;
 
-import io.kubemapreduce.runtime.output.TaskOutput;
+import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.kubemapreduce.hadoop.task;
 
-import io.kubemapreduce.runtime.program.java.UserCode;
-import io.kubemapreduce.runtime.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.program.java.UserCode;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import java.io.IOException;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.DataOutputBuffer;

@@ -1,8 +1,8 @@
 package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.sort.KeyOrder;
-import io.kubemapreduce.runtime.sort.KeyPartitioner;
+import io.kubemapreduce.runtime.engine.sort.KeyOrder;
+import io.kubemapreduce.runtime.engine.sort.KeyPartitioner;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;

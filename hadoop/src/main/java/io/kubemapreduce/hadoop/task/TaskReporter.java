@@ -2,8 +2,8 @@ package io.kubemapreduce.hadoop.task;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.kubemapreduce.runtime.task.Counters;
-import io.kubemapreduce.runtime.task.Tally;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -23,8 +23,8 @@ final class TaskReporter extends StatusReporter implements Reporter {
 
   TaskReporter(Counters engine) {
     this.engine = engine;
-    for (Tally tally : Tally.values()) {
-      followed.put(tally.name(), () -> engine.get(tally));
+    for (EngineCounter counter : EngineCounter.values()) {
+      followed.put(counter.name(), () -> engine.get(counter));
     }
   }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.storage.DiskStore;
-import io.kubemapreduce.runtime.storage.Location;
 import io.kubemapreduce.runtime.storage.Store;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

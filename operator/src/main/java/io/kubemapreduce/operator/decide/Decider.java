@@ -6,17 +6,17 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.Role;
-import io.kubemapreduce.crds.sync.SyncResponse;
-import io.kubemapreduce.crds.sync.WorkerRequest;
 import io.kubemapreduce.operator.observe.Abort;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,13 +69,13 @@ public final class Decider {
     if (recorded.phase().hasEnded()) {
       return Decision.report(recorded).deleting(stragglers(job));
     }
-    Optional<JobPod> coordinator = job.coordinator();
+    Optional<ObservedPod> coordinator = job.coordinator();
     // A response comes first, because a termination message may have been cut short.
     Optional<Progress> outcome =
         Optional.ofNullable(job.response())
             .map(SyncResponse::progress)
             .filter(progress -> progress.phase().hasEnded())
-            .or(() -> coordinator.flatMap(JobPod::finalWord));
+            .or(() -> coordinator.flatMap(ObservedPod::finalWord));
     if (outcome.isPresent()) {
       return Decision.report(explain(job, outcome.get()));
     }
@@ -129,7 +129,7 @@ public final class Decider {
     boolean isPastHelp = waiting.progress().phase() == Phase.FAILED && !latest.isCommitting();
     return Stopping.maySuspend(job, latest) || isPastHelp
         ? suspended(job, latest)
-        : waiting.deleting(job.pods().stream().filter(JobPod::runsTasks).toList());
+        : waiting.deleting(job.pods().stream().filter(ObservedPod::runsTasks).toList());
   }
 
   private static Decision suspended(Observation job, Progress progress) {
@@ -162,7 +162,7 @@ public final class Decider {
   }
 
   /** Gives a live coordinator the workers that it wants. */
-  private static Decision serve(Observation job, JobPod coordinator, Progress latest) {
+  private static Decision serve(Observation job, ObservedPod coordinator, Progress latest) {
     SyncResponse response = job.response();
     Progress progress = latest;
     Optional<Obstacle> lasting =
@@ -178,13 +178,13 @@ public final class Decider {
       progress = progress.withMessage(worst.get().message());
     }
 
-    List<JobPod> workers = job.workersOf(coordinator);
-    List<JobPod> delete = new ArrayList<>(abandoned(job));
+    List<ObservedPod> workers = job.workersOf(coordinator);
+    List<ObservedPod> delete = new ArrayList<>(abandoned(job));
     delete.removeIf(
         pod -> pod.generation() == coordinator.generation() && !holdsRoomInVain(pod, job.now()));
     List<WorkerRequest> start = List.of();
     if (response != null && !coordinator.isBeingDeleted()) {
-      Set<String> existing = workers.stream().map(JobPod::workerName).collect(toSet());
+      Set<String> existing = workers.stream().map(ObservedPod::workerName).collect(toSet());
       start =
           response.start().stream().filter(worker -> !existing.contains(worker.name())).toList();
       workers.stream()
@@ -196,17 +196,17 @@ public final class Decider {
 
   /** Starts the first coordinator, or the successor of one that stopped without a final word. */
   private static Decision startCoordinator(Observation job, Progress recorded) {
-    List<JobPod> stopped =
+    List<ObservedPod> stopped =
         job.pods().stream()
             .filter(
                 pod ->
                     pod.isCoordinator()
                         && !pod.isBeingDeleted()
                         && (pod.isFinished() || !pod.isOnLostNode()))
-            .sorted(comparingInt(JobPod::generation))
+            .sorted(comparingInt(ObservedPod::generation))
             .toList();
     if (stopped.size() > 1) {
-      JobPod last = stopped.get(stopped.size() - 1);
+      ObservedPod last = stopped.get(stopped.size() - 1);
       String history =
           "The coordinator has stopped %d times: %s."
               .formatted(
@@ -221,7 +221,7 @@ public final class Decider {
         return Decision.report(recorded.withMessage(history));
       }
     }
-    int generation = job.pods().stream().mapToInt(JobPod::generation).max().orElse(0) + 1;
+    int generation = job.pods().stream().mapToInt(ObservedPod::generation).max().orElse(0) + 1;
     return new Decision(recorded.withMessage(""), OptionalInt.of(generation), List.of(), List.of());
   }
 
@@ -230,7 +230,7 @@ public final class Decider {
     return since != null && !now.isBefore(since.plus(PATIENCE));
   }
 
-  private static List<JobPod> stragglers(Observation job) {
+  private static List<ObservedPod> stragglers(Observation job) {
     boolean inGrace =
         Optional.ofNullable(job.status())
             .map(JobStatus::completionTime)
@@ -254,19 +254,19 @@ public final class Decider {
    * Returns the pods that are of no use to a later coordinator. A stopped one stays, as the only
    * record of a crash.
    */
-  private static List<JobPod> abandoned(Observation job) {
+  private static List<ObservedPod> abandoned(Observation job) {
     return unfinished(job).stream()
         .filter(pod -> !pod.isCoordinator() || pod.isOnLostNode())
         .toList();
   }
 
   /** A sidecar or a dead node can keep a pod, and its share of a quota, long after its work. */
-  private static boolean holdsRoomInVain(JobPod pod, Instant now) {
+  private static boolean holdsRoomInVain(ObservedPod pod, Instant now) {
     return pod.isOnLostNode()
         || (pod.hasStopped(now) && !now.isBefore(pod.stoppedAt().plus(EXIT_GRACE)));
   }
 
-  private static List<JobPod> unfinished(Observation job) {
-    return job.pods().stream().filter(not(JobPod::isFinished)).toList();
+  private static List<ObservedPod> unfinished(Observation job) {
+    return job.pods().stream().filter(not(ObservedPod::isFinished)).toList();
   }
 }

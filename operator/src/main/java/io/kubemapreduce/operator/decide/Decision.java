@@ -2,9 +2,9 @@ package io.kubemapreduce.operator.decide;
 
 import static java.util.function.Predicate.not;
 
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.WorkerRequest;
-import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.ObservedPod;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -22,24 +22,24 @@ public record Decision(
     Progress progress,
     OptionalInt startCoordinator,
     List<WorkerRequest> startWorkers,
-    List<JobPod> delete) {
+    List<ObservedPod> delete) {
 
   static Decision report(Progress progress) {
     return new Decision(progress, OptionalInt.empty(), List.of(), List.of());
   }
 
-  public Decision deleting(List<JobPod> pods) {
+  public Decision deleting(List<ObservedPod> pods) {
     return new Decision(
         progress,
         startCoordinator,
         startWorkers,
         Stream.concat(delete.stream(), pods.stream())
-            .filter(not(JobPod::isBeingDeleted))
+            .filter(not(ObservedPod::isBeingDeleted))
             .distinct()
             .toList());
   }
 
-  Decision keeping(Predicate<JobPod> kept) {
+  Decision keeping(Predicate<ObservedPod> kept) {
     return new Decision(
         progress, startCoordinator, startWorkers, delete.stream().filter(not(kept)).toList());
   }

@@ -1,11 +1,11 @@
 package io.kubemapreduce.operator.decide;
 
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.operator.observe.Abort;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -53,6 +53,6 @@ final class Stopping {
   }
 
   private static boolean hasCoordinator(Observation job) {
-    return job.coordinator().flatMap(JobPod::coordinatorAddress).isPresent();
+    return job.coordinator().flatMap(ObservedPod::coordinatorAddress).isPresent();
   }
 }

@@ -14,10 +14,10 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.pod.PodContract;
-import io.kubemapreduce.crds.sync.NodeView;
-import io.kubemapreduce.crds.sync.NodeViews;
+import io.kubemapreduce.crds.node.NodeViews;
 import io.kubemapreduce.operator.pod.Labels;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -93,15 +93,15 @@ public final class ClusterCache {
   }
 
   /** Returns the job's pods in order of name, without those of an earlier job of the same name. */
-  public List<JobPod> podsOf(MapReduceJob job) {
+  public List<ObservedPod> podsOf(MapReduceJob job) {
     return jobPods.getSecondaryResources(job).stream()
         .filter(pod -> pod.hasOwnerReferenceFor(job))
-        .map(pod -> new JobPod(pod, isLost(pod.getSpec().getNodeName())))
-        .sorted(comparing(JobPod::name))
+        .map(pod -> new ObservedPod(pod, isLost(pod.getSpec().getNodeName())))
+        .sorted(comparing(ObservedPod::name))
         .toList();
   }
 
-  public List<Obstacle> obstaclesOf(List<JobPod> pods) {
+  public List<Obstacle> obstaclesOf(List<ObservedPod> pods) {
     return pods.stream().flatMap(pod -> Obstacles.of(pod, mountFailuresOf(pod)).stream()).toList();
   }
 
@@ -133,7 +133,7 @@ public final class ClusterCache {
                     .isBefore(Instant.now()));
   }
 
-  private List<String> mountFailuresOf(JobPod pod) {
+  private List<String> mountFailuresOf(ObservedPod pod) {
     return mountFailures.byIndex(BY_SUBJECT, pod.pod().getMetadata().getUid()).stream()
         .map(Event::getMessage)
         .filter(Objects::nonNull)

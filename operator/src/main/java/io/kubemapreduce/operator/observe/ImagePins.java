@@ -21,7 +21,7 @@ public record ImagePins(Map<String, String> ids) {
   private record Started(String image, String id, int restarts) {}
 
   /** Adds the images that these pods are the first to have started. */
-  public ImagePins extendedBy(List<JobPod> pods) {
+  public ImagePins extendedBy(List<ObservedPod> pods) {
     Map<String, String> all = new TreeMap<>(ids);
     pods.stream()
         .flatMap(ImagePins::unchecked)
@@ -30,21 +30,21 @@ public record ImagePins(Map<String, String> ids) {
   }
 
   /** Whether all of the pod's tagged images have started, and are the job's. */
-  public boolean admit(JobPod pod) {
+  public boolean admit(ObservedPod pod) {
     return started(pod).count() == Images.taggedIn(pod.pod()).size()
         && unchecked(pod).allMatch(container -> ids.containsKey(container.image()))
         && strays(pod).findAny().isEmpty();
   }
 
   /** Whether the pod has another version, but has run no task and can be made anew by digest. */
-  public boolean callForReplacing(JobPod pod) {
+  public boolean callForReplacing(ObservedPod pod) {
     return strays(pod).findAny().isPresent()
         && (pod.isCoordinator() || pod.awaitsIntroduction())
         && strays(pod).allMatch(stray -> Images.byDigest(stray.image(), ids).isPresent());
   }
 
   /** Returns why the job must end, if the pod has another version and that cannot be mended. */
-  public Optional<Abort> violationBy(JobPod pod) {
+  public Optional<Abort> violationBy(ObservedPod pod) {
     return strays(pod)
         .filter(stray -> !callForReplacing(pod))
         .findFirst()
@@ -61,7 +61,7 @@ public record ImagePins(Map<String, String> ids) {
                             ids.get(stray.image()))));
   }
 
-  private Stream<Started> strays(JobPod pod) {
+  private Stream<Started> strays(ObservedPod pod) {
     return unchecked(pod)
         .filter(
             container ->
@@ -73,13 +73,13 @@ public record ImagePins(Map<String, String> ids) {
    * A node reports another ID for the same image once it has pulled that under a second digest. So
    * a worker that has passed is not judged again, except for a sidecar that has restarted.
    */
-  private static Stream<Started> unchecked(JobPod pod) {
+  private static Stream<Started> unchecked(ObservedPod pod) {
     return started(pod)
         .filter(container -> !container.id().isEmpty() && !pod.isBeingDeleted())
         .filter(container -> !pod.isIntroduced() || container.restarts() > 0);
   }
 
-  private static Stream<Started> started(JobPod pod) {
+  private static Stream<Started> started(ObservedPod pod) {
     Map<String, String> tagged = Images.taggedIn(pod.pod());
     return Stream.concat(
             pod.status().getInitContainerStatuses().stream(),

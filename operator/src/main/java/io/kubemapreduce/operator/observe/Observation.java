@@ -5,9 +5,9 @@ import static java.util.Comparator.comparingInt;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record Observation(
     JobSpec spec,
     @Nullable JobStatus status,
     @Nullable Instant deletedAt,
-    List<JobPod> pods,
+    List<ObservedPod> pods,
     List<Obstacle> obstacles,
     @Nullable SyncResponse response,
     boolean isDrained,
@@ -36,15 +36,17 @@ public record Observation(
     Instant now) {
 
   /** Returns the newest coordinator among the pods. A job never goes back to an older one. */
-  public static Optional<JobPod> coordinatorAmong(List<JobPod> pods) {
-    return pods.stream().filter(JobPod::isCoordinator).max(comparingInt(JobPod::generation));
+  public static Optional<ObservedPod> coordinatorAmong(List<ObservedPod> pods) {
+    return pods.stream()
+        .filter(ObservedPod::isCoordinator)
+        .max(comparingInt(ObservedPod::generation));
   }
 
-  public Optional<JobPod> coordinator() {
+  public Optional<ObservedPod> coordinator() {
     return coordinatorAmong(pods);
   }
 
-  public List<JobPod> workersOf(JobPod coordinator) {
+  public List<ObservedPod> workersOf(ObservedPod coordinator) {
     return pods.stream()
         .filter(pod -> !pod.isCoordinator() && pod.generation() == coordinator.generation())
         .toList();
@@ -59,7 +61,7 @@ public record Observation(
   /** Whether the job is to be suspended, and has no pod left that could finish a task. */
   public boolean isDraining() {
     return spec.suspendOrDefault()
-        && pods.stream().filter(JobPod::runsTasks).allMatch(pod -> pod.hasStopped(now));
+        && pods.stream().filter(ObservedPod::runsTasks).allMatch(pod -> pod.hasStopped(now));
   }
 
   public ImagePins imagePins() {

@@ -30,7 +30,7 @@ public final class Obstacles {
    * @param mountFailures the messages of the pod's FailedMount events. A missing volume leaves no
    *     trace on the pod itself.
    */
-  public static Optional<Obstacle> of(JobPod pod, List<String> mountFailures) {
+  public static Optional<Obstacle> of(ObservedPod pod, List<String> mountFailures) {
     if (pod.isFinished() || pod.isBeingDeleted() || pod.isOnLostNode()) {
       return Optional.empty();
     }
@@ -53,7 +53,7 @@ public final class Obstacles {
                 .map(message -> new Obstacle(message, since)));
   }
 
-  private static Optional<String> containerProblem(JobPod pod) {
+  private static Optional<String> containerProblem(ObservedPod pod) {
     return Stream.concat(
             pod.status().getInitContainerStatuses().stream(),
             pod.status().getContainerStatuses().stream())
@@ -80,7 +80,7 @@ public final class Obstacles {
   }
 
   /** Events outlive their cause, so they count only until the kubelet has set the pod up. */
-  private static Optional<String> volumeProblem(JobPod pod, List<String> mountFailures) {
+  private static Optional<String> volumeProblem(ObservedPod pod, List<String> mountFailures) {
     boolean setUp =
         pod.condition("PodReadyToStartContainers", "True").isPresent()
             || !"Pending".equals(pod.status().getPhase());

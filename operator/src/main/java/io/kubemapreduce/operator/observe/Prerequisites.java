@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
+import io.kubemapreduce.runtime.model.status.Phase;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

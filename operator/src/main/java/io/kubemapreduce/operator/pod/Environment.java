@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.StorageSpec;
-import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

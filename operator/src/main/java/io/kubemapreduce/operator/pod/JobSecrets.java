@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.kubemapreduce.crds.installation.Installation;
+import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.pod.Installation;
-import io.kubemapreduce.crds.pod.JobId;
-import io.kubemapreduce.crds.pod.JobManifest;
-import io.kubemapreduce.crds.pod.JobToken;
-import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.transport.JobToken;
 
 /** Makes each job's token, and the Secret that carries it and the manifest to the job's pods. */
 public final class JobSecrets {

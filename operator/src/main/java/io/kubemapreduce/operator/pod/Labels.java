@@ -1,6 +1,6 @@
 package io.kubemapreduce.operator.pod;
 
-import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 
 /** The labels on what a job owns. */
 public final class Labels {

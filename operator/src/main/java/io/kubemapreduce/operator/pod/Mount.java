@@ -12,7 +12,7 @@ import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.StorageSpec;
-import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

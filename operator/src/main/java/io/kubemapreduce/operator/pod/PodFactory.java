@@ -15,9 +15,9 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.pod.PodContract;
-import io.kubemapreduce.crds.sync.Role;
-import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -88,7 +88,7 @@ public final class PodFactory {
             maps ? job.defaults().resources().map() : job.defaults().resources().reduce());
 
     PodSpec pod = template.getSpec();
-    pod.setAffinity(Placement.affinity(pod.getAffinity(), worker, topologyLabel));
+    pod.setAffinity(WorkerAffinity.affinity(pod.getAffinity(), worker, topologyLabel));
     Container given = pod.getContainers().stream().findFirst().orElseGet(Container::new);
     List<EnvVar> variables = new ArrayList<>(Environment.common(job));
     variables.addAll(Environment.workerIdentity(worker.name(), coordinatorAddress));

@@ -2,7 +2,7 @@ package io.kubemapreduce.operator.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.kubemapreduce.crds.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

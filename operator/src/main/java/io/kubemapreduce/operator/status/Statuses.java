@@ -7,10 +7,10 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.text.PlainText;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.text.PlainText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -35,7 +35,7 @@ public final class Statuses {
 
   /** Returns the progress of a job, which may have no status yet. */
   public static Progress progressOf(@Nullable JobStatus status) {
-    return status == null ? Progress.of(Phase.PENDING, "") : Progress.of(status);
+    return status == null ? Progress.of(Phase.PENDING, "") : status.toProgress();
   }
 
   /** Returns the end of a job that can get no working coordinator. */

@@ -1,9 +1,9 @@
 package io.kubemapreduce.operator.status;
 
-import io.kubemapreduce.crds.job.LocalityCounts;
 import io.kubemapreduce.crds.job.Summary;
-import io.kubemapreduce.crds.job.TaskCounts;
-import io.kubemapreduce.crds.sync.Progress;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

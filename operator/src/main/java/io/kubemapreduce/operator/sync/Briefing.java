@@ -1,8 +1,8 @@
 package io.kubemapreduce.operator.sync;
 
-import io.kubemapreduce.crds.sync.NodeView;
-import io.kubemapreduce.crds.sync.SyncRequest;
-import io.kubemapreduce.crds.sync.WorkerView;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package io.kubemapreduce.operator.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.crds.sync.SyncRequest;
-import io.kubemapreduce.crds.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -6,12 +6,12 @@ import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.pod.PodContract;
-import io.kubemapreduce.crds.sync.SyncRequest;
-import io.kubemapreduce.crds.sync.SyncResponse;
-import io.kubemapreduce.operator.observe.JobPod;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.pod.JobSecrets;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -39,17 +39,17 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
   }
 
   /** Returns the last response of that coordinator. */
-  public Optional<SyncResponse> response(MapReduceJob job, JobPod coordinator) {
+  public Optional<SyncResponse> response(MapReduceJob job, ObservedPod coordinator) {
     return linkTo(job, coordinator).flatMap(CoordinatorLink::response);
   }
 
   /** Whether that response tells of all that happened before the job began to drain. */
-  public boolean isDrained(MapReduceJob job, JobPod coordinator) {
+  public boolean isDrained(MapReduceJob job, ObservedPod coordinator) {
     return linkTo(job, coordinator).filter(CoordinatorLink::isDrained).isPresent();
   }
 
   /** Returns an obstacle if the coordinator runs but cannot be heard. */
-  public Optional<Obstacle> silence(MapReduceJob job, JobPod coordinator, Instant now) {
+  public Optional<Obstacle> silence(MapReduceJob job, ObservedPod coordinator, Instant now) {
     String message =
         "The operator gets no answer from pod %s; check its logs, and that NetworkPolicies leave port %d open."
             .formatted(coordinator.name(), PodContract.COORDINATOR_PORT);
@@ -59,7 +59,7 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
   }
 
   /** Keeps the coordinator at that address briefed, in place of any earlier one of the job. */
-  public void brief(MapReduceJob job, JobPod coordinator, String address, Briefing briefing) {
+  public void brief(MapReduceJob job, ObservedPod coordinator, String address, Briefing briefing) {
     linkTo(job, coordinator).orElseGet(() -> open(job, coordinator, address)).brief(briefing);
     // The job may have been deleted during this reconciliation, before there was a link to abort.
     if (jobs.get(ResourceID.fromResource(job)).filter(latest -> isStill(latest, job)).isEmpty()) {
@@ -89,7 +89,7 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
     return uid(latest).equals(uid(job));
   }
 
-  private CoordinatorLink open(MapReduceJob job, JobPod coordinator, String address) {
+  private CoordinatorLink open(MapReduceJob job, ObservedPod coordinator, String address) {
     close(job);
     ResourceID id = ResourceID.fromResource(job);
     CoordinatorLink link =
@@ -99,7 +99,7 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
     return link;
   }
 
-  private Optional<CoordinatorLink> linkTo(MapReduceJob job, JobPod coordinator) {
+  private Optional<CoordinatorLink> linkTo(MapReduceJob job, ObservedPod coordinator) {
     return Optional.ofNullable(linksByJobUid.get(uid(job)))
         .filter(link -> link.leadsTo(uid(coordinator.pod())));
   }

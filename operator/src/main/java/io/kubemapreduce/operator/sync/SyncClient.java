@@ -1,11 +1,11 @@
 package io.kubemapreduce.operator.sync;
 
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.Role;
-import io.kubemapreduce.crds.sync.SyncRequest;
-import io.kubemapreduce.crds.sync.SyncResponse;
-import io.kubemapreduce.crds.sync.WorkerRequest;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.micrometer.core.instrument.Metrics;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -11,15 +11,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.json.Json;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.operator.Fixtures;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Obstacles;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
@@ -37,7 +37,7 @@ class DeciderTest {
   private JobStatus status;
   private SyncResponse response;
 
-  private Decision decide(Duration sinceNoon, JobPod... pods) {
+  private Decision decide(Duration sinceNoon, ObservedPod... pods) {
     List<Obstacle> obstacles =
         Stream.of(pods).flatMap(pod -> Obstacles.of(pod, List.of()).stream()).toList();
     return Decider.decide(
@@ -53,10 +53,10 @@ class DeciderTest {
             NOON.plus(sinceNoon)));
   }
 
-  private static JobPod[] crashedCoordinators(int count) {
+  private static ObservedPod[] crashedCoordinators(int count) {
     return IntStream.rangeClosed(1, count)
         .mapToObj(n -> coordinator(n, exited(1, "")))
-        .toArray(JobPod[]::new);
+        .toArray(ObservedPod[]::new);
   }
 
   @Test
@@ -68,7 +68,7 @@ class DeciderTest {
   void workersFollowTheCoordinatorsWishes() {
     response =
         new SyncResponse(1, MAPPING, List.of(mapper("exists"), mapper("new")), List.of("unwanted"));
-    JobPod unwanted = worker("unwanted", 1, running());
+    ObservedPod unwanted = worker("unwanted", 1, running());
 
     assertThat(decide(Duration.ZERO, coordinator(1, running()), worker("exists", 1, ""), unwanted))
         .isEqualTo(
@@ -85,7 +85,7 @@ class DeciderTest {
 
   @Test
   void aSilentDeathBringsASuccessorAndEndsTheOldWorkers() {
-    JobPod busy = worker("busy", 1, running());
+    ObservedPod busy = worker("busy", 1, running());
     Decision decision =
         decide(
             Duration.ZERO, coordinator(1, exited(137, "")), busy, worker("done", 1, exited(0, "")));
@@ -96,7 +96,7 @@ class DeciderTest {
 
   @Test
   void aCrashedCoordinatorIsKeptEvenWhileItsPodStillCountsAsRunning() {
-    JobPod crashed = coordinator(1, exited(1, "").replace("Failed", "Running"));
+    ObservedPod crashed = coordinator(1, exited(1, "").replace("Failed", "Running"));
 
     assertThat(decide(Duration.ZERO, crashed).delete()).isEmpty();
     assertThat(decide(Duration.ZERO, crashed, coordinator(2, running())).delete()).isEmpty();
@@ -104,10 +104,10 @@ class DeciderTest {
 
   @Test
   void coordinatorsThatTheClusterEndsBackOffButNeverFailTheJob() {
-    JobPod[] rejected =
+    ObservedPod[] rejected =
         IntStream.rangeClosed(1, 99)
             .mapToObj(n -> coordinator(n, "phase: Failed, reason: OutOfcpu"))
-            .toArray(JobPod[]::new);
+            .toArray(ObservedPod[]::new);
 
     assertThat(decide(Duration.ofMinutes(5), rejected).startCoordinator()).isEmpty();
     assertThat(decide(Duration.ofMinutes(6), rejected).startCoordinator()).hasValue(100);
@@ -115,7 +115,7 @@ class DeciderTest {
 
   @Test
   void aDeletedCoordinatorIsReplacedWhenItsGraceRunsOut() {
-    JobPod leaving = coordinator(1, running());
+    ObservedPod leaving = coordinator(1, running());
     leaving.pod().getMetadata().setDeletionTimestamp(NOON.plusSeconds(30).toString());
 
     assertThat(decide(Duration.ofSeconds(29), leaving).startCoordinator()).isEmpty();
@@ -148,7 +148,7 @@ class DeciderTest {
       """)
   void somethingMissingShowsAtOnceAndFailsTheJobLater(
       String reason, String detail, String message) {
-    JobPod stuck = coordinator(1, waiting(reason, detail));
+    ObservedPod stuck = coordinator(1, waiting(reason, detail));
     Progress early = decide(Decider.PATIENCE.minusSeconds(1), stuck).progress();
 
     assertThat(early.phase()).isEqualTo(Phase.PENDING);
@@ -158,7 +158,7 @@ class DeciderTest {
 
   @Test
   void waitingForRoomNeverFailsTheJob() {
-    JobPod unschedulable =
+    ObservedPod unschedulable =
         coordinator(
             1, "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]");
 
@@ -176,8 +176,8 @@ class DeciderTest {
   @Test
   void anEndedJobLosesItsUnfinishedPodsAfterAGrace() {
     status = Fixtures.statusAfter(null, SUCCEEDED, NOON);
-    JobPod finished = coordinator(1, exited(0, ""));
-    JobPod pending = worker("late", 1, "");
+    ObservedPod finished = coordinator(1, exited(0, ""));
+    ObservedPod pending = worker("late", 1, "");
 
     assertThat(decide(Decider.EXIT_GRACE.minusSeconds(1), finished, pending).delete()).isEmpty();
     assertThat(decide(Decider.EXIT_GRACE, finished, pending).delete()).containsExactly(pending);
@@ -185,7 +185,7 @@ class DeciderTest {
 
   @Test
   void aCoordinatorOnALostNodeIsDeletedAndReplaced() {
-    JobPod lost = new JobPod(coordinator(1, running()).pod(), true);
+    ObservedPod lost = new ObservedPod(coordinator(1, running()).pod(), true);
     Decision decision = decide(Duration.ZERO, lost);
 
     assertThat(decision.startCoordinator()).hasValue(2);
@@ -194,7 +194,7 @@ class DeciderTest {
 
   @Test
   void aWorkerThatOnlyItsSidecarKeepsAliveGivesUpItsRoom() {
-    JobPod done = worker("done", 1, exited(0, "").replace("Succeeded", "Running"));
+    ObservedPod done = worker("done", 1, exited(0, "").replace("Succeeded", "Running"));
 
     assertThat(decide(Duration.ofSeconds(1), coordinator(1, running()), done).delete()).isEmpty();
     assertThat(decide(Decider.EXIT_GRACE, coordinator(1, running()), done).delete())
@@ -205,7 +205,7 @@ class DeciderTest {
   void aDeadlineTakesThePlaceOfTheFiveMinutes() {
     moreSpec = "activeDeadlineSeconds: 3600";
     status = Fixtures.statusAfter(null, Progress.of(Phase.PENDING, ""), NOON);
-    JobPod stuck = coordinator(1, waiting("ImagePullBackOff", "Back-off"));
+    ObservedPod stuck = coordinator(1, waiting("ImagePullBackOff", "Back-off"));
 
     assertThat(decide(Duration.ofMinutes(59), stuck).progress().phase()).isEqualTo(Phase.PENDING);
     assertThat(decide(Duration.ofHours(1), stuck).progress().phase()).isEqualTo(Phase.FAILED);
@@ -214,7 +214,7 @@ class DeciderTest {
   @Test
   void theEarlyWorkersOfAJobThatWasNeverPlannedGoAtOnce() {
     status = Fixtures.statusAfter(null, Progress.of(Phase.FAILED, "no input"), NOON);
-    JobPod early = worker("map-early", 1, running());
+    ObservedPod early = worker("map-early", 1, running());
 
     assertThat(decide(Duration.ZERO, coordinator(1, running()), early).delete())
         .containsExactly(early);

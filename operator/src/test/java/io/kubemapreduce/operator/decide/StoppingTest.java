@@ -9,15 +9,15 @@ import static io.kubemapreduce.operator.Fixtures.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.LocalityCounts;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.job.TaskCounts;
-import io.kubemapreduce.crds.sync.Progress;
-import io.kubemapreduce.crds.sync.SyncResponse;
 import io.kubemapreduce.operator.Fixtures;
-import io.kubemapreduce.operator.observe.JobPod;
 import io.kubemapreduce.operator.observe.Observation;
+import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +30,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class StoppingTest {
   private static final Progress REDUCING = reducing(1);
   private static final Progress COMMITTING = reducing(2);
-  private static final JobPod ALIVE = coordinator(1, running());
-  private static final JobPod DEAD = coordinator(1, exited(137, ""));
+  private static final ObservedPod ALIVE = coordinator(1, running());
+  private static final ObservedPod DEAD = coordinator(1, exited(137, ""));
 
   private enum Stop {
     SUSPENSION("suspend: true"),
@@ -65,7 +65,7 @@ class StoppingTest {
     response = new SyncResponse(1, progress, List.of(mapper("wanted")), List.of());
   }
 
-  private Decision decide(int second, JobPod... pods) {
+  private Decision decide(int second, ObservedPod... pods) {
     return Decider.decide(
         new Observation(
             Fixtures.job(stop.spec).getSpec(),
@@ -111,7 +111,7 @@ class StoppingTest {
 
   @Test
   void aSuspensionTakesTheWorkersFirstAndTheCoordinatorOnceItHasCaughtUp() {
-    JobPod busy = worker("busy", 1, running());
+    ObservedPod busy = worker("busy", 1, running());
     answer(REDUCING);
     assertThat(decide(0, ALIVE, busy))
         .isEqualTo(Decision.report(REDUCING.withMessage(Decider.STOPPING)).deleting(List.of(busy)));
@@ -171,10 +171,10 @@ class StoppingTest {
 
   @Test
   void coordinatorsThatKeepCrashingEndTheWait() {
-    JobPod[] crashed =
+    ObservedPod[] crashed =
         IntStream.rangeClosed(1, Decider.MAX_COORDINATOR_CRASHES)
             .mapToObj(n -> coordinator(n, exited(1, "")))
-            .toArray(JobPod[]::new);
+            .toArray(ObservedPod[]::new);
     assertThat(decide(0, crashed).progress().phase()).isEqualTo(Phase.SUSPENDED);
 
     status = Fixtures.statusAfter(status, COMMITTING, NOON);

@@ -32,7 +32,7 @@ class ImagePinsTest {
     return "[{name: %s, imageID: '%s', state: {running: {}}}]".formatted(container, id);
   }
 
-  private static JobPod running(String id) {
+  private static ObservedPod running(String id) {
     return Fixtures.worker("map-0", 1, "containerStatuses: " + started("task", id));
   }
 
@@ -53,14 +53,14 @@ class ImagePinsTest {
         .extracting("image")
         .containsExactly("kmr:test@sha256:c");
     assertThat(pod.getSpec().getContainers()).extracting("image").containsExactly(expected);
-    assertThat(new JobPod(pod).awaitsIntroduction()).isEqualTo(!expected.contains("@"));
+    assertThat(new ObservedPod(pod).awaitsIntroduction()).isEqualTo(!expected.contains("@"));
   }
 
   @Test
   void aWorkerIsAdmittedOnceAllItsImagesAreKnownAndRecorded() throws Exception {
     String side = "initContainerStatuses: " + started("side", "sha256:s");
-    JobPod starting = Fixtures.withStatus(worker(SIDECAR, Map.of()), side);
-    JobPod ready =
+    ObservedPod starting = Fixtures.withStatus(worker(SIDECAR, Map.of()), side);
+    ObservedPod ready =
         Fixtures.withStatus(
             worker(SIDECAR, Map.of()),
             side + ", containerStatuses: " + started("task", "sha256:a"));
@@ -77,7 +77,7 @@ class ImagePinsTest {
   @Test
   void anotherVersionOfALoadedImageEndsTheJob() {
     ImagePins pins = new ImagePins(Map.of("kmr:test", "import-1@sha256:a"));
-    JobPod moved = running("import-2@sha256:b");
+    ObservedPod moved = running("import-2@sha256:b");
 
     assertThat(pins.admit(running("import-2@sha256:a"))).isTrue();
     assertThat(pins.admit(moved)).isFalse();
@@ -88,7 +88,7 @@ class ImagePinsTest {
   @Test
   void anotherVersionOfAPulledImageCostsOnlyThePod() {
     ImagePins pins = new ImagePins(Map.of("kmr:test", "kmr@sha256:a"));
-    JobPod moved = running("kmr@sha256:b");
+    ObservedPod moved = running("kmr@sha256:b");
 
     assertThat(pins.admit(moved)).isFalse();
     assertThat(pins.callForReplacing(moved)).isTrue();
@@ -98,7 +98,7 @@ class ImagePinsTest {
   @Test
   void aWorkerThatHasPassedIsJudgedAgainOnlyForARestart() {
     ImagePins pins = new ImagePins(Map.of("kmr:test", "kmr@sha256:a"));
-    JobPod working = running("kmr@sha256:b");
+    ObservedPod working = running("kmr@sha256:b");
     working.pod().getMetadata().getAnnotations().put(Labels.INTRODUCTION, "10.0.0.1:7070");
     assertThat(pins.violationBy(working)).isEmpty();
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
-import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.operator.Fixtures;
 import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.crds.job.LocalityCounts;
 import io.kubemapreduce.crds.job.MapReduceJob;
-import io.kubemapreduce.crds.job.Phase;
 import io.kubemapreduce.crds.job.Summary;
-import io.kubemapreduce.crds.job.TaskCounts;
-import io.kubemapreduce.crds.sync.Progress;
 import io.kubemapreduce.operator.Fixtures;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

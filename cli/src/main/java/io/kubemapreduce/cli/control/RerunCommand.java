@@ -1,0 +1,85 @@
+package io.kubemapreduce.cli.control;
+
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.cli.cluster.ClusterJobCommand;
+import io.kubemapreduce.cli.cluster.JobWatcher;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.runtime.model.json.Json;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/**
+ * {@code kmr rerun}: a new job with an old one's spec. The old one keeps its pods and their logs.
+ */
+@Command(
+    name = "rerun",
+    description =
+        "Runs a copy of a job, which waits for no other. It has the scripts and jars that were submitted; for changed ones, use submit --replace.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  kmr rerun wordcount", "  kmr rerun wordcount --output s3://results/again"})
+public final class RerunCommand extends ClusterJobCommand {
+  private static final Pattern NUMBERED = Pattern.compile("-rerun-\\d+$");
+
+  @Option(
+      names = "--output",
+      paramLabel = "URL",
+      description = "Where the copy writes. Output that exists is never replaced.")
+  private @Nullable String output;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The copy's name. The default is JOB-rerun-N.")
+  private @Nullable String newName;
+
+  @Option(names = "--detach", description = "Return as soon as the copy exists.")
+  private boolean detach;
+
+  @Override
+  protected int act(ClusterJob job) {
+    JobSpec spec = Json.with(Json.with(job.spec(), "after", null), "suspend", null);
+    if (output != null) {
+      if (spec.output() == null) {
+        throw new CommandException(
+            "A Hadoop jar has its output in spec.hadoop.args; change that, and submit it again.");
+      }
+      spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
+    } else if (!job.progress().phase().hasEnded()) {
+      throw new CommandException(
+          job.name() + " has not ended; wait for it, or give the copy another --output.");
+    }
+    ObjectMeta metadata =
+        new ObjectMetaBuilder()
+            .withNamespace(job.namespace())
+            .withName(newName != null ? newName : freeName(job))
+            .withLabels(job.resource().getMetadata().getLabels())
+            .build();
+    ClusterJob copy =
+        new ClusterJob(
+            job.kubernetes(),
+            job.kubernetes().resource(new JobDocument(metadata, spec).toResource()).create());
+    if (!detach) {
+      return JobWatcher.follow(List.of(copy));
+    }
+    System.out.println(copy.name());
+    return ExitCode.OK;
+  }
+
+  private static String freeName(ClusterJob job) {
+    String stem = NUMBERED.matcher(job.name()).replaceFirst("") + "-rerun-";
+    int number = 1;
+    while (job.kubernetes().resources(MapReduceJob.class).withName(stem + number).get() != null) {
+      number++;
+    }
+    return stem + number;
+  }
+}

@@ -1,0 +1,174 @@
+package io.kubemapreduce.cli.dataset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Suppliers;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.authentication.TokenRequest;
+import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.kubemapreduce.cli.cluster.Product;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.node.NodeViews;
+import io.kubemapreduce.runtime.agent.DatasetApi;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The agents as a person reaches them: through the API server, with a namespace's rights. */
+final class Agents {
+
+  private static final int NODES_AT_ONCE = 16;
+  private static final long TOKEN_SECONDS = 3_600;
+
+  /** A node, and what it has at some path. */
+  record Holder(NodeView node, boolean writable, List<StoredFile> files) {}
+
+  private final KubernetesClient kubernetes;
+  private final List<Pod> pods;
+  private final Supplier<String> token =
+      Suppliers.memoizeWithExpiration(this::newToken, TOKEN_SECONDS / 2, TimeUnit.SECONDS);
+
+  Agents(KubernetesClient kubernetes) {
+    this.kubernetes = kubernetes;
+    pods =
+        Product.pods(kubernetes, "agent").stream()
+            .filter(pod -> pod.getSpec().getNodeName() != null)
+            .toList();
+    if (pods.isEmpty()) {
+      throw new CommandException(
+          "No agent runs in the namespace "
+              + Product.NAMESPACE
+              + "; install kube-mapreduce first.");
+    }
+  }
+
+  static Location datasetPath(String text) {
+    if (!text.matches("(?s)node://[^/].*")) {
+      throw new CommandException(text + " is not of the form node://DATASET/PATH.");
+    }
+    return Location.parse(text);
+  }
+
+  /** Asks every node that is meant to have an agent, in order of name. All must answer. */
+  List<Holder> list(Location path) throws IOException {
+    DaemonSet daemonSet = Product.agents(kubernetes);
+    return Threads.all(
+        "list",
+        NODES_AT_ONCE,
+        kubernetes.nodes().list().getItems().stream()
+            .filter(node -> NodeViews.of(List.of(node), pods, daemonSet, "").get(0).hasAgent())
+            .sorted(Comparator.comparing(node -> node.getMetadata().getName()))
+            .map(node -> () -> listOn(node, path)));
+  }
+
+  void put(String node, Path source, Location target) throws IOException {
+    try (InputStream content = Files.newInputStream(source)) {
+      ask(node, DatasetApi.PUT, target, content, Files.size(source));
+    }
+  }
+
+  void remove(String node, Location file) throws IOException {
+    ask(node, DatasetApi.REMOVE, file, new ByteArrayInputStream(new byte[1]), 1);
+  }
+
+  private Holder listOn(Node node, Location path) throws IOException {
+    byte[] answer =
+        ask(
+            node.getMetadata().getName(),
+            DatasetApi.LIST,
+            path,
+            new ByteArrayInputStream(new byte[1]),
+            1);
+    DatasetApi.Holdings holdings = Json.read(answer, DatasetApi.Holdings.class);
+    return new Holder(
+        NodeViews.of(List.of(node), pods, null, holdings.topologyLabel()).get(0),
+        holdings.writable(),
+        holdings.files());
+  }
+
+  private byte[] ask(String node, String verb, Location location, InputStream body, long length)
+      throws IOException {
+    String url =
+        "%sapi/v1/namespaces/%s/pods/%s:%d/proxy%s"
+            .formatted(
+                kubernetes.getMasterUrl(),
+                Product.NAMESPACE,
+                podOn(node).getMetadata().getName(),
+                PodContract.DATASET_PORT,
+                DatasetApi.path(verb, location));
+    HttpRequest request =
+        kubernetes
+            .getHttpClient()
+            .newHttpRequestBuilder()
+            .uri(url)
+            .header(DatasetApi.TOKEN_HEADER, token.get())
+            .timeout(verb.equals(DatasetApi.PUT) ? 0 : 1, TimeUnit.MINUTES)
+            .post("application/octet-stream", body, length)
+            .build();
+    HttpResponse<byte[]> response =
+        Threads.await(kubernetes.getHttpClient().sendAsync(request, byte[].class));
+    if (response.isSuccessful()) {
+      return response.body();
+    }
+    String reason = new String(response.body(), UTF_8).strip();
+    // The API server answers for an agent that it cannot reach, and does so in JSON.
+    reason =
+        reason.startsWith("{") ? Json.read(response.body(), Status.class).getMessage() : reason;
+    throw new CommandException(
+        "The agent on "
+            + node
+            + " cannot "
+            + verb
+            + " "
+            + location
+            + ": "
+            + reason.replaceFirst("\\.?$", "."));
+  }
+
+  private Pod podOn(String node) {
+    return pods.stream()
+        .filter(pod -> pod.getSpec().getNodeName().equals(node) && !pod.isMarkedForDeletion())
+        .filter(pod -> "Running".equals(pod.getStatus().getPhase()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new CommandException(
+                    "The agent on "
+                        + node
+                        + " is not running, so that node's files are not known; kmr doctor says why."));
+  }
+
+  private String newToken() {
+    TokenRequest request =
+        new TokenRequestBuilder()
+            .withNewSpec()
+            .withAudiences(DatasetApi.AUDIENCE)
+            .withExpirationSeconds(TOKEN_SECONDS)
+            .endSpec()
+            .build();
+    return kubernetes
+        .serviceAccounts()
+        .withName("default")
+        .tokenRequest(request)
+        .getStatus()
+        .getToken();
+  }
+}

@@ -1,0 +1,187 @@
+package io.kubemapreduce.cli.inspect;
+
+import com.google.common.io.Closer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.cli.cluster.ClusterStorage;
+import io.kubemapreduce.cli.cluster.Shipment;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.cli.terminal.Launcher;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.runtime.coordinator.journal.Histories;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.runner.local.LocalSettings;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.Batches;
+import io.kubemapreduce.runtime.storage.commit.OutputReader;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job, with the means to read what it has stored. */
+final class FoundJob implements Closeable {
+  private final String name;
+  private final @Nullable JobSpec spec;
+  private final LocalSettings settings;
+  private final Stores stores;
+  private final Location output;
+  private final Closer closer = Closer.create();
+  private @Nullable ClusterJob onCluster;
+  private @Nullable Path configMaps;
+
+  private FoundJob(
+      String name,
+      @Nullable JobSpec spec,
+      LocalSettings settings,
+      StorageSpec storage,
+      String output) {
+    this.name = name;
+    this.spec = spec;
+    this.settings = settings;
+    stores = settings.stores(storage);
+    this.output = Location.parse(output, settings.baseDirectory());
+  }
+
+  static FoundJob ofOutput(String folder, @Nullable String endpoint) throws IOException {
+    StorageSpec storage = new StorageSpec(endpoint, null, null, null);
+    LocalSettings settings = Launcher.settings(Path.of("").toAbsolutePath());
+    return new FoundJob(
+        Location.parse(folder, settings.baseDirectory()).name(), null, settings, storage, folder);
+  }
+
+  static FoundJob local(JobDocument job, LocalSettings settings) {
+    return of(job.name(), job.spec(), settings);
+  }
+
+  /** Takes the client over, and closes it in the end. */
+  static FoundJob onCluster(KubernetesClient kubernetes, String name, @Nullable String endpoint)
+      throws IOException {
+    ClusterJob job = ClusterJob.named(kubernetes, name);
+    JobSpec spec = job.effectiveSpec();
+    ClusterStorage storage =
+        new ClusterStorage(kubernetes, job.namespace(), spec.storageOrDefault(), endpoint);
+    FoundJob found =
+        of(
+            name,
+            Json.with(spec, "storage", storage.spec()),
+            storage.settings(Launcher.builtInJars()));
+    found.onCluster = job;
+    found.closer.register(kubernetes);
+    found.closer.register(storage);
+    return found;
+  }
+
+  private static FoundJob of(String name, JobSpec spec, LocalSettings settings) {
+    String output =
+        Shipment.outputOf(spec)
+            .orElseThrow(
+                () ->
+                    new CommandException(
+                        "Only the program of "
+                            + name
+                            + " knows its output; give that folder in place of the job."));
+    return new FoundJob(name, spec, settings, spec.storageOrDefault(), output);
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Returns the spec, with a storage endpoint that works from here. An output folder has none. */
+  Optional<JobSpec> spec() {
+    return Optional.ofNullable(spec);
+  }
+
+  LocalSettings settings() {
+    return settings;
+  }
+
+  Stores stores() {
+    return stores;
+  }
+
+  Location output() {
+    return output;
+  }
+
+  /** Returns a folder that is laid out like a worker's mounts of the job's ConfigMaps. */
+  Path configMaps() throws IOException {
+    if (configMaps == null) {
+      configMaps =
+          closer
+              .register(new Scratch(Path.of(System.getProperty("java.io.tmpdir")), "kmr"))
+              .directory();
+      if (onCluster != null) {
+        onCluster.copyConfigMaps(configMaps);
+      }
+    }
+    return configMaps;
+  }
+
+  /**
+   * Returns the files of the job's output, or refuses one that is not whole or is another job's.
+   */
+  List<StoredFile> outputFiles() throws IOException {
+    if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
+      throw new CommandException(
+          "The job %s has no output, since its phase is %s."
+              .formatted(name, Json.nameOf(onCluster.progress().phase())));
+    }
+    OutputReader reader = new OutputReader(stores.of(output), Batches.PARALLEL);
+    SuccessMarker marker =
+        reader
+            .marker(output)
+            .orElseThrow(
+                () ->
+                    new CommandException(
+                        output + " is not the output of a job that has succeeded."));
+    JobId writer = marker.job();
+    if (!belongsToThisJob(writer.uid())) {
+      throw new CommandException(
+          "The output of %s is gone: %s now holds that of another job, %s/%s with the UID %s."
+              .formatted(name, output, writer.namespace(), writer.name(), writer.uid()));
+    }
+    return reader.filesOf(
+        output,
+        marker.files().stream()
+            .filter(file -> FileFinder.isVisible(file.name()))
+            .sorted(Comparator.comparing(SuccessMarker.File::name))
+            .toList());
+  }
+
+  History history() throws IOException {
+    Optional<History> history =
+        new Histories(stores.of(output), output).latest(this::belongsToThisJob);
+    return history.orElseThrow(
+        () ->
+            new CommandException(
+                output
+                    + " has no history of the job. A job leaves one when it ends, if it came as far as its input."));
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+
+  /**
+   * A file or a folder stands for any run. The UID of a Hadoop driver's job extends the driver's.
+   */
+  private boolean belongsToThisJob(String uid) {
+    return onCluster == null || uid.startsWith(onCluster.resource().getMetadata().getUid());
+  }
+}

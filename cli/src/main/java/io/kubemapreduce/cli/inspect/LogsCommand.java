@@ -1,0 +1,152 @@
+package io.kubemapreduce.cli.inspect;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ContainerResource;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.cli.cluster.ClusterJobCommand;
+import io.kubemapreduce.cli.cluster.FailedAttempt;
+import io.kubemapreduce.cli.cluster.Rights;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** {@code kmr logs}: what a job's pods printed, or only the part that explains a failure. */
+@Command(
+    name = "logs",
+    description = "Prints the logs of a job's pods.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  kmr logs wordcount --failed", "  kmr logs wordcount --role reduce"})
+public final class LogsCommand extends ClusterJobCommand {
+  private static final int TASKS_SHOWN = 3;
+  private static final int TAIL_LINES = 40;
+
+  @Option(
+      names = "--failed",
+      description =
+          "Only why the job failed, and the failing attempt's input and stderr or stack trace.")
+  private boolean failed;
+
+  @Option(
+      names = "--role",
+      paramLabel = "ROLE",
+      description = "Only the pods of one role: coordinator, map, reduce or driver.")
+  private @Nullable Role role;
+
+  @Override
+  protected int act(ClusterJob job) throws IOException {
+    List<Pod> pods =
+        job.pods().stream()
+            .filter(pod -> role == null || ClusterJob.roleOf(pod).equals(role.label()))
+            .filter(pod -> !"Pending".equals(pod.getStatus().getPhase()))
+            .toList();
+    if (failed) {
+      printFailure(job, pods);
+      return ExitCode.OK;
+    }
+    if (pods.isEmpty()) {
+      throw new CommandException(
+          "No such pod of " + job.name() + " has run; see kmr describe " + job.name() + ".");
+    }
+    for (Pod pod : pods) {
+      System.out.println("==> " + pod.getMetadata().getName());
+      try (BufferedReader log = open(job, pod, null)) {
+        log.lines().forEach(System.out::println);
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  private static void printFailure(ClusterJob job, List<Pod> pods) throws IOException {
+    Progress progress = job.progress();
+    boolean hasFailed = progress.phase() == Phase.FAILED;
+    List<FailedAttempt> attempts = lastFailures(job, pods);
+    for (FailedAttempt attempt : attempts) {
+      System.out.println("==> " + attempt.id() + " in " + attempt.pod());
+      attempt.lines().stream().forEach(System.out::println);
+    }
+    if (attempts.isEmpty() && hasFailed) {
+      for (Pod pod :
+          pods.stream()
+              .filter(pod -> hasFailed(pod) || ClusterJob.roleOf(pod).equals(Role.DRIVER.label()))
+              .toList()) {
+        System.out.println("==> the end of " + pod.getMetadata().getName());
+        try (BufferedReader log = open(job, pod, TAIL_LINES)) {
+          log.lines().forEach(System.out::println);
+        }
+      }
+    }
+    if (hasFailed) {
+      boolean isExplained =
+          attempts.stream()
+              .anyMatch(attempt -> progress.message().contains(attempt.id().task().toString()));
+      System.out.println(
+          "==> "
+              + job.name()
+              + (isExplained ? " has failed for that reason." : " failed: " + progress.message()));
+    } else if (attempts.isEmpty()) {
+      System.out.println("The logs of " + job.name() + " show no failed attempt.");
+    }
+  }
+
+  /** Returns the last failed attempt at the task that the job's message names, or else at a few. */
+  private static List<FailedAttempt> lastFailures(ClusterJob job, List<Pod> pods)
+      throws IOException {
+    Map<String, FailedAttempt> byTask = new TreeMap<>();
+    Comparator<FailedAttempt> byAge =
+        Comparator.comparingInt((FailedAttempt attempt) -> attempt.id().epoch())
+            .thenComparingInt(attempt -> attempt.id().number());
+    for (Pod pod : pods) {
+      try (BufferedReader log = open(job, pod, null)) {
+        for (FailedAttempt attempt :
+            FailedAttempt.in(log, pod.getMetadata().getName(), hasFailed(pod))) {
+          byTask.merge(attempt.id().task().toString(), attempt, BinaryOperator.maxBy(byAge));
+        }
+      }
+    }
+    String message = job.progress().message();
+    List<FailedAttempt> named =
+        byTask.values().stream()
+            .filter(attempt -> message.contains(attempt.id().task().toString()))
+            .toList();
+    return named.isEmpty() ? byTask.values().stream().limit(TASKS_SHOWN).toList() : named;
+  }
+
+  private static boolean hasFailed(Pod pod) {
+    return "Failed".equals(pod.getStatus().getPhase());
+  }
+
+  /** A pod that has just gone, or whose node has, must not hide the others. */
+  private static BufferedReader open(ClusterJob job, Pod pod, @Nullable Integer lastLines) {
+    ContainerResource container =
+        job.kubernetes().pods().resource(pod).inContainer(PodContract.CONTAINER);
+    try {
+      return new BufferedReader(
+          lastLines == null
+              ? container.getLogReader()
+              : container.tailingLines(lastLines).getLogReader());
+    } catch (KubernetesClientException e) {
+      if (Rights.areLacking(e)) {
+        throw e;
+      }
+      System.err.println(
+          "The log of " + pod.getMetadata().getName() + " cannot be read: " + Causes.describe(e));
+      return new BufferedReader(Reader.nullReader());
+    }
+  }
+}

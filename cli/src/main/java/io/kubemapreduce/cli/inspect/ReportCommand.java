@@ -1,0 +1,42 @@
+package io.kubemapreduce.cli.inspect;
+
+import io.kubemapreduce.cli.report.Report;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kmr report}: where an ended job's time and bytes went. */
+@Command(
+    name = "report",
+    description = "Writes an HTML page on an ended job: a timeline, sizes, counters and advice.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  kmr report wordcount",
+      "  kmr report s3://results/wordcount --file last-night.html"
+    })
+public final class ReportCommand implements Callable<Integer> {
+  @Mixin private final JobArgument argument = new JobArgument();
+
+  @Option(
+      names = "--file",
+      paramLabel = "FILE",
+      description = "Where to write. The default is NAME-report.html.")
+  private @Nullable Path file;
+
+  @Override
+  public Integer call() throws IOException, InvalidJobException {
+    try (FoundJob job = argument.find()) {
+      Path page = file != null ? file : Path.of(job.name() + "-report.html");
+      Files.writeString(page, new Report(job.history()).html(job.name()));
+      System.out.println("The report is in " + page.toAbsolutePath());
+    }
+    return ExitCode.OK;
+  }
+}

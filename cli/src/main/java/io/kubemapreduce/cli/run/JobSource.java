@@ -1,0 +1,217 @@
+package io.kubemapreduce.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.runtime.model.json.Json;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The jobs that {@code run} or {@code submit} is given: a file, or flags in place of one. */
+public final class JobSource {
+  private static final Splitter WORDS =
+      Splitter.on(CharMatcher.anyOf(" \t\n|;&<>()'\"=")).omitEmptyStrings();
+
+  /** A larger file that a command happens to name is hardly a script. */
+  private static final long MAX_SCRIPT_BYTES = 1 << 20;
+
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "JOB.yaml",
+      description =
+          "One MapReduceJob, or a pipeline of several. Its relative paths start at its folder.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--input",
+      paramLabel = "PATH",
+      description =
+          "A file, directory, glob or URL to read, in place of spec.input.paths. May be repeated.")
+  private List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--output",
+      paramLabel = "DIR",
+      description = "A directory or s3:// URL to write, in place of spec.output.path.")
+  private @Nullable String output;
+
+  @Option(
+      names = "--mapper",
+      paramLabel = "COMMAND",
+      description = "With no file: a command that reads lines, and prints KEY<tab>VALUE.")
+  private @Nullable String mapper;
+
+  @Option(
+      names = "--reducer",
+      paramLabel = "COMMAND",
+      description = "A command that reads the mapper's lines, sorted.")
+  private @Nullable String reducer;
+
+  @Option(
+      names = "--aggregate",
+      paramLabel = "NAME",
+      description = "In place of a reducer: sum, min, max, count, mean or distinct.")
+  private @Nullable String aggregate;
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      description = "How many part files to write. The default is 1, and 0 runs the mapper alone.")
+  private @Nullable Integer partitions;
+
+  @Option(
+      names = "--file",
+      paramLabel = "PATH",
+      description =
+          "A file for the commands' working directory. Those in this directory that they name are taken anyway. May be repeated.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The name of a job that has no file.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--storage",
+      paramLabel = "URL",
+      description = "The S3 service, in place of spec.storage.endpoint.")
+  private @Nullable String endpoint;
+
+  @Option(
+      names = "--secret",
+      paramLabel = "NAME",
+      description = "The Secret with its keys, in place of spec.storage.credentialsSecret.")
+  private @Nullable String secret;
+
+  public boolean isGiven() {
+    return file != null || mapper != null;
+  }
+
+  /** Returns where the jobs' relative paths start. */
+  Path folder() {
+    return file == null
+        ? Path.of("").toAbsolutePath()
+        : requireNonNull(file.toAbsolutePath().getParent());
+  }
+
+  /** Returns the jobs, each after those that it waits for. */
+  public List<JobDocument> read(JobReader.Target target) throws InvalidJobException, IOException {
+    if (endpoint != null && !endpoint.matches(Rules.ENDPOINT)) {
+      throw usage("--storage " + Rules.ENDPOINT_MESSAGE + ".");
+    }
+    return documents(target).stream()
+        .map(job -> withStorage(job, "endpoint", endpoint))
+        .map(job -> withStorage(job, "credentialsSecret", secret))
+        .toList();
+  }
+
+  private static JobDocument withStorage(JobDocument job, String field, @Nullable String value) {
+    return value == null
+        ? job
+        : new JobDocument(
+            job.metadata(),
+            Json.with(
+                job.spec(), "storage", Json.with(job.spec().storageOrDefault(), field, value)));
+  }
+
+  private List<JobDocument> documents(JobReader.Target target)
+      throws InvalidJobException, IOException {
+    UnaryOperator<String> path =
+        target == JobReader.Target.THIS_MACHINE ? JobSource::absolute : UnaryOperator.identity();
+    JobReader reader =
+        new JobReader(
+            target, inputs.stream().map(path).toList(), output == null ? null : path.apply(output));
+    if (file == null) {
+      if (mapper == null || inputs.isEmpty() || output == null) {
+        throw usage("Give a JOB.yaml, or else --input, --mapper and --output.");
+      }
+      return List.of(
+          reader.read(JobYaml.of(Map.of("name", name != null ? name : newName()), spec())));
+    }
+    if (!files.isEmpty()
+        || Stream.of(mapper, reducer, aggregate, partitions, name).anyMatch(Objects::nonNull)) {
+      throw usage(
+          "With a JOB.yaml, only --input, --output, --storage and --secret can replace what it says.");
+    }
+    return reader.read(file);
+  }
+
+  ParameterException usage(String message) {
+    return new ParameterException(requireNonNull(command).commandLine(), message);
+  }
+
+  private Map<String, Object> spec() {
+    return given(
+        "streaming", given("mapper", mapper, "reducer", reducer, "aggregate", aggregate),
+        "files",
+            Stream.concat(files.stream(), namedFiles())
+                .map(Path::normalize)
+                .distinct()
+                .map(
+                    path ->
+                        given("name", String.valueOf(path.getFileName()), "from", path.toString()))
+                .toList(),
+        "reduce", given("partitions", partitions));
+  }
+
+  private Stream<Path> namedFiles() {
+    return Stream.of(mapper, reducer)
+        .filter(Objects::nonNull)
+        .flatMap(WORDS::splitToStream)
+        .map(word -> word.replaceFirst("^\\./", ""))
+        .filter(word -> word.matches(Rules.FILE_NAME))
+        .map(File::new)
+        .filter(found -> found.isFile() && found.length() <= MAX_SCRIPT_BYTES)
+        .map(File::toPath);
+  }
+
+  /** Takes names and values in turn, and leaves out those that are null or empty. */
+  private static Map<String, Object> given(@Nullable Object... namesAndValues) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      Object value = namesAndValues[i + 1];
+      if (value != null && !value.equals(Map.of()) && !value.equals(List.of())) {
+        fields.put(String.valueOf(namesAndValues[i]), value);
+      }
+    }
+    return fields;
+  }
+
+  private static String newName() {
+    return "job-" + UUID.randomUUID().toString().substring(0, 6);
+  }
+
+  /**
+   * A flag's path starts at the working directory, not at the job's folder. An empty one, as from
+   * an unset shell variable, stays empty and is refused.
+   */
+  private static String absolute(String location) {
+    return location.isEmpty() || location.contains("://")
+        ? location
+        : Path.of(location).toAbsolutePath().toString();
+  }
+}

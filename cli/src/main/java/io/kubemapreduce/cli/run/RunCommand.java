@@ -1,0 +1,136 @@
+package io.kubemapreduce.cli.run;
+
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.cli.terminal.Launcher;
+import io.kubemapreduce.cli.terminal.ProgressLine;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.runner.local.JobCheck;
+import io.kubemapreduce.runtime.runner.local.LocalDriver;
+import io.kubemapreduce.runtime.runner.local.LocalRun;
+import io.kubemapreduce.runtime.runner.local.LocalSettings;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kmr run}: a job on this machine, with threads for workers. */
+@Command(
+    name = "run",
+    description = "Runs a job, or a pipeline of jobs, on this machine.",
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:The job succeeded.", "1:The job failed.", "2:Bad spec or usage."},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  kmr run examples/wordcount/job.yaml",
+      "  kmr run examples/wordcount/job.yaml --input 'books/*.txt' --output counts",
+      "  kmr run --input logs --mapper \"cut -d' ' -f1\" --aggregate count --output visits"
+    })
+public final class RunCommand implements Callable<Integer> {
+  @Mixin private final JobSource source = new JobSource();
+
+  @Option(names = "--dry-run", description = "Print the MapReduceJob, and run nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--check",
+      description =
+          "Write nothing. Run the job on a sample with the combiner applied never, once and repeatedly, and with different splits, and fail if the answer changes.")
+  private boolean check;
+
+  @Override
+  public Integer call() throws InvalidJobException, IOException, InterruptedException {
+    List<JobDocument> jobs = source.read(JobReader.Target.THIS_MACHINE);
+    if (dryRun) {
+      System.out.print(JobYaml.of(jobs));
+      return ExitCode.OK;
+    }
+    if (check && jobs.size() > 1) {
+      throw source.usage("--check tries one job, and the file holds several.");
+    }
+    LocalSettings settings = Launcher.settings(source.folder());
+    Set<String> failed = new HashSet<>();
+    for (JobDocument job : jobs) {
+      if (!isFreeToStart(job, jobs, failed) || run(job.spec(), settings) != ExitCode.OK) {
+        failed.add(job.name());
+      }
+    }
+    return failed.isEmpty() ? ExitCode.OK : CommandException.EXIT_CODE;
+  }
+
+  private static boolean isFreeToStart(JobDocument job, List<JobDocument> all, Set<String> failed) {
+    for (String earlier : job.spec().afterOrDefault()) {
+      if (failed.contains(earlier)) {
+        System.err.println(
+            "kmr: " + job.name() + " does not run, because " + earlier + " has not succeeded.");
+        return false;
+      }
+      if (all.stream().noneMatch(other -> other.name().equals(earlier))) {
+        System.err.println(
+            job.name()
+                + " comes after "
+                + earlier
+                + ", which is not in the file and is taken as done.");
+      }
+    }
+    if (all.size() > 1) {
+      System.err.println("Running " + job.name());
+    }
+    return true;
+  }
+
+  private int run(JobSpec spec, LocalSettings settings) throws IOException, InterruptedException {
+    if (spec.runsHadoop()) {
+      if (check) {
+        throw new CommandException("--check cannot try a Hadoop job.");
+      }
+      Optional<String> failure = LocalDriver.run(spec, settings);
+      failure.ifPresent(why -> System.err.println("kmr: " + why));
+      return failure.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
+    }
+    return check ? check(new JobCheck(spec, settings)) : run(new LocalRun(spec, settings));
+  }
+
+  private static int check(JobCheck check) throws IOException, InterruptedException {
+    Optional<String> fault = check.run(System.err::println);
+    fault.ifPresentOrElse(
+        found -> System.err.println("kmr: " + found),
+        () -> System.out.println("The answer is the same each time."));
+    return fault.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
+  }
+
+  private static int run(LocalRun run) throws IOException, InterruptedException {
+    Progress end = runUntilEndOrSignal(run);
+    if (end.phase() != Phase.SUCCEEDED) {
+      System.err.println("kmr: " + end.message());
+      return CommandException.EXIT_CODE;
+    }
+    if (!end.message().isEmpty()) {
+      System.err.println(end.message());
+    }
+    System.out.println("The result is in " + run.outputLocation());
+    return ExitCode.OK;
+  }
+
+  private static Progress runUntilEndOrSignal(LocalRun run)
+      throws IOException, InterruptedException {
+    // The hook also runs at a normal exit, when nothing is left to abort.
+    Runtime.getRuntime().addShutdownHook(new Thread(run::abort, "abort"));
+    try (ProgressLine line = ProgressLine.onStandardError()) {
+      Progress end = run.run(line::show);
+      line.show(end);
+      return end;
+    }
+  }
+}

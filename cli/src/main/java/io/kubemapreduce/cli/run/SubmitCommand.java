@@ -1,0 +1,152 @@
+package io.kubemapreduce.cli.run;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kubemapreduce.cli.cluster.ClusterJob;
+import io.kubemapreduce.cli.cluster.ClusterOptions;
+import io.kubemapreduce.cli.cluster.ClusterStorage;
+import io.kubemapreduce.cli.cluster.JobWatcher;
+import io.kubemapreduce.cli.cluster.Shipment;
+import io.kubemapreduce.cli.cluster.StorageOptions;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.crds.yaml.JobReader;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code kmr submit}: a job on the cluster, with the local files that it names. */
+@Command(
+    name = "submit",
+    description =
+        "Ships a job's local scripts and jars, creates it on the cluster, and follows it to its end.",
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {"0:The job succeeded.", "1:The job failed.", "2:Bad spec or usage."},
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  kmr submit job.yaml",
+      "  kmr submit job.yaml --input s3://books --output s3://results/counts",
+      "  kmr submit --input s3://logs --mapper ./visitor.py --aggregate count \\",
+      "    --output s3://results/visits --storage http://minio:9000 --secret minio"
+    })
+public final class SubmitCommand implements Callable<Integer> {
+  @Mixin private final JobSource source = new JobSource();
+
+  @Option(
+      names = "--staging",
+      paramLabel = "URL",
+      description =
+          "The S3 folder for jars and large files. The default is _kmr/files beside the output.")
+  private @Nullable String staging;
+
+  @Option(names = "--dry-run", description = "Print the MapReduceJob, and send nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--detach", description = "Return as soon as the job exists.")
+  private boolean detach;
+
+  @Option(
+      names = "--replace",
+      description = "Delete an ended job of the same name, with its logs. Its output stays.")
+  private boolean replace;
+
+  @Mixin private final StorageOptions storage = new StorageOptions();
+  @Spec private @Nullable CommandSpec command;
+
+  @Override
+  public Integer call() throws InvalidJobException, IOException {
+    if (staging != null && !staging.matches(Rules.BUCKET + "(/.*)?")) {
+      throw source.usage("--staging must be s3://BUCKET/FOLDER.");
+    }
+    List<JobDocument> jobs = new ArrayList<>();
+    List<Shipment> shipments = new ArrayList<>();
+    for (JobDocument job : source.read(JobReader.Target.CLUSTER)) {
+      Shipment shipment = new Shipment(job.spec(), source.folder(), staging);
+      shipments.add(shipment);
+      jobs.add(new JobDocument(job.metadata(), shipment.spec()));
+    }
+    if (dryRun) {
+      System.out.print(JobYaml.of(jobs));
+      return ExitCode.OK;
+    }
+    ClusterOptions cluster = ClusterOptions.of(command);
+    try (KubernetesClient kubernetes = cluster.connect()) {
+      // A mistake in the last job must not leave the first ones running.
+      for (JobDocument job : jobs) {
+        job.metadata()
+            .setNamespace(cluster.namespaceFor(job.metadata().getNamespace(), kubernetes));
+        rehearse(kubernetes, job.toResource());
+      }
+      for (int i = 0; i < jobs.size(); i++) {
+        upload(shipments.get(i), kubernetes, jobs.get(i).metadata().getNamespace());
+      }
+      if (replace) {
+        // All go before any comes, or a new job could take an old one's success for its cue.
+        jobs.forEach(job -> deleteEnded(kubernetes, job.toResource()));
+      }
+      List<ClusterJob> created =
+          jobs.stream()
+              .map(
+                  job -> new ClusterJob(kubernetes, kubernetes.resource(job.toResource()).create()))
+              .toList();
+      if (!detach) {
+        return JobWatcher.follow(created);
+      }
+      created.forEach(job -> System.out.println(job.name()));
+      return ExitCode.OK;
+    }
+  }
+
+  private void rehearse(KubernetesClient kubernetes, MapReduceJob job) {
+    try {
+      kubernetes.resource(job).dryRun().create();
+    } catch (KubernetesClientException e) {
+      if (!replace || e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        throw e;
+      }
+      requireEnded(kubernetes.resource(job).require());
+    }
+  }
+
+  /** Looks again, since someone else may have replaced the job during the uploads. */
+  private static void deleteEnded(KubernetesClient kubernetes, MapReduceJob job) {
+    MapReduceJob old = kubernetes.resource(job).get();
+    if (old != null) {
+      requireEnded(old);
+      // A job that has only just ended keeps its finalizer for a moment.
+      kubernetes.resource(old).withTimeout(1, TimeUnit.MINUTES).delete();
+    }
+  }
+
+  private static void requireEnded(MapReduceJob job) {
+    if (job.getStatus() == null || !job.getStatus().hasEnded()) {
+      throw new CommandException(
+          job.getMetadata().getName()
+              + " has not ended; to stop it, delete it with kubectl delete mrj.");
+    }
+  }
+
+  private void upload(Shipment shipment, KubernetesClient kubernetes, String namespace)
+      throws IOException {
+    if (shipment.needsStorage()) {
+      try (ClusterStorage s3 =
+          ClusterStorage.ofNewJob(kubernetes, namespace, shipment.spec(), storage.endpoint())) {
+        shipment.upload(s3.stores(), System.err::println);
+      }
+    }
+  }
+}

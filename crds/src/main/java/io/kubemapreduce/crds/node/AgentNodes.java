@@ -1,0 +1,94 @@
+package io.kubemapreduce.crds.node;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes that the agents' DaemonSet is meant to run on, whether or not it does at present. */
+final class AgentNodes {
+  /** Such a taint tells of a node's passing state, and the node's files outlast that. */
+  private static final String CONDITION_TAINT_PREFIX = "node.kubernetes.io/";
+
+  private final PodSpec agent;
+
+  /** With no DaemonSet, as during a new install, any node may be about to get an agent. */
+  AgentNodes(@Nullable DaemonSet daemonSet) {
+    agent = daemonSet == null ? anywhere() : daemonSet.getSpec().getTemplate().getSpec();
+  }
+
+  boolean include(Node node) {
+    return node.getMetadata().getLabels().entrySet().containsAll(agent.getNodeSelector().entrySet())
+        && requiredTerms()
+            .map(terms -> terms.stream().anyMatch(term -> matches(term, node)))
+            .orElse(true)
+        && node.getSpec().getTaints().stream().noneMatch(this::repels);
+  }
+
+  private static PodSpec anywhere() {
+    return new PodSpec().edit().addNewToleration().withOperator("Exists").endToleration().build();
+  }
+
+  private Optional<List<NodeSelectorTerm>> requiredTerms() {
+    return Optional.ofNullable(agent.getAffinity())
+        .map(Affinity::getNodeAffinity)
+        .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
+        .map(NodeSelector::getNodeSelectorTerms);
+  }
+
+  private static boolean matches(NodeSelectorTerm term, Node node) {
+    Map<String, String> labels = node.getMetadata().getLabels();
+    // The node's name is the only field that a term can ask for.
+    return !(term.getMatchExpressions().isEmpty() && term.getMatchFields().isEmpty())
+        && term.getMatchExpressions().stream()
+            .allMatch(rule -> holds(rule, labels.get(rule.getKey())))
+        && term.getMatchFields().stream()
+            .allMatch(rule -> holds(rule, node.getMetadata().getName()));
+  }
+
+  private static boolean holds(NodeSelectorRequirement rule, @Nullable String value) {
+    return switch (rule.getOperator()) {
+      case "In" -> rule.getValues().contains(value);
+      case "NotIn" -> !rule.getValues().contains(value);
+      case "Exists" -> value != null;
+      case "DoesNotExist" -> value == null;
+      case "Gt" -> compare(value, rule.getValues().get(0)) > 0;
+      case "Lt" -> compare(value, rule.getValues().get(0)) < 0;
+      // To wait for a node in vain is safer than to leave it out.
+      default -> true;
+    };
+  }
+
+  /** What is not a number is neither greater nor less. */
+  private static int compare(@Nullable String value, String bound) {
+    try {
+      return value == null ? 0 : Long.compare(Long.parseLong(value), Long.parseLong(bound));
+    } catch (NumberFormatException notNumbers) {
+      return 0;
+    }
+  }
+
+  private boolean repels(Taint taint) {
+    return !taint.getEffect().equals("PreferNoSchedule")
+        && !taint.getKey().startsWith(CONDITION_TAINT_PREFIX)
+        && agent.getTolerations().stream().noneMatch(toleration -> tolerates(toleration, taint));
+  }
+
+  private static boolean tolerates(Toleration toleration, Taint taint) {
+    return (toleration.getEffect() == null || toleration.getEffect().equals(taint.getEffect()))
+        && (toleration.getKey() == null || toleration.getKey().equals(taint.getKey()))
+        && ("Exists".equals(toleration.getOperator())
+            || Objects.equals(toleration.getValue(), taint.getValue()));
+  }
+}

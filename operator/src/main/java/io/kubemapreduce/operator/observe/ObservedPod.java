@@ -1,0 +1,242 @@
+package io.kubemapreduce.operator.observe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.kubemapreduce.crds.node.Addresses;
+import io.kubemapreduce.operator.pod.Labels;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One of a job's pods, judged by its task container: a sidecar may run on after the work ends.
+ *
+ * @param isOnLostNode whether its node has been down so long that its own status means nothing
+ */
+public record ObservedPod(Pod pod, boolean isOnLostNode) {
+  private static final String IMAGE_NEEDS =
+      "spec.image must have /bin/sh and glibc, which Alpine lacks";
+
+  /** A shell's exit codes for a program that it cannot start. */
+  private static final Set<Integer> CANNOT_EXECUTE = Set.of(126, 127);
+
+  public ObservedPod(Pod pod) {
+    this(pod, false);
+  }
+
+  public boolean isMapper() {
+    return label(Labels.ROLE).equals(Role.MAP.label());
+  }
+
+  public String name() {
+    return pod.getMetadata().getName();
+  }
+
+  /** Returns the task container's image. */
+  public String image() {
+    return pod.getSpec().getContainers().stream()
+        .filter(container -> container.getName().equals(PodContract.CONTAINER))
+        .findFirst()
+        .orElseThrow()
+        .getImage();
+  }
+
+  public boolean isCoordinator() {
+    return label(Labels.ROLE).equals(Role.COORDINATOR.label());
+  }
+
+  /** Whether it is a map or a reduce pod. */
+  public boolean runsTasks() {
+    return isMapper() || label(Labels.ROLE).equals(Role.REDUCE.label());
+  }
+
+  /** Returns which of the job's coordinators this is, or works for. */
+  public int generation() {
+    return Integer.parseInt(label(Labels.GENERATION));
+  }
+
+  /** Returns the name that a worker's coordinator knows it by. */
+  public String workerName() {
+    return label(Labels.WORKER);
+  }
+
+  /** Whether it is a worker that has yet to be told where its coordinator is. */
+  public boolean awaitsIntroduction() {
+    return "".equals(pod.getMetadata().getAnnotations().get(Labels.INTRODUCTION))
+        && !isBeingDeleted()
+        && !isFinished();
+  }
+
+  /** Whether it was told that after it had started. */
+  boolean isIntroduced() {
+    return !pod.getMetadata().getAnnotations().getOrDefault(Labels.INTRODUCTION, "").isEmpty();
+  }
+
+  public boolean isBeingDeleted() {
+    return pod.isMarkedForDeletion();
+  }
+
+  /** Whether every container has stopped, so that the pod holds nothing but its logs. */
+  public boolean isFinished() {
+    return "Succeeded".equals(status().getPhase()) || "Failed".equals(status().getPhase());
+  }
+
+  /** Whether the task container has stopped, or must be taken to have. */
+  public boolean hasStopped(Instant now) {
+    // The deletion timestamp is the end of the grace period. A dead node never confirms it.
+    boolean overdue =
+        isBeingDeleted() && now.isAfter(Instant.parse(pod.getMetadata().getDeletionTimestamp()));
+    return isFinished() || termination().isPresent() || overdue || isOnLostNode;
+  }
+
+  /** Returns a coordinator's {@code host:port}, while it runs. */
+  public Optional<String> coordinatorAddress() {
+    return isRunning() ? Addresses.of(pod, PodContract.COORDINATOR_PORT) : Optional.empty();
+  }
+
+  /** Returns how the job ended, if this is a coordinator that said so as it exited. */
+  public Optional<Progress> finalWord() {
+    return termination()
+        .filter(end -> end.getExitCode() == 0)
+        .map(ContainerStateTerminated::getMessage)
+        .flatMap(ObservedPod::parseProgress)
+        .filter(progress -> progress.phase() != null && progress.phase().hasEnded());
+  }
+
+  /** Returns when the task container exited, or else when the pod was made. */
+  public Instant stoppedAt() {
+    return Instant.parse(
+        termination()
+            .map(ContainerStateTerminated::getFinishedAt)
+            .orElse(pod.getMetadata().getCreationTimestamp()));
+  }
+
+  /** Returns why the pod failed, unless it has not or the cluster is to blame. */
+  public Optional<String> crash() {
+    if (condition("DisruptionTarget", "True").isPresent()) {
+      return Optional.empty();
+    }
+    if ("Evicted".equals(status().getReason())) {
+      // With no disruption, it was evicted for passing a limit of its own.
+      return Optional.of("pod " + name() + " was evicted: " + status().getMessage());
+    }
+    return termination()
+        .or(this::failedInitContainer)
+        .filter(end -> !isOrderly(end) && !wasLostWithItsNode(end))
+        .map(this::describe);
+  }
+
+  /** Returns a worker as its coordinator should see it. */
+  public WorkerView view(Instant now) {
+    Optional<String> crash = crash();
+    WorkerView.State state;
+    if (hasStopped(now)) {
+      state = crash.isPresent() ? WorkerView.State.CRASHED : WorkerView.State.ENDED;
+    } else if (isRunning()) {
+      state = WorkerView.State.RUNNING;
+    } else {
+      state =
+          unschedulable().isPresent() ? WorkerView.State.UNSCHEDULABLE : WorkerView.State.PENDING;
+    }
+    return new WorkerView(workerName(), pod.getSpec().getNodeName(), state, crash.orElse(null));
+  }
+
+  Optional<PodCondition> unschedulable() {
+    return condition("PodScheduled", "False")
+        .filter(condition -> "Unschedulable".equals(condition.getReason()));
+  }
+
+  Optional<PodCondition> condition(String type, String value) {
+    return status().getConditions().stream()
+        .filter(
+            condition -> type.equals(condition.getType()) && value.equals(condition.getStatus()))
+        .findFirst();
+  }
+
+  PodStatus status() {
+    return requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+  }
+
+  private boolean isRunning() {
+    return !isFinished()
+        && !isOnLostNode
+        && taskState().map(ContainerState::getRunning).isPresent();
+  }
+
+  private Optional<ContainerStateTerminated> termination() {
+    return taskState().map(ContainerState::getTerminated);
+  }
+
+  private Optional<ContainerState> taskState() {
+    return status().getContainerStatuses().stream()
+        .filter(container -> container.getName().equals(PodContract.CONTAINER))
+        .findFirst()
+        .map(ContainerStatus::getState);
+  }
+
+  private Optional<ContainerStateTerminated> failedInitContainer() {
+    return status().getInitContainerStatuses().stream()
+        .map(container -> container.getState().getTerminated())
+        .filter(end -> isFinished() && end != null && end.getExitCode() != 0)
+        .findFirst();
+  }
+
+  private boolean isOrderly(ContainerStateTerminated end) {
+    return end.getExitCode() == 0 && (!isCoordinator() || finalWord().isPresent());
+  }
+
+  /** After a node restarts, its kubelet reports a made-up exit code under one of these reasons. */
+  private static boolean wasLostWithItsNode(ContainerStateTerminated end) {
+    return "Unknown".equals(end.getReason()) || "ContainerStatusUnknown".equals(end.getReason());
+  }
+
+  private String describe(ContainerStateTerminated end) {
+    return switch (requireNonNullElse(end.getReason(), "")) {
+      case "OOMKilled" ->
+          "pod "
+              + name()
+              + " ran out of memory"
+              + (isCoordinator()
+                  ? ""
+                  : "; raise spec."
+                      + label(Labels.ROLE).replace(Role.DRIVER.label(), Role.MAP.label())
+                      + ".resources.limits.memory");
+      case "StartError" -> "pod " + name() + " could not start its program; " + IMAGE_NEEDS;
+      default ->
+          "pod "
+              + name()
+              + " exited with code "
+              + end.getExitCode()
+              + "; see its logs"
+              + (CANNOT_EXECUTE.contains(end.getExitCode())
+                  ? ", and note that " + IMAGE_NEEDS
+                  : "");
+    };
+  }
+
+  private String label(String key) {
+    return pod.getMetadata().getLabels().getOrDefault(key, "");
+  }
+
+  private static Optional<Progress> parseProgress(String json) {
+    try {
+      return Optional.ofNullable(Json.read(json.getBytes(UTF_8), Progress.class));
+    } catch (IOException notProgress) {
+      return Optional.empty();
+    }
+  }
+}

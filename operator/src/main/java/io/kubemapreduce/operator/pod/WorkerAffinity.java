@@ -1,0 +1,88 @@
+package io.kubemapreduce.operator.pod;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.NodeSelectorTermBuilder;
+import io.fabric8.kubernetes.api.model.PreferredSchedulingTerm;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Steers a worker to its input, within whatever affinity its template has. */
+final class WorkerAffinity {
+  private static final int NODE_WEIGHT = 100;
+  private static final int ZONE_WEIGHT = 50;
+
+  private WorkerAffinity() {}
+
+  static @Nullable Affinity affinity(
+      @Nullable Affinity template, WorkerRequest worker, String topologyLabel) {
+    String node = worker.node();
+    String zone = worker.zone();
+    if (node == null && zone == null && worker.avoid().isEmpty()) {
+      return template;
+    }
+    AffinityBuilder affinity = template == null ? new AffinityBuilder() : template.edit();
+    NodeAffinity nodes = requireNonNullElseGet(affinity.buildNodeAffinity(), NodeAffinity::new);
+    if (node != null) {
+      // By field, because a node's hostname label need not be its name.
+      NodeSelectorRequirement isNode = equalTo("metadata.name", node);
+      nodes =
+          prefer(nodes, NODE_WEIGHT, new NodeSelectorTermBuilder().withMatchFields(isNode).build());
+      if (worker.pinned()) {
+        nodes = require(nodes, isNode);
+      }
+    }
+    if (zone != null) {
+      NodeSelectorRequirement inZone = equalTo(topologyLabel, zone);
+      nodes =
+          prefer(
+              nodes,
+              ZONE_WEIGHT,
+              new NodeSelectorTermBuilder().withMatchExpressions(inZone).build());
+    }
+    for (String ailing : worker.avoid()) {
+      // Only preferred, since the template may leave no other node.
+      nodes =
+          prefer(
+              nodes,
+              NODE_WEIGHT,
+              new NodeSelectorTermBuilder()
+                  .withMatchFields(
+                      new NodeSelectorRequirement("metadata.name", "NotIn", List.of(ailing)))
+                  .build());
+    }
+    return affinity.withNodeAffinity(nodes).build();
+  }
+
+  private static NodeAffinity prefer(NodeAffinity nodes, int weight, NodeSelectorTerm term) {
+    return nodes
+        .edit()
+        .addToPreferredDuringSchedulingIgnoredDuringExecution(
+            new PreferredSchedulingTerm(term, weight))
+        .build();
+  }
+
+  /** A node need match only one of the terms, so the requirement goes into each. */
+  private static NodeAffinity require(NodeAffinity nodes, NodeSelectorRequirement field) {
+    NodeSelector required = nodes.getRequiredDuringSchedulingIgnoredDuringExecution();
+    List<NodeSelectorTerm> terms =
+        required == null ? List.of(new NodeSelectorTerm()) : required.getNodeSelectorTerms();
+    List<NodeSelectorTerm> narrowed =
+        terms.stream().map(term -> term.edit().addToMatchFields(field).build()).toList();
+    return nodes
+        .edit()
+        .withRequiredDuringSchedulingIgnoredDuringExecution(new NodeSelector(narrowed))
+        .build();
+  }
+
+  private static NodeSelectorRequirement equalTo(String key, String value) {
+    return new NodeSelectorRequirement(key, "In", List.of(value));
+  }
+}

@@ -1,0 +1,47 @@
+package io.kubemapreduce.runtime.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * The requests that a person makes of an agent, through the API server's proxy. Each is a POST that
+ * bears a token of a ServiceAccount, and has the rights of that account's namespace.
+ */
+public final class DatasetApi {
+  /** The API server keeps the Authorization header for itself. */
+  public static final String TOKEN_HEADER = "X-Kmr-Token";
+
+  /** A token for this audience opens nothing but the agents. */
+  public static final String AUDIENCE = "kube-mapreduce";
+
+  private static final String PREFIX = "/datasets/";
+  public static final String LIST = "list";
+
+  /** The body is the file. */
+  public static final String PUT = "put";
+
+  public static final String REMOVE = "remove";
+
+  /** The answer to {@link #LIST}. */
+  public record Holdings(String topologyLabel, boolean writable, List<StoredFile> files) {}
+
+  private DatasetApi() {}
+
+  /** Spells the location so that no proxy on the way tidies it. */
+  public static String path(String verb, Location location) {
+    return PREFIX
+        + verb
+        + "/"
+        + Base64.getUrlEncoder()
+            .withoutPadding()
+            .encodeToString(location.toString().getBytes(UTF_8));
+  }
+
+  static Location locationIn(String segment) {
+    return Location.parse(new String(Base64.getUrlDecoder().decode(segment), UTF_8));
+  }
+}

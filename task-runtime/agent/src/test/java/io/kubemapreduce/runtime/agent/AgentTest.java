@@ -1,0 +1,391 @@
+package io.kubemapreduce.runtime.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.kubemapreduce.crds.installation.Installation;
+import io.kubemapreduce.crds.job.ByteSize;
+import io.kubemapreduce.runtime.engine.sort.Pair;
+import io.kubemapreduce.runtime.engine.sort.Runs;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.ByteRange;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.protocol.AgentApi;
+import io.kubemapreduce.runtime.model.shuffle.Slice;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.kubemapreduce.runtime.transport.Client;
+import io.kubemapreduce.runtime.transport.HttpFailure;
+import io.kubemapreduce.runtime.transport.JobToken;
+import io.kubemapreduce.runtime.transport.Server;
+import io.kubemapreduce.runtime.worker.shuffle.AgentClient;
+import io.kubemapreduce.runtime.worker.shuffle.NodeDirectory;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An agent and its client, over HTTP on the loopback address. */
+class AgentTest {
+  private static final byte[] KEY = "the installation's key".getBytes(UTF_8);
+  private static final String NODE = "node-1";
+  private static final JobId JOB = new JobId("team", "count", "uid-1");
+  private static final AttemptId FIRST = new AttemptId(TaskId.map(0), 1, 1);
+  private static final AttemptId SECOND = new AttemptId(TaskId.map(1), 1, 1);
+  private static final List<Pair> SMALL = List.of(new Pair("a", "1"), new Pair("b", "2"));
+  private static final List<Pair> LARGE = Collections.nCopies(5, new Pair("c", "3".repeat(60_000)));
+  private static final Location LOGS = Location.parse("node://logs");
+
+  @TempDir private Path folder;
+  private Scratch scratch;
+  private JobDirectories directories;
+  private Agent agent;
+  private Server server;
+  private AgentClient agents;
+
+  @BeforeEach
+  void start() throws IOException {
+    scratch = new Scratch(folder, "scratch");
+    directories = new JobDirectories(folder.resolve("data"));
+    Files.writeString(
+        Files.createDirectories(folder.resolve("datasets/logs")).resolve("today"), "0123456789");
+    server = serve();
+    agents = clientOf(JOB);
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  @Test
+  void servesOnePartitionOfSeveralOutputs() throws IOException {
+    publish(FIRST, List.of(List.of(), LARGE));
+    publish(SECOND, List.of(LARGE, SMALL));
+
+    assertThat(fetch(agents, 0)).isEqualTo(Map.of(FIRST, List.of(), SECOND, LARGE));
+    assertThat(fetch(agents, 1)).isEqualTo(Map.of(FIRST, LARGE, SECOND, SMALL));
+  }
+
+  @Test
+  void aPublishMayBeRepeated() throws IOException {
+    publish(FIRST, List.of(SMALL));
+    publish(FIRST, List.of(SMALL));
+
+    assertThat(fetch(agents, 0)).isEqualTo(Map.of(FIRST, SMALL));
+  }
+
+  @Test
+  void leavesOutAnOutputWhoseIndexIsDamaged() throws IOException {
+    agents.publish(FIRST, Files.writeString(scratch.newPath("run"), "not a run file"));
+    publish(SECOND, List.of(SMALL));
+
+    assertThat(fetch(agents, 0)).isEqualTo(Map.of(SECOND, SMALL));
+  }
+
+  @Test
+  void outputOutlivesARestartAtAnotherAddress() throws IOException {
+    publish(FIRST, List.of(SMALL));
+    Server successor = serve();
+    server.close();
+    server = successor;
+
+    assertThatIOException()
+        .isThrownBy(() -> fetch(agents, 0))
+        .withMessageStartingWith("the agent on node-1 failed");
+    assertThat(fetch(agents, 0)).isEqualTo(Map.of(FIRST, SMALL));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"store/map-00000.1.1", "fetch", "find", "read", "spans", "block", "keep/ab/0/1"})
+  void everyRequestNeedsTheJobsOwnToken(String verb) throws IOException {
+    List<String> wrongTokens =
+        new ArrayList<>(List.of("", JobToken.sign("another key".getBytes(UTF_8), JOB)));
+    otherJobs().forEach(other -> wrongTokens.add(JobToken.sign(KEY, other)));
+
+    assertThat(wrongTokens)
+        .allSatisfy(token -> assertRefused(HttpFailure.UNAUTHORIZED, token, verb, Map.of()));
+    assertThat(directories.list()).isEmpty();
+  }
+
+  @Test
+  void onlyTheHealthCheckIsAnsweredWithNoToken() throws IOException {
+    assertThat(statusWithNoToken(PodContract.HEALTH_PATH)).isEqualTo(200);
+    assertThat(statusWithNoToken(AgentApi.path(JOB, AgentApi.FETCH)))
+        .isEqualTo(HttpFailure.UNAUTHORIZED);
+    assertThat(statusWithNoToken("/jobs")).isEqualTo(HttpFailure.NOT_FOUND);
+  }
+
+  @ParameterizedTest
+  @MethodSource("otherJobs")
+  void anotherJobSeesNoneOfTheOutput(JobId other) throws IOException {
+    publish(FIRST, List.of(SMALL));
+
+    assertThat(fetch(clientOf(other), 0)).isEmpty();
+  }
+
+  @Test
+  void anAttemptsNameCannotBeAPath() {
+    String token = JobToken.sign(KEY, JOB);
+
+    assertRefused(HttpFailure.BAD_REQUEST, token, "store/..%2Fuid-2%2F" + FIRST, Map.of());
+    assertRefused(
+        HttpFailure.BAD_REQUEST,
+        token,
+        AgentApi.FETCH,
+        Map.of("outputs", List.of("../uid-2/" + FIRST), "partition", 0));
+  }
+
+  @Test
+  void refusesAFetchOfTooManyOutputs() {
+    List<AttemptId> outputs = Collections.nCopies(AgentApi.MAX_OUTPUTS_PER_REQUEST + 1, FIRST);
+
+    assertRefused(
+        HttpFailure.TOO_LARGE,
+        JobToken.sign(KEY, JOB),
+        AgentApi.FETCH,
+        new AgentApi.Fetch(outputs, Slice.of(0)));
+  }
+
+  @Test
+  void refusesJsonOfMoreThan16Mebibytes() {
+    String token = JobToken.sign(KEY, JOB);
+    int quotes = 2;
+
+    assertRefused(HttpFailure.BAD_REQUEST, token, AgentApi.SPANS, "x".repeat((16 << 20) - quotes));
+    assertRefused(
+        HttpFailure.TOO_LARGE, token, AgentApi.SPANS, "x".repeat((16 << 20) - quotes + 1));
+  }
+
+  @Test
+  void eachJobHasItsOwnDiskQuota() throws IOException {
+    Path large = Files.write(scratch.newPath("run"), new byte[600 << 10]);
+    agents.publish(FIRST, large);
+
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> agents.publish(SECOND, large))
+        .withMessageContainingAll("On node-1", "quota of 1Mi", "jobDiskQuota");
+    assertThat(directories.of(JOB).toFile().list()).containsExactly(FIRST.toString());
+    publish(SECOND, List.of(SMALL));
+    clientOf(otherJobs().get(0)).publish(SECOND, large);
+  }
+
+  @Test
+  void outputThatIsStillArrivingCountsTowardsTheQuota() throws IOException {
+    Path large = Files.write(scratch.newPath("run"), new byte[600 << 10]);
+    Closeable arriving = directories.reserve(JOB, 600 << 10, new ByteSize("1Mi"));
+
+    assertThatThrownBy(() -> agents.publish(FIRST, large)).hasMessageContaining("jobDiskQuota");
+    arriving.close();
+    agents.publish(FIRST, large);
+  }
+
+  @Test
+  void refusesAPathOrAGlobThatWouldTieItUp() throws IOException {
+    Files.createFile(folder.resolve("datasets/logs").resolve("a".repeat(100)));
+
+    assertThatThrownBy(() -> agents.find(NODE, LOGS.child("*a".repeat(30) + "b")))
+        .hasMessageContaining("takes too long to match");
+    assertThatThrownBy(() -> agents.find(NODE, LOGS.child("a/".repeat(1_025) + "b")))
+        .hasMessageContaining("may have 2048 characters");
+  }
+
+  @Test
+  void refusesAnUnfinishedOutputInADataset() throws IOException {
+    Files.createDirectories(folder.resolve("datasets/logs/half/_kmr/uid"));
+
+    assertThatThrownBy(() -> agents.find(NODE, LOGS))
+        .hasMessageContaining("takes in node://logs/half, which has no _SUCCESS");
+  }
+
+  @Test
+  void listsAndReadsADataset() throws IOException {
+    List<StoredFile> files = agents.find(NODE, LOGS);
+
+    assertThat(files)
+        .extracting(StoredFile::location, StoredFile::size)
+        .containsExactly(tuple(LOGS.child("today"), 10L));
+    assertThat(read(agents, files.get(0), 2, 5)).isEqualTo("234");
+    assertThat(read(agents, files.get(0), 10, 10)).isEmpty();
+    assertThatIOException()
+        .isThrownBy(() -> read(agents, files.get(0), 2, 11))
+        .withMessageContaining("bad range");
+  }
+
+  @Test
+  void aDatasetIsClosedToOtherNamespaces() throws IOException {
+    StoredFile file = agents.find(NODE, LOGS).get(0);
+    AgentClient outsider = clientOf(new JobId("guests", "count", "uid-3"));
+
+    assertThatThrownBy(() -> outsider.find(NODE, LOGS))
+        .hasMessageContaining("no dataset logs is open to guests");
+    assertThatThrownBy(() -> read(outsider, file, 0, 1))
+        .hasMessageContaining("no dataset logs is open to guests");
+  }
+
+  @Test
+  void nothingBesideADatasetCanBeListed() {
+    assertThatThrownBy(() -> agents.find(NODE, Location.parse("node://../data")))
+        .hasMessageContaining("no dataset .. is open to team");
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> agents.find(NODE, LOGS.child("../../data")))
+        .withMessageEndingWith("leads out of its dataset.");
+  }
+
+  @Test
+  void aChangedFileEndsTheJobAndNamesItsNode() throws IOException {
+    StoredFile file = agents.find(NODE, LOGS).get(0);
+    Files.writeString(folder.resolve("datasets/logs/today"), "rotated");
+
+    assertThatExceptionOfType(FatalException.class)
+        .isThrownBy(() -> read(agents, file, 0, 1))
+        .withMessage(
+            "On node-1: The input node://logs/today was changed or deleted while the job ran.");
+  }
+
+  @Test
+  void metricsTellWhatItHoldsAndWhatItServed() throws IOException {
+    Path run = Runs.write(scratch.newPath("run"), List.of(SMALL)).file();
+    long runBytes = Files.size(run);
+    String key = "a".repeat(64);
+    agents.publish(FIRST, run);
+    long fetchedBytes =
+        agents.fetch(NODE, List.of(FIRST), Slice.of(0), scratch).get(FIRST).length();
+    read(agents, agents.find(NODE, LOGS).get(0), 2, 5);
+    agents.findBlock(NODE, key, 0);
+    agents.keepBlock(key, new ByteRange(0, 20_000), new byte[20_000]);
+    agents.findBlock(NODE, key, 0);
+    agents.findBlock(NODE, key, 1);
+    statusWithNoToken(AgentApi.path(JOB, AgentApi.FETCH));
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(scrape())
+                    .contains(
+                        "# TYPE kmr_agent_map_output_bytes gauge",
+                        "kmr_agent_map_output_bytes " + runBytes,
+                        "kmr_agent_map_output_received_bytes_total " + runBytes,
+                        "kmr_agent_map_output_served_bytes_total " + fetchedBytes,
+                        "kmr_agent_dataset_served_bytes_total 3",
+                        "kmr_agent_cache_bytes 20000",
+                        "kmr_agent_cache_cap_bytes 1048576",
+                        "kmr_agent_cache_served_bytes_total 40000",
+                        "# TYPE kmr_agent_cache_hits_total counter",
+                        "kmr_agent_cache_hits_total 2",
+                        "kmr_agent_cache_misses_total 1",
+                        "kmr_agent_failed_requests_total 1"));
+    directories.delete(JOB);
+    assertThat(scrape()).contains("kmr_agent_map_output_bytes 0");
+  }
+
+  /** Each differs from the job in one part of its id. */
+  static List<JobId> otherJobs() {
+    return List.of(
+        new JobId("guests", "count", "uid-1"),
+        new JobId("team", "sort", "uid-1"),
+        new JobId("team", "count", "uid-2"));
+  }
+
+  private Server serve() throws IOException {
+    Installation installation =
+        Installation.read(
+            Files.writeString(
+                folder.resolve("installation.yaml"),
+                "{jobDiskQuota: 1Mi, datasets: [{name: logs, namespaces: [team]}]}"));
+    agent =
+        new Agent(
+            KEY,
+            directories,
+            new Datasets(installation, folder.resolve("datasets")),
+            new BlockCache(folder, 1 << 20));
+    return new Server(new InetSocketAddress("127.0.0.1", 0), agent);
+  }
+
+  private List<String> scrape() throws IOException {
+    try (Server metrics = new Server(new InetSocketAddress("127.0.0.1", 0), agent.metrics())) {
+      URLConnection answer =
+          URI.create("http://127.0.0.1:" + metrics.port() + "/metrics")
+              .toURL()
+              .openConnection(Proxy.NO_PROXY);
+      assertThat(answer.getContentType()).startsWith("text/plain; version=0.0.4");
+      return new String(answer.getInputStream().readAllBytes(), UTF_8).lines().toList();
+    }
+  }
+
+  private String address() {
+    return "127.0.0.1:" + server.port();
+  }
+
+  private AgentClient clientOf(JobId job) {
+    NodeDirectory nodes =
+        new NodeDirectory(
+            NODE, () -> List.of(new NodeView(NODE, "zone", true, true, true, address())));
+    return new AgentClient(job, new Client(JobToken.sign(KEY, job)), nodes);
+  }
+
+  private void publish(AttemptId attempt, List<List<Pair>> partitions) throws IOException {
+    agents.publish(attempt, Runs.write(scratch.newPath("run"), partitions).file());
+  }
+
+  private Map<AttemptId, List<Pair>> fetch(AgentClient client, int partition) throws IOException {
+    Map<AttemptId, List<Pair>> records = new HashMap<>();
+    for (Map.Entry<AttemptId, Segment> output :
+        client.fetch(NODE, List.of(FIRST, SECOND), Slice.of(partition), scratch).entrySet()) {
+      records.put(output.getKey(), Runs.read(output.getValue()));
+    }
+    return records;
+  }
+
+  private static String read(AgentClient client, StoredFile file, long start, long end)
+      throws IOException {
+    try (InputStream in = client.read(NODE, file, start, end)) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  private void assertRefused(int status, String token, String verb, Object request) {
+    assertThatExceptionOfType(HttpFailure.class)
+        .isThrownBy(
+            () ->
+                new Client(token).stream("http://" + address() + AgentApi.path(JOB, verb), request))
+        .extracting(HttpFailure::status)
+        .isEqualTo(status);
+  }
+
+  private int statusWithNoToken(String path) throws IOException {
+    return ((HttpURLConnection)
+            URI.create("http://" + address() + path).toURL().openConnection(Proxy.NO_PROXY))
+        .getResponseCode();
+  }
+}

@@ -1,0 +1,83 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinator's end of the sync: the latest view of the cluster, and the latest answer. */
+public final class SyncEndpoint {
+  /** Each revision may cost a write to the API server, so mere counts change at most this often. */
+  private static final long PROGRESS_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private @Nullable SyncRequest cluster;
+  private SyncResponse answer =
+      new SyncResponse(0, Progress.of(Phase.PLANNING, ""), List.of(), List.of());
+  private long answerNanos = System.nanoTime();
+
+  /** Keeps a request, unless a later one overtook it. */
+  public synchronized void accept(SyncRequest request) {
+    if (cluster == null || request.sequence() > cluster.sequence()) {
+      cluster = request;
+      notifyAll();
+    }
+  }
+
+  /** Holds a request until there is news for it. */
+  public synchronized SyncResponse awaitAnswer(SyncRequest request) throws IOException {
+    Threads.waitOn(
+        this,
+        SyncRequest.LONGEST_WAIT,
+        () ->
+            answer.revision() != request.knownRevision()
+                || requireNonNull(cluster).sequence() != request.sequence());
+    return answer;
+  }
+
+  /** Returns the latest view, and waits for the first. */
+  public synchronized SyncRequest awaitCluster() throws IOException {
+    while (cluster == null) {
+      Threads.waitOn(this, SyncRequest.LONGEST_WAIT, () -> cluster != null);
+    }
+    return cluster;
+  }
+
+  /** Waits for a request that shows that the operator has the latest answer. */
+  public synchronized void awaitAnswerSeen(Duration patience) throws IOException {
+    Threads.waitOn(
+        this, patience, () -> cluster != null && cluster.knownRevision() == answer.revision());
+  }
+
+  /** Publishes news of the planning, unless that has ended meanwhile. */
+  synchronized void publishPlanning(Progress progress) {
+    if (answer.progress().phase() == Phase.PLANNING) {
+      publish(progress, List.of(), List.of());
+    }
+  }
+
+  public synchronized void publish(
+      Progress progress, List<WorkerRequest> start, List<String> remove) {
+    if (answer.progress().phase().hasEnded()) {
+      return;
+    }
+    boolean isUrgent =
+        progress.phase() != answer.progress().phase()
+            || !start.equals(answer.start())
+            || !remove.equals(answer.remove());
+    if (isUrgent
+        || (System.nanoTime() - answerNanos >= PROGRESS_INTERVAL_NANOS
+            && !progress.equals(answer.progress()))) {
+      answer = new SyncResponse(answer.revision() + 1, progress, start, remove);
+      answerNanos = System.nanoTime();
+      notifyAll();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.kubemapreduce.runtime.coordinator.journal;
+
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The histories that ended jobs have left in an output folder. Failed runs leave one each. */
+public final class Histories {
+  public static final String FILE_NAME = "history";
+
+  private final Store store;
+  private final Location folder;
+
+  public Histories(Store store, Location output) {
+    this.store = store;
+    folder = output.child(OutputFolder.PRIVATE_FOLDER);
+  }
+
+  public Optional<History> of(String uid) throws IOException {
+    Location file = folder.child(uid).child(FILE_NAME);
+    return store.get(file).map(json -> JournalCodec.history(file, json));
+  }
+
+  /** Returns that of the job that wrote the output or, if none has, of the last one to start. */
+  public Optional<History> latest() throws IOException {
+    return latest(any -> true);
+  }
+
+  /** As {@link #latest()}, among the jobs whose UIDs pass a test. */
+  public Optional<History> latest(Predicate<String> uids) throws IOException {
+    List<History> all = new ArrayList<>();
+    for (Location job : store.children(folder, "", uids).folders()) {
+      of(job.name()).ifPresent(all::add);
+    }
+    return all.stream()
+        .max(
+            Comparator.comparing((History history) -> history.result().phase() == Phase.SUCCEEDED)
+                .thenComparingLong(Histories::startMillis));
+  }
+
+  private static long startMillis(History history) {
+    return history.entries().stream()
+        .mapToLong(entry -> entry instanceof JournalEntry.Started started ? started.atMillis() : 0)
+        .max()
+        .orElse(0);
+  }
+}

@@ -1,0 +1,123 @@
+package io.kubemapreduce.runtime.coordinator.lifecycle;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.state.JobState;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.CommitConflictException;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Takes a job whose tasks are over to its end: the commit, or the clean-up after a failure.
+ *
+ * <p>It goes by the journal alone, and each step may be repeated. So a successor, or the next job
+ * to the same output, simply starts from the top, even while another is at it. The journal decides
+ * between them: files appear only after {@link JournalEntry.Claimed}, and are taken back only after
+ * {@link JournalEntry.JobFailed}.
+ */
+public final class JobFinalizer {
+  private final OutputFolder output;
+  private final Journal journal;
+  private final Policy policy;
+
+  public JobFinalizer(OutputFolder output, Journal journal, Policy policy) {
+    this.output = output;
+    this.journal = journal;
+    this.policy = policy;
+  }
+
+  /** Returns the job's last status, given the progress of its tasks. */
+  public Progress run(Progress tasks) throws IOException {
+    JobState state = JobState.replay(journal.entries(), policy);
+    checkState(state.isClosed(), "the job is still running");
+    if (state.isClaimed() && output.hasClaimedOtherThan(state.winners())) {
+      throw JobState.damaged("its files are not those of the job's claim");
+    }
+    if (state.failure().isEmpty()) {
+      state = commit(state);
+    }
+    Progress result =
+        state.failure().isPresent()
+            ? tasks.failed(state.failure().get())
+            : tasks.succeeded().withMessage(state.advice());
+    try {
+      output.abort(state.losers());
+    } catch (FatalException e) {
+      result = withNote(result, "Uploads that it did not use stay hidden in the store", e);
+    }
+    try {
+      if (state.failure().isPresent() && state.isClaimed()) {
+        output.withdraw(state.winners());
+      }
+      return tidyUp(output, journal, journal.close(result));
+    } catch (FatalException e) {
+      return withNote(result, "The next job to its output clears what it leaves there", e);
+    }
+  }
+
+  /**
+   * Deletes what a job that has a history needs no more. It follows the history, so that whatever a
+   * replaced coordinator adds is seen either here or by that one. The claim goes last, since it is
+   * what sends the next job here.
+   */
+  static Progress tidyUp(OutputFolder output, Journal journal, Progress result) throws IOException {
+    try {
+      journal.discard();
+      output.release();
+      return result;
+    } catch (FatalException e) {
+      return withNote(
+          result,
+          "Its working files stay in " + output.location().child(OutputFolder.PRIVATE_FOLDER),
+          e);
+    }
+  }
+
+  private JobState commit(JobState committing) throws IOException {
+    try {
+      JobState state = committing.isClaimed() ? committing : record(claim(committing));
+      return state.failure().isPresent() ? state : publish(state);
+    } catch (FatalException e) {
+      throw new FatalException(
+          "The commit to %s was cut short: %s The next job to that path finishes or clears it."
+              .formatted(output.location(), Causes.describe(e)),
+          e);
+    }
+  }
+
+  private JournalEntry claim(JobState state) throws IOException {
+    try {
+      output.claim(state.winners());
+    } catch (FatalException e) {
+      return new JournalEntry.JobFailed(Causes.describe(e));
+    }
+    return new JournalEntry.Claimed();
+  }
+
+  private JobState publish(JobState state) throws IOException {
+    try {
+      output.publish(state.winners(), state.counters());
+      return state;
+    } catch (CommitConflictException e) {
+      return record(new JournalEntry.JobFailed(Causes.describe(e)));
+    }
+  }
+
+  private JobState record(JournalEntry entry) throws IOException {
+    journal.append(List.of(entry));
+    return JobState.replay(journal.entries(), policy);
+  }
+
+  /** A refused clean-up changes nothing about how the job has ended. */
+  private static Progress withNote(Progress result, String whatStays, FatalException cause) {
+    return result.withMessage(
+        (result.message() + " " + whatStays + ": " + Causes.describe(cause)).strip());
+  }
+}

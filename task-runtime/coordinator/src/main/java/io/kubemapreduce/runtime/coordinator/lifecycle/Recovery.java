@@ -1,0 +1,157 @@
+package io.kubemapreduce.runtime.coordinator.lifecycle;
+
+import io.kubemapreduce.runtime.coordinator.journal.Histories;
+import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.coordinator.state.JobState;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends what other jobs have left in a job's output folder. Such a job may still be alive, so this
+ * takes only steps that its own coordinator would, and takes them through its journal.
+ */
+final class Recovery {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+  private final OutputFolder output;
+
+  Recovery(OutputFolder output) {
+    this.output = output;
+  }
+
+  /** Refuses the folder unless it is empty, once any commit in it has been finished or cleared. */
+  void requireFreeOutput() throws IOException {
+    finishCommit();
+    if (!output.isEmpty()) {
+      finishCommit(); // The files may be those of a commit that began just now.
+      output.requireEmpty();
+    }
+  }
+
+  /**
+   * Deletes the working files of dead local runs, whose room this job may need, and the pages that
+   * came too late for a job that has ended.
+   */
+  void clearLeftovers() throws IOException {
+    try {
+      for (OutputFolder other : output.others()) {
+        clearIfAbandoned(other);
+        new Journal(other).discardIfEnded();
+      }
+    } catch (PermissionDeniedException | AccessDeniedException theyStay) {
+      // They are in nobody's way.
+    }
+  }
+
+  /**
+   * Deletes the journal and the hidden files of a run that has let go of them, unless it was
+   * committing. It writes nothing, so it works on a full disk.
+   */
+  static void clearIfAbandoned(OutputFolder job) throws IOException {
+    if (job.store().isAbandoned(job.workFolder()) && !job.holdsClaim()) {
+      job.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME));
+    }
+  }
+
+  /** Fails the unfinished jobs, none of which can succeed now that this one has. */
+  void endRivals() throws IOException {
+    try {
+      for (OutputFolder rival : output.others()) {
+        endRival(rival);
+      }
+    } catch (FatalException | AccessDeniedException e) {
+      LOG.warn("What other jobs left in {} may stay: {}", output.location(), Causes.describe(e));
+    }
+  }
+
+  private void endRival(OutputFolder rival) throws IOException {
+    Journal journal = new Journal(rival);
+    if (journal.readUnlessEnded() && !journal.entries().isEmpty() && output.isPublished()) {
+      try {
+        if (journal.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
+          journal.append(
+              List.of(new JournalEntry.JobFailed(output.alreadyExists(Optional.of(output.job())))));
+        }
+        end(rival, journal);
+      } catch (Journal.SupersededException stillAlive) {
+        // Its own coordinator finds the output taken.
+      }
+    }
+    journal.discardIfEnded();
+  }
+
+  private void finishCommit() throws IOException {
+    JobId claimant = output.claimant().orElse(output.job());
+    // Under another's marker the commit could only be cleared, and someone has vouched for its
+    // files.
+    if (claimant.uid().equals(output.job().uid()) || output.hasForeignMarker()) {
+      return;
+    }
+    OutputFolder earlier = output.of(claimant);
+    Progress result = resultOf(earlier);
+    if (result.phase() == Phase.FAILED && earlier.holdsClaim()) {
+      throw new FatalException(
+          "The commit of the job %s/%s to %s can be neither finished nor cleared. %s Delete the folder, or choose another output path."
+              .formatted(
+                  claimant.namespace(), claimant.name(), output.location(), result.message()));
+    }
+    if (earlier.holdsClaim() && output.isEmpty()) {
+      throw output.claimInTheWay();
+    }
+  }
+
+  private static Progress resultOf(OutputFolder committer) throws IOException {
+    while (true) {
+      Journal journal = new Journal(committer);
+      try {
+        if (!journal.readUnlessEnded()) {
+          return JobFinalizer.tidyUp(committer, journal, journal.result());
+        }
+        Progress result = end(committer, journal);
+        LOG.warn(
+            "An earlier job's commit to {} had not ended, and has now been {}",
+            committer.location(),
+            result.phase() == Phase.SUCCEEDED ? "finished" : "given up");
+        return result;
+      } catch (Journal.SupersededException e) {
+        // Someone else has taken the next step, of which a commit has only a few.
+      } catch (FatalException e) {
+        return Progress.of(Phase.FAILED, Causes.describe(e));
+      }
+    }
+  }
+
+  private static Progress end(OutputFolder job, Journal journal) throws IOException {
+    Policy policy = Policy.impliedBy(journal.entries());
+    if (!JobState.replay(journal.entries(), policy).isClosed()) {
+      throw JobState.damaged("it ends before the commit");
+    }
+    // A job that was refused as it opened its journal reports no tasks, whoever ends it.
+    Progress tasks =
+        journal.entries().stream().allMatch(Recovery::needsNoWorker)
+            ? Progress.of(Phase.PLANNING, "")
+            : new Scheduler(policy, journal.entries(), 0).progress();
+    return new JobFinalizer(job, journal, policy).run(tasks);
+  }
+
+  private static boolean needsNoWorker(JournalEntry entry) {
+    return entry instanceof JournalEntry.Started
+        || entry instanceof JournalEntry.Planned
+        || entry instanceof JournalEntry.ProgramPinned
+        || entry instanceof JournalEntry.JobFailed;
+  }
+}

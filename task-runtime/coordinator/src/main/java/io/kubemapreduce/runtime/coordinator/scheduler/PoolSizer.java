@@ -1,0 +1,203 @@
+package io.kubemapreduce.runtime.coordinator.scheduler;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.runtime.coordinator.state.JobState;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how many workers a job has, and makes sure that reducers never keep maps from running.
+ */
+final class PoolSizer {
+  /** By default a job gets a worker for this much input: enough work to be worth a pod's start. */
+  private static final long BYTES_PER_WORKER = 256 << 20;
+
+  private static final int MAX_DEFAULT_WORKERS = 100;
+
+  /** Reducers start when this share of the maps is done, or with the last wave of maps. */
+  private static final double EARLY_REDUCE_SHARE = 0.05;
+
+  /** How long maps may go without a worker before a reducer has to give up its room. */
+  private static final long STARVED_MILLIS = 10_000;
+
+  private static final long MAX_PAUSE_MILLIS = 30_000;
+
+  private final JobState state;
+  private final PendingTasks tasks;
+  private final WorkerRegistry fleet;
+  private final NodeHealth nodes;
+  private final SplitAssigner assigner;
+  private final int workersBySize;
+  private final int holdersNeeded;
+  private @Nullable Integer mapParallelism;
+  private @Nullable Integer reduceParallelism;
+  private long mapsStaffedMillis;
+  private boolean isRoomScarce;
+  private int departuresInARow;
+  private long pausedUntilMillis;
+
+  PoolSizer(
+      JobState state,
+      PendingTasks tasks,
+      WorkerRegistry fleet,
+      NodeHealth nodes,
+      SplitAssigner assigner,
+      long nowMillis) {
+    this.state = state;
+    this.tasks = tasks;
+    this.fleet = fleet;
+    this.nodes = nodes;
+    this.assigner = assigner;
+    long inputBytes = state.splits().stream().mapToLong(Split::length).sum();
+    workersBySize =
+        (int) Math.min(MAX_DEFAULT_WORKERS, 1 + Math.max(0, inputBytes - 1) / BYTES_PER_WORKER);
+    holdersNeeded = tasks.splits().holdersNeededBesides(holder -> false).size();
+    mapsStaffedMillis = nowMillis;
+  }
+
+  /** Takes the spec's present values, where null leaves the choice to the size of the input. */
+  void setParallelism(@Nullable Integer map, @Nullable Integer reduce) {
+    mapParallelism = map;
+    reduceParallelism = reduce;
+  }
+
+  /**
+   * An early reducer suits only a small job. In a large one it would idle in a mapper's room, and
+   * in any zone.
+   */
+  void adoptEarlyWorkers(List<WorkerView> workers, long nowMillis) {
+    fleet.adopt(WorkerRequest.early(Role.MAP), workers, nowMillis);
+    if (workersBySize == 1 && parallelism(Role.MAP) == 1) {
+      fleet.adopt(WorkerRequest.early(Role.REDUCE), workers, nowMillis);
+    }
+  }
+
+  boolean hasTooMany(Role role) {
+    return fleet.size(role) > parallelism(role);
+  }
+
+  /** Slows hiring down while workers keep ending with nothing done. */
+  void noteDeparture(long nowMillis) {
+    pausedUntilMillis =
+        nowMillis + Math.min(MAX_PAUSE_MILLIS, 100L << Math.min(10, departuresInARow++));
+  }
+
+  void noteSuccess() {
+    departuresInARow = 0;
+  }
+
+  /**
+   * Hires and removes workers. Returns a reducer that must go to make room for maps, if one must.
+   */
+  Optional<WorkerState> review(long nowMillis) {
+    fleet.avoid(nodes.ailing(nowMillis));
+    unpinUnschedulable(nowMillis);
+    cancelUnneeded(Role.MAP);
+    cancelUnneeded(Role.REDUCE);
+    if (nowMillis >= pausedUntilMillis) {
+      if (shortfall(Role.MAP) > 0) {
+        assigner.hire(shortfall(Role.MAP), nowMillis);
+      }
+      if (shortfall(Role.REDUCE) > 0 && reducersMayStart()) {
+        String zone = zoneWithMostOutput();
+        for (int i = shortfall(Role.REDUCE); i > 0; i--) {
+          fleet.hire(Role.REDUCE, null, zone, false, nowMillis);
+        }
+      }
+    }
+    return reducerInTheWay(nowMillis);
+  }
+
+  private int parallelism(Role role) {
+    return role == Role.MAP
+        ? requireNonNullElse(mapParallelism, Math.max(workersBySize, holdersNeeded))
+        : requireNonNullElse(reduceParallelism, workersBySize);
+  }
+
+  private int shortfall(Role role) {
+    int useful = tasks.waiting(role) == 0 ? 0 : tasks.waiting(role) + tasks.running(role);
+    return Math.min(parallelism(role), useful) - fleet.size(role);
+  }
+
+  private void unpinUnschedulable(long nowMillis) {
+    for (WorkerState seat : fleet.of(Role.MAP)) {
+      if (seat.request.pinned()
+          && !seat.isPresent
+          && seat.reported == WorkerView.State.UNSCHEDULABLE) {
+        String holder = requireNonNull(seat.request.node());
+        nodes.noteFull(holder, nowMillis);
+        fleet.remove(seat);
+        assigner.hireFor(holder, nowMillis);
+      }
+    }
+  }
+
+  private void cancelUnneeded(Role role) {
+    for (WorkerState seat : fleet.of(role)) {
+      if (!seat.isPresent && (tasks.waiting(role) == 0 || hasTooMany(role))) {
+        fleet.remove(seat);
+      }
+    }
+  }
+
+  private boolean reducersMayStart() {
+    if (state.isDone(Role.MAP)) {
+      return true;
+    }
+    List<WorkerState> mappers = fleet.of(Role.MAP);
+    boolean mapsHaveRoom =
+        !isRoomScarce && !mappers.isEmpty() && mappers.stream().allMatch(seat -> seat.node != null);
+    return mapsHaveRoom
+        && (state.totals().done(Role.MAP) >= EARLY_REDUCE_SHARE * state.total(Role.MAP)
+            || tasks.waiting(Role.MAP) <= mappers.size());
+  }
+
+  private Optional<WorkerState> reducerInTheWay(long nowMillis) {
+    List<WorkerState> mappers = fleet.of(Role.MAP);
+    if (mappers.isEmpty() || mappers.stream().anyMatch(seat -> seat.node != null)) {
+      mapsStaffedMillis = nowMillis;
+    }
+    if (nowMillis - mapsStaffedMillis < STARVED_MILLIS) {
+      return Optional.empty();
+    }
+    mapsStaffedMillis = nowMillis;
+    isRoomScarce = true;
+    // A reducer whose pod is yet to come would take the room that is freed.
+    fleet.of(Role.REDUCE).stream().filter(seat -> seat.node == null).forEach(fleet::remove);
+    return fleet.of(Role.REDUCE).stream()
+        .filter(seat -> seat.attempt == null || seat.attempt.needsMaps)
+        .max(Comparator.comparingLong(seat -> seat.askedMillis));
+  }
+
+  /** Before any map has finished, the output will be where the map workers are. */
+  private @Nullable String zoneWithMostOutput() {
+    Map<String, Long> weights = new HashMap<>(state.totals().shuffleBytesByNode());
+    if (weights.isEmpty()) {
+      fleet.of(Role.MAP).stream()
+          .map(seat -> seat.node)
+          .filter(Objects::nonNull)
+          .forEach(node -> weights.merge(node, 1L, Long::sum));
+    }
+    Map<String, Long> byZone = new TreeMap<>();
+    weights.forEach(
+        (node, weight) ->
+            Optional.ofNullable(nodes.zoneOf(node))
+                .ifPresent(zone -> byZone.merge(zone, weight, Long::sum)));
+    return byZone.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .orElse(null);
+  }
+}

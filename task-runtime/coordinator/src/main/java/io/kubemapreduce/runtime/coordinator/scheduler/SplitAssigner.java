@@ -1,0 +1,154 @@
+package io.kubemapreduce.runtime.coordinator.scheduler;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.model.id.Role;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings map workers and splits together. A worker gets a split on its node, else in its zone, else
+ * anywhere. Before each step outward it waits a little, but only if a nearer worker exists that
+ * might take the split (delay scheduling).
+ */
+final class SplitAssigner {
+  private static final long NODE_WAIT_MILLIS = 5_000;
+  private static final long ZONE_WAIT_MILLIS = 3_000;
+
+  /** About what it takes to replace a pod. A shorter backlog is not worth moving a worker for. */
+  private static final long MOVE_MILLIS = 5_000;
+
+  private final SplitQueue queue;
+  private final WorkerRegistry workers;
+  private final NodeHealth nodes;
+
+  SplitAssigner(SplitQueue queue, WorkerRegistry workers, NodeHealth nodes) {
+    this.queue = queue;
+    this.workers = workers;
+    this.nodes = nodes;
+  }
+
+  /** Takes a split that is on the worker's node, or that is no nearer to any other. */
+  OptionalInt takeNear(WorkerState seat, long nowMillis) {
+    SplitQueue.Backlog backlog = queue.byHolder().getOrDefault(seat.node(), queue.unheld());
+    if (backlog.count() == 0) {
+      return OptionalInt.empty();
+    }
+    seat.nearWorkMillis = nowMillis;
+    return OptionalInt.of(queue.take(backlog));
+  }
+
+  /** Returns a holder where a new worker would do better than an idle one elsewhere. */
+  Optional<String> betterPost(long meanTaskMillis, long nowMillis) {
+    WorkerLocations locations = workers.locations(nodes);
+    return queue.byHolder().keySet().stream()
+        .filter(
+            holder ->
+                nodes.mayHaveRoom(holder, nowMillis)
+                    && !locations.expectsWorkerOn(holder, nowMillis))
+        .filter(
+            holder ->
+                isUnattended(holder, locations)
+                    || load(holder, locations) * meanTaskMillis > MOVE_MILLIS)
+        .max(Comparator.comparingDouble(holder -> load(holder, locations)));
+  }
+
+  /** Takes a split from another node, if the worker has waited long enough for one. */
+  OptionalInt takeFar(WorkerState seat, long nowMillis) {
+    WorkerLocations locations = workers.locations(nodes);
+    return queue.byHolder().keySet().stream()
+        .filter(holder -> isReadable(holder) && !locations.expectsWorkerOn(holder, nowMillis))
+        .filter(holder -> nowMillis - seat.nearWorkMillis >= waitMillis(seat, holder, locations))
+        .max(
+            Comparator.<String, Boolean>comparing(holder -> nodes.shareZone(holder, seat.node()))
+                .thenComparingDouble(holder -> load(holder, locations)))
+        .map(holder -> OptionalInt.of(queue.take(backlogOf(holder))))
+        .orElse(OptionalInt.empty());
+  }
+
+  /**
+   * Hires up to this many workers: first for holders whose splits no worker is near, then in
+   * proportion to what each has left.
+   */
+  void hire(int count, long nowMillis) {
+    WorkerLocations locations = workers.locations(nodes);
+    List<Post> posts = new ArrayList<>();
+    posts.add(new Post(null, queue.unheld(), locations.unposted()));
+    Set<String> needed =
+        Set.copyOf(queue.holdersNeededBesides(holder -> locations.postedTo(holder) > 0));
+    for (String holder : queue.byHolder().keySet()) {
+      if (isReadable(holder)) {
+        posts.add(new Post(holder, backlogOf(holder), locations.postedTo(holder)));
+      }
+    }
+    PriorityQueue<Post> neediest =
+        new PriorityQueue<>(
+            Comparator.<Post, Boolean>comparing(
+                    post ->
+                        post.workers() == 0 && post.node() != null && needed.contains(post.node()))
+                .thenComparingDouble(Post::load)
+                .reversed());
+    posts.stream().filter(post -> post.backlog().count() > 0).forEach(neediest::add);
+    for (int i = 0; i < count && !neediest.isEmpty(); i++) {
+      Post post = neediest.remove();
+      hireFor(post.node(), nowMillis);
+      neediest.add(new Post(post.node(), post.backlog(), post.workers() + 1));
+    }
+  }
+
+  /** Hires a worker for a holder, or for no node in particular. */
+  void hireFor(@Nullable String holder, long nowMillis) {
+    if (holder == null || nodes.isAiling(holder, nowMillis)) {
+      workers.hire(Role.MAP, null, null, false, nowMillis);
+    } else {
+      workers.hire(
+          Role.MAP, holder, nodes.zoneOf(holder), nodes.mayHaveRoom(holder, nowMillis), nowMillis);
+    }
+  }
+
+  /** Returns a node that is down, if all the splits that wait need such a node. */
+  Optional<String> awaitedHolder() {
+    Set<String> holders = queue.byHolder().keySet();
+    return queue.unheld().count() > 0 || holders.stream().anyMatch(this::isReadable)
+        ? Optional.empty()
+        : holders.stream().findFirst();
+  }
+
+  private record Post(@Nullable String node, SplitQueue.Backlog backlog, int workers) {
+    double load() {
+      return backlog.share() / (workers + 1);
+    }
+  }
+
+  private long waitMillis(WorkerState seat, String holder, WorkerLocations locations) {
+    boolean zoneMayTakeIt =
+        !nodes.shareZone(holder, seat.node()) && locations.hasWorkerIn(nodes.zoneOf(holder));
+    boolean nodeMayTakeIt =
+        queue.firstOf(backlogOf(holder)).holders().stream().anyMatch(locations::hasWorkerOn);
+    return (nodeMayTakeIt ? NODE_WAIT_MILLIS : 0) + (zoneMayTakeIt ? ZONE_WAIT_MILLIS : 0);
+  }
+
+  /** Returns the splits that each of a holder's workers would have, with one worker more. */
+  private double load(String holder, WorkerLocations locations) {
+    return new Post(holder, backlogOf(holder), locations.postedTo(holder)).load();
+  }
+
+  private boolean isUnattended(String holder, WorkerLocations locations) {
+    return queue.firstOf(backlogOf(holder)).holders().stream()
+        .allMatch(copy -> locations.postedTo(copy) == 0);
+  }
+
+  private boolean isReadable(String holder) {
+    return nodes.isServing(holder) || !queue.firstOf(backlogOf(holder)).needsHolder();
+  }
+
+  private SplitQueue.Backlog backlogOf(String holder) {
+    return requireNonNull(queue.byHolder().get(holder));
+  }
+}

@@ -1,0 +1,70 @@
+package io.kubemapreduce.runtime.coordinator.scheduler;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where the map workers are at one moment, and where more are expected. */
+final class WorkerLocations {
+  /** A worker that takes longer than this to start is no reason to keep another idle. */
+  private static final long START_MILLIS = 30_000;
+
+  /** A pod that does not exist after this long was probably refused by a quota. */
+  private static final long CREATION_MILLIS = 5_000;
+
+  private final Multiset<String> posted = HashMultiset.create();
+  private final Multiset<String> present = HashMultiset.create();
+  private final Set<String> staffedZones = new HashSet<>();
+  private final Map<String, Long> expectedUntilMillis = new HashMap<>();
+  private int unposted;
+
+  WorkerLocations(Collection<WorkerState> seats, NodeHealth nodes) {
+    for (WorkerState seat : seats) {
+      String aim = seat.request.node();
+      String post = aim != null ? aim : seat.node;
+      if (aim == null) {
+        unposted++;
+      }
+      if (post != null) {
+        posted.add(post);
+      }
+      if (seat.isPresent) {
+        present.add(seat.node());
+      } else if (aim != null && (seat.request.pinned() || aim.equals(seat.node))) {
+        expectedUntilMillis.merge(
+            aim,
+            seat.askedMillis + (seat.reported == null ? CREATION_MILLIS : START_MILLIS),
+            Math::max);
+      }
+      Optional.ofNullable(seat.node).map(nodes::zoneOf).ifPresent(staffedZones::add);
+    }
+  }
+
+  /** Returns how many workers are on a node or were asked for because of it. */
+  int postedTo(String node) {
+    return Math.max(posted.count(node), present.count(node));
+  }
+
+  /** Returns how many workers were asked for with no node in mind. */
+  int unposted() {
+    return unposted;
+  }
+
+  boolean hasWorkerOn(String node) {
+    return present.contains(node);
+  }
+
+  boolean hasWorkerIn(@Nullable String zone) {
+    return staffedZones.contains(zone);
+  }
+
+  boolean expectsWorkerOn(String node, long nowMillis) {
+    return nowMillis < expectedUntilMillis.getOrDefault(node, Long.MIN_VALUE);
+  }
+}

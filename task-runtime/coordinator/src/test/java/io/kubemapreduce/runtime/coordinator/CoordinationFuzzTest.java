@@ -1,0 +1,135 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.HeavyKeys;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.protocol.Coordination;
+import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
+import io.kubemapreduce.runtime.model.protocol.Heartbeat;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
+import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.model.protocol.Order;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.transport.RequestFuzzer;
+import io.kubemapreduce.runtime.transport.coordination.CoordinationRoutes;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Each request meets a new scheduler, whose one map is running. */
+class CoordinationFuzzTest {
+  private static final AttemptId MAP = new AttemptId(TaskId.map(0), 1, 1);
+
+  @Test
+  @Timeout(120)
+  void aSpoiltRequestIsGrantedOrClearlyRefused() throws IOException {
+    Upload upload = new Upload(Location.parse("s3://bucket/out/part-m-00000"), "id");
+
+    new RequestFuzzer(
+            "token",
+            Map.of(
+                "/next", new Running().worker,
+                "/heartbeat", new Heartbeat(MAP, 1, false, "busy"),
+                "/register", new OpenedUpload(MAP, upload),
+                "/map-outputs", new MapOutputQuery(MAP, 0, List.of(MAP), List.of("node-0")),
+                "/succeeded",
+                    new TaskResult(
+                        MAP,
+                        Map.of("my.count", 1L),
+                        Distance.NODE,
+                        1,
+                        1,
+                        List.of(new HeavyKeys.Key("key", 1)),
+                        List.of(new FinishedUpload(upload, 1, List.of("tag")))),
+                "/failed", new TaskFailure(MAP, TaskFailure.Blame.PROGRAM, "it threw", MAP)))
+        .run(exchange -> CoordinationRoutes.serve(exchange, new Running()));
+  }
+
+  /** As the {@link Dispatcher}, but it keeps no caller waiting. */
+  private static final class Running implements Coordination {
+    private final List<NodeView> nodes =
+        List.of(new NodeView("node-0", "zone", true, true, true, "agent"));
+    private final Scheduler scheduler =
+        new Scheduler(
+            Policy.of(Json.read("{}".getBytes(UTF_8), JobSpec.class)),
+            List.of(
+                new JournalEntry.Started("first", 0),
+                new JournalEntry.Planned(List.of(ModelCluster.split(0, 100, List.of("node-0"))))),
+            0);
+    private final WorkerId worker;
+
+    Running() throws IOException {
+      scheduler.observe(new SyncRequest(1, -1, nodes, List.of(), null, null, false), 0);
+      worker = new WorkerId(scheduler.workersToStart().get(0).name(), "node-0");
+      assertThat(scheduler.next(worker, 0).assignment().attempt()).isEqualTo(MAP);
+    }
+
+    @Override
+    public Order next(WorkerId asking) {
+      return settle(scheduler.next(asking, 1));
+    }
+
+    @Override
+    public boolean heartbeat(Heartbeat heartbeat) {
+      return settle(scheduler.heartbeat(heartbeat, 1));
+    }
+
+    @Override
+    public boolean pin(FetchedProgram program) {
+      return scheduler.pin(program);
+    }
+
+    @Override
+    public boolean register(OpenedUpload upload) {
+      return settle(scheduler.register(upload));
+    }
+
+    @Override
+    public MapOutputPage mapOutputs(MapOutputQuery query) {
+      scheduler.noteFetchTrouble(query, 1);
+      return settle(scheduler.mapOutputs(query.position()));
+    }
+
+    @Override
+    public boolean succeeded(TaskResult result) {
+      return settle(scheduler.succeeded(result, 1));
+    }
+
+    @Override
+    public boolean failed(TaskFailure failure) {
+      return settle(scheduler.failed(failure, 1));
+    }
+
+    @Override
+    public List<NodeView> nodes() {
+      return nodes;
+    }
+
+    /** What was let in must not break the steps that follow. */
+    private <T> T settle(T answer) {
+      scheduler.tick(2);
+      Json.write(List.of(scheduler.progress(), scheduler.drainJournal()));
+      return answer;
+    }
+  }
+}

@@ -1,0 +1,291 @@
+package io.kubemapreduce.runtime.coordinator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
+import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.HeavyKeys;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * A successor that finds damaged records fails the job with a clear message, or else publishes the
+ * right files.
+ */
+@Timeout(120)
+class JournalFuzzTest {
+  private static final int SEEDS = 3_000;
+  private static final Policy POLICY = new Policy(1, 2, true, 600);
+  private static final Location OUTPUT = Location.parse("s3://results/out");
+  private static final Upload UPLOAD = new Upload(OUTPUT.child("part-r-00000"), "upload");
+  private static final FinishedUpload PART = new FinishedUpload(UPLOAD, 5, List.of("etag"));
+  private static final String PAGE = "out/_kmr/uid/journal-0";
+  private static final String HISTORY = "out/_kmr/uid/history";
+  private static final String CLEAR =
+      "(?s)The job's (record s3://results/out/_kmr/uid/\\S+|journal, .*) (is damaged: |has format ).+";
+  private static final Map<String, String> RIGHT_FILES =
+      Map.of("out/part-r-00000", "upload", "out/_SUCCESS", "[File[name=part-r-00000, size=5]]");
+  private static final JobId JOB = new JobId("default", "job", "uid");
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final List<String> ODD_VALUES =
+      List.of(
+          "null",
+          "-1",
+          "1e99",
+          "99999999999999999999",
+          "\"\"",
+          "\"ftp://x/y\"",
+          "\"a\\u0000b\"",
+          "[]",
+          "[null]",
+          "{}",
+          "true",
+          "\"map-00007.1.1\"",
+          "\"reduce-00000.1.1\"",
+          "\"reduce-999999999.1.1\"",
+          "\"committing\"",
+          "\"claimed\"",
+          "\"planned\"",
+          "\"outputLost\"");
+
+  private MemoryStore store;
+  private final byte[] page = Json.write(new Journal.Page(1, entries()));
+  private final byte[] history =
+      Json.write(new History(1, Progress.of(Phase.SUCCEEDED, ""), List.of()));
+
+  @Test
+  void undamagedRecordsAreAccepted() throws IOException {
+    assertThat(takeOver(PAGE, page).phase()).isEqualTo(Phase.SUCCEEDED);
+    assertThat(takeOver(HISTORY, history).phase()).isEqualTo(Phase.SUCCEEDED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, HISTORY})
+  void aFileThatIsCutShortIsRefused(String key) throws IOException {
+    byte[] whole = contentOf(key);
+    for (int length = 0; length < whole.length; length++) {
+      assertThat(takeOver(key, Arrays.copyOf(whole, length)).message()).matches(CLEAR);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, HISTORY})
+  void aFieldThatIsNullOrMissingIsRefusedUnlessItIsOptional(String key) throws IOException {
+    String optional =
+        ".*/(locality|damagedOutput|copies/0/node|stamp)"
+            + (key.equals(HISTORY) ? "(?<!/result/locality)|/entries" : "");
+    for (JsonPointer field :
+        pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
+            .filter(field -> !field.toString().matches(optional))
+            .toList()) {
+      assertThat(takeOver(key, replace(key, field, "null")).message())
+          .as("null %s", field)
+          .matches(CLEAR);
+      if (!field.last().mayMatchElement() && !field.toString().contains("/counters/")) {
+        assertThat(takeOver(key, replace(key, field, null)).message())
+            .as("no %s", field)
+            .matches(CLEAR);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "/format | 2 | has format 2",
+        "/entries/1 | | it has 0 plans",
+        "/entries/2/failure/attempt | \"map-00007.1.1\" | it names map-00007",
+        "/entries/3/result/attempt | \"reduce-00001.1.1\" | it names reduce-00001",
+        "/entries/3 | | loses output that it does not have",
+        "/entries/4 | | map-00000 succeeds twice",
+        "/entries/7 | | it commits before the tasks are done",
+        "/entries/8 | | it claims the output before the commit"
+      })
+  void anImpossibleJournalIsRefused(String field, String value, String expected)
+      throws IOException {
+    assertThat(takeOver(PAGE, replace(PAGE, JsonPointer.compile(field), value)).message())
+        .matches(CLEAR)
+        .contains(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, HISTORY})
+  void randomDamageIsRefusedOrChangesNoFile(String key) throws IOException {
+    List<JsonPointer> fields =
+        pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty()).toList();
+    for (int seed = 0; seed < SEEDS; seed++) {
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      byte[] damaged = contentOf(key).clone();
+      if (random.nextBoolean()) {
+        damaged[random.nextInt(damaged.length)] ^= (byte) (1 << random.nextInt(8));
+      } else {
+        damaged =
+            replace(
+                key,
+                fields.get(random.nextInt(fields.size())),
+                ODD_VALUES.get(random.nextInt(ODD_VALUES.size())));
+      }
+      byte[] content = damaged;
+      assertThatCode(
+              () -> {
+                Progress result = takeOver(key, content);
+                assertThat(publishedFiles())
+                    .isEqualTo(
+                        result.phase() == Phase.SUCCEEDED && key.equals(PAGE)
+                            ? RIGHT_FILES
+                            : Map.of());
+                if (result.phase() != Phase.SUCCEEDED
+                    && !result.message().startsWith("Something else aborted the upload")) {
+                  assertThat(result.message()).matches(CLEAR);
+                }
+              })
+          .as("seed %d: %s", seed, new String(content, UTF_8))
+          .doesNotThrowAnyException();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, HISTORY})
+  void deepNestingIsRefused(String key) throws IOException {
+    assertThat(takeOver(key, ("{\"x\":" + "[".repeat(100_000)).getBytes(UTF_8)).message())
+        .matches(CLEAR);
+  }
+
+  /** Returns what readers would see: each part's content, and the files that the marker lists. */
+  private Map<String, String> publishedFiles() throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    for (Map.Entry<String, byte[]> file : store.files.entrySet()) {
+      if (file.getKey().endsWith("/_SUCCESS")) {
+        files.put(
+            file.getKey(), Json.read(file.getValue(), SuccessMarker.class).files().toString());
+      } else if (!file.getKey().startsWith("out/_kmr/")) {
+        files.put(file.getKey(), new String(file.getValue(), UTF_8));
+      }
+    }
+    return files;
+  }
+
+  private Progress takeOver(String key, byte[] content) throws IOException {
+    store = new MemoryStore();
+    OutputFolder output = new OutputFolder(store, OUTPUT, JOB, MemoryStore.IN_TURN);
+    output.claim(List.of(PART));
+    store.files.put(key, content);
+    store.uploads.add(UPLOAD);
+    JobLifecycle.Work work =
+        new JobLifecycle.Work() {
+          @Override
+          public List<JournalEntry> plan() {
+            throw new AssertionError("the job was planned again");
+          }
+
+          @Override
+          public void runTasks(Journal journal) throws IOException {
+            journal.append(new Scheduler(POLICY, journal.entries(), 0).drainJournal());
+          }
+
+          @Override
+          public Progress progress() {
+            return Progress.of(Phase.REDUCING, "");
+          }
+        };
+    return new JobLifecycle(output, POLICY, work).run(new JournalEntry.Started("second", 0));
+  }
+
+  private byte[] contentOf(String key) {
+    return key.equals(PAGE) ? page : history;
+  }
+
+  /** Takes JSON for the field, or null to remove it. */
+  private byte[] replace(String key, JsonPointer field, String value) throws IOException {
+    JsonNode tree = MAPPER.readTree(contentOf(key));
+    JsonNode parent = tree.at(field.head());
+    if (parent instanceof ArrayNode array) {
+      array.remove(field.last().getMatchingIndex());
+      if (value != null) {
+        array.insert(field.last().getMatchingIndex(), MAPPER.readTree(value));
+      }
+    } else if (value == null) {
+      ((ObjectNode) parent).remove(field.last().getMatchingProperty());
+    } else {
+      ((ObjectNode) parent).set(field.last().getMatchingProperty(), MAPPER.readTree(value));
+    }
+    return MAPPER.writeValueAsBytes(tree);
+  }
+
+  private static Stream<JsonPointer> pointersIn(JsonNode root, JsonPointer at) {
+    JsonNode node = root.at(at);
+    Stream<JsonPointer> children =
+        node.isArray()
+            ? IntStream.range(0, node.size()).mapToObj(at::appendIndex)
+            : node.properties().stream().map(field -> at.appendProperty(field.getKey()));
+    return children.flatMap(child -> Stream.concat(Stream.of(child), pointersIn(root, child)));
+  }
+
+  private static List<JournalEntry> entries() {
+    JournalEntry.AttemptSpan stay = new JournalEntry.AttemptSpan("node-0", 1, 2);
+    return List.of(
+        new JournalEntry.Started("first", 0),
+        new JournalEntry.Planned(List.of(ModelCluster.split(0, 10, List.of("node-0")))),
+        new JournalEntry.AttemptFailed(
+            new TaskFailure(
+                AttemptId.parse("map-0.1.1"), TaskFailure.Blame.PROGRAM, "it threw", null),
+            stay),
+        new JournalEntry.AttemptSucceeded(result("map-0.1.2", List.of()), stay),
+        new JournalEntry.OutputLost(AttemptId.parse("map-0.1.2"), "its node went down"),
+        new JournalEntry.AttemptSucceeded(result("map-0.1.3", List.of()), stay),
+        new JournalEntry.UploadOpened(UPLOAD),
+        new JournalEntry.AttemptSucceeded(result("reduce-0.1.1", List.of(PART)), stay),
+        new JournalEntry.Committing(),
+        new JournalEntry.Claimed());
+  }
+
+  private static TaskResult result(String attempt, List<FinishedUpload> files) {
+    return new TaskResult(
+        AttemptId.parse(attempt),
+        Map.of("lines", 3L),
+        Distance.NODE,
+        7,
+        9,
+        List.of(new HeavyKeys.Key("the", 2)),
+        files);
+  }
+}

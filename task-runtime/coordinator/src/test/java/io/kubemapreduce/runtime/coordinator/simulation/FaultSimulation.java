@@ -1,0 +1,144 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.file.Location;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** One seed's world: a small cluster, a bucket, jobs that aim at one folder, and its readers. */
+public final class FaultSimulation {
+  static final Location OUTPUT = Location.parse("s3://results/out");
+
+  /** Faults stop after 200 seconds at most, and a job's work takes about a minute. */
+  private static final long STUCK_MILLIS = Duration.ofMinutes(30).toMillis();
+
+  final Timeline time = new Timeline();
+  final MemoryStore store = new MemoryStore();
+  final List<ModelJob> jobs = new ArrayList<>();
+  final Random random;
+  final Faults faults;
+  final ModelCluster cluster;
+  final int nodes;
+
+  final Invariants invariants = new Invariants(store);
+  final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
+  private final List<ModelReader> readers = new ArrayList<>();
+  private final long seed;
+
+  FaultSimulation(long seed) {
+    this.seed = seed;
+    random = new Random(new SplittableRandom(seed).nextLong());
+    faults = new Faults(time, random);
+    nodes = random.nextInt(3, 6);
+    cluster = new ModelCluster(time, random, nodes, 2, random.nextInt(1, 4));
+    switch (random.nextInt(8)) {
+      case 0 -> cluster.quota = 1;
+      case 1 ->
+          IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
+      default -> {}
+    }
+    addJob(5_000);
+    if (random.nextInt(4) == 0) {
+      addJob(5_000);
+    }
+  }
+
+  /**
+   * Runs some seeds, and throws an {@link AssertionError} at the first that breaks an invariant.
+   */
+  public static void runSeeds(long first, long count) {
+    LongStream.range(first, first + count).forEach(seed -> new FaultSimulation(seed).run());
+  }
+
+  void run() {
+    store.watcher =
+        (file, content) -> {
+          invariants.checkNewFile(file, content);
+          if (!file.name().startsWith("journal-") || random.nextInt(8) == 0) {
+            addReader();
+          }
+        };
+    store.deletionWatcher = invariants::checkDeletion;
+    time.repeat(1_000, this::troubleNodes);
+    try {
+      while (!jobs.stream().allMatch(ModelJob::isAtRest)
+          || !readers.stream().allMatch(ModelReader::isOver)) {
+        Invariants.check(time.now() < STUCK_MILLIS, "the job is stuck");
+        time.runNext();
+        invariants.checkAlways();
+      }
+      invariants.checkAtRest();
+    } catch (RuntimeException | AssertionError e) {
+      jobs.forEach(ModelJob::killCoordinators);
+      readers.forEach(ModelReader::kill);
+      throw new AssertionError(
+          "At %d ms: %s. Replay it with -Dsimulation.seed=%d -Dsimulation.seeds=1"
+              .formatted(time.now(), e.getMessage(), seed),
+          e);
+    }
+  }
+
+  void addJob(int withinMillis) {
+    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()));
+    jobs.add(job);
+    invariants.watch(job);
+    time.after(random.nextInt(withinMillis), job::start);
+  }
+
+  <T> void inAnyOrder(List<T> items, Threads.Action<T> request) throws IOException {
+    List<T> shuffled = new ArrayList<>(items);
+    Collections.shuffle(shuffled, random);
+    for (T item : shuffled) {
+      request.apply(item);
+    }
+  }
+
+  private void addReader() {
+    ModelReader reader = new ModelReader(this);
+    readers.add(reader);
+    time.after(random.nextInt(500), reader::start);
+  }
+
+  private boolean troubleNodes() {
+    int index = random.nextInt(nodes);
+    ModelCluster.Node node = cluster.node(index);
+    if (!node.serves() || !node.isReady) {
+      return true;
+    }
+    // Every split has a second copy, so one node may stay away for good.
+    long awayMillis =
+        index == nodes - 1 && random.nextBoolean() ? STUCK_MILLIS : random.nextLong(2_000, 120_000);
+    if (faults.strikes(Faults.Kind.NODE_LOSES_POWER)) {
+      boolean losesDisk = random.nextBoolean();
+      jobs.forEach(job -> job.losePower(node, losesDisk));
+      cutOff(node, awayMillis);
+    } else if (faults.strikes(Faults.Kind.NODE_CUT_OFF)) {
+      cutOff(node, awayMillis);
+    } else if (faults.strikes(Faults.Kind.AGENT_AWAY)) {
+      node.hasAgent = false;
+      time.after(random.nextLong(2_000, 90_000), () -> node.hasAgent = true);
+    }
+    return true;
+  }
+
+  /** Kubernetes notices late, or not at all. */
+  private void cutOff(ModelCluster.Node node, long millis) {
+    node.isCutOff = true;
+    time.after(random.nextLong(40_000), () -> node.isReady = !node.isCutOff);
+    time.after(
+        millis,
+        () -> {
+          node.isCutOff = false;
+          node.isReady = true;
+        });
+  }
+}

@@ -1,0 +1,71 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import io.kubemapreduce.runtime.model.status.Phase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The real coordinator and commit under seeded faults. docs/simulation.md has the model and the
+ * commands.
+ */
+class FaultSimulationTest {
+  private static final long FIRST_SEED = Long.getLong("simulation.seed", 0);
+  private static final int SEEDS = Integer.getInteger("simulation.seeds", 1_000);
+
+  @Test
+  void theInvariantsHoldWhateverFails() {
+    Multiset<Faults.Kind> struck = EnumMultiset.create(Faults.Kind.class);
+    Multiset<Phase> ends = EnumMultiset.create(Phase.class);
+    Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+      FaultSimulation simulation = new FaultSimulation(seed);
+      simulation.run();
+      struck.addAll(simulation.faults.struck);
+      simulation.jobs.stream()
+          .filter(job -> !job.hasVanished)
+          .forEach(job -> ends.add(job.finalWord.phase()));
+      readings.addAll(simulation.readings);
+    }
+
+    System.out.printf(
+        "Seeds %d to %d: jobs %s; readers %s; faults %s%n",
+        FIRST_SEED, FIRST_SEED + SEEDS - 1, ends, readings, struck);
+    if (SEEDS >= 1_000) {
+      assertThat(struck).contains(Faults.Kind.values());
+      assertThat(readings).contains(ModelReader.Outcome.values());
+      assertThat(ends.count(Phase.SUCCEEDED)).isGreaterThan(SEEDS / 2);
+    }
+  }
+
+  /** In these, two jobs race for one output while their coordinators are replaced. */
+  @ParameterizedTest
+  @ValueSource(longs = {8_762, 10_171, 62_705})
+  void theyHoldInRareRaces(long seed) {
+    assertThatNoException().isThrownBy(new FaultSimulation(seed)::run);
+  }
+
+  @Test
+  void aSeedReplaysExactly() {
+    for (long seed = 0; seed < 30; seed++) {
+      assertThat(traceOf(seed)).isEqualTo(traceOf(seed));
+    }
+  }
+
+  private static String traceOf(long seed) {
+    FaultSimulation simulation = new FaultSimulation(seed);
+    simulation.run();
+    return simulation.time.now()
+        + " "
+        + simulation.random.nextLong()
+        + " "
+        + Maps.transformValues(simulation.store.files, content -> new String(content, UTF_8));
+  }
+}

@@ -1,0 +1,188 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import com.google.common.reflect.Reflection;
+import io.kubemapreduce.runtime.coordinator.Dispatcher;
+import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The real {@link JobLifecycle} and {@link Scheduler}, in a shell that stands for the {@link
+ * Dispatcher} and its threads.
+ */
+final class ModelCoordinator implements JobLifecycle.Work {
+  /** How long one that was replaced goes on, if it never finds that out. */
+  private static final long AFTERLIFE_MILLIS = 120_000;
+
+  final ModelCluster.Crew crew;
+
+  private final ModelJob job;
+  private final FaultSimulation world;
+  private final String name;
+  private final Fiber fiber = new Fiber();
+  private final List<JournalEntry> unwritten = new ArrayList<>();
+  private final List<Runnable> awaitingJournal = new ArrayList<>();
+  private Scheduler scheduler;
+  private boolean hasView;
+  private boolean isIdle;
+  private boolean isPastFirstRequests;
+  private long currentMillis;
+
+  ModelCoordinator(ModelJob job, String name) {
+    this.job = job;
+    this.name = name;
+    world = job.world;
+    crew = world.cluster.new Crew();
+  }
+
+  void start() {
+    Store store =
+        Reflection.newProxy(
+            Store.class, (proxy, method, arguments) -> storageStep(method, arguments));
+    OutputFolder output =
+        new OutputFolder(store, FaultSimulation.OUTPUT, job.id, world::inAnyOrder);
+    world.time.repeat(1_000, this::tick);
+    fiber.start(
+        () -> {
+          try {
+            job.hearFinalWord(
+                this,
+                new JobLifecycle(output, job.policy, this)
+                    .run(new JournalEntry.Started(name, world.time.now())));
+          } catch (IOException e) {
+            job.replace(this);
+          }
+        });
+  }
+
+  void kill() {
+    fiber.kill();
+  }
+
+  boolean isOver() {
+    return fiber.isOver();
+  }
+
+  void sync(int mapParallelism, int reduceParallelism, boolean abort) {
+    if (scheduler != null) {
+      hasView = true;
+      crew.sync(
+          scheduler,
+          mapParallelism,
+          reduceParallelism,
+          abort,
+          pod -> new ModelWorker(job, this, pod).start());
+    }
+  }
+
+  /** Hands a worker's call to the scheduler, unless this coordinator is dead. */
+  void receive(Consumer<Scheduler> call) {
+    if (!isOver()) {
+      call.accept(scheduler);
+    }
+  }
+
+  /** Runs an action once all facts so far are in the journal. */
+  void afterJournal(Runnable action) {
+    awaitingJournal.add(action);
+  }
+
+  @Override
+  public List<JournalEntry> plan() {
+    return List.of(new JournalEntry.Planned(job.splits));
+  }
+
+  @Override
+  public void runTasks(Journal journal) throws IOException {
+    isPastFirstRequests = true;
+    scheduler = new Scheduler(job.policy, journal.entries(), world.time.now());
+    boolean isClosed = false;
+    while (!isClosed) {
+      isIdle = true;
+      fiber.pause();
+      isIdle = false;
+      isClosed = scheduler.isClosed();
+      List<JournalEntry> batch = List.copyOf(unwritten);
+      List<Runnable> waiting = List.copyOf(awaitingJournal);
+      unwritten.clear();
+      awaitingJournal.clear();
+      journal.append(batch);
+      world.invariants.checkWritten(job, batch);
+      waiting.forEach(Runnable::run);
+    }
+  }
+
+  @Override
+  public Progress progress() {
+    return scheduler == null ? Progress.of(Phase.PLANNING, "") : scheduler.progress();
+  }
+
+  private boolean tick() {
+    long now = world.time.now();
+    currentMillis = job.isCurrent(this) ? now : currentMillis;
+    if (hasView && !isOver()) {
+      scheduler.tick(now);
+    }
+    if (isIdle) {
+      unwritten.addAll(scheduler.drainJournal());
+      if (!unwritten.isEmpty() || scheduler.isClosed()) {
+        fiber.resume();
+      } else if (now - currentMillis > AFTERLIFE_MILLIS) {
+        kill();
+      }
+    }
+    return !isOver();
+  }
+
+  private Object storageStep(Method method, Object[] arguments) throws Throwable {
+    meetFaults();
+    Object answer;
+    try {
+      answer = method.invoke(world.store, arguments);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+    isPastFirstRequests |= method.getName().equals("create");
+    meetFaults();
+    return answer;
+  }
+
+  /** Strikes just before a request takes effect, or just after. */
+  private void meetFaults() throws IOException {
+    Faults faults = world.faults;
+    int factor = scheduler != null && scheduler.isClosed() ? 3 : 1;
+    boolean isCurrent = job.isCurrent(this);
+    if (isCurrent && job.holdsClaim() && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
+      job.vanish();
+      throw new Fiber.Killed();
+    } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {
+      job.replace(this);
+      throw new Fiber.Killed();
+    } else if (isCurrent
+        && isPastFirstRequests
+        && faults.strikes(Faults.Kind.STORE_FAILS, factor)) {
+      throw new IOException("the store is away");
+    } else if (isCurrent && faults.strikes(Faults.Kind.PRESUMED_DEAD_AT_STORAGE_STEP, factor)) {
+      job.replace(this);
+      sleep(world.random.nextLong(40_000));
+    } else if (faults.strikes(Faults.Kind.STORE_SLOW, factor)) {
+      sleep(world.random.nextLong(8_000));
+    }
+  }
+
+  private void sleep(long millis) {
+    world.time.after(millis, fiber::resume);
+    fiber.pause();
+  }
+}

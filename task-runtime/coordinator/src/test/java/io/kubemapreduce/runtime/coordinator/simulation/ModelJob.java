@@ -1,0 +1,192 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+
+/** A job as its operator runs it, with the truth about what its attempts did. */
+final class ModelJob {
+  /** Shorter than a silent worker is given, so that taking silence for a hang would show. */
+  private static final int TASK_TIMEOUT_SECONDS = 45;
+
+  final FaultSimulation world;
+  final JobId id;
+  final Policy policy;
+  final List<Split> splits = new ArrayList<>();
+  final List<ModelWorker> workers = new ArrayList<>();
+
+  /** The map output that is on disk, and where. */
+  final Map<AttemptId, ModelCluster.Node> stored = new LinkedHashMap<>();
+
+  final Map<AttemptId, TaskResult> results = new HashMap<>();
+
+  /** For each reduce attempt, the content that it read from each map. */
+  final Map<AttemptId, Map<Integer, Long>> inputs = new HashMap<>();
+
+  /** Attempts whose program threw or hung, and workers that ran out of memory. */
+  final Set<AttemptId> faultyAttempts = new HashSet<>();
+
+  final Set<String> crashedWorkers = new HashSet<>();
+  final Map<AttemptId, String> workerOf = new HashMap<>();
+
+  /** Uploads whose worker died before a coordinator had confirmed them. They hold no bytes. */
+  final Set<Upload> orphans = new HashSet<>();
+
+  boolean isDeleted;
+  boolean hasVanished;
+  boolean hasLostUploads;
+  Progress finalWord;
+
+  private final List<ModelCoordinator> coordinators = new ArrayList<>();
+  private ModelCoordinator current;
+  private int mapParallelism;
+  private int reduceParallelism;
+  private long operatorBackMillis;
+
+  ModelJob(FaultSimulation world, String uid) {
+    this.world = world;
+    Random random = world.random;
+    id = new JobId("default", "job", uid);
+    policy =
+        new Policy(
+            random.nextInt(4), random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
+    for (int left = random.nextInt(1, 7); left > 0; left--) {
+      int holder = random.nextInt(world.nodes);
+      splits.add(
+          ModelCluster.split(
+              splits.size(),
+              random.nextInt(1, 100),
+              List.of("node-" + holder, "node-" + (holder + 1) % world.nodes)));
+    }
+    pickParallelism();
+  }
+
+  void start() {
+    startCoordinator();
+    world.time.repeat(1_000, this::operate);
+  }
+
+  /** Whether the job has ended, and nothing of it runs any more. */
+  boolean isAtRest() {
+    return isOver()
+        && workers.isEmpty()
+        && coordinators.stream().allMatch(ModelCoordinator::isOver);
+  }
+
+  boolean isCurrent(ModelCoordinator coordinator) {
+    return coordinator == current;
+  }
+
+  /** Starts a successor in a while, whether or not this coordinator is really dead. */
+  void replace(ModelCoordinator coordinator) {
+    if (isCurrent(coordinator)) {
+      dismissCurrent();
+      world.time.after(world.random.nextInt(100, 5_000), this::startCoordinator);
+    }
+  }
+
+  void hearFinalWord(ModelCoordinator coordinator, Progress result) {
+    if (isCurrent(coordinator)) {
+      finalWord = result;
+      dismissCurrent();
+    }
+  }
+
+  boolean holdsClaim() {
+    return world
+        .store
+        .get(FaultSimulation.OUTPUT.child("_kmr/commit"))
+        .filter(claim -> new String(claim, UTF_8).contains('"' + id.uid() + '"'))
+        .isPresent();
+  }
+
+  /** Ends the job with no successor, as {@code kill -9} does. Someone runs it again later. */
+  void vanish() {
+    hasVanished = true;
+    dismissCurrent();
+    for (TaskResult result :
+        results.values().stream()
+            .sorted(Comparator.comparing(done -> done.attempt().toString()))
+            .toList()) {
+      for (FinishedUpload file : result.files()) {
+        if (world.faults.strikes(Faults.Kind.UPLOAD_EXPIRES)) {
+          hasLostUploads |= world.store.uploads.remove(file.upload());
+        }
+      }
+    }
+    world.addJob(20_000);
+  }
+
+  void losePower(ModelCluster.Node node, boolean losesDisk) {
+    List.copyOf(workers).stream()
+        .filter(worker -> worker.pod.node == node)
+        .forEach(ModelWorker::die);
+    if (losesDisk) {
+      stored.values().removeIf(node::equals);
+    }
+  }
+
+  void killCoordinators() {
+    coordinators.forEach(ModelCoordinator::kill);
+  }
+
+  private boolean isOver() {
+    return finalWord != null || hasVanished;
+  }
+
+  private void startCoordinator() {
+    current = new ModelCoordinator(this, "coordinator-" + coordinators.size());
+    coordinators.add(current);
+    current.start();
+  }
+
+  private void dismissCurrent() {
+    current.crew.disband();
+    current = null;
+  }
+
+  private boolean operate() {
+    Faults faults = world.faults;
+    isDeleted |= faults.strikes(Faults.Kind.JOB_DELETED);
+    if (faults.strikes(Faults.Kind.PARALLELISM_CHANGES)) {
+      pickParallelism();
+    }
+    if (faults.strikes(Faults.Kind.OPERATOR_AWAY)) {
+      operatorBackMillis = world.time.now() + world.random.nextLong(40_000);
+    }
+    ModelCoordinator coordinator = current;
+    if (coordinator == null) {
+      return !isOver();
+    }
+    if (faults.strikes(Faults.Kind.COORDINATOR_DIES)) {
+      coordinator.kill();
+      replace(coordinator);
+    } else if (faults.strikes(Faults.Kind.COORDINATOR_PRESUMED_DEAD)) {
+      replace(coordinator);
+    } else if (world.time.now() >= operatorBackMillis) {
+      coordinator.sync(mapParallelism, reduceParallelism, isDeleted);
+    }
+    return true;
+  }
+
+  private void pickParallelism() {
+    mapParallelism = world.random.nextInt(1, 5);
+    reduceParallelism = world.random.nextInt(1, 4);
+  }
+}

@@ -1,0 +1,70 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import com.google.common.reflect.Reflection;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.commit.OutputReader;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.List;
+
+/** A later job's real search for its input, with time passing between its requests. */
+final class ModelReader {
+  private static final List<String> PATHS =
+      List.of("s3://results", "s3://results/out", "s3://results/*/part-*", "s3://results/out/*");
+
+  enum Outcome {
+    REFUSED_HALF_A_COMMIT,
+    REFUSED_OTHERWISE,
+    READ
+  }
+
+  private final FaultSimulation world;
+  private final Fiber fiber = new Fiber();
+  private boolean hasStarted;
+
+  ModelReader(FaultSimulation world) {
+    this.world = world;
+  }
+
+  void start() {
+    hasStarted = true;
+    fiber.start(() -> world.readings.add(read()));
+  }
+
+  boolean isOver() {
+    return fiber.isOver();
+  }
+
+  void kill() {
+    if (hasStarted) {
+      fiber.kill();
+    }
+  }
+
+  private Outcome read() {
+    Store store =
+        Reflection.newProxy(Store.class, (proxy, method, arguments) -> request(method, arguments));
+    Location path = Location.parse(PATHS.get(world.random.nextInt(PATHS.size())));
+    boolean wasWhole = world.invariants.isWhole();
+    boolean wasHalf = world.invariants.isHalf();
+    try {
+      world.invariants.checkReading(
+          new OutputReader(store, world::inAnyOrder).find(path, none -> false));
+      return Outcome.READ;
+    } catch (FatalException | IOException e) {
+      Invariants.check(!wasWhole, "a reader refused a whole output");
+      return wasHalf ? Outcome.REFUSED_HALF_A_COMMIT : Outcome.REFUSED_OTHERWISE;
+    }
+  }
+
+  private Object request(Method method, Object[] arguments) throws ReflectiveOperationException {
+    Object answer = method.invoke(world.store, arguments);
+    if (world.random.nextInt(4) == 0) {
+      world.time.after(world.random.nextInt(10_000), fiber::resume);
+      fiber.pause();
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,90 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.model.protocol.Order;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
+
+/** A worker's process: it asks for one attempt after another, and dies in several ways. */
+final class ModelWorker {
+  final ModelCluster.Pod pod;
+  final ModelLink link;
+
+  private final ModelJob job;
+  private final FaultSimulation world;
+  private final boolean outlivesItsPod;
+  private boolean isAlive = true;
+  private ModelAttempt attempt;
+
+  ModelWorker(ModelJob job, ModelCoordinator coordinator, ModelCluster.Pod pod) {
+    this.job = job;
+    this.pod = pod;
+    world = job.world;
+    link = new ModelLink(world, coordinator, this);
+    outlivesItsPod = world.faults.strikes(Faults.Kind.WORKER_OUTLIVES_ITS_POD);
+  }
+
+  void start() {
+    job.workers.add(this);
+    world.time.repeat(1_000, this::live);
+    ask();
+  }
+
+  boolean isAlive() {
+    return isAlive;
+  }
+
+  void ask() {
+    link.call(
+        this::order,
+        order -> {
+          if (order.exit()) {
+            die();
+          } else if (order.assignment() == null) {
+            world.time.after(1_000, this::ask);
+          } else {
+            attempt = new ModelAttempt(job, this, order.assignment());
+            attempt.begin();
+          }
+        });
+  }
+
+  /** Ends the process. Its pod shows that only once the node can be reached. */
+  void die() {
+    isAlive = false;
+    job.workers.remove(this);
+    if (attempt != null) {
+      attempt.abandon();
+    }
+    world.time.repeat(
+        500,
+        () -> {
+          if (!pod.node.isCutOff && !pod.hasEnded()) {
+            pod.end();
+          }
+          return !pod.hasEnded();
+        });
+  }
+
+  private Order order(Scheduler scheduler) {
+    Order order = scheduler.next(pod.id(), world.time.now());
+    if (order.assignment() != null) {
+      job.workerOf.put(order.assignment().attempt(), pod.request.name());
+    }
+    return order;
+  }
+
+  private boolean live() {
+    if (!isAlive || pod.node.isCutOff) {
+      return isAlive;
+    }
+    if ((pod.hasEnded() && !outlivesItsPod) || world.faults.strikes(Faults.Kind.WORKER_EVICTED)) {
+      die();
+    } else if (world.faults.strikes(Faults.Kind.WORKER_OUT_OF_MEMORY)) {
+      job.crashedWorkers.add(pod.request.name());
+      pod.end();
+      pod.state = WorkerView.State.CRASHED;
+      die();
+    }
+    return isAlive;
+  }
+}

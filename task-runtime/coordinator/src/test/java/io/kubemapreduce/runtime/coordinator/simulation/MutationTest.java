@@ -1,0 +1,157 @@
+package io.kubemapreduce.runtime.coordinator.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Shows that the simulation can fail: it compiles a broken copy of a part, and runs the seeds on
+ * that.
+ */
+class MutationTest {
+  private static final Path MODULES = Path.of("..");
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
+  private static final long SEEDS = 1_000;
+
+  @TempDir private Path directory;
+
+  /** Takes a class by its path below {@code runtime}, which starts with its module. */
+  record Edit(String file, String from, String to) {}
+
+  static Stream<Arguments> breaks() {
+    return Stream.of(
+        broken(
+            "the fencing of an old coordinator",
+            "a coordinator acted on a page that it did not write",
+            new Edit("coordinator/journal/Journal", "|| hasEnded()", "&& false || hasEnded()")),
+        broken(
+            "the fencing once the job has ended",
+            "the folder holds",
+            new Edit("coordinator/journal/Journal", "|| hasEnded()", "")),
+        broken(
+            "the re-run of lost maps",
+            "the job is stuck",
+            new Edit(
+                "coordinator/scheduler/AttemptOutcomes",
+                "record(new JournalEntry.OutputLost(output, reason));",
+                "")),
+        broken(
+            "the choice of one attempt",
+            "two attempts of one task were chosen",
+            new Edit(
+                "coordinator/scheduler/AttemptOutcomes",
+                "tasks.attemptsOf(task).forEach(tasks::end);",
+                "tasks.end(attempt);"),
+            new Edit(
+                "coordinator/state/JobState",
+                "checkState(!task.isDone, \"%s was chosen twice\", id);",
+                "")),
+        broken(
+            "the re-run of reducers that read replaced output",
+            "a reducer read other output",
+            new Edit("coordinator/state/JobState", "? reopenReduces() :", "? List.of() :")),
+        broken(
+            "the counting of a re-run map",
+            "not counted exactly once",
+            new Edit("coordinator/state/Totals", "addResult(earlier.result(), -1);", "")),
+        broken(
+            "the finishing of a commit that was cut short",
+            "has not been ended",
+            new Edit(
+                "coordinator/lifecycle/Recovery",
+                "output.claimant().orElse(output.job())",
+                "output.job()")),
+        broken(
+            "the clearing of a commit that lost an upload",
+            "the folder holds [_kmr/uid-a/history, part-",
+            new Edit(
+                "coordinator/lifecycle/JobFinalizer", "output.withdraw(state.winners());", "")),
+        broken(
+            "a reader's look for _SUCCESS",
+            "a reader took an output with no _SUCCESS",
+            new Edit(
+                "storage/commit/OutputReader",
+                "boolean isOurs = isOutput(folder);",
+                "boolean isOurs = false;")),
+        broken(
+            "a reader's second listing",
+            "a reader missed a part file",
+            new Edit("storage/commit/OutputReader", "mayHaveMissedFiles = true;", "")));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("breaks")
+  void theSimulationCatchesABreakIn(String part, String symptom, List<Edit> edits)
+      throws Exception {
+    for (Edit edit : edits) {
+      compile(edit);
+    }
+    List<URL> urls = new ArrayList<>(List.of(directory.toUri().toURL()));
+    for (String entry : Splitter.on(File.pathSeparatorChar).omitEmptyStrings().split(CLASS_PATH)) {
+      urls.add(Path.of(entry).toUri().toURL());
+    }
+
+    try (URLClassLoader loader =
+        new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Method runSeeds =
+          loader
+              .loadClass(FaultSimulation.class.getName())
+              .getMethod("runSeeds", long.class, long.class);
+
+      assertThatThrownBy(() -> runSeeds.invoke(null, 0, SEEDS))
+          .as(part)
+          .cause()
+          .isInstanceOf(AssertionError.class)
+          .hasMessageContainingAll(symptom, "-Dsimulation.seed=")
+          .satisfies(
+              caught ->
+                  System.out.println(
+                      "Seeds caught a break in " + part + ". " + caught.getMessage()));
+    }
+  }
+
+  private static Arguments broken(String part, String symptom, Edit... edits) {
+    return Arguments.of(part, symptom, List.of(edits));
+  }
+
+  private void compile(Edit edit) throws IOException {
+    Path original =
+        MODULES
+            .resolve(Path.of(edit.file()).getName(0))
+            .resolve("src/main/java/io/kubemapreduce/runtime/" + edit.file() + ".java");
+    String source = Files.readString(original);
+    assertThat(source).as("the code to break in " + original).containsOnlyOnce(edit.from());
+    Path copy =
+        Files.writeString(
+            directory.resolve(original.getFileName()), source.replace(edit.from(), edit.to()));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-cp",
+                    CLASS_PATH,
+                    "-d",
+                    directory.toString(),
+                    copy.toString()))
+        .isZero();
+  }
+}

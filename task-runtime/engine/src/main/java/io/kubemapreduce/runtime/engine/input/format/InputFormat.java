@@ -1,0 +1,148 @@
+package io.kubemapreduce.runtime.engine.input.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.crds.job.InputSpec;
+import io.kubemapreduce.runtime.engine.fields.Escapes;
+import io.kubemapreduce.runtime.engine.input.compression.Compression;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How a job's files are cut into records: {@code spec.input}, checked and with its defaults. */
+public final class InputFormat {
+  public static final String TEXT = "text";
+  public static final String KEY_VALUE = "keyValue";
+  public static final String CSV = "csv";
+  public static final String WHOLE_FILE = "wholeFile";
+  private static final int DEFAULT_MAX_RECORD_BYTES = 64 << 20;
+  private static final int LARGEST_RECORD_BYTES = 1 << 30;
+
+  private final InputSpec spec;
+  private final String name;
+  private final @Nullable Charset charset;
+  private final int maxRecordBytes;
+
+  private InputFormat(InputSpec spec, String name) {
+    this.spec = spec;
+    this.name = name;
+    charset = spec.encoding() == null ? null : charset(spec.encoding());
+    long limit =
+        spec.maxRecordSize() == null ? DEFAULT_MAX_RECORD_BYTES : spec.maxRecordSize().bytes();
+    if (limit > LARGEST_RECORD_BYTES) {
+      throw new FatalException("spec.input.maxRecordSize may be 1Gi at most.");
+    }
+    maxRecordBytes = (int) limit;
+  }
+
+  /** Returns the format as far as the spec shows it, which is enough to plan splits. */
+  public static InputFormat planned(InputSpec spec) {
+    return new InputFormat(spec, requireNonNullElse(spec.format(), TEXT));
+  }
+
+  /** Returns the format that a program reads, which the spec must not contradict. */
+  public static InputFormat of(InputSpec spec, String name) {
+    if (spec.format() != null && !spec.format().equals(name)) {
+      throw new FatalException(
+          "spec.input.format is " + spec.format() + ", but the job's class reads " + name + ".");
+    }
+    InputFormat format = new InputFormat(spec, name);
+    format.refuseUnless(spec.separator() == null, "separator", CSV, KEY_VALUE);
+    format.refuseUnless(spec.header() == null, "header", CSV);
+    format.refuseUnless(spec.delimiter() == null, "delimiter", TEXT, KEY_VALUE);
+    return format;
+  }
+
+  /**
+   * Whether a reader can find the start of a record from the middle of this file, as far as its
+   * name shows. A reader that finds otherwise leaves all of the file to its first chunk.
+   */
+  public boolean canSplit(Location file) {
+    return isText()
+        && charset == null
+        && Compression.of(file).isEmpty()
+        && !readsCrlfAsLf()
+        && delimiter().filter(InputFormat::overlapsItself).isEmpty();
+  }
+
+  /** Whether records may hold line breaks, so that scripts get them with {@link Escapes}. */
+  public boolean escapesLines() {
+    return !Set.of(TEXT, KEY_VALUE).contains(name) || delimiter().isPresent();
+  }
+
+  boolean isText() {
+    return Set.of(TEXT, KEY_VALUE, CSV).contains(name);
+  }
+
+  /** A delimiter of several lines must also match in a file that was saved with CRLF. */
+  boolean readsCrlfAsLf() {
+    return delimiter()
+        .filter(text -> text.length() > 1 && text.contains("\n") && !text.contains("\r"))
+        .isPresent();
+  }
+
+  Optional<Charset> charset() {
+    return Optional.ofNullable(charset);
+  }
+
+  public boolean hasHeader() {
+    return name.equals(CSV) && Boolean.TRUE.equals(spec.header());
+  }
+
+  public Optional<Byte> separator() {
+    return Optional.ofNullable(spec.separator()).map(text -> (byte) text.charAt(0));
+  }
+
+  /** Returns what ends a record, unless that is the end of a line. */
+  Optional<String> delimiter() {
+    return Optional.ofNullable(spec.delimiter());
+  }
+
+  public int maxRecordBytes() {
+    return maxRecordBytes;
+  }
+
+  public FatalException tooLarge(Location file, long offset) {
+    return new FatalException(
+        "The record at byte %d of %s is larger than %d bytes; raise spec.input.maxRecordSize, or check the format and the delimiter."
+            .formatted(offset, file, maxRecordBytes));
+  }
+
+  public FatalException loneReturns(Location file) {
+    return new FatalException(
+        "The lines of "
+            + file
+            + " end with a carriage return (CR) alone; save it with LF or CRLF line endings or, for text, set spec.input.delimiter to \"\\r\".");
+  }
+
+  private void refuseUnless(boolean isUnset, String field, String... formats) {
+    if (!isUnset && !List.of(formats).contains(name)) {
+      throw new FatalException(
+          "spec.input.%s is for the format %s, and this job reads %s."
+              .formatted(field, String.join(" or ", formats), name));
+    }
+  }
+
+  /** In "aaa", where the delimiter "aa" stands depends on where the search began. */
+  private static boolean overlapsItself(String delimiter) {
+    return IntStream.range(1, delimiter.length())
+        .anyMatch(shift -> delimiter.startsWith(delimiter.substring(shift)));
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException("spec.input.encoding names no known charset: " + name + ".", e);
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+}

@@ -1,0 +1,123 @@
+package io.kubemapreduce.runtime.engine.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
+/** Brings a job's files and jars to the worker's disk. */
+public final class JobFiles {
+  private final Stores stores;
+  private final Path baseDirectory;
+  private final Scratch scratch;
+  private final ProgramVersions versions = new ProgramVersions();
+
+  /** Relative paths resolve against the base directory. */
+  public JobFiles(Stores stores, Path baseDirectory, Scratch scratch) {
+    this.stores = stores;
+    this.baseDirectory = baseDirectory;
+    this.scratch = scratch;
+  }
+
+  /** Returns a new directory with the files in it. Each may be run, whatever its mode was. */
+  public Path gather(List<FileSpec> files) throws IOException {
+    Path directory = Files.createDirectory(scratch.newPath("files"));
+    for (FileSpec file : files) {
+      List<Path> placed;
+      if (file.configMap() != null) {
+        placed = copyConfigMap(file.configMap(), directory);
+      } else {
+        Path target = newFileIn(directory, requireNonNull(file.name()));
+        placed =
+            List.of(
+                file.from() != null
+                    ? fetch("file", file.from(), target)
+                    : Files.write(target, requireNonNull(file.content()).getBytes(UTF_8)));
+      }
+      for (Path target : placed) {
+        ScriptFiles.clean(target);
+        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
+      }
+    }
+    return directory;
+  }
+
+  /** Returns a copy of a jar, which stays the same whatever happens to the original. */
+  public Path fetchJar(String source) throws IOException {
+    Path copy = fetch("jar", source, scratch.newPath("jar"));
+    try {
+      new ZipFile(copy.toFile()).close();
+    } catch (ZipException e) {
+      throw new FatalException(source + " is not a jar: " + e.getMessage() + ".", e);
+    }
+    return copy;
+  }
+
+  /** Returns the version of each file that has been fetched, by where it came from. */
+  public Map<String, String> versions() {
+    return versions.bySource();
+  }
+
+  /**
+   * Returns a mounted ConfigMap's files in order. The kubelet's own entries start with two dots.
+   */
+  static List<Path> keysOf(String configMap) throws IOException {
+    try (Stream<Path> all = Files.list(Path.of(PodContract.CONFIG_MAPS_DIRECTORY, configMap))) {
+      return all.filter(key -> !key.getFileName().toString().startsWith("..")).sorted().toList();
+    }
+  }
+
+  private Path fetch(String kind, String source, Path target) throws IOException {
+    Location location = Location.parse(source, baseDirectory);
+    Store store = stores.of(location);
+    StoredFile file =
+        store
+            .stat(location)
+            .orElseThrow(
+                () -> new FatalException("The " + kind + " " + location + " does not exist."));
+    try (InputStream content = store.read(file, 0, file.size())) {
+      Files.copy(content, target);
+    }
+    if (location.scheme() == Location.Scheme.S3) {
+      versions.addObject(file);
+    } else {
+      versions.addFile(location, target);
+    }
+    return target;
+  }
+
+  private List<Path> copyConfigMap(String name, Path directory) throws IOException {
+    List<Path> copies = new ArrayList<>();
+    for (Path key : keysOf(name)) {
+      copies.add(Files.copy(key, newFileIn(directory, key.getFileName().toString())));
+    }
+    versions.addConfigMap(name, copies);
+    return copies;
+  }
+
+  private static Path newFileIn(Path directory, String name) {
+    Path target = directory.resolve(name);
+    if (Files.exists(target)) {
+      throw new FatalException("spec.files gives two files named " + name + ".");
+    }
+    return target;
+  }
+}

@@ -1,0 +1,39 @@
+package io.kubemapreduce.runtime.engine.program;
+
+import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.sort.KeyOrder;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.sort.Run;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's program, ready to run attempts. Several threads may use one at once. When the program
+ * itself fails, these methods throw {@link
+ * io.kubemapreduce.runtime.model.failure.ProgramException}.
+ */
+public interface Program extends ProgramSource {
+  /** A program that attempts may share is its own source. */
+  @Override
+  default Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd) {
+    return this;
+  }
+
+  /** Maps a split into sorted partitions. */
+  Run map(AttemptContext context, SplitReader input) throws IOException;
+
+  /** Maps a split straight into the output. */
+  void mapOnly(AttemptContext context, SplitReader input) throws IOException;
+
+  /** Reduces a partition's records, which come in order. */
+  void reduce(AttemptContext context, RecordCursor records) throws IOException;
+
+  /** Returns the order of the keys for one attempt, unless it is that of their bytes. */
+  default @Nullable KeyOrder newKeyOrder() {
+    return null;
+  }
+}

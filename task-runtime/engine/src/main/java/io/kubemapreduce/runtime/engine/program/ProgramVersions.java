@@ -1,0 +1,77 @@
+package io.kubemapreduce.runtime.engine.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The versions of a job's files and jars, by where each comes from. An object's is its ETag. A file
+ * on a disk differs from node to node in all but its content, so its version is a digest.
+ */
+public final class ProgramVersions {
+  private final SortedMap<String, String> bySource = new TreeMap<>();
+
+  /**
+   * Returns the versions that a coordinator can see. A path in a pod may be in an image or a volume
+   * that only workers have, so the first of those pins it.
+   */
+  public static Map<String, String> of(JobSpec spec, Stores stores, Path baseDirectory)
+      throws IOException {
+    ProgramVersions versions = new ProgramVersions();
+    List<String> sources =
+        new ArrayList<>(spec.java() == null ? List.of() : spec.java().jarsOrDefault());
+    for (FileSpec file : spec.filesOrDefault()) {
+      if (file.from() != null) {
+        sources.add(file.from());
+      } else if (file.configMap() != null) {
+        versions.addConfigMap(file.configMap(), JobFiles.keysOf(file.configMap()));
+      }
+    }
+    for (String source : sources) {
+      Location location = Location.parse(source, baseDirectory);
+      if (location.scheme() == Location.Scheme.S3) {
+        stores.of(location).stat(location).ifPresent(versions::addObject);
+      }
+    }
+    return versions.bySource();
+  }
+
+  Map<String, String> bySource() {
+    return new TreeMap<>(bySource);
+  }
+
+  void addObject(StoredFile object) {
+    bySource.put(object.location().toString(), object.version());
+  }
+
+  /** Takes the copy that will run, since the original may have changed again. */
+  void addFile(Location source, Path copy) throws IOException {
+    bySource.put(source.toString(), digestOf(copy));
+  }
+
+  void addConfigMap(String name, List<Path> keys) throws IOException {
+    Hasher all = Hashing.murmur3_128().newHasher();
+    for (Path key : keys) {
+      all.putString(key.getFileName() + "/" + digestOf(key), UTF_8);
+    }
+    bySource.put("ConfigMap " + name, all.hash().toString());
+  }
+
+  private static String digestOf(Path file) throws IOException {
+    return MoreFiles.asByteSource(file).hash(Hashing.murmur3_128()).toString();
+  }
+}

@@ -1,0 +1,97 @@
+package io.kubemapreduce.runtime.engine.program.java;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The border around one attempt's calls into a user's classes.
+ *
+ * <p>The engine and the user's code call each other, so either's exceptions pass through the other.
+ * The engine's are noted here on their way. That tells whose fault a failure is, and fails the
+ * attempt even if the user's code swallows one, which would otherwise lose records.
+ */
+public final class UserCode {
+  /** Work that includes the user's. */
+  @FunctionalInterface
+  public interface Work {
+    void run() throws Exception;
+  }
+
+  private final ClassLoader loader;
+  private Supplier<Optional<String>> place;
+  private volatile @Nullable Throwable escaped;
+
+  /** Takes a way to say which record was being handled. */
+  public UserCode(ClassLoader loader, Supplier<Optional<String>> place) {
+    this.loader = loader;
+    this.place = place;
+  }
+
+  void describePlaceWith(Supplier<Optional<String>> newPlace) {
+    place = newPlace;
+  }
+
+  public void run(Work work) throws IOException {
+    call(
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
+  public <T> T call(Callable<T> work) throws IOException {
+    Thread.currentThread().setContextClassLoader(loader);
+    T result;
+    try {
+      result = work.call();
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      throw blame(e);
+    }
+    if (escaped != null) {
+      throw blame(escaped);
+    }
+    return result;
+  }
+
+  /** Notes a failure inside the engine, and returns it in a form that any code can throw. */
+  public RuntimeException escape(Exception failure) {
+    if (escaped == null) {
+      escaped = failure;
+    }
+    return failure instanceof IOException io
+        ? new UncheckedIOException(io)
+        : (RuntimeException) failure;
+  }
+
+  private RuntimeException blame(Throwable thrown) throws IOException {
+    if (escaped instanceof IOException infrastructure) {
+      throw infrastructure;
+    }
+    Throwable failure = requireNonNullElse(escaped, thrown);
+    if (failure instanceof InvocationTargetException
+        || failure instanceof ExceptionInInitializerError) {
+      failure = requireNonNullElse(failure.getCause(), failure);
+    }
+    if (failure instanceof FatalException || failure instanceof ProgramException) {
+      return (RuntimeException) failure;
+    }
+    String frame =
+        Arrays.stream(failure.getStackTrace())
+            .filter(candidate -> loader.getName().equals(candidate.getClassLoaderName()))
+            .findFirst()
+            .map(found -> " (" + found.getFileName() + ":" + found.getLineNumber() + ")")
+            .orElse("");
+    return new ProgramException(
+        failure + frame + place.get().map(where -> ", at " + where).orElse(""), failure);
+  }
+}

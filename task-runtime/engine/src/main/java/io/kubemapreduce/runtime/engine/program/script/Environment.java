@@ -1,0 +1,39 @@
+package io.kubemapreduce.runtime.engine.program.script;
+
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.Workspace;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The variables that a command gets on top of those of this process. */
+final class Environment {
+  static final String PATH = System.getenv().getOrDefault("PATH", "/usr/bin:/bin");
+
+  /** Ours, and the two that scripts written for Hadoop look at. */
+  private static final List<String> FILE_VARIABLES =
+      List.of("KMR_INPUT_FILE", "mapreduce_map_input_file", "map_input_file");
+
+  private Environment() {}
+
+  /** The job's parameters override all others. */
+  static Map<String, String> of(
+      AttemptContext context, Workspace workspace, @Nullable String inputFile) {
+    Map<String, String> variables = new HashMap<>();
+    variables.put("PATH", PATH + ":" + workspace.directory());
+    variables.put("TMPDIR", workspace.temporary().toString());
+    // In other locales, grep and sort drop or reorder lines by rules that differ between machines.
+    variables.put("LC_ALL", "C");
+    // Otherwise each process has hashes of its own, and its own order of sets and hash tables.
+    variables.put("PYTHONHASHSEED", "0");
+    variables.put("PERL_HASH_SEED", "0");
+    variables.put("KMR_TASK", context.attempt().task().toString());
+    variables.put("KMR_ATTEMPT", context.attempt().toString());
+    if (inputFile != null) {
+      FILE_VARIABLES.forEach(name -> variables.put(name, inputFile));
+    }
+    variables.putAll(context.spec().parametersOrDefault());
+    return variables;
+  }
+}

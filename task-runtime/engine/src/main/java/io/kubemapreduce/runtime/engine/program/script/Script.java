@@ -1,0 +1,164 @@
+package io.kubemapreduce.runtime.engine.program.script;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.Workspace;
+import io.kubemapreduce.runtime.engine.program.Workspaces;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a command. Each of its three streams has a thread, so none can block another. */
+final class Script {
+  private static final Logger LOG = LoggerFactory.getLogger(Script.class);
+  private static final int FEED_BYTES = 64 << 10;
+  private static final long WATCH_MILLIS = 400;
+
+  /** A shell's status for a command that SIGPIPE ended. */
+  private static final int BROKEN_PIPE = 141;
+
+  private static final int KILLED = 137;
+
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+
+  private final String stage;
+  private final String command;
+  private final AttemptContext context;
+  private final Workspaces workspaces;
+  private final ErrorLog errors;
+  private final CountDownLatch errorsEnded = new CountDownLatch(1);
+
+  /** Takes what messages call the command, such as "mapper". */
+  Script(String stage, String command, AttemptContext context, Workspaces workspaces) {
+    this.stage = stage;
+    this.command = command;
+    this.context = context;
+    this.workspaces = workspaces;
+    errors = new ErrorLog(context.counters());
+  }
+
+  void run(LineSource input, LineSink output) throws IOException {
+    run(null, input, output);
+  }
+
+  /** Takes the location of the file that all of the input is from, if there is one. */
+  void run(@Nullable String inputFile, LineSource input, LineSink output) throws IOException {
+    ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(stage));
+    try (Workspace workspace = workspaces.take(context);
+        Shell shell =
+            new Shell(
+                command, workspace.directory(), Environment.of(context, workspace, inputFile));
+        OutputWatch watch = new OutputWatch(stage, shell, context)) {
+      Process process = shell.process();
+      CompletionService<Boolean> pumps = new ExecutorCompletionService<>(threads);
+      List<Future<Boolean>> running =
+          List.of(
+              pumps.submit(() -> drainErrors(process.getErrorStream())),
+              pumps.submit(() -> feed(input, process.getOutputStream())),
+              pumps.submit(() -> collect(shell, output)));
+      for (int i = 0; i < running.size(); i++) {
+        awaitNext(pumps, watch);
+      }
+    } catch (InterruptedException e) {
+      throw Threads.interrupted();
+    } finally {
+      threads.shutdownNow();
+      // A pump that is still at work would write into sort memory that the next attempt is given.
+      if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE)) {
+        LOG.warn("The {}'s streams did not close in time", stage);
+      }
+    }
+  }
+
+  private static void awaitNext(CompletionService<Boolean> pumps, OutputWatch watch)
+      throws IOException, InterruptedException {
+    Future<Boolean> ended;
+    while ((ended = pumps.poll(WATCH_MILLIS, TimeUnit.MILLISECONDS)) == null) {
+      watch.check();
+    }
+    Threads.await(ended);
+  }
+
+  private boolean drainErrors(InputStream stderr) throws IOException {
+    errors.drain(stderr);
+    errorsEnded.countDown();
+    return true;
+  }
+
+  /**
+   * Reads all of the input even if the script stops listening. Otherwise the counters, and whether
+   * damaged input is noticed, would depend on how much a pipe happens to hold.
+   */
+  private static boolean feed(LineSource input, OutputStream stdin) throws IOException {
+    ByteSink batch = new ByteSink();
+    boolean isListening = true;
+    boolean more = true;
+    while (more) {
+      batch.clear();
+      while (batch.length() < FEED_BYTES && (more = input.appendNext(batch))) {
+        batch.writeByte('\n');
+      }
+      isListening = isListening && offer(batch, stdin, !more);
+    }
+    return true;
+  }
+
+  private static boolean offer(ByteSink batch, OutputStream stdin, boolean isLast) {
+    try {
+      stdin.write(batch.array(), 0, batch.length());
+      if (isLast) {
+        stdin.close();
+      }
+      return true;
+    } catch (IOException e) {
+      // The script has closed its input. Its exit status says whether that is a fault.
+      return false;
+    }
+  }
+
+  private boolean collect(Shell shell, LineSink output) throws IOException, InterruptedException {
+    new OutputLines(stage, context, output)
+        .readAll(new UnhurriedStream(shell.process().getInputStream()));
+    int status = shell.finish(errorsEnded);
+    if (status != 0) {
+      errorsEnded.await();
+      throw new ProgramException(
+          "the " + stage + " exited with status " + status + explain(status));
+    }
+    return true;
+  }
+
+  private String explain(int status) {
+    if (status == KILLED) {
+      return ", as when it is killed for want of memory; raise spec.%s.resources.limits.memory"
+          .formatted(context.attempt().task().role().label());
+    }
+    String lastLines = errors.lastLines();
+    String ending = lastLines.isEmpty() ? "" : "; its standard error ended with: " + lastLines;
+    if (status == BROKEN_PIPE) {
+      return ", as when SIGPIPE cuts it short; if a pipeline is meant to stop early, write { sort | head || test $? = 141; }"
+          + ending;
+    }
+    if (!ending.isEmpty()) {
+      return ending;
+    }
+    return status == 1
+        ? " and printed no error, as grep does when it finds nothing; to allow that, write { grep PATTERN || test $? = 1; }"
+        : " and printed no error";
+  }
+}

@@ -1,0 +1,97 @@
+package io.kubemapreduce.runtime.engine.program.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Nothing;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.engine.fields.Escapes;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.output.OutputFormat;
+import io.kubemapreduce.runtime.engine.output.PartFile;
+import io.kubemapreduce.runtime.engine.output.TaskOutput;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.sort.Bytes;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a script job's last lines to their files, in the job's format. */
+final class ScriptOutput implements LineSink {
+  private final PartFile main;
+  private final TaskOutput output;
+  private final boolean namesOutputs;
+  private final boolean isText;
+  private final boolean unescapes;
+  private final int keyFields;
+
+  ScriptOutput(AttemptContext context, InputFormat input) throws IOException {
+    StreamingSpec spec = requireNonNull(context.spec().streaming());
+    main = context.output().main();
+    output = context.output();
+    namesOutputs = Boolean.TRUE.equals(spec.namedOutputs());
+    isText = OutputFormat.isText(context.spec().requiredOutput());
+    unescapes = input.escapesLines();
+    keyFields = Math.max(1, spec.keyFieldsOrDefault() - (namesOutputs ? 1 : 0));
+  }
+
+  @Override
+  public void accept(byte[] bytes, int start, int length) throws IOException {
+    write(bytes, start, start + length, null);
+  }
+
+  /** Takes a key, which it may change, and its aggregate. */
+  void accept(ByteSink key, BigDecimal answer) throws IOException {
+    key.writeByte('\t');
+    Text.of(answer.toPlainString()).writeTo(key);
+    write(key.array(), 0, key.length(), answer);
+  }
+
+  private void write(byte[] bytes, int start, int end, @Nullable BigDecimal lastField)
+      throws IOException {
+    PartFile file = main;
+    int from = start;
+    if (namesOutputs) {
+      int tab = Bytes.indexOf(bytes, start, end, (byte) '\t');
+      if (tab < 0) {
+        throw new ProgramException(
+            "spec.streaming.namedOutputs needs a folder and a tab at the start of each line, but got \""
+                + new String(bytes, start, Math.min(100, end - start), UTF_8)
+                + "\"");
+      }
+      file = output.named(new String(bytes, start, tab - start, UTF_8));
+      from = tab + 1;
+    }
+    if (isText) {
+      file.writeLine(bytes, from, end - from);
+    } else {
+      // Python's csv module, for one, ends lines with CRLF. That CR is no part of the last field.
+      int fieldsEnd = end > from && bytes[end - 1] == '\r' ? end - 1 : end;
+      writeFields(Text.copyOf(bytes, from, fieldsEnd - from), lastField, file);
+    }
+  }
+
+  private void writeFields(Text line, @Nullable BigDecimal lastField, PartFile file)
+      throws IOException {
+    List<Object> fields = new ArrayList<>();
+    line.split('\t').forEach(field -> fields.add(unescapes ? Escapes.unescape(field) : field));
+    if (lastField != null) {
+      fields.set(fields.size() - 1, lastField);
+    }
+    int cut = Math.min(keyFields, fields.size());
+    file.write(oneOrMany(fields.subList(0, cut)), oneOrMany(fields.subList(cut, fields.size())));
+  }
+
+  private static Object oneOrMany(List<Object> fields) {
+    return switch (fields.size()) {
+      case 0 -> Nothing.NOTHING;
+      case 1 -> fields.get(0);
+      default -> fields;
+    };
+  }
+}

@@ -1,0 +1,145 @@
+package io.kubemapreduce.runtime.engine.program.script;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.Program;
+import io.kubemapreduce.runtime.engine.program.Workspaces;
+import io.kubemapreduce.runtime.engine.sort.Bytes;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.sort.Run;
+import io.kubemapreduce.runtime.engine.sort.RunFile;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job {@code mapper | sort | combiner | sort | reducer}, of which only the mapper is needed.
+ */
+public final class ScriptProgram implements Program {
+  private final StreamingSpec spec;
+  private final InputFormat format;
+  private final LineCodec codec;
+  private final @Nullable Aggregator aggregator;
+  private final Workspaces workspaces = new Workspaces();
+
+  public ScriptProgram(JobSpec job) {
+    spec = requireNonNull(job.streaming());
+    format =
+        InputFormat.of(
+            job.requiredInput(),
+            requireNonNullElse(job.requiredInput().format(), InputFormat.TEXT));
+    codec = new LineCodec(spec);
+    aggregator = spec.aggregate() == null ? null : new Aggregator(spec.aggregate(), codec);
+  }
+
+  @Override
+  public Run map(AttemptContext context, SplitReader input) throws IOException {
+    String combiner = spec.combiner();
+    int passes = combiner == null ? 0 : context.trial().combinerPasses();
+    ExternalSorter mapped = newSorter(context, passes);
+    runMapper(context, input, aggregator != null ? aggregator.into(mapped) : sortingInto(mapped));
+    Run run = mapped.finishMapOutput();
+    for (int left = passes - 1; left >= 0; left--) {
+      run = combine(requireNonNull(combiner), run, newSorter(context, left), context);
+    }
+    return run;
+  }
+
+  @Override
+  public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
+    runMapper(context, input, new ScriptOutput(context, format));
+  }
+
+  @Override
+  public void reduce(AttemptContext context, RecordCursor records) throws IOException {
+    ScriptOutput output = new ScriptOutput(context, format);
+    LineSource lines = new ReduceLines(records, codec, context.counters());
+    if (aggregator != null) {
+      new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
+    } else if (spec.reducer() != null) {
+      new Script("reducer", spec.reducer(), context, workspaces).run(lines, output);
+    } else {
+      for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
+        output.accept(line.array(), 0, line.length());
+      }
+    }
+  }
+
+  private void runMapper(AttemptContext context, SplitReader input, LineSink output)
+      throws IOException {
+    input.readAs(format);
+    if (!spec.perFileOrDefault()) {
+      new Script("mapper", spec.mapper(), context, workspaces)
+          .run(linesOf(input, input::next), output);
+      return;
+    }
+    for (boolean isFirst = true; input.nextFile(); isFirst = false) {
+      String file = input.file().orElseThrow();
+      context.counters().add(EngineCounter.MAPPER_PROCESSES, 1);
+      // A failed task is named with its first file only.
+      new Script(isFirst ? "mapper" : "mapper of " + file, spec.mapper(), context, workspaces)
+          .run(file, linesOf(input, input::nextInFile), output);
+    }
+  }
+
+  /** A script may print any keys in any order, so only what the last one prints is partitioned. */
+  private ExternalSorter newSorter(AttemptContext context, int passesLeft) {
+    return passesLeft == 0
+        ? context.newSorter(codec, codec, aggregator)
+        : new ExternalSorter(context.space(), 1, codec, null);
+  }
+
+  private Run combine(String command, Run mapped, ExternalSorter sorter, AttemptContext context)
+      throws IOException {
+    try (RecordCursor records =
+        context.space().merger().merge(List.of(RunFile.segment(mapped.file(), 0)))) {
+      LineSource lines =
+          out -> {
+            boolean more = records.next();
+            if (more) {
+              codec.decode(records.bytes(), records.keyStart(), records.keyLength(), out);
+              context.counters().add(EngineCounter.COMBINE_INPUT_RECORDS, 1);
+            }
+            return more;
+          };
+      new Script("combiner", command, context, workspaces).run(lines, sortingInto(sorter));
+    }
+    Files.delete(mapped.file());
+    Run combined = sorter.finish();
+    context.counters().add(EngineCounter.COMBINE_OUTPUT_RECORDS, combined.records());
+    return combined;
+  }
+
+  private static LineSource linesOf(SplitReader input, Operation<Boolean> advance) {
+    return out -> {
+      boolean more = advance.run();
+      if (more) {
+        input.record().writeLine(out);
+      }
+      return more;
+    };
+  }
+
+  private LineSink sortingInto(ExternalSorter sorter) {
+    return (bytes, start, length) -> {
+      if (length > Bytes.LARGE_RECORD_BYTES && codec.tryEncodeInPlace(bytes, start, length)) {
+        sorter.add(bytes, start, length, 0);
+        return;
+      }
+      ByteSink record = sorter.beginRecord();
+      codec.encode(bytes, start, length, record);
+      sorter.endRecord(record.length());
+    };
+  }
+}

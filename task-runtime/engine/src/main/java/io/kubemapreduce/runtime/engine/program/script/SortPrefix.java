@@ -1,0 +1,64 @@
+package io.kubemapreduce.runtime.engine.program.script;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Codecs;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.crds.job.SortField;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** The bytes put before a line so that it sorts by the fields that {@code streaming.sort} names. */
+final class SortPrefix {
+  private static final Text EMPTY = Text.of("");
+
+  private final List<SortField> steps;
+
+  SortPrefix(List<SortField> steps) {
+    this.steps = steps;
+  }
+
+  boolean isEmpty() {
+    return steps.isEmpty();
+  }
+
+  int steps() {
+    return steps.size();
+  }
+
+  /** Returns how many of the first steps look only at a line's first fields. */
+  int stepsWithin(int fields) {
+    return (int) steps.stream().takeWhile(step -> step.field() <= fields).count();
+  }
+
+  void write(Text line, ByteSink out) {
+    List<Text> fields = line.split('\t');
+    for (SortField step : steps) {
+      Text field = step.field() <= fields.size() ? fields.get(step.field() - 1) : EMPTY;
+      Text ordered =
+          Boolean.TRUE.equals(step.numeric()) ? Decimals.ordered(number(field, line)) : field;
+      (isReverse(step) ? Codecs.descending(Codecs.TEXT) : Codecs.TEXT).write(ordered, out);
+    }
+  }
+
+  /** Returns the index after the bytes of the first steps. */
+  int skip(byte[] bytes, int start, int count) {
+    int next = start;
+    for (int i = 0; i < count; i++) {
+      int endMark = isReverse(steps.get(i)) ? -1 : 0;
+      while (bytes[next] != endMark || bytes[next + 1] != endMark) {
+        next++;
+      }
+      next += 2;
+    }
+    return next;
+  }
+
+  private static BigDecimal number(Text field, Text line) {
+    return Decimals.parse(field.toByteArray(), 0, field.length())
+        .orElseThrow(() -> Decimals.notANumber("spec.streaming.sort", field, line));
+  }
+
+  private static boolean isReverse(SortField step) {
+    return Boolean.TRUE.equals(step.reverse());
+  }
+}

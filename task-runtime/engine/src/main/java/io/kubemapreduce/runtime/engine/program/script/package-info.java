@@ -1,0 +1,5 @@
+/** Runs jobs whose stages are shell commands that read and print lines. */
+@NullMarked
+package io.kubemapreduce.runtime.engine.program.script;
+
+import org.jspecify.annotations.NullMarked;

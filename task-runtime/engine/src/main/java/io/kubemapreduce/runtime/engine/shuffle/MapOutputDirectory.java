@@ -1,0 +1,88 @@
+package io.kubemapreduce.runtime.engine.shuffle;
+
+import io.kubemapreduce.runtime.engine.sort.CorruptRunException;
+import io.kubemapreduce.runtime.engine.sort.RunFile;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.shuffle.Slice;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One job's map output on one disk: a run file for each attempt. It is a local run's shuffle. */
+public final class MapOutputDirectory implements Shuffle {
+  private static final Logger LOG = LoggerFactory.getLogger(MapOutputDirectory.class);
+
+  private static final String PARTIAL = "partial-";
+  private static final int WRITE_BYTES = 256 << 10;
+
+  private final Path directory;
+
+  public MapOutputDirectory(Path directory) {
+    this.directory = directory;
+  }
+
+  /** Whether a file of such a directory has arrived in full. */
+  public static boolean isWhole(Path file) {
+    return !file.getFileName().toString().startsWith(PARTIAL);
+  }
+
+  /** Stores a run from a stream. It appears whole or not at all. */
+  public void receive(AttemptId attempt, InputStream run) throws IOException {
+    Path partial = Files.createDirectories(directory).resolve(PARTIAL + UUID.randomUUID());
+    try {
+      try (OutputStream out =
+          new BufferedOutputStream(Files.newOutputStream(partial), WRITE_BYTES)) {
+        run.transferTo(out);
+      }
+      publish(attempt, partial);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  /** Returns where a slice is, unless the output is missing or its index is damaged. */
+  public Optional<Segment> find(AttemptId attempt, Slice slice) throws IOException {
+    try {
+      return Optional.of(RunFile.find(slice, directory.resolve(attempt.toString())));
+    } catch (NoSuchFileException | CorruptRunException e) {
+      LOG.warn("The output of {} is lost: {}", attempt, Causes.describe(e));
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void publish(AttemptId attempt, Path run) throws IOException {
+    Files.move(run, directory.resolve(attempt.toString()), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public Map<AttemptId, Segment> fetch(
+      String node, List<AttemptId> outputs, Slice slice, Scratch scratch) throws IOException {
+    Map<AttemptId, Segment> found = new HashMap<>();
+    for (AttemptId output : outputs) {
+      find(output, slice).ifPresent(segment -> found.put(output, segment));
+    }
+    return found;
+  }
+
+  @Override
+  public Distance distanceTo(String node) {
+    return Distance.NODE;
+  }
+}

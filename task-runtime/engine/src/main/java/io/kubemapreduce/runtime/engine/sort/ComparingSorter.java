@@ -1,0 +1,42 @@
+package io.kubemapreduce.runtime.engine.sort;
+
+/** Sorts records' addresses, stably, in a {@link KeyOrder}. It is a merge sort. */
+final class ComparingSorter {
+  private final Arena arena;
+  private final KeyOrder order;
+  private final int[] addresses;
+  private final int[] spare;
+  private final RecordView left = new RecordView();
+  private final RecordView right = new RecordView();
+
+  ComparingSorter(Arena arena, KeyOrder order, int[] addresses, int[] spare) {
+    this.arena = arena;
+    this.order = order;
+    this.addresses = addresses;
+    this.spare = spare;
+  }
+
+  void sort(int start, int end) {
+    if (end - start < 2) {
+      return;
+    }
+    int middle = (start + end) >>> 1;
+    sort(start, middle);
+    sort(middle, end);
+    System.arraycopy(addresses, start, spare, start, middle - start);
+    int next = start;
+    int fromRight = middle;
+    for (int fromLeft = start; fromLeft < middle; ) {
+      addresses[next++] =
+          fromRight < end && isAfter(spare[fromLeft], addresses[fromRight])
+              ? addresses[fromRight++]
+              : spare[fromLeft++];
+    }
+  }
+
+  private boolean isAfter(int one, int other) {
+    arena.show(one, left);
+    arena.show(other, right);
+    return order.compare(left, right) > 0;
+  }
+}

@@ -1,0 +1,197 @@
+package io.kubemapreduce.runtime.engine.sort;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.shuffle.KeyRange;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes any amount of records, spills them whenever memory is full, and gives one sorted run. */
+public final class ExternalSorter implements RecordSink {
+
+  private static final int MAX_BATCH_BYTES = 16 << 10;
+
+  private final SortSpace space;
+  private final int partitions;
+  private final KeyPartitioner partitioner;
+  private final @Nullable Fold fold;
+  private final SortBuffer buffer;
+  private final RecordBatch batch;
+  private final long limitBytes;
+
+  /** A larger record is not copied into the buffer, but spilled alone. */
+  private final long maxBufferedBytes;
+
+  private final List<Run> spills = new ArrayList<>();
+  private long addedRecords;
+  private long addedBytes;
+  private @Nullable KeySampler sampler;
+
+  public ExternalSorter(
+      SortSpace space, int partitions, KeyPartitioner partitioner, @Nullable Fold fold) {
+    this.space = space;
+    this.partitions = partitions;
+    this.partitioner = partitioner;
+    this.fold = fold;
+    if (fold instanceof NumberFold numbers) {
+      buffer = new NumberFoldingBuffer(space.memory(), numbers);
+    } else {
+      buffer =
+          fold == null
+              ? new SortBuffer(space.memory(), space.order())
+              : new FoldingBuffer(space.memory(), fold);
+    }
+    limitBytes = space.memory().limitBytes();
+    maxBufferedBytes = Math.max(Bytes.LARGE_RECORD_BYTES, limitBytes / 8);
+    batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16));
+  }
+
+  /** Returns a sorter whose run can be cut into {@link KeyRange}s. */
+  public static ExternalSorter forTotalOrder(
+      SortSpace space, KeySampler sampler, @Nullable Fold fold) {
+    ExternalSorter sorter = new ExternalSorter(space, 1, KeyPartitioner.HASH, fold);
+    sorter.sampler = sampler;
+    return sorter;
+  }
+
+  @Override
+  public void add(byte[] bytes, int start, int keyLength, int valueLength) throws IOException {
+    if (keyLength + valueLength > maxBufferedBytes) {
+      spillAlone(bytes, start, keyLength, valueLength);
+      return;
+    }
+    ByteSink record = beginRecord();
+    record.write(bytes, start, keyLength + valueLength);
+    endRecord(record.length() - valueLength);
+  }
+
+  /**
+   * Returns where to append a record's key and then its value, which saves a copy. It holds earlier
+   * records too.
+   */
+  public ByteSink beginRecord() {
+    return batch.begin();
+  }
+
+  /** Adds the record that was begun, given the index at which its key ends. */
+  public void endRecord(int keyEnd) throws IOException {
+    if (batch.end(keyEnd)) {
+      addFullBatch();
+    }
+  }
+
+  /** As {@link #finish}, and counts what was added as a mapper's output. */
+  public Run finishMapOutput() throws IOException {
+    Run run = finish();
+    Counters counters = space.counters();
+    counters.add(EngineCounter.MAP_OUTPUT_RECORDS, addedRecords);
+    counters.add(EngineCounter.MAP_OUTPUT_BYTES, addedBytes);
+    if (fold != null) {
+      counters.add(EngineCounter.COMBINE_INPUT_RECORDS, addedRecords);
+      counters.add(EngineCounter.COMBINE_OUTPUT_RECORDS, run.records());
+    }
+    return run;
+  }
+
+  /** Returns all the records as one file in the scratch directory, and frees the memory. */
+  public Run finish() throws IOException {
+    addBatch();
+    if (spills.isEmpty()) {
+      return spill(newResult());
+    }
+    spills.add(spill(newSpill()));
+    try (RunWriter writer = newResult()) {
+      for (int partition = 0; partition < partitions; partition++) {
+        mergeSpills(partition, writer);
+        writer.endPartition();
+      }
+      for (Run spill : spills) {
+        Files.delete(spill.file());
+      }
+      return writer.finish();
+    }
+  }
+
+  /** A large record fills a batch, so only the last can be one. */
+  private void addFullBatch() throws IOException {
+    int last = batch.count() - 1;
+    if (batch.keyLength(last) + batch.valueLength(last) <= maxBufferedBytes) {
+      addBatch();
+      return;
+    }
+    batch.dropLast();
+    spillAlone(batch.bytes(), batch.start(last), batch.keyLength(last), batch.valueLength(last));
+    batch.shrink();
+  }
+
+  /** Earlier records are spilled first, so that equal keys keep their order. */
+  private void spillAlone(byte[] bytes, int start, int keyLength, int valueLength)
+      throws IOException {
+    addBatch();
+    if (buffer.neededBytes() > 0) {
+      spills.add(spill(newSpill()));
+    }
+    space.memory().dropFreePages();
+    int home = partitions == 1 ? 0 : partitioner.partition(bytes, start, keyLength, partitions);
+    try (RunWriter writer = newSpill()) {
+      for (int partition = 0; partition < partitions; partition++) {
+        if (partition == home) {
+          writer.add(bytes, start, keyLength, valueLength);
+        }
+        writer.endPartition();
+      }
+      spills.add(writer.finish());
+    }
+    addedRecords++;
+    addedBytes += keyLength + valueLength;
+  }
+
+  private void addBatch() throws IOException {
+    if (batch.count() > 0 && buffer.neededBytes() > limitBytes) {
+      spills.add(spill(newSpill()));
+      space.counters().add(EngineCounter.MEMORY_SPILLS, 1);
+    }
+    buffer.addAll(batch);
+    addedRecords += batch.count();
+    addedBytes += batch.totalBytes();
+    batch.clear();
+    space.counters().showLife();
+  }
+
+  private Run spill(RunWriter writer) throws IOException {
+    try (writer) {
+      buffer.spill(partitioner, writer);
+      return writer.finish();
+    }
+  }
+
+  private void mergeSpills(int partition, RunWriter writer) throws IOException {
+    List<Segment> segments = new ArrayList<>();
+    for (Run spill : spills) {
+      segments.add(RunFile.segment(spill.file(), partition));
+    }
+    try (RecordCursor records = space.merger().merge(segments)) {
+      if (fold != null) {
+        new SortedFolder(fold).copy(records, writer);
+      } else {
+        while (records.next()) {
+          records.copyTo(writer);
+        }
+      }
+    }
+  }
+
+  private RunWriter newResult() throws IOException {
+    return sampler == null
+        ? newSpill()
+        : RunWriter.indexed(space.scratch().newPath("run"), sampler, space.counters());
+  }
+
+  private RunWriter newSpill() throws IOException {
+    return new RunWriter(space.scratch().newPath("run"), partitions, space.counters());
+  }
+}

@@ -1,0 +1,124 @@
+package io.kubemapreduce.runtime.engine.sort;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.ByteSource;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * A buffer in which equal keys meet in a hash table and are folded at once, so that only distinct
+ * keys are partitioned and sorted.
+ *
+ * <p>The table is open-addressed, at most half full, with two longs to a slot: the key's {@link
+ * Bytes#prefix}, then its hash above its address plus one. So a key of up to seven bytes, as most
+ * words are, is compared without leaving the slot.
+ */
+class FoldingBuffer extends SortBuffer {
+  private static final int FIRST_SLOTS = 16;
+  private static final long HASH_BITS = 0xFFFFFFFF00000000L;
+
+  private final Fold fold;
+  private final RecordView held = new RecordView();
+  private final ByteSource earlier = new ByteSource();
+  private final ByteSource later = new ByteSource();
+  private final ByteSink folded = new ByteSink();
+  private final ByteSink moved = new ByteSink();
+  private long[] table = new long[2 * FIRST_SLOTS];
+  private int keys;
+
+  FoldingBuffer(SortMemory memory, Fold fold) {
+    super(memory, null);
+    this.fold = fold;
+  }
+
+  @Override
+  void add(byte[] bytes, int start, int keyLength, int valueLength) {
+    long prefix = Bytes.prefix(bytes, start, keyLength);
+    long hashBits = (long) Bytes.hash(prefix, bytes, start, keyLength) << 32;
+    int slot = firstSlot(hashBits);
+    for (long entry; (entry = table[slot + 1]) != 0; slot = nextSlot(slot)) {
+      if (table[slot] == prefix && (entry & HASH_BITS) == hashBits) {
+        arena.show(addressOf(entry), held);
+        if (!Bytes.continues(prefix) || held.hasKey(bytes, start, keyLength)) {
+          foldInto(slot, bytes, start, keyLength, valueLength);
+          return;
+        }
+      }
+    }
+    table[slot] = prefix;
+    table[slot + 1] = hashBits | (arena.add(bytes, start, keyLength, valueLength) + 1);
+    if (++keys * 4 > table.length) {
+      grow();
+    }
+  }
+
+  /** Counts a key's share of the table at its emptiest, so that there is room to double it. */
+  @Override
+  long neededBytes() {
+    return super.neededBytes() + (long) keys * (8 * Long.BYTES + 8 + RadixSorter.BYTES_PER_RECORD);
+  }
+
+  @Override
+  void spill(KeyPartitioner partitioner, RunWriter run) throws IOException {
+    for (int slot = 0; slot < table.length; slot += 2) {
+      if (table[slot + 1] != 0) {
+        list(addressOf(table[slot + 1]));
+      }
+    }
+    Arrays.fill(table, 0);
+    keys = 0;
+    super.spill(partitioner, run);
+  }
+
+  private void foldInto(int slot, byte[] bytes, int start, int keyLength, int valueLength) {
+    if (held.valueLength() >= Fold.MAX_VALUE_BYTES) {
+      list(addressOf(table[slot + 1]));
+      repoint(slot, arena.add(bytes, start, keyLength, valueLength));
+      return;
+    }
+    folded.clear();
+    fold.apply(
+        earlier.reset(held.bytes(), held.valueStart(), held.valueLength()),
+        later.reset(bytes, start + keyLength, valueLength),
+        folded);
+    if (folded.length() == held.valueLength()) {
+      System.arraycopy(folded.array(), 0, held.bytes(), held.valueStart(), folded.length());
+    } else {
+      moved.clear();
+      moved.write(bytes, start, keyLength);
+      moved.write(folded.array(), 0, folded.length());
+      repoint(slot, arena.add(moved.array(), 0, keyLength, folded.length()));
+    }
+  }
+
+  private void repoint(int slot, int address) {
+    table[slot + 1] = (table[slot + 1] & HASH_BITS) | (address + 1);
+  }
+
+  private void grow() {
+    long[] old = table;
+    table = new long[old.length * 2];
+    for (int from = 0; from < old.length; from += 2) {
+      if (old[from + 1] != 0) {
+        int slot = firstSlot(old[from + 1]);
+        while (table[slot + 1] != 0) {
+          slot = nextSlot(slot);
+        }
+        table[slot] = old[from];
+        table[slot + 1] = old[from + 1];
+      }
+    }
+  }
+
+  private int firstSlot(long entry) {
+    return (int) (entry >>> 32) << 1 & (table.length - 1);
+  }
+
+  private int nextSlot(int slot) {
+    return (slot + 2) & (table.length - 1);
+  }
+
+  private static int addressOf(long entry) {
+    return (int) entry - 1;
+  }
+}

@@ -1,0 +1,73 @@
+package io.kubemapreduce.runtime.engine.sort;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Holds records until they are sorted and spilled. */
+class SortBuffer {
+  /** An address in a list that doubles, and its share of the sorter's arrays. */
+  static final int INDEX_BYTES_PER_RECORD = 8 + RadixSorter.BYTES_PER_RECORD;
+
+  private static final int WARMED_RECORDS = 64;
+
+  final Arena arena;
+  private final @Nullable KeyOrder order;
+  private int[] addresses = new int[16];
+  private int count;
+  private final RecordView record = new RecordView();
+
+  SortBuffer(SortMemory memory, @Nullable KeyOrder order) {
+    this.order = order;
+    arena = new Arena(memory);
+  }
+
+  void addAll(RecordBatch batch) {
+    byte[] bytes = batch.bytes();
+    for (int i = 0; i < batch.count(); i++) {
+      add(bytes, batch.start(i), batch.keyLength(i), batch.valueLength(i));
+    }
+  }
+
+  void add(byte[] bytes, int start, int keyLength, int valueLength) {
+    list(arena.add(bytes, start, keyLength, valueLength));
+  }
+
+  /** Returns the memory that is held, and that sorting will take. */
+  long neededBytes() {
+    return arena.heldBytes() + (long) count * INDEX_BYTES_PER_RECORD;
+  }
+
+  /** Writes the records in order, and empties the buffer. */
+  void spill(KeyPartitioner partitioner, RunWriter run) throws IOException {
+    int[] partitionEnds =
+        new RadixSorter(arena, addresses, count).sort(partitioner, run.partitions(), order);
+    int next = 0;
+    for (int end : partitionEnds) {
+      for (; next < end; next = Math.min(end, next + WARMED_RECORDS)) {
+        write(next, Math.min(end, next + WARMED_RECORDS), run);
+      }
+      run.endPartition();
+    }
+    arena.clear();
+    count = 0;
+  }
+
+  /**
+   * Makes a record in the arena part of the next spill. Equal keys keep the order of these calls.
+   */
+  final void list(int address) {
+    if (count == addresses.length) {
+      addresses = Arrays.copyOf(addresses, count * 2);
+    }
+    addresses[count++] = address;
+  }
+
+  private void write(int from, int to, RunWriter run) throws IOException {
+    arena.warm(addresses, from, to);
+    for (int i = from; i < to; i++) {
+      arena.show(addresses[i], record);
+      record.copyTo(run);
+    }
+  }
+}

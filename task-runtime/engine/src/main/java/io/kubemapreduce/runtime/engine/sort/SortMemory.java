@@ -1,0 +1,60 @@
+package io.kubemapreduce.runtime.engine.sort;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The memory that one worker may sort in. It keeps its pages from task to task, so that the
+ * collector does not have to copy them again for each.
+ */
+public final class SortMemory {
+  /** Past this a larger buffer saves little, and sorts more slowly. */
+  private static final long MAX_BYTES = 256 << 20;
+
+  /** The rest is for the user's code, for buffers, and for the collector to work in. */
+  private static final double SHARE_OF_HEAP = 0.4;
+
+  private final long limitBytes;
+  private final int pageBytes;
+  private final Deque<byte[]> freePages = new ArrayDeque<>();
+  private final NumberTable numberTable = new NumberTable();
+
+  public SortMemory(long limitBytes) {
+    this.limitBytes = Math.min(MAX_BYTES, limitBytes);
+    pageBytes = (int) Math.max(64, Math.min(Arena.MAX_PAGE_BYTES, limitBytes / 64));
+  }
+
+  /** Returns how much all the workers in this process may sort in together. */
+  public static long heapShareBytes() {
+    return (long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP);
+  }
+
+  long limitBytes() {
+    return limitBytes;
+  }
+
+  /** Returns a table that is empty, and as large as the last task needed. */
+  NumberTable numberTable() {
+    return numberTable;
+  }
+
+  /** Returns a page of the usual size, or a larger one for a record that needs it. */
+  byte[] takePage(int minimumBytes) {
+    if (minimumBytes > pageBytes) {
+      dropFreePages();
+      return new byte[minimumBytes];
+    }
+    return freePages.isEmpty() ? new byte[pageBytes] : freePages.pop();
+  }
+
+  /** Leaves the heap to a large record. */
+  void dropFreePages() {
+    freePages.clear();
+  }
+
+  void returnPage(byte[] page) {
+    if (page.length == pageBytes) {
+      freePages.push(page);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.kubemapreduce.runtime.model.concurrent;
+
+import java.io.IOException;
+import java.time.Duration;
+
+/** Paces the retries of one operation: pauses that double, until patience runs out. */
+public final class Backoff {
+  private static final long LONGEST_PAUSE_MILLIS = 2_000;
+
+  private final long deadlineNanos;
+  private long pauseMillis = 50;
+
+  public Backoff(Duration patience) {
+    deadlineNanos = System.nanoTime() + patience.toNanos();
+  }
+
+  /** Runs an operation until it succeeds, or throws its last failure. */
+  public static <T> T retry(Duration patience, Operation<T> operation) throws IOException {
+    Backoff backoff = new Backoff(patience);
+    while (true) {
+      try {
+        return operation.run();
+      } catch (IOException e) {
+        backoff.pauseOrThrow(e);
+      }
+    }
+  }
+
+  /** Waits before the next try, or throws the failure if there is to be none. */
+  public void pauseOrThrow(IOException failure) throws IOException {
+    if (System.nanoTime() - deadlineNanos >= 0) {
+      throw failure;
+    }
+    pauseMillis = Transfers.await(this::pause);
+  }
+
+  /** Returns how long the next pause is. */
+  private long pause() throws IOException {
+    Threads.sleep(pauseMillis);
+    return Math.min(LONGEST_PAUSE_MILLIS, pauseMillis * 2);
+  }
+}

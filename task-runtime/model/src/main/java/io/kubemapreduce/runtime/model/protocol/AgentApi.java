@@ -1,0 +1,82 @@
+package io.kubemapreduce.runtime.model.protocol;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.kubemapreduce.runtime.model.file.ByteRange;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Required;
+import io.kubemapreduce.runtime.model.shuffle.Slice;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The agent's requests. Each is a POST to {@code /jobs/NAMESPACE/NAME/UID/VERB} that bears the
+ * job's token.
+ */
+public final class AgentApi {
+  /** Followed by {@code /ATTEMPT}. The body is a run file. */
+  public static final String STORE = "store";
+
+  /** The answer has, for each output in turn, its length as an int64 and then its blocks. */
+  public static final String FETCH = "fetch";
+
+  public static final String FIND = "find";
+  public static final String READ = "read";
+
+  public static final String SPANS = "spans";
+
+  /** The answer is the block, or empty. */
+  public static final String BLOCK = "block";
+
+  /** Followed by {@code /KEY/START/END}. The body is the block. */
+  public static final String KEEP = "keep";
+
+  /** Keeps a request small. Fewer maps than this on one node take a single request. */
+  public static final int MAX_OUTPUTS_PER_REQUEST = 10_000;
+
+  /** The length of an output that the agent does not have. */
+  public static final long LOST = -1;
+
+  public record Fetch(List<AttemptId> outputs, Slice slice) {
+    public Fetch {
+      Required.field("outputs", outputs);
+      Required.field("slice", slice);
+    }
+  }
+
+  public record Find(Location path) {
+    public Find {
+      Required.field("path", path);
+    }
+  }
+
+  public record Read(StoredFile file, long start, long end) {
+    public Read {
+      Required.field("file", file);
+      checkArgument(0 <= start && start <= end, "bad range: %s..%s", start, end);
+    }
+  }
+
+  public record CachedKeys(List<String> keys) {
+    public CachedKeys {
+      Required.field("keys", keys);
+    }
+  }
+
+  public record CachedSpans(Map<String, List<ByteRange>> byKey) {}
+
+  public record FindBlock(String key, long offset) {
+    public FindBlock {
+      Required.field("key", key);
+    }
+  }
+
+  private AgentApi() {}
+
+  public static String path(JobId job, String verb) {
+    return String.join("/", "/jobs", job.namespace(), job.name(), job.uid(), verb);
+  }
+}

@@ -1,0 +1,24 @@
+package io.kubemapreduce.runtime.model.protocol;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.json.Required;
+import java.util.List;
+
+/**
+ * A reducer's question, with news of what it could not fetch.
+ *
+ * @param position how much of the coordinator's log of map output it has read
+ * @param lost outputs that their node no longer has
+ * @param unreachable nodes that did not answer
+ */
+public record MapOutputQuery(
+    AttemptId attempt, int position, List<AttemptId> lost, List<String> unreachable) {
+  public MapOutputQuery {
+    Required.field("attempt", attempt);
+    Required.field("lost", lost);
+    Required.field("unreachable", unreachable);
+    checkArgument(position >= 0, "bad position: %s", position);
+  }
+}

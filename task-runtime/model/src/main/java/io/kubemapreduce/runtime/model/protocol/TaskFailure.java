@@ -1,0 +1,39 @@
+package io.kubemapreduce.runtime.model.protocol;
+
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.json.Required;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an attempt ended with no result.
+ *
+ * @param damagedOutput the map output in which a reducer found damage
+ */
+public record TaskFailure(
+    AttemptId attempt, TaskFailure.Blame blame, String message, @Nullable AttemptId damagedOutput) {
+  public TaskFailure {
+    Required.field("attempt", attempt);
+    Required.field("blame", blame);
+    Required.field("message", message);
+  }
+
+  /** Whose fault a failure is. */
+  public enum Blame {
+    /** The user's program. It uses up one of {@code maxAttempts}. */
+    PROGRAM,
+    /** Something that no retry can mend. The job fails at once. */
+    JOB,
+    /**
+     * A disk or a service that the attempt needed. It uses up no attempt, but may not go on
+     * forever.
+     */
+    INFRASTRUCTURE,
+    /** The worker was taken away. The task runs again as if nothing had happened. */
+    NOBODY;
+
+    /** Whether the cause lies in the job's program or input, and would show on any machine. */
+    public boolean isJobsOwn() {
+      return this == PROGRAM || this == JOB;
+    }
+  }
+}

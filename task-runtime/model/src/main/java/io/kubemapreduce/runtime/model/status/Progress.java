@@ -1,0 +1,62 @@
+package io.kubemapreduce.runtime.model.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.Map;
+
+/**
+ * A job's status as its coordinator knows it.
+ *
+ * <p>The last one is also the coordinator's termination message, as JSON, cut down to the 4 KiB
+ * that fit there. A coordinator that leaves such a message exits with 0, whatever the job's end.
+ *
+ * @param message what the job waits for or why it failed; empty when there is nothing to say
+ */
+public record Progress(
+    Phase phase,
+    TaskCounts maps,
+    TaskCounts reduces,
+    LocalityCounts locality,
+    Map<String, Long> counters,
+    String message) {
+  /** Returns the progress of a job that has no tasks. */
+  public static Progress of(Phase phase, String message) {
+    return new Progress(
+        phase, TaskCounts.NONE, TaskCounts.NONE, LocalityCounts.NONE, Map.of(), message);
+  }
+
+  /** Whether the input has been planned. */
+  public boolean hasTasks() {
+    return maps.total() > 0;
+  }
+
+  /** Whether every task that writes output is done. */
+  public boolean hasRunAllTasks() {
+    TaskCounts last = reduces.total() > 0 ? reduces : maps;
+    return hasTasks() && last.succeeded() == last.total();
+  }
+
+  /** Whether part files may be appearing, so that to stop the job would leave half an output. */
+  @JsonIgnore
+  public boolean isCommitting() {
+    return (phase == Phase.MAPPING || phase == Phase.REDUCING) && hasRunAllTasks();
+  }
+
+  public Progress withMessage(String message) {
+    return new Progress(phase, maps, reduces, locality, counters, message);
+  }
+
+  /** Returns this progress as that of a job with no task running, in the given phase. */
+  public Progress idle(Phase newPhase, String why) {
+    return new Progress(newPhase, maps.idle(), reduces.idle(), locality, counters, why);
+  }
+
+  /** Returns this progress as that of a job that has failed, for the given reason. */
+  public Progress failed(String why) {
+    return idle(Phase.FAILED, why);
+  }
+
+  /** Returns this progress as that of a job that has committed its output. */
+  public Progress succeeded() {
+    return new Progress(Phase.SUCCEEDED, maps, reduces, locality, counters, "");
+  }
+}

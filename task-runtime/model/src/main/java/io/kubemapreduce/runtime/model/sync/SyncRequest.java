@@ -1,0 +1,33 @@
+package io.kubemapreduce.runtime.model.sync;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cluster as the operator sees it.
+ *
+ * <p>The coordinator applies it at once, and answers as soon as it has a revision other than {@code
+ * knownRevision}, when a newer request arrives, or after {@link #LONGEST_WAIT}. So the operator
+ * keeps one request open, and sends another whenever its view changes.
+ *
+ * @param sequence grows with each request, also across the operator's restarts; the coordinator
+ *     ignores the content of a request that a later one overtook
+ * @param knownRevision that of the last response, or -1
+ * @param workers the workers of this coordinator whose pods exist and are not being deleted
+ * @param abort whether the job must end. The coordinator finishes a commit that has begun, and
+ *     otherwise cleans up.
+ */
+public record SyncRequest(
+    long sequence,
+    long knownRevision,
+    List<NodeView> nodes,
+    List<WorkerView> workers,
+    @Nullable Integer mapParallelism,
+    @Nullable Integer reduceParallelism,
+    boolean abort) {
+  /** Where to POST one, as JSON, with the job's token as the bearer token. */
+  public static final String PATH = "/sync";
+
+  public static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+}

@@ -1,0 +1,29 @@
+package io.kubemapreduce.runtime.model.sync;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker's pod.
+ *
+ * @param name as in the {@link WorkerRequest}
+ * @param failure for a worker that crashed, why, in words for the job's owner
+ */
+public record WorkerView(
+    String name, @Nullable String node, WorkerView.State state, @Nullable String failure) {
+  /** The state of the task container, whatever its sidecars do. */
+  public enum State {
+    /** Not yet running. */
+    PENDING,
+    /** The scheduler has tried, and found no node for it. */
+    UNSCHEDULABLE,
+    RUNNING,
+    /** It exited with 0, or the cluster took it away. The task that it held is not to blame. */
+    ENDED,
+    /** It ran out of memory or exited with an error. The task that it held loses an attempt. */
+    CRASHED
+  }
+
+  public boolean hasEnded() {
+    return state == State.ENDED || state == State.CRASHED;
+  }
+}

@@ -1,0 +1,116 @@
+package io.kubemapreduce.runtime.runner.hadoop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.EvictingQueue;
+import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.crds.job.HadoopSpec;
+import io.kubemapreduce.runtime.engine.program.JobFiles;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a spec's driver in a process of its own, because a Hadoop program reports its end with
+ * {@code System.exit}.
+ */
+public final class DriverProcess {
+  private static final int KEPT_LINES = 3;
+  private static final int KEPT_CHARACTERS = 300;
+
+  /** What the process is to run, as it finds it in the file that its one argument names. */
+  public record Order(
+      JobManifest job, @Nullable String jar, List<String> arguments, @Nullable String home) {
+    public static Order read(String file) throws IOException {
+      return Json.read(Files.readAllBytes(Path.of(file)), Order.class);
+    }
+
+    public Plugin.Launch launch() {
+      HadoopSpec hadoop = job.spec().hadoop();
+      return new Plugin.Launch(
+          jar == null ? null : Path.of(jar),
+          hadoop == null ? null : hadoop.mainClass(),
+          arguments,
+          home);
+    }
+  }
+
+  private DriverProcess() {}
+
+  /**
+   * Starts a main class in a directory that holds {@code spec.files}, and passes its output on.
+   *
+   * @param home where the program's relative paths start
+   */
+  public static StageApi.DriverEnd run(
+      Class<?> main, JobManifest job, JobFiles jobFiles, Scratch scratch, @Nullable String home)
+      throws IOException, InterruptedException {
+    Path directory = jobFiles.gather(job.spec().filesOrDefault());
+    HadoopSpec hadoop = job.spec().hadoop();
+    Order order =
+        hadoop != null
+            ? new Order(
+                job, jobFiles.fetchJar(hadoop.jar()).toString(), hadoop.argsOrDefault(), home)
+            : new Order(job, null, StreamingArguments.of(job.spec(), filesIn(directory)), home);
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(
+        List.of(
+            "-Djava.io.tmpdir=" + scratch.directory(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName(),
+            Files.write(scratch.newPath("order"), Json.write(order)).toString()));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+    builder.environment().putAll(job.spec().parametersOrDefault());
+    Process process = builder.start();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  process.toHandle().destroy();
+                  process.onExit().join();
+                }));
+    String lastWords = relay(process);
+    return new StageApi.DriverEnd(process.waitFor(), lastWords);
+  }
+
+  private static List<String> filesIn(Path directory) throws IOException {
+    try (Stream<Path> files = Files.list(directory)) {
+      return files.map(Path::toString).sorted().toList();
+    }
+  }
+
+  /**
+   * Returns the last lines, without those that are indented, as a stack trace's frames and counters
+   * are.
+   */
+  private static String relay(Process process) throws IOException {
+    Queue<String> kept = EvictingQueue.create(KEPT_LINES);
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      lines
+          .lines()
+          .forEach(
+              line -> {
+                System.err.println(line);
+                if (!line.isBlank() && !line.startsWith("\t")) {
+                  kept.add(Ascii.truncate(line, KEPT_CHARACTERS, "..."));
+                }
+              });
+    }
+    return String.join(" | ", kept);
+  }
+}

@@ -1,0 +1,36 @@
+package io.kubemapreduce.runtime.runner.hadoop;
+
+import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the module {@code hadoop} offers. It lives in a class loader of its own; see {@link
+ * PluginLoader}.
+ */
+public interface Plugin {
+  /**
+   * What a driver runs.
+   *
+   * @param jar null for Hadoop Streaming
+   * @param home where relative paths start, if not in the working directory
+   */
+  record Launch(
+      @Nullable Path jar,
+      @Nullable String mainClass,
+      List<String> arguments,
+      @Nullable String home) {}
+
+  /** Runs the program's main method, which may end the process. */
+  void drive(Launch launch, Stores stores, StageRunner runner) throws Exception;
+
+  /** Reads the stage with this bundle. A guest runs one attempt at a time, and then no driver. */
+  Loaded load(Path bundle, Stores stores) throws IOException;
+
+  /** A stage's program. */
+  interface Loaded extends ProgramSource, Closeable {}
+}

@@ -1,0 +1,102 @@
+package io.kubemapreduce.runtime.runner.local;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A map task of an ended job, whose input this machine can read.
+ *
+ * @param assignment what its last attempt was told
+ */
+public record PastMap(Assignment assignment) {
+  /** A task as people write it, or one of its attempts as a log does. */
+  private static final Pattern NAME = Pattern.compile("(map|reduce)-(\\d{1,9})(\\.\\d+\\.\\d+)?");
+
+  /** Returns the map of a name such as {@code map-00003}, or throws {@link FatalException}. */
+  public static PastMap named(String name, History history) {
+    Matcher parts = NAME.matcher(name);
+    if (!parts.matches()) {
+      throw new FatalException(name + " is not the name of a task, such as map-00003.");
+    }
+    int index = Integer.parseInt(parts.group(2));
+    return of(parts.group(1).equals("map") ? TaskId.map(index) : TaskId.reduce(index), history);
+  }
+
+  /**
+   * Returns the map that its program or its input failed last, or throws {@link FatalException}.
+   */
+  public static PastMap lastFailed(History history) {
+    TaskId task =
+        Streams.findLast(
+                history
+                    .entriesOf(JournalEntry.AttemptFailed.class)
+                    .map(JournalEntry.AttemptFailed::failure)
+                    .filter(failure -> failure.blame().isJobsOwn()))
+            .orElseThrow(
+                () ->
+                    new FatalException(
+                        "No task failed because of the job's program or input. To replay a map all the same, name it, as in map-00000."))
+            .attempt()
+            .task();
+    return of(task, history);
+  }
+
+  public TaskId task() {
+    return assignment.attempt().task();
+  }
+
+  public Split split() {
+    return requireNonNull(assignment.split());
+  }
+
+  private static PastMap of(TaskId task, History history) {
+    if (!task.isMap()) {
+      throw new FatalException(
+          task
+              + " cannot be replayed: its input was the maps' output, which went with the job. Try kmr run on a part of the input.");
+    }
+    List<Split> splits = history.splits();
+    if (task.index() >= splits.size()) {
+      throw new FatalException(
+          "The job has no "
+              + task
+              + (splits.isEmpty()
+                  ? "."
+                  : "; its last map is " + TaskId.map(splits.size() - 1) + "."));
+    }
+    Split split = splits.get(task.index());
+    requireWithinReach(task, split);
+    Optional<JournalEntry.AttemptFailed> failure =
+        Streams.findLast(
+            history
+                .entriesOf(JournalEntry.AttemptFailed.class)
+                .filter(failed -> failed.failure().attempt().task().equals(task)));
+    AttemptId attempt =
+        failure.map(failed -> failed.failure().attempt()).orElse(new AttemptId(task, 1, 1));
+    return new PastMap(new Assignment(attempt, split, splits.size()));
+  }
+
+  private static void requireWithinReach(TaskId task, Split split) {
+    if (split.needsHolder()) {
+      throw new FatalException(
+          "%s cannot be replayed: its input, %s, is in a node dataset, which only the cluster can read."
+              .formatted(task, split));
+    }
+    // Only Hadoop's own classes know what its splits stand for, so the plan names no real file.
+    if (split.chunks().get(0).file().copies().isEmpty()) {
+      throw Replay.notOfHadoop();
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package io.kubemapreduce.runtime.runner.local;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.api.CounterNames;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.OutputSpec;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
+import io.kubemapreduce.runtime.engine.sort.SortMemory;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.kubemapreduce.runtime.worker.AttemptRunner;
+import io.kubemapreduce.runtime.worker.JobResources;
+import io.kubemapreduce.runtime.worker.WorkerClients;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a map of an ended job again, in this process. It has no time limit, so a debugger may hold
+ * it, and all that it writes goes to a scratch directory.
+ */
+public final class Replay {
+  private static final int CHECKS_AT_ONCE = 16;
+
+  /** How a replay ended. */
+  public sealed interface Outcome {}
+
+  /** The map ran to its end. */
+  public record Passed(Map<String, Long> counters) implements Outcome {}
+
+  /**
+   * The map failed.
+   *
+   * @param message a clause that can follow "the task failed:"
+   * @param thrown what Java code threw, if its stack trace says more than the message
+   */
+  public record Failed(String message, @Nullable Throwable thrown) implements Outcome {}
+
+  private final JobSpec spec;
+  private final LocalSettings settings;
+  private final Stores stores;
+  private final Path configMaps;
+
+  /**
+   * Takes the program to run, or throws {@link FatalException} if it is Hadoop's.
+   *
+   * @param stores those of the job that has ended
+   * @param configMaps has a folder for each ConfigMap in {@code spec.files}, with a file for each
+   *     key
+   */
+  public Replay(JobSpec spec, LocalSettings settings, Stores stores, Path configMaps) {
+    if (spec.runsHadoop()) {
+      throw notOfHadoop();
+    }
+    this.spec = spec;
+    this.settings = settings;
+    this.stores = stores;
+    this.configMaps = configMaps;
+  }
+
+  /**
+   * Runs the map on the calling thread, or throws {@link FatalException} if its input has changed.
+   */
+  public Outcome run(PastMap map) throws IOException, InterruptedException {
+    Threads.forEach(
+        "check",
+        CHECKS_AT_ONCE,
+        map.split().chunks(),
+        chunk -> requireUnchanged(chunk.file(), map.task()));
+    try (Scratch scratch = settings.newScratch()) {
+      JobResources job =
+          new JobResources(
+              LocalSettings.manifestOf(confinedTo(scratch)),
+              stores,
+              settings.baseDirectory(),
+              settings.builtInJars(),
+              scratch,
+              Trial.NONE);
+      WorkerClients links =
+          new WorkerClients(
+              new NoCoordinator(), new MapOutputDirectory(scratch.directory()), NodeFiles.NONE);
+      return attempt(
+          new AttemptRunner(
+              map.assignment(), job, links, new SortMemory(SortMemory.heapShareBytes())));
+    }
+  }
+
+  static FatalException notOfHadoop() {
+    return new FatalException(
+        "A Hadoop job cannot be replayed, since only its driver can make its tasks. Try kmr run on a part of the input.");
+  }
+
+  private static Outcome attempt(AttemptRunner task) throws InterruptedException {
+    // As in a worker, this catches errors too.
+    FutureTask<TaskResult> result = new FutureTask<>(task::run);
+    result.run();
+    try {
+      return new Passed(CounterNames.display(result.get().counters()));
+    } catch (ExecutionException e) {
+      Throwable thrown = requireNonNull(e.getCause());
+      return new Failed(task.failure(thrown).message(), worthTracing(thrown));
+    }
+  }
+
+  private static @Nullable Throwable worthTracing(Throwable thrown) {
+    if (thrown instanceof ProgramException) {
+      return thrown.getCause();
+    }
+    return thrown instanceof FatalException || thrown instanceof IOException ? null : thrown;
+  }
+
+  private void requireUnchanged(InputFile file, TaskId task) throws IOException {
+    if (!isUnchanged(file)) {
+      throw new FatalException(
+          "%s cannot be replayed: its input %s has been changed or deleted since the job read it."
+              .formatted(task, file.location()));
+    }
+  }
+
+  private boolean isUnchanged(InputFile file) throws IOException {
+    Store store = stores.of(file.location());
+    // This comes first so that a refusal of the keys is not taken for a change.
+    if (store.stat(file.location()).isEmpty()) {
+      return false;
+    }
+    StoredFile planned =
+        new StoredFile(file.location(), file.size(), file.copies().get(0).version());
+    try {
+      store.read(planned, 0, Math.min(1, file.size())).close();
+      return true;
+    } catch (FatalException changed) {
+      return false;
+    }
+  }
+
+  /** Returns the spec with nothing in it that only a pod has, and with an output of its own. */
+  private JobSpec confinedTo(Scratch scratch) throws IOException {
+    List<FileSpec> files = new ArrayList<>();
+    for (FileSpec file : spec.filesOrDefault()) {
+      files.addAll(file.configMap() == null ? List.of(file) : keysOf(file.configMap()));
+    }
+    OutputSpec output =
+        Json.with(spec.requiredOutput(), "path", scratch.newPath("output").toString());
+    return Json.with(Json.with(spec, "files", files), "output", output);
+  }
+
+  private List<FileSpec> keysOf(String configMap) throws IOException {
+    try (Stream<Path> keys = Files.list(configMaps.resolve(configMap).toAbsolutePath())) {
+      return keys.map(key -> new FileSpec(key.getFileName().toString(), null, key.toString(), null))
+          .toList();
+    }
+  }
+}

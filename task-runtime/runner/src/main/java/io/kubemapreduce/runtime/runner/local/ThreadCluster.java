@@ -1,0 +1,141 @@
+package io.kubemapreduce.runtime.runner.local;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
+import io.kubemapreduce.runtime.model.sync.WorkerView;
+import io.kubemapreduce.runtime.worker.JobResources;
+import io.kubemapreduce.runtime.worker.Worker;
+import io.kubemapreduce.runtime.worker.WorkerClients;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Plays the operator for a local run: a cluster of one node, whose pods are threads. */
+final class ThreadCluster {
+  private static final Logger LOG = LoggerFactory.getLogger(ThreadCluster.class);
+  private static final NodeView NODE = new NodeView("local", null, true, true, false, null);
+
+  /** With less heap than this each, workers would spill too often to gain from being more. */
+  private static final long MIN_HEAP_PER_WORKER = 64 << 20;
+
+  private final Coordinator coordinator;
+  private final JobResources job;
+  private final Shuffle shuffle;
+  private final long sortBytes;
+  private final int mappers;
+  private final int reducers;
+  private final Map<String, Thread> threads = new LinkedHashMap<>();
+  private final Map<String, WorkerView> views = new LinkedHashMap<>();
+  private long sequence;
+  private boolean isAborted;
+  private boolean isClosed;
+
+  ThreadCluster(
+      JobSpec spec, Coordinator coordinator, JobResources job, Shuffle shuffle, long sortBytes) {
+    this.sortBytes = sortBytes;
+    this.coordinator = coordinator;
+    this.job = job;
+    this.shuffle = shuffle;
+    mappers = threadsFor(spec.mapOrDefault().parallelism());
+    reducers = threadsFor(spec.reduceOrDefault().parallelism());
+  }
+
+  /** Does what the coordinator asks, and passes its progress on, until the job has ended. */
+  Progress serve(Consumer<Progress> listener) throws IOException {
+    long revision = -1;
+    while (true) {
+      SyncResponse response = coordinator.sync(view(revision));
+      if (response.progress().phase().hasEnded()) {
+        return response.progress();
+      }
+      revision = response.revision();
+      apply(response);
+      listener.accept(response.progress());
+    }
+  }
+
+  SyncResponse abort() throws IOException {
+    synchronized (this) {
+      isAborted = true;
+    }
+    return coordinator.sync(view(-1));
+  }
+
+  /** Stops the workers, and waits until they have. */
+  void close() throws InterruptedException {
+    List<Thread> running;
+    synchronized (this) {
+      isClosed = true;
+      running = List.copyOf(threads.values());
+    }
+    running.forEach(Thread::interrupt);
+    for (Thread thread : running) {
+      thread.join();
+    }
+  }
+
+  private synchronized SyncRequest view(long knownRevision) {
+    return new SyncRequest(
+        ++sequence,
+        knownRevision,
+        List.of(NODE),
+        List.copyOf(views.values()),
+        mappers,
+        reducers,
+        isAborted);
+  }
+
+  private synchronized void apply(SyncResponse response) {
+    for (WorkerRequest request : response.start()) {
+      String name = request.name();
+      if (!isClosed && !threads.containsKey(name)) {
+        Thread thread = Threads.daemons(name).newThread(() -> work(name));
+        threads.put(name, thread);
+        note(name, WorkerView.State.RUNNING, null);
+        thread.start();
+      }
+    }
+    response.remove().forEach(name -> requireNonNull(threads.get(name)).interrupt());
+  }
+
+  private void work(String name) {
+    try {
+      WorkerClients links = new WorkerClients(coordinator.coordination(), shuffle, NodeFiles.NONE);
+      new Worker(new WorkerId(name, NODE.name()), job, links, sortBytes / mappers).run();
+      note(name, WorkerView.State.ENDED, null);
+    } catch (IOException | InterruptedException e) {
+      note(name, WorkerView.State.ENDED, null);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.error("The worker {} crashed", name, e);
+      note(name, WorkerView.State.CRASHED, e.toString());
+    }
+  }
+
+  private synchronized void note(String name, WorkerView.State state, @Nullable String failure) {
+    views.put(name, new WorkerView(name, NODE.name(), state, failure));
+  }
+
+  private static int threadsFor(@Nullable Integer parallelism) {
+    Runtime runtime = Runtime.getRuntime();
+    long affordable = Math.max(1, runtime.maxMemory() / MIN_HEAP_PER_WORKER);
+    return (int)
+        Math.min(affordable, requireNonNullElse(parallelism, runtime.availableProcessors()));
+  }
+}

@@ -1,0 +1,66 @@
+package io.kubemapreduce.runtime.runner.pod;
+
+import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.transport.Client;
+import io.kubemapreduce.runtime.worker.shuffle.AgentClient;
+import io.kubemapreduce.runtime.worker.shuffle.NodeDirectory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** What a coordinator's pod and a worker's pod are both given. */
+final class PodEnvironment {
+  /** Paths on a cluster are absolute. */
+  static final Path BASE_DIRECTORY = Path.of("/");
+
+  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMinutes(2);
+
+  final JobManifest manifest;
+  final String token;
+  final S3Settings s3;
+  final Stores stores;
+  final Client client;
+
+  PodEnvironment() throws IOException {
+    Path directory = Path.of(PodContract.JOB_DIRECTORY);
+    manifest =
+        Json.read(
+            Files.readAllBytes(directory.resolve(PodContract.MANIFEST_FILE)), JobManifest.class);
+    token = Files.readString(directory.resolve(PodContract.TOKEN_FILE));
+    S3Settings settings =
+        new S3Settings(manifest.spec().storageOrDefault(), System.getenv(), FIRST_CONTACT_PATIENCE);
+    Path keys = Path.of(PodContract.KEYS_DIRECTORY);
+    // A Secret that was made after the pod reaches its variables first, and the mount a minute
+    // later.
+    s3 = Files.exists(keys.resolve(PodContract.ACCESS_KEY)) ? settings.withKeysIn(keys) : settings;
+    stores = new Stores(s3);
+    client = new Client(token);
+  }
+
+  /**
+   * Makes the first request to S3, which is slow for the classes that it loads, before a task has
+   * to.
+   */
+  void warmUp() {
+    try {
+      Location output = Location.parse(manifest.spec().requiredOutput().path());
+      stores.of(output).stat(output);
+    } catch (IOException | FatalException e) {
+      // The first task will meet the same fault, and report it.
+    }
+  }
+
+  AgentClient agents(String ownNode, Operation<List<NodeView>> nodes) {
+    return new AgentClient(manifest.id(), client, new NodeDirectory(ownNode, nodes));
+  }
+}

@@ -1,0 +1,111 @@
+package io.kubemapreduce.runtime.runner.pod;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.engine.sort.SortMemory;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.protocol.Coordination;
+import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
+import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
+import io.kubemapreduce.runtime.runner.hadoop.StageApi;
+import io.kubemapreduce.runtime.runner.hadoop.StageProgram;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.kubemapreduce.runtime.transport.coordination.RemoteCoordination;
+import io.kubemapreduce.runtime.worker.JobResources;
+import io.kubemapreduce.runtime.worker.Worker;
+import io.kubemapreduce.runtime.worker.WorkerClients;
+import io.kubemapreduce.runtime.worker.shuffle.AgentClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A map or reduce worker. It exits with 0 unless it has crashed, which its task is blamed for. */
+public final class WorkerMain {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+
+  /** Jars that an image puts here are on every Java job's class path. */
+  private static final Path IMAGE_JARS = Path.of("/opt/kmr/jobs");
+
+  /** Where {@code launch} starts this process. */
+  private static final Path WORKING_DIRECTORY = Path.of(PodContract.SCRATCH_DIRECTORY, "work");
+
+  private static final long INTRODUCTION_POLL_MILLIS = 20;
+
+  private WorkerMain() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    PodEnvironment pod = new PodEnvironment();
+    boolean runsStage = pod.manifest.spec().runsHadoop();
+    if (!runsStage) {
+      Threads.daemons("warm-up").newThread(pod::warmUp).start();
+    }
+    WorkerId id =
+        new WorkerId(variable(PodContract.WORKER_VARIABLE), variable(PodContract.NODE_VARIABLE));
+    Coordination coordination = new RemoteCoordination(pod.client, coordinatorAddress());
+    AgentClient agents = pod.agents(id.node(), coordination::nodes);
+    try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
+      JobResources job =
+          runsStage
+              ? fetchStage(pod, scratch)
+              : new JobResources(
+                  pod.manifest,
+                  pod.stores,
+                  PodEnvironment.BASE_DIRECTORY,
+                  imageJars(),
+                  scratch,
+                  Trial.NONE);
+      new Worker(
+              id, job, new WorkerClients(coordination, agents, agents), SortMemory.heapShareBytes())
+          .run();
+    } catch (IOException e) {
+      LOG.warn("Giving up: {}", Causes.describe(e));
+    }
+    System.exit(0); // The user's code may have left threads behind.
+  }
+
+  private static JobResources fetchStage(PodEnvironment pod, Scratch scratch) throws IOException {
+    String url = "http://" + coordinatorAddress();
+    HadoopSubmission.Numbered stage =
+        pod.client.call(url + StageApi.CURRENT, Map.of(), HadoopSubmission.Numbered.class);
+    Path bundle = scratch.newPath("bundle");
+    try (InputStream zip = pod.client.stream(url + StageApi.GET_BUNDLE, Map.of())) {
+      Bundles.unpack(zip, bundle);
+    }
+    StageProgram program =
+        new StageProgram(bundle, CacheLinks.inOwn(WORKING_DIRECTORY, bundle), pod.stores);
+    return JobResources.ofStage(stage.manifest(), program, pod.stores, scratch);
+  }
+
+  private static String coordinatorAddress() throws IOException {
+    String address = variable(PodContract.COORDINATOR_VARIABLE);
+    while (address.isEmpty()) {
+      Threads.sleep(INTRODUCTION_POLL_MILLIS);
+      address = Files.readString(Path.of(PodContract.COORDINATOR_FILE));
+    }
+    return address;
+  }
+
+  private static List<Path> imageJars() throws IOException {
+    if (!Files.isDirectory(IMAGE_JARS)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(IMAGE_JARS)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    }
+  }
+
+  private static String variable(String name) {
+    return requireNonNull(System.getenv(name), name + " is not set");
+  }
+}

@@ -1,0 +1,180 @@
+package io.kubemapreduce.runtime.runner.local;
+
+import static io.kubemapreduce.runtime.runner.local.JobRunner.script;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.kubemapreduce.api.Codecs;
+import io.kubemapreduce.api.Emitter;
+import io.kubemapreduce.api.Input;
+import io.kubemapreduce.api.Job;
+import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.api.TaskContext;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Chunk;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayTest {
+  /** Fails on the line "bad", which is in the second of three splits. */
+  private static final String PICKY =
+      "input: {paths: [in], splitSize: '8'}\n"
+          + script("awk '/bad/ { print \"no good: \" $0 > \"/dev/stderr\"; exit 3 } { print }'");
+
+  @TempDir private Path directory;
+  private JobRunner runner;
+
+  /** Throws on the line "bad". */
+  static final class Picky implements Job {
+    @Override
+    public Pipeline<Text, Long> define(TaskContext context) {
+      return Input.lines().map(Codecs.TEXT, Codecs.LONG, Picky::map);
+    }
+
+    private static void map(Long offset, Text line, Emitter<Text, Long> out) {
+      if (line.toString().equals("bad")) {
+        throw new IllegalStateException("on " + Thread.currentThread().getName());
+      }
+    }
+  }
+
+  @BeforeEach
+  void writeInput() throws IOException {
+    runner = new JobRunner(directory);
+    runner.write("in/lines", "one\ntwo\nsix\nbad\nten\n");
+  }
+
+  @Test
+  void theFailedMapFailsAgainAndItsNeighboursPass() throws Exception {
+    String cause = runner.failure(PICKY);
+    PastMap failed = PastMap.lastFailed(history());
+
+    assertThat(failed.task()).isEqualTo(TaskId.map(1));
+    assertThat(PastMap.named("map-1", history())).isEqualTo(failed);
+    assertThat(PastMap.named("map-00001.1.1", history())).isEqualTo(failed);
+    Replay.Failed again = (Replay.Failed) replay(PICKY).run(failed);
+    assertThat(again.message()).contains("status 3", "no good: bad");
+    assertThat(cause).endsWith(again.message());
+    assertThat(again.thrown()).isNull();
+    Replay.Passed last = (Replay.Passed) replay(PICKY).run(PastMap.named("map-2", history()));
+    assertThat(last.counters()).containsEntry("MAP_INPUT_RECORDS", 1L);
+  }
+
+  @Test
+  void aJavaMapperRunsOnTheCallersThreadAndKeepsItsException() throws Exception {
+    String job = JobRunner.java(Picky.class) + "maxAttempts: 1";
+    runner.failure(job);
+    PastMap map = PastMap.lastFailed(history());
+
+    Replay.Failed again =
+        (Replay.Failed) Threads.await(Threads.start("caller", () -> replay(job).run(map)));
+
+    assertThat(again.thrown()).isInstanceOf(IllegalStateException.class).hasMessage("on caller");
+    assertThat(again.thrown().getStackTrace()[0].getMethodName()).isEqualTo("map");
+  }
+
+  @Test
+  void aMapOnlyTaskWithAConfigMapLeavesNoFileAnywhere() throws Exception {
+    runner.failure(PICKY);
+    List<String> before = runner.filesIn("out");
+    runner.write("configmaps/code/mapper.sh", "sed 's,^,folder\t,'");
+    String mended =
+        script("sh mapper.sh", "namedOutputs: true")
+            + "reduce: {partitions: 0}\nfiles: [{configMap: code}]";
+
+    Replay.Passed passed = (Replay.Passed) replay(mended).run(PastMap.lastFailed(history()));
+
+    assertThat(passed.counters()).containsEntry("NAMED_OUTPUT_RECORDS", 2L);
+    assertThat(runner.filesIn("out")).isEqualTo(before);
+    assertThat(directory.resolve("out/_kmr").toFile().list()).hasSize(1);
+    assertThat(directory.resolve("tmp")).isEmptyDirectory();
+  }
+
+  @Test
+  void anInputMayHaveGrownButNotChanged() throws Exception {
+    runner.failure(PICKY);
+    PastMap map = PastMap.lastFailed(history());
+    Path input = directory.resolve("in/lines");
+    String refusal =
+        "map-00001 cannot be replayed: its input " + input + " has been changed or deleted";
+
+    Files.writeString(input, "more\n", StandardOpenOption.APPEND);
+    assertThat(((Replay.Failed) replay(PICKY).run(map)).message()).contains("no good: bad");
+    runner.write("in/lines", "one\ntwo\nsix\nfix\nten\n");
+    assertRefused(() -> replay(PICKY).run(map), refusal);
+    Files.delete(input);
+    assertRefused(() -> replay(PICKY).run(map), refusal);
+  }
+
+  @Test
+  void whatIsNotOneOfTheJobsMapsIsRefused() throws Exception {
+    runner.failure(script("cat", "reducer: 'false'"));
+    History history = history();
+
+    assertRefused(() -> PastMap.lastFailed(history), "reduce-00000 cannot be replayed");
+    assertRefused(() -> PastMap.named("reduce-0", history), "reduce-00000 cannot be replayed");
+    assertRefused(
+        () -> PastMap.named("map-1", history),
+        "The job has no map-00001; its last map is map-00000.");
+    assertRefused(
+        () -> PastMap.named("map-99999999999", history),
+        "map-99999999999 is not the name of a task");
+  }
+
+  @Test
+  void whatOnlyAClusterOrHadoopCanRunIsRefused() {
+    History onNode = planOf("node://logs/a", List.of(new InputFile.Copy("node-1", "1")));
+    History ofHadoop = planOf("/split-0", List.of());
+
+    assertRefused(
+        () -> PastMap.named("map-0", onNode),
+        "map-00000 cannot be replayed: its input, node://logs/a, is in a node dataset");
+    assertRefused(() -> PastMap.named("map-0", ofHadoop), "A Hadoop job cannot be replayed");
+    assertRefused(() -> replay("hadoop: {jar: a.jar}"), "A Hadoop job cannot be replayed");
+    assertRefused(() -> PastMap.lastFailed(onNode), "No task failed");
+  }
+
+  private Replay replay(String yaml) throws IOException {
+    JobSpec spec = JobRunner.spec(yaml);
+    LocalSettings settings = runner.settings();
+    return new Replay(
+        spec, settings, new Stores(settings.s3(spec)), directory.resolve("configmaps"));
+  }
+
+  private History history() throws IOException {
+    Path file = directory.resolve("out").resolve(runner.filesIn("out").get(0));
+    return Json.read(Files.readAllBytes(file), History.class);
+  }
+
+  private static History planOf(String file, List<InputFile.Copy> copies) {
+    Chunk whole = new Chunk(new InputFile(Location.parse(file), 5, copies), 0, 5);
+    return new History(
+        1,
+        Progress.of(Phase.FAILED, ""),
+        List.of(new JournalEntry.Planned(List.of(new Split(List.of(whole), List.of())))));
+  }
+
+  private static void assertRefused(ThrowingCallable work, String start) {
+    assertThatThrownBy(work).isInstanceOf(FatalException.class).hasMessageStartingWith(start);
+  }
+}

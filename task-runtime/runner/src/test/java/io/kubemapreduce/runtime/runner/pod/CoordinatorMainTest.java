@@ -1,0 +1,108 @@
+package io.kubemapreduce.runtime.runner.pod;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.kubemapreduce.crds.installation.Installation;
+import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.transport.Client;
+import io.kubemapreduce.runtime.transport.HttpFailure;
+import io.kubemapreduce.runtime.transport.JobToken;
+import io.kubemapreduce.runtime.transport.Server;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Who may talk to a coordinator. */
+class CoordinatorMainTest {
+  private static final byte[] KEY = "the installation's key".getBytes(UTF_8);
+  private static final JobId JOB = new JobId("team", "count", "uid-1");
+  private static final SyncRequest ABORT =
+      new SyncRequest(1, -1, List.of(), List.of(), null, null, true);
+
+  private final AtomicBoolean isAborted = new AtomicBoolean();
+  private Server server;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws IOException {
+    JobSpec spec = Json.read("{}".getBytes(UTF_8), JobSpec.class);
+    S3Settings s3 =
+        new S3Settings(
+            new StorageSpec("http://127.0.0.1:1", null, null, null), Map.of(), Duration.ZERO);
+    Coordinator coordinator =
+        new Coordinator(
+            new JobManifest(JOB, spec, Installation.DEFAULT_SPLIT_SIZE, List.of()),
+            s3,
+            new Stores(s3),
+            folder,
+            Trial.NONE);
+    server =
+        new Server(
+            new InetSocketAddress("127.0.0.1", 0),
+            CoordinatorMain.routes(
+                coordinator, JobToken.sign(KEY, JOB), () -> isAborted.set(true)));
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/sync",
+        "/next",
+        "/heartbeat",
+        "/register",
+        "/map-outputs",
+        "/succeeded",
+        "/failed",
+        "/nodes"
+      })
+  void anotherJobsTokenOpensNothing(String path) {
+    for (JobId other :
+        List.of(
+            new JobId("guests", "count", "uid-1"),
+            new JobId("team", "sort", "uid-1"),
+            new JobId("team", "count", "uid-2"))) {
+      assertThatExceptionOfType(HttpFailure.class)
+          .isThrownBy(() -> post(other, path))
+          .extracting(HttpFailure::status)
+          .isEqualTo(HttpFailure.UNAUTHORIZED);
+    }
+    assertThat(isAborted).isFalse();
+  }
+
+  @Test
+  void theJobsOwnTokenDoes() throws IOException {
+    post(JOB, SyncRequest.PATH);
+
+    assertThat(isAborted).isTrue();
+  }
+
+  private void post(JobId job, String path) throws IOException {
+    new Client(JobToken.sign(KEY, job))
+        .stream("http://127.0.0.1:" + server.port() + path, ABORT).close();
+  }
+}

@@ -1,9 +1,0 @@
-/**
- * The coordinator's decisions, with no I/O, no threads and no clock. Events come in with the time;
- * orders, journal entries and wishes for workers come out. Start at {@link
- * io.kubemapreduce.runtime.coordinator.core.Scheduler}.
- */
-@NullMarked
-package io.kubemapreduce.runtime.coordinator.core;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Records as lines of tab-separated fields, which is how scripts and text files have them. */
-@NullMarked
-package io.kubemapreduce.runtime.fields;
-
-import org.jspecify.annotations.NullMarked;

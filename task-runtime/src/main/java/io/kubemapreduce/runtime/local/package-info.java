@@ -1,5 +1,0 @@
-/** Runs a job in this process, with threads in the place of pods. */
-@NullMarked
-package io.kubemapreduce.runtime.local;
-
-import org.jspecify.annotations.NullMarked;

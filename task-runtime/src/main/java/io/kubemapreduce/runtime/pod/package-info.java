@@ -1,5 +1,0 @@
-/** The programs that the image runs, each set up by the {@code PodContract} alone. */
-@NullMarked
-package io.kubemapreduce.runtime.pod;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs jobs that are written against the Java API. */
-@NullMarked
-package io.kubemapreduce.runtime.program.java;
-
-import org.jspecify.annotations.NullMarked;

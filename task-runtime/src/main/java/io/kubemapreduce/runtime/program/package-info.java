@@ -1,5 +1,0 @@
-/** What Java jobs and script jobs have in common. */
-@NullMarked
-package io.kubemapreduce.runtime.program;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs jobs whose stages are shell commands that read and print lines. */
-@NullMarked
-package io.kubemapreduce.runtime.program.script;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Carries sorted partitions from maps to reducers. */
-@NullMarked
-package io.kubemapreduce.runtime.shuffle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The loop of a map or reduce worker, and the tasks that it runs. */
-@NullMarked
-package io.kubemapreduce.runtime.worker;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.kubemapreduce</groupId>
+    <artifactId>kmr-task-runtime</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>kmr-storage</artifactId>
+  <description>S3 and disks, listing, and the commit</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubemapreduce</groupId>
+      <artifactId>kmr-crds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.minio</groupId>
+      <artifactId>minio</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,166 @@
+package io.kubemapreduce.runtime.storage;
+
+import com.google.common.base.Throwables;
+import io.kubemapreduce.runtime.model.concurrent.Backoff;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.concurrent.Transfers;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.minio.MinioAsyncClient;
+import io.minio.errors.ErrorResponseException;
+import io.minio.errors.InvalidResponseException;
+import java.io.IOException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests to S3, retries those that may yet succeed, and explains those that never will. */
+final class S3Client {
+  /** Long enough to sit out a restart of the service. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private static final Set<String> PASSING_FAULTS =
+      Set.of(
+          "RequestTimeout",
+          "InternalError",
+          "SlowDown",
+          "OperationAborted",
+          "ConditionalRequestConflict",
+          "Conflict",
+          "BadDigest",
+          "IncompleteBody",
+          "XAmzContentChecksumMismatch");
+
+  /** Starts a request. */
+  @FunctionalInterface
+  interface Request<T> {
+    CompletableFuture<T> send(MinioAsyncClient minio) throws IOException;
+  }
+
+  private final S3Settings settings;
+  private final @Nullable S3Keys keys;
+  private final MinioAsyncClient minio;
+  private volatile boolean hasAnswered;
+
+  S3Client(S3Settings settings) {
+    this.settings = settings;
+    keys = S3Keys.of(settings).orElse(null);
+    OkHttpClient http =
+        S3Http.client(settings.endpoint(), settings)
+            .newBuilder()
+            .addInterceptor(new S3Answers())
+            .build();
+    MinioAsyncClient.Builder builder = MinioAsyncClient.builder().httpClient(http);
+    try {
+      builder.endpoint(settings.endpoint());
+      settings.region().ifPresent(builder::region);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException("spec.storage is not usable: " + Causes.describe(e) + ".", e);
+    }
+    if (keys != null) {
+      builder.credentialsProvider(keys);
+    }
+    minio = builder.build();
+    minio.setRetry(null, null, null);
+  }
+
+  /** Sends a request that has no expected way to fail. */
+  <T> T call(Location about, Request<T> request) throws IOException {
+    return tryCall(about, Set.of(), request).orElseThrow();
+  }
+
+  /** Sends a request. Returns nothing if S3 answers with one of the expected error codes. */
+  <T> Optional<T> tryCall(Location about, Set<String> expectedCodes, Request<T> request)
+      throws IOException {
+    return patiently(() -> once(about, expectedCodes, request));
+  }
+
+  /** Retries an operation for as long as S3 is worth waiting for. */
+  <T> T patiently(Operation<T> operation) throws IOException {
+    Backoff backoff = new Backoff(hasAnswered ? PATIENCE : settings.firstContactPatience());
+    while (true) {
+      try {
+        T result = operation.run();
+        settings.setTrouble("");
+        return result;
+      } catch (IOException e) {
+        String trouble = "S3 at " + settings.endpoint() + " is not working: " + Causes.describe(e);
+        settings.setTrouble(trouble);
+        backoff.pauseOrThrow(new IOException(trouble, e));
+      }
+    }
+  }
+
+  /** As {@link #tryCall}, with no retry. */
+  <T> Optional<T> once(Location about, Set<String> expectedCodes, Request<T> request)
+      throws IOException {
+    if (keys != null) {
+      keys.refresh();
+    }
+    try {
+      T answer = Transfers.await(() -> Threads.await(request.send(minio)));
+      hasAnswered = true;
+      return Optional.of(answer);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException(
+          about + " is not a valid S3 location: " + Causes.describe(e) + ".", e);
+    } catch (IOException e) {
+      if (e.getCause() instanceof ErrorResponseException error) {
+        hasAnswered = true;
+        if (expectedCodes.contains(error.errorResponse().code())) {
+          return Optional.empty();
+        }
+        throw explain(about, error);
+      }
+      if (Throwables.getCausalChain(e).stream()
+          .anyMatch(
+              cause ->
+                  cause instanceof CertificateException
+                      || cause instanceof SSLPeerUnverifiedException)) {
+        throw new FatalException(
+            "The certificate of S3 at %s is not trusted for that name; give its authority in spec.storage.caConfigMap, or for a local run in AWS_CA_BUNDLE."
+                .formatted(settings.endpoint()),
+            e);
+      }
+      if (e.getCause() instanceof InvalidResponseException) {
+        throw new IOException("its answer was not an S3 response", e);
+      }
+      throw e;
+    }
+  }
+
+  /** Returns a fault that may pass, and throws one that will not. */
+  private IOException explain(Location about, ErrorResponseException error) {
+    String code = error.errorResponse().code();
+    int status = error.response().code();
+    boolean awaitsNewKeys = code.equals("ExpiredToken") && keys != null && keys.areRenewed();
+    boolean isUnwell = (status >= 500 && !code.equals("NotImplemented")) || status == 429;
+    if (isUnwell || PASSING_FAULTS.contains(code) || awaitsNewKeys) {
+      return new IOException("it answered " + status + " " + code);
+    }
+    String service = "S3 at " + settings.endpoint();
+    if (code.equals("NoSuchBucket")) {
+      throw new FatalException(
+          "The bucket " + about.root() + " does not exist in " + service + ".");
+    }
+    if (status == 401 || status == 403) {
+      String names =
+          "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY (on a cluster, in the Secret that spec.storage.credentialsSecret names)";
+      // Keys that are wrong in themselves are wrong for every object, so naming one would mislead.
+      String place = code.equals("AccessDenied") ? about.toString() : "the bucket " + about.root();
+      throw new PermissionDeniedException(
+          "%s refused access to %s (%s); %s the credentials %s."
+              .formatted(service, place, code, keys != null ? "check" : "set", names));
+    }
+    throw new FatalException(
+        "%s refused a request for %s: %s (%s)."
+            .formatted(service, about, error.errorResponse().message(), code));
+  }
+}

@@ -1,0 +1,241 @@
+package io.kubemapreduce.runtime.storage;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.kubemapreduce.runtime.model.concurrent.Transfers;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.minio.GetObjectArgs;
+import io.minio.GetObjectResponse;
+import io.minio.Http;
+import io.minio.ObjectWriteResponse;
+import io.minio.PutObjectAPIArgs;
+import io.minio.RemoveObjectArgs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Objects in S3. An upload is a multipart upload. */
+final class S3Store implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(S3Store.class);
+  private static final String NO_SUCH_KEY = "NoSuchKey";
+
+  private static final String PRECONDITION_FAILED = "PreconditionFailed";
+  private static final Map<String, String> CREATE_ONLY = Map.of("If-None-Match", "*");
+
+  private final S3Client client;
+  private final S3Uploads uploads;
+
+  S3Store(S3Client client) {
+    this.client = client;
+    uploads = new S3Uploads(client);
+  }
+
+  /** Lists instead of asking for the object's head, since a refused HEAD does not say why. */
+  @Override
+  public Optional<StoredFile> stat(Location file) throws IOException {
+    if (file.key().isEmpty()) {
+      return Optional.empty();
+    }
+    return new S3Pages(client, file, file.key(), "/")
+        .next().files().stream().filter(found -> found.location().equals(file)).findFirst();
+  }
+
+  @Override
+  public Listing children(Location folder, String nameStart, Predicate<String> names)
+      throws IOException {
+    Listing all = new Listing(new ArrayList<>(), new ArrayList<>());
+    S3Pages pages = new S3Pages(client, folder, folder.prefix() + nameStart, "/");
+    while (pages.hasNext()) {
+      Listing page = pages.next();
+      page.files().stream()
+          .filter(file -> names.test(file.location().name()))
+          .forEach(all.files()::add);
+      page.folders().stream().filter(inner -> names.test(inner.name())).forEach(all.folders()::add);
+    }
+    return all;
+  }
+
+  @Override
+  public Optional<String> anyChild(Location folder, Predicate<String> names) throws IOException {
+    S3Pages pages = new S3Pages(client, folder, folder.prefix(), "/");
+    Optional<String> found = Optional.empty();
+    while (found.isEmpty() && pages.hasNext()) {
+      Listing page = pages.next();
+      found =
+          Stream.concat(page.files().stream().map(StoredFile::location), page.folders().stream())
+              .map(Location::name)
+              .filter(names)
+              .findFirst();
+    }
+    return found;
+  }
+
+  @Override
+  public void walk(
+      Location folder,
+      Predicate<String> names,
+      Consumer<StoredFile> visitor,
+      Consumer<Location> skipped)
+      throws IOException {
+    S3Pages pages = new S3Pages(client, folder, folder.prefix(), "");
+    while (pages.hasNext()) {
+      for (StoredFile file : pages.next().files()) {
+        String below = file.location().key().substring(folder.prefix().length());
+        List<String> way = Splitter.on('/').splitToList(below);
+        int failing = Iterables.indexOf(way, name -> !names.test(name));
+        if (failing < 0) {
+          visitor.accept(file);
+        } else {
+          skipped.accept(folder.child(String.join("/", way.subList(0, failing + 1))));
+        }
+      }
+    }
+  }
+
+  @Override
+  public InputStream read(StoredFile file, long start, long end) throws IOException {
+    if (start == end) {
+      return InputStream.nullInputStream(); // S3 has no way to ask for an empty range.
+    }
+    return client
+        .tryCall(
+            file.location(),
+            Set.of(NO_SUCH_KEY, PRECONDITION_FAILED, "InvalidRange"),
+            minio ->
+                minio.getObject(
+                    getArgs(file.location())
+                        .offset(start)
+                        .length(end - start)
+                        .matchETag(file.version())
+                        .build()))
+        .map(Transfers::reading)
+        .orElseThrow(file::changed);
+  }
+
+  @Override
+  public Optional<byte[]> get(Location file) throws IOException {
+    return client.patiently(
+        () -> {
+          Optional<GetObjectResponse> answer =
+              client.once(
+                  file, Set.of(NO_SUCH_KEY), minio -> minio.getObject(getArgs(file).build()));
+          if (answer.isEmpty()) {
+            return Optional.empty();
+          }
+          try (InputStream body = Transfers.reading(answer.get())) {
+            return Optional.of(body.readAllBytes());
+          }
+        });
+  }
+
+  @Override
+  public boolean create(Location file, byte[] content) throws IOException {
+    return client.patiently(
+        () -> {
+          if (client
+              .once(file, Set.of(PRECONDITION_FAILED), putIfAbsent(file, content))
+              .isPresent()) {
+            return true;
+          }
+          // The object may be our own, from a try whose answer was lost.
+          byte[] found =
+              get(file)
+                  .orElseThrow(
+                      () ->
+                          new IOException(
+                              "it refused to create " + file + ", yet does not have it"));
+          return Arrays.equals(found, content);
+        });
+  }
+
+  @Override
+  public void delete(Location file) throws IOException {
+    client.call(
+        file,
+        minio ->
+            minio
+                .removeObject(
+                    RemoveObjectArgs.builder().bucket(file.root()).object(file.key()).build())
+                .thenApply(unused -> file));
+  }
+
+  @Override
+  public Upload begin(Location target, Location workFolder) throws IOException {
+    return uploads.begin(target);
+  }
+
+  @Override
+  public UploadStream write(Upload upload, Scratch scratch) throws IOException {
+    return new S3UploadStream(client, upload, scratch);
+  }
+
+  @Override
+  public void complete(FinishedUpload finished) throws IOException {
+    uploads.complete(finished, CREATE_ONLY);
+    abortTwins(finished.upload());
+  }
+
+  @Override
+  public void replace(FinishedUpload finished) throws IOException {
+    uploads.complete(finished, Map.of());
+  }
+
+  @Override
+  public void withdraw(FinishedUpload finished) throws IOException {
+    if (uploads.isInPlace(finished)) {
+      delete(finished.upload().target());
+    }
+  }
+
+  @Override
+  public void abort(Upload upload) throws IOException {
+    uploads.abort(upload);
+    abortTwins(upload);
+  }
+
+  /**
+   * Nobody learnt the id of an upload whose beginning went unanswered, and it looks like any other
+   * attempt's. So it goes only once the file exists, when no upload of that name can be completed
+   * any more.
+   */
+  private void abortTwins(Upload upload) {
+    try {
+      if (upload.mayHaveTwins() && stat(upload.target()).isPresent()) {
+        uploads.abortAllOf(upload.target());
+      }
+    } catch (IOException | FatalException e) {
+      LOG.warn("An empty upload of {} may be left: {}", upload.target(), Causes.describe(e));
+    }
+  }
+
+  private static S3Client.Request<ObjectWriteResponse> putIfAbsent(Location file, byte[] content) {
+    return minio ->
+        minio.putObject(
+            PutObjectAPIArgs.builder()
+                .bucket(file.root())
+                .object(file.key())
+                .data(content, content.length)
+                .headers(new Http.Headers(CREATE_ONLY))
+                .build());
+  }
+
+  private static GetObjectArgs.Builder getArgs(Location file) {
+    return GetObjectArgs.builder().bucket(file.root()).object(file.key());
+  }
+}

@@ -1,0 +1,128 @@
+package io.kubemapreduce.runtime.storage;
+
+import com.google.common.primitives.Ints;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.minio.Http;
+import io.minio.UploadPartArgs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.zip.CRC32C;
+
+/**
+ * Gathers each part in a scratch file, and sends it while the next is written. Files cost no heap,
+ * so a task may have many outputs open and parts may be large.
+ */
+final class S3UploadStream extends UploadStream {
+  private static final long FIRST_PART_BYTES = 16 << 20;
+
+  /**
+   * S3 allows 10,000 parts of 5 GiB at most. Doubling this often reaches 4 GiB, and 11 TB in all.
+   */
+  private static final int PARTS_PER_DOUBLING = 1_000;
+
+  private static final int MAX_DOUBLINGS = 8;
+
+  private final S3Client client;
+  private final Upload upload;
+  private final Scratch scratch;
+  private final List<Future<String>> parts = new ArrayList<>();
+  private final CRC32C checksum = new CRC32C();
+  private Path partFile;
+  private OutputStream part;
+  private long partBytes;
+  private long totalBytes;
+
+  S3UploadStream(S3Client client, Upload upload, Scratch scratch) throws IOException {
+    this.client = client;
+    this.upload = upload;
+    this.scratch = scratch;
+    partFile = scratch.newPath("part");
+    part = Files.newOutputStream(partFile);
+  }
+
+  @Override
+  public void write(byte[] bytes, int start, int length) throws IOException {
+    if (partBytes
+        >= FIRST_PART_BYTES << Math.min(MAX_DOUBLINGS, parts.size() / PARTS_PER_DOUBLING)) {
+      sendPart();
+      partFile = scratch.newPath("part");
+      part = Files.newOutputStream(partFile);
+    }
+    part.write(bytes, start, length);
+    checksum.update(bytes, start, length);
+    partBytes += length;
+    totalBytes += length;
+  }
+
+  @Override
+  public FinishedUpload finish() throws IOException {
+    sendPart();
+    List<String> tags = new ArrayList<>();
+    for (Future<String> sent : parts) {
+      tags.add(Threads.await(sent));
+    }
+    return new FinishedUpload(upload, totalBytes, tags);
+  }
+
+  @Override
+  public void close() throws IOException {
+    parts.forEach(sent -> sent.cancel(true));
+    part.close();
+  }
+
+  private void sendPart() throws IOException {
+    part.close();
+    if (!parts.isEmpty()) {
+      Threads.await(parts.get(parts.size() - 1));
+    }
+    Path file = partFile;
+    int number = parts.size() + 1;
+    String crc = Base64.getEncoder().encodeToString(Ints.toByteArray((int) checksum.getValue()));
+    parts.add(Threads.start("upload", () -> send(file, number, crc)));
+    checksum.reset();
+    partBytes = 0;
+  }
+
+  /** Leaves the payload unsigned, since SHA-256 would be most of the cost. The CRC guards it. */
+  private String send(Path file, int number, String crc) throws IOException {
+    try (RandomAccessFile data = new RandomAccessFile(file.toFile(), "r")) {
+      return client
+          .tryCall(
+              upload.target(),
+              Set.of("NoSuchUpload"),
+              minio -> {
+                data.seek(0);
+                return minio.uploadPart(
+                    UploadPartArgs.builder()
+                        .bucket(upload.target().root())
+                        .object(upload.target().key())
+                        .uploadId(upload.id())
+                        .partNumber(number)
+                        .file(data, data.length())
+                        .headers(
+                            new Http.Headers(
+                                "x-amz-content-sha256",
+                                "UNSIGNED-PAYLOAD",
+                                "x-amz-checksum-crc32c",
+                                crc))
+                        .build());
+              })
+          .orElseThrow(() -> new IOException("the upload of " + upload.target() + " was aborted"))
+          .part()
+          .etag();
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package io.kubemapreduce.runtime.storage.commit;
+
+import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.storage.CommitConflictException;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.Store;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * A job's output folder, and the steps of its commit.
+ *
+ * <pre>
+ * part-r-00000 ...    appear only in the commit
+ * _SUCCESS            appears last
+ * _kmr/commit         exists while a job commits; jobs that aim at one folder race for it
+ * _kmr/UID/           one job's journal, and later its history
+ * </pre>
+ */
+public final class OutputFolder {
+  public static final String PRIVATE_FOLDER = "_kmr";
+  public static final String MARKER = "_SUCCESS";
+  static final String CLAIM = PRIVATE_FOLDER + "/commit";
+
+  /** In the private folder beside an output, it holds the files that jobs were submitted with. */
+  public static final String SHIPPED_FILES = "files";
+
+  private final Store store;
+  private final Location location;
+  private final JobId job;
+  private final Batches batches;
+  private Predicate<String> isInTheWay = name -> !name.equals(PRIVATE_FOLDER);
+  private List<Location> inputs = List.of();
+
+  public OutputFolder(Store store, Location location, JobId job) {
+    this(store, location, job, Batches.PARALLEL);
+  }
+
+  public OutputFolder(Store store, Location location, JobId job, Batches batches) {
+    this.store = store;
+    this.location = location;
+    this.job = job;
+    this.batches = batches;
+  }
+
+  /** Returns a job's folder. A relative path resolves against the base directory. */
+  public static OutputFolder of(JobManifest job, Stores stores, Path baseDirectory) {
+    Location location = Location.parse(job.spec().requiredOutput().path(), baseDirectory);
+    OutputFolder folder = new OutputFolder(stores.of(location), location, job.id());
+    if (job.spec().runsHadoop()) {
+      // Its driver may have put hidden files there, as TeraSort does its boundaries.
+      folder.isInTheWay = name -> name.equals(MARKER) || FileFinder.isVisible(name);
+    } else {
+      folder.inputs =
+          job.spec().requiredInput().paths().stream()
+              .map(path -> Location.parse(path, baseDirectory))
+              .toList();
+    }
+    return folder;
+  }
+
+  /** Returns the same folder as another job's, to end what that one has left. */
+  public OutputFolder of(JobId other) {
+    OutputFolder folder = new OutputFolder(store, location, other, batches);
+    folder.isInTheWay = isInTheWay;
+    return folder;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public JobId job() {
+    return job;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** Returns the folder that is this job's alone. */
+  public Location workFolder() {
+    return location.child(PRIVATE_FOLDER).child(job.uid());
+  }
+
+  /** Returns the folder as each other job's that has written to it. Only their UIDs are known. */
+  public List<OutputFolder> others() throws IOException {
+    return store
+        .children(
+            location.child(PRIVATE_FOLDER), "", uid -> isJobEntry(uid) && !uid.equals(job.uid()))
+        .folders()
+        .stream()
+        .map(folder -> of(new JobId("", "", folder.name())))
+        .toList();
+  }
+
+  /** Whether the folder holds nothing but what jobs keep for themselves. */
+  public boolean isEmpty() throws IOException {
+    return store.stat(location).isEmpty() && store.anyChild(location, isInTheWay).isEmpty();
+  }
+
+  public void requireEmpty() throws IOException {
+    if (!isEmpty()) {
+      throw new FatalException(alreadyExists(read(location.child(MARKER)).map(SuccessMarker::job)));
+    }
+  }
+
+  /** Says why the folder cannot be written to, given the job whose result it is. */
+  public String alreadyExists(Optional<JobId> writer) {
+    return "The output %s already exists%s; delete it or choose another output path."
+        .formatted(
+            location,
+            writer
+                .map(id -> ", and is the result of the job " + id.namespace() + "/" + id.name())
+                .orElse(""));
+  }
+
+  /** Refuses a named output that the job's next run would read. */
+  public void requireOutsideInputs(String name) throws IOException {
+    for (Location input : inputs) {
+      OutputPlacement.requireOutside(input, location, List.of(name));
+    }
+  }
+
+  public Upload begin(String name) throws IOException {
+    return store.begin(location.child(name), workFolder());
+  }
+
+  /** Returns the job that holds the right to publish here. */
+  public Optional<JobId> claimant() throws IOException {
+    return store
+        .get(claimFile())
+        .map(claim -> SuccessMarker.parse(claim).orElseThrow(this::claimInTheWay).job());
+  }
+
+  /** Says that a claim which no job will give up keeps all others from committing. */
+  public FatalException claimInTheWay() {
+    return new FatalException(
+        "An earlier job has left %s; delete it, or choose another output path."
+            .formatted(claimFile()));
+  }
+
+  public boolean holdsClaim() throws IOException {
+    return isOurs(claimFile());
+  }
+
+  /** Whether this job's claim names other files than these. */
+  public boolean hasClaimedOtherThan(List<FinishedUpload> files) throws IOException {
+    return read(claimFile())
+        .filter(claim -> claim.job().uid().equals(job.uid()))
+        .filter(claim -> !claim.files().equals(markerOf(files, Map.of()).files()))
+        .isPresent();
+  }
+
+  /** Wins the sole right to publish here, or throws {@link FatalException}. */
+  public void claim(List<FinishedUpload> files) throws IOException {
+    if (!store.create(claimFile(), Json.write(markerOf(files, Map.of())))) {
+      throw new FatalException(
+          "Another job is committing to %s; choose another output path or, if that job is gone, run again to finish its commit."
+              .formatted(location));
+    }
+    requireEmpty();
+  }
+
+  /**
+   * Makes the files appear, and then {@code _SUCCESS}. It may be repeated.
+   *
+   * @throws CommitConflictException if the output can never be whole
+   */
+  public void publish(List<FinishedUpload> files, Map<String, Long> counters) throws IOException {
+    Location marker = location.child(MARKER);
+    try {
+      batches.forEach(files, store::complete);
+      if (!store.create(marker, Json.write(markerOf(files, counters)))) {
+        throw new CommitConflictException("Something else wrote " + marker + " during the commit.");
+      }
+    } catch (CommitConflictException e) {
+      // Once the marker is there, the files are their readers' to move or to change.
+      if (!isPublished()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Whether {@code _SUCCESS} is this job's. */
+  public boolean isPublished() throws IOException {
+    return isOurs(location.child(MARKER));
+  }
+
+  /** Whether a person or another tool has put a {@code _SUCCESS} here. */
+  public boolean hasForeignMarker() throws IOException {
+    return store
+        .get(location.child(MARKER))
+        .filter(found -> SuccessMarker.parse(found).isEmpty())
+        .isPresent();
+  }
+
+  /** Drops uploads that are not to be published. */
+  public void abort(List<Upload> unwanted) throws IOException {
+    batches.forEach(unwanted, store::abort);
+  }
+
+  /** Deletes those of the files that have appeared, in a commit that cannot be finished. */
+  public void withdraw(List<FinishedUpload> files) throws IOException {
+    batches.forEach(files, store::withdraw);
+  }
+
+  /** Gives up the claim, if this job has it. */
+  public void release() throws IOException {
+    if (holdsClaim()) {
+      store.delete(claimFile());
+    }
+  }
+
+  /** Deletes the files of the work folder whose names pass a test. */
+  public void deleteWorkFiles(Predicate<String> names) throws IOException {
+    batches.forEach(
+        store.children(workFolder(), "", names).files(), file -> store.delete(file.location()));
+  }
+
+  /** Whether a name in the private folder shows that a job has aimed at the folder above. */
+  public static boolean isJobEntry(String name) {
+    return !name.equals(SHIPPED_FILES);
+  }
+
+  private SuccessMarker markerOf(List<FinishedUpload> files, Map<String, Long> counters) {
+    return SuccessMarker.of(job, location, files, counters);
+  }
+
+  private Location claimFile() {
+    return location.child(CLAIM);
+  }
+
+  private boolean isOurs(Location marker) throws IOException {
+    return read(marker).filter(found -> found.job().uid().equals(job.uid())).isPresent();
+  }
+
+  private Optional<SuccessMarker> read(Location marker) throws IOException {
+    return store.get(marker).flatMap(SuccessMarker::parse);
+  }
+}

@@ -1,0 +1,74 @@
+package io.kubemapreduce.runtime.storage.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.storage.PathPattern;
+import io.kubemapreduce.runtime.storage.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Refuses an output that would become part of something else. */
+public final class OutputPlacement {
+  private static final List<String> PART_NAMES =
+      Stream.of(TaskId.map(0), TaskId.reduce(0))
+          .flatMap(task -> Stream.of("", ".gz", ".zst").map(suffix -> task.partName() + suffix))
+          .toList();
+
+  private OutputPlacement() {}
+
+  /** The job's next run would read this one's result along with its input. */
+  public static void requireOutside(Location input, Location output) throws IOException {
+    requireOutside(input, output, PART_NAMES);
+  }
+
+  /** As that, for files whose names were not known beforehand. */
+  static void requireOutside(Location input, Location output, List<String> files)
+      throws IOException {
+    for (PathPattern pattern : List.of(new PathPattern(input), new PathPattern(real(input)))) {
+      for (Location folder : List.of(output, real(output))) {
+        if (files.stream().anyMatch(pattern.within(folder))) {
+          throw new FatalException(
+              "The output %s lies in the input %s, so the next run would read it as input; choose an output path outside it."
+                  .formatted(output, input));
+        }
+      }
+    }
+  }
+
+  /** The outer output's readers would take the files for that job's. */
+  public static void requireOutsideOtherOutputs(Store store, Location output) throws IOException {
+    OutputReader reader = new OutputReader(store, Batches.PARALLEL);
+    Batches.PARALLEL.forEach(
+        real(output).ancestors(),
+        outer -> {
+          if (reader.isOutput(outer)) {
+            throw insideAnother(output.toString(), outer.toString());
+          }
+        });
+  }
+
+  public static FatalException insideAnother(String output, String outer) {
+    return new FatalException(
+        "The output %s lies in %s, which is another job's output; choose an output path outside it, or delete _kmr there to make it a plain folder."
+            .formatted(output, outer));
+  }
+
+  /** Resolves the links in as much of a path as exists on this machine. */
+  private static Location real(Location location) throws IOException {
+    if (location.scheme() != Location.Scheme.FILE) {
+      return location;
+    }
+    Path path = Path.of(location.toString());
+    Path existing = path;
+    while (!Files.exists(existing)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
+  }
+}

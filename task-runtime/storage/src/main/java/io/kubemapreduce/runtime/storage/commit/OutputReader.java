@@ -1,0 +1,178 @@
+package io.kubemapreduce.runtime.storage.commit;
+
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import io.kubemapreduce.runtime.storage.PathPattern;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
+import io.kubemapreduce.runtime.storage.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Reads folders that jobs may have written, and takes none for whole that is not. A commit makes
+ * its files appear one by one, so only {@code _SUCCESS} says what belongs there.
+ */
+public final class OutputReader {
+  /** Where Hadoop and Spark keep a job's files until its commit. */
+  private static final String HADOOP_WORK_FOLDER = "_temporary";
+
+  private static final Set<String> WORK_FOLDERS =
+      Set.of(OutputFolder.PRIVATE_FOLDER, HADOOP_WORK_FOLDER);
+
+  private final Store store;
+  private final Batches batches;
+
+  public OutputReader(Store store, Batches batches) {
+    this.store = store;
+    this.batches = batches;
+  }
+
+  /**
+   * As {@link FileFinder#find}, but refuses a path that leads into an output that is not whole.
+   *
+   * @param isExempt tells the folders to pass over, such as the reader's own output
+   */
+  public List<StoredFile> find(Location path, Predicate<Location> isExempt) throws IOException {
+    Set<Location> checked = new HashSet<>();
+    while (true) {
+      Search search = new Search(path);
+      List<Location> folders =
+          search.folders.stream().filter(isExempt.negate()).filter(checked::add).toList();
+      batches.forEach(folders, search::check);
+      if (!search.mayHaveMissedFiles) {
+        return search.files;
+      }
+    }
+  }
+
+  /** Returns the marker of an output of ours, unless the folder is not one. */
+  public Optional<SuccessMarker> marker(Location folder) throws IOException {
+    return store.get(folder.child(OutputFolder.MARKER)).flatMap(SuccessMarker::parse);
+  }
+
+  /** Returns the files that a marker lists, or refuses an output that lacks one. */
+  public List<StoredFile> filesOf(Location folder, List<SuccessMarker.File> listed)
+      throws IOException {
+    Map<Location, StoredFile> present = new HashMap<>();
+    store.walk(folder, any -> true, file -> present.put(file.location(), file));
+    List<StoredFile> files = new ArrayList<>();
+    for (SuccessMarker.File entry : listed) {
+      StoredFile file = present.get(folder.child(entry.name()));
+      if (file == null || file.size() != entry.size()) {
+        throw new FatalException(
+            "The output %s is not whole: %s has been %s since its job wrote it. If that was meant, delete _SUCCESS and _kmr there, which makes it a plain folder."
+                .formatted(folder, entry.name(), file == null ? "deleted" : "changed"));
+      }
+      files.add(file);
+    }
+    return files;
+  }
+
+  /** Whether a job of ours has aimed at a folder. One that may not be listed is taken as plain. */
+  public boolean isOutput(Location folder) throws IOException {
+    try {
+      return store
+          .anyChild(folder.child(OutputFolder.PRIVATE_FOLDER), OutputFolder::isJobEntry)
+          .isPresent();
+    } catch (PermissionDeniedException e) {
+      return false;
+    }
+  }
+
+  /** One search, and the folders that it has been in which may be outputs. */
+  private final class Search implements FileFinder.Listener {
+    final Set<Location> folders = new LinkedHashSet<>();
+    final List<StoredFile> files;
+
+    /** Whether a commit may have ended between the search and the reading of its marker. */
+    volatile boolean mayHaveMissedFiles;
+
+    private final Location path;
+    private final PathPattern pattern;
+    private final Map<Location, Long> sizes = new HashMap<>();
+
+    Search(Location path) throws IOException {
+      this.path = path;
+      pattern = new PathPattern(path);
+      files = FileFinder.find(store, path, this);
+      files.forEach(file -> sizes.put(file.location(), file.size()));
+    }
+
+    @Override
+    public void searched(Location folder) {
+      folders.add(folder);
+    }
+
+    @Override
+    public void skipped(Location hidden) {
+      if (WORK_FOLDERS.contains(hidden.name())) {
+        folders.add(hidden.parent());
+      }
+    }
+
+    void check(Location folder) throws IOException {
+      boolean isOurs = isOutput(folder);
+      if (!isOurs && !hasHadoopWorkFolder(folder)) {
+        return;
+      }
+      byte[] marker =
+          store
+              .get(folder.child(OutputFolder.MARKER))
+              .orElseThrow(
+                  () ->
+                      unfinished(
+                          folder, isOurs ? OutputFolder.PRIVATE_FOLDER : HADOOP_WORK_FOLDER));
+      Optional<SuccessMarker> listed = SuccessMarker.parse(marker);
+      if (listed.isEmpty() && isOurs) {
+        // A marker that was put on half a commit does not make it whole.
+        listed = store.get(folder.child(OutputFolder.CLAIM)).flatMap(SuccessMarker::parse);
+      }
+      Predicate<String> isWanted = pattern.within(folder);
+      List<SuccessMarker.File> unseen =
+          listed.stream()
+              .flatMap(ours -> ours.files().stream())
+              .filter(file -> isUnseen(folder, file, isWanted))
+              .toList();
+      if (!unseen.isEmpty()) {
+        filesOf(folder, unseen);
+      }
+      if (!unseen.isEmpty() || !isOurs) {
+        mayHaveMissedFiles = true;
+      }
+    }
+
+    /** Spark appends to a table in place, so its work above the path says nothing of the path. */
+    private boolean hasHadoopWorkFolder(Location folder) throws IOException {
+      try {
+        return pattern.base().contains(folder)
+            && !store
+                .children(folder, HADOOP_WORK_FOLDER, HADOOP_WORK_FOLDER::equals)
+                .folders()
+                .isEmpty();
+      } catch (PermissionDeniedException e) {
+        return false;
+      }
+    }
+
+    private boolean isUnseen(Location folder, SuccessMarker.File file, Predicate<String> isWanted) {
+      Long size = sizes.get(folder.child(file.name()));
+      return size == null ? isWanted.test(file.name()) : size != file.size();
+    }
+
+    private FatalException unfinished(Location folder, String workFolder) {
+      return new FatalException(
+          "The input %s takes in %s, which has no _SUCCESS: the job that writes it has failed or is still running. Let that job finish or run it again, or delete %s there to read the folder as it is."
+              .formatted(path, folder, workFolder));
+    }
+  }
+}

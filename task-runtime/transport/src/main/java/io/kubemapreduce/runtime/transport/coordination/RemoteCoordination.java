@@ -1,0 +1,79 @@
+package io.kubemapreduce.runtime.transport.coordination;
+
+import io.kubemapreduce.runtime.model.concurrent.Backoff;
+import io.kubemapreduce.runtime.model.protocol.Coordination;
+import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
+import io.kubemapreduce.runtime.model.protocol.Heartbeat;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
+import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.model.protocol.Order;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.transport.Client;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A coordinator in another pod. */
+public final class RemoteCoordination implements Coordination {
+  /** The operator removes the workers of a dead coordinator sooner, unless it is away itself. */
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private final Client client;
+  private final String address;
+
+  /** Takes the coordinator's {@code host:port}. */
+  public RemoteCoordination(Client client, String address) {
+    this.client = client;
+    this.address = address;
+  }
+
+  @Override
+  public Order next(WorkerId worker) throws IOException {
+    return call(CoordinationRoutes.NEXT, worker, Order.class);
+  }
+
+  @Override
+  public boolean heartbeat(Heartbeat heartbeat) throws IOException {
+    return call(CoordinationRoutes.HEARTBEAT, heartbeat, Boolean.class);
+  }
+
+  @Override
+  public boolean pin(FetchedProgram program) throws IOException {
+    return call(CoordinationRoutes.PIN, program, Boolean.class);
+  }
+
+  @Override
+  public boolean register(OpenedUpload upload) throws IOException {
+    return call(CoordinationRoutes.REGISTER, upload, Boolean.class);
+  }
+
+  @Override
+  public MapOutputPage mapOutputs(MapOutputQuery query) throws IOException {
+    return call(CoordinationRoutes.MAP_OUTPUTS, query, MapOutputPage.class);
+  }
+
+  @Override
+  public boolean succeeded(TaskResult result) throws IOException {
+    return call(CoordinationRoutes.SUCCEEDED, result, Boolean.class);
+  }
+
+  @Override
+  public boolean failed(TaskFailure failure) throws IOException {
+    return call(CoordinationRoutes.FAILED, failure, Boolean.class);
+  }
+
+  @Override
+  public List<NodeView> nodes() throws IOException {
+    return List.of(call(CoordinationRoutes.NODES, Map.of(), NodeView[].class));
+  }
+
+  private <T> T call(String path, Object request, Class<T> answerType) throws IOException {
+    return Backoff.retry(
+        PATIENCE, () -> client.call("http://" + address + path, request, answerType));
+  }
+}

@@ -1,0 +1,8 @@
+package io.kubemapreduce.runtime.worker;
+
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
+import io.kubemapreduce.runtime.model.protocol.Coordination;
+
+/** A worker's ways to the rest of its job: HTTP from a pod, and plain calls in a local run. */
+public record WorkerClients(Coordination coordination, Shuffle shuffle, NodeFiles nodeFiles) {}

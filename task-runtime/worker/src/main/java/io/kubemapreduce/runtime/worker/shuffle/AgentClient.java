@@ -1,0 +1,197 @@
+package io.kubemapreduce.runtime.worker.shuffle;
+
+import io.kubemapreduce.runtime.engine.input.source.NodeCaches;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.concurrent.Backoff;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.ByteRange;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.protocol.AgentApi;
+import io.kubemapreduce.runtime.model.shuffle.KeyRange;
+import io.kubemapreduce.runtime.model.shuffle.Slice;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import io.kubemapreduce.runtime.transport.Client;
+import io.kubemapreduce.runtime.transport.HttpFailure;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One job's way to all the agents. */
+public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
+  /** Long enough for an agent to restart. */
+  private static final Duration PUBLISH_PATIENCE = Duration.ofSeconds(30);
+
+  private static final int BUFFER_BYTES = 128 << 10;
+
+  @FunctionalInterface
+  private interface Request<T> {
+    T send(String url) throws IOException;
+  }
+
+  private final JobId job;
+  private final Client client;
+  private final NodeDirectory nodes;
+
+  public AgentClient(JobId job, Client client, NodeDirectory nodes) {
+    this.job = job;
+    this.client = client;
+    this.nodes = nodes;
+  }
+
+  @Override
+  public void publish(AttemptId attempt, Path run) throws IOException {
+    Request<Path> upload =
+        url -> {
+          client.upload(url + "/" + attempt, run);
+          return run;
+        };
+    Backoff backoff = new Backoff(PUBLISH_PATIENCE);
+    while (true) {
+      try {
+        ask(nodes.ownNode(), AgentApi.STORE, upload);
+        return;
+      } catch (IOException e) {
+        if (e.getCause() instanceof HttpFailure refusal
+            && refusal.status() == HttpFailure.DISK_FULL) {
+          throw e;
+        }
+        backoff.pauseOrThrow(e);
+      }
+    }
+  }
+
+  @Override
+  public Map<AttemptId, Segment> fetch(
+      String node, List<AttemptId> outputs, Slice slice, Scratch scratch) throws IOException {
+    Path file = scratch.newPath("fetched");
+    try {
+      return ask(
+          node,
+          AgentApi.FETCH,
+          url -> {
+            try (InputStream answer = client.stream(url, new AgentApi.Fetch(outputs, slice))) {
+              return save(new DataInputStream(answer), outputs, slice.keys(), file);
+            }
+          });
+    } catch (IOException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
+  }
+
+  @Override
+  public List<StoredFile> find(String node, Location path) throws IOException {
+    return List.of(
+        ask(
+            node,
+            AgentApi.FIND,
+            url -> client.call(url, new AgentApi.Find(path), StoredFile[].class)));
+  }
+
+  @Override
+  public InputStream read(String node, StoredFile file, long start, long end) throws IOException {
+    return ask(node, AgentApi.READ, url -> client.stream(url, new AgentApi.Read(file, start, end)));
+  }
+
+  @Override
+  public Distance distanceTo(String node) throws IOException {
+    return nodes.distanceTo(node);
+  }
+
+  @Override
+  public Optional<NodeCaches> caches() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Map<String, List<ByteRange>> spans(String node, List<String> keys) throws IOException {
+    return ask(
+            node,
+            AgentApi.SPANS,
+            url -> client.call(url, new AgentApi.CachedKeys(keys), AgentApi.CachedSpans.class))
+        .byKey();
+  }
+
+  @Override
+  public Optional<byte[]> findBlock(String node, String key, long offset) throws IOException {
+    try (InputStream block =
+        ask(node, AgentApi.BLOCK, url -> client.stream(url, new AgentApi.FindBlock(key, offset)))) {
+      return Optional.of(block.readAllBytes()).filter(bytes -> bytes.length > 0);
+    }
+  }
+
+  @Override
+  public void keepBlock(String key, ByteRange span, byte[] stored) throws IOException {
+    ask(
+        ownNode(),
+        AgentApi.KEEP,
+        url -> {
+          client.upload(url + "/" + key + "/" + span.startBytes() + "/" + span.endBytes(), stored);
+          return span;
+        });
+  }
+
+  @Override
+  public String ownNode() {
+    return nodes.ownNode();
+  }
+
+  private <T> T ask(String node, String verb, Request<T> request) throws IOException {
+    try {
+      return request.send("http://" + nodes.agentOf(node) + AgentApi.path(job, verb));
+    } catch (IOException e) {
+      nodes.forget();
+      throw new IOException("the agent on " + node + " failed: " + Causes.describe(e), e);
+    } catch (FatalException e) {
+      throw new FatalException("On " + node + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static Map<AttemptId, Segment> save(
+      DataInputStream answer, List<AttemptId> outputs, KeyRange keys, Path file)
+      throws IOException {
+    Map<AttemptId, Segment> segments = new HashMap<>();
+    byte[] buffer = new byte[BUFFER_BYTES];
+    long position = 0;
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (AttemptId output : outputs) {
+        long length = answer.readLong();
+        if (length == AgentApi.LOST) {
+          continue;
+        }
+        segments.put(output, new Segment(file, position, position + length, keys));
+        position += length;
+        for (long left = length; left > 0; left -= buffer.length) {
+          int count = (int) Math.min(left, buffer.length);
+          answer.readFully(buffer, 0, count);
+          writeLocally(out, buffer, count);
+        }
+      }
+    }
+    return segments;
+  }
+
+  private static void writeLocally(OutputStream out, byte[] bytes, int count) {
+    try {
+      out.write(bytes, 0, count);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
