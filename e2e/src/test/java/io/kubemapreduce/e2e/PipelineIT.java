@@ -54,7 +54,7 @@ class PipelineIT {
                 .run(
                     "logs -c task -l kubemapreduce.io/job=second,kubemapreduce.io/role=map --tail=-1")
                 .orFail())
-        .containsPattern("default/second .* Starting map-")
+        .containsPattern("default/second .* map-\\S+ STARTED")
         .doesNotContain("[aot]");
     assertThat(events(testbed, "second")).contains("Normal Pending", "Normal Succeeded");
   }

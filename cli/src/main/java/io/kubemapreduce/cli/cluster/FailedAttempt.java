@@ -2,13 +2,14 @@ package io.kubemapreduce.cli.cluster;
 
 import com.google.common.collect.EvictingQueue;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent.Kind;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,8 +19,6 @@ import java.util.stream.Stream;
  */
 public record FailedAttempt(AttemptId id, String pod, List<String> lines) {
   private static final int KEPT_LINES = 200;
-  private static final Pattern START =
-      Pattern.compile("\\bWorker - .*?Starting ((?:map|reduce)-\\d{1,9}\\.\\d{1,9}\\.\\d{1,9})\\b");
 
   /**
    * Finds them in a worker's log.
@@ -31,17 +30,19 @@ public record FailedAttempt(AttemptId id, String pod, List<String> lines) {
     List<FailedAttempt> failed = new ArrayList<>();
     Section section = null;
     for (String line = log.readLine(); line != null; line = log.readLine()) {
-      Matcher start = START.matcher(line);
-      if (start.find()) {
-        if (section != null && section.hasFailed) {
+      Optional<AttemptEvent> event = AttemptEvent.in(line);
+      if (event.isPresent() && event.get().kind() == Kind.STARTED) {
+        if (section != null && section.last == Kind.FAILED) {
           failed.add(section.in(pod));
         }
-        section = new Section(AttemptId.parse(start.group(1)), line);
+        section = new Section(event.get().attempt(), line);
       } else if (section != null) {
-        section.add(line);
+        section.lastLines.add(line);
+        event.ifPresent(section::note);
       }
     }
-    if (section != null && (section.hasFailed || (podFailed && !section.hasEnded))) {
+    if (section != null
+        && (section.last == Kind.FAILED || (podFailed && section.last == Kind.STARTED))) {
       failed.add(section.in(pod));
     }
     return failed;
@@ -51,18 +52,17 @@ public record FailedAttempt(AttemptId id, String pod, List<String> lines) {
     private final AttemptId id;
     private final String firstLine;
     private final Queue<String> lastLines = EvictingQueue.create(KEPT_LINES);
-    private boolean hasFailed;
-    private boolean hasEnded;
+    private Kind last = Kind.STARTED;
 
     Section(AttemptId id, String firstLine) {
       this.id = id;
       this.firstLine = firstLine;
     }
 
-    void add(String line) {
-      lastLines.add(line);
-      hasFailed |= line.contains(id + " failed");
-      hasEnded |= line.contains("Finished " + id) || line.contains("Stopping " + id);
+    void note(AttemptEvent event) {
+      if (event.attempt().equals(id)) {
+        last = event.kind();
+      }
     }
 
     FailedAttempt in(String pod) {

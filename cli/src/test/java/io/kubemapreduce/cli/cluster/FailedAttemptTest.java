@@ -2,22 +2,26 @@ package io.kubemapreduce.cli.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FailedAttemptTest {
   private static final String LOG =
       """
-      INFO Worker - Starting map-00000.1.1 on a.txt
+      INFO Worker - [kmr map-00000.1.1 STARTED] on a.txt
       fine
-      INFO Worker - Finished map-00000.1.1
-      INFO Worker - Starting map-00001.1.1 on b.txt
+      INFO Worker - [kmr map-00000.1.1 SUCCEEDED]
+      INFO Worker - [kmr map-00001.1.1 STARTED] on b.txt
       ZeroDivisionError
-      WARN Worker - map-00001.1.1 failed
-      INFO Worker - Starting map-00002.1.1 on c.txt
+      INFO Worker - [kmr map-00001.1.1 FAILED] it exited with 1
+      INFO Worker - [kmr map-00002.1.1 STARTED] on c.txt
       """;
 
   @Test
@@ -33,7 +37,26 @@ class FailedAttemptTest {
     assertThat(find(LOG, true))
         .extracting(attempt -> attempt.id().task().toString())
         .containsExactly("map-00001", "map-00002");
-    assertThat(find(LOG + "INFO Worker - Finished map-00002.1.1\n", true)).hasSize(1);
+    assertThat(find(LOG + "INFO Worker - [kmr map-00002.1.1 SUCCEEDED]\n", true)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SUCCEEDED", "FAILED", "STOPPED"})
+  void onlyTheWorkersEventSaysHowAnAttemptEnded(AttemptEvent.Kind end) throws IOException {
+    AttemptId id = AttemptId.parse("reduce-00007.2.3");
+    String log =
+        """
+        INFO Worker - %s
+        reduce-00007.2.3 failed to find its cache
+        Worker - Starting map-00000.1.1
+        [kmr something FAILED] [kmr reduce-00007.2.3 BORED]
+        no newline hereINFO Worker - %s
+        """
+            .formatted(new AttemptEvent(id, AttemptEvent.Kind.STARTED), new AttemptEvent(id, end));
+
+    assertThat(find(log, true))
+        .extracting(FailedAttempt::id)
+        .isEqualTo(end == AttemptEvent.Kind.FAILED ? List.of(id) : List.of());
   }
 
   @Test

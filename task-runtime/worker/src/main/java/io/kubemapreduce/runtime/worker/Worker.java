@@ -6,8 +6,12 @@ import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent.Kind;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.Order;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
@@ -17,6 +21,7 @@ import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,7 +65,9 @@ public final class Worker {
   private boolean attempt(Assignment assignment) throws IOException, InterruptedException {
     AttemptId attempt = assignment.attempt();
     LOG.info(
-        "Starting {}{}", attempt, assignment.split() == null ? "" : " on " + assignment.split());
+        "{}{}",
+        new AttemptEvent(attempt, Kind.STARTED),
+        assignment.split() == null ? "" : " on " + assignment.split());
     AttemptRunner task = new AttemptRunner(assignment, job, links, memory);
     FutureTask<TaskResult> result = new FutureTask<>(task::run);
     Thread thread = Threads.daemons(attempt.toString()).newThread(result);
@@ -68,15 +75,16 @@ public final class Worker {
     try {
       for (thread.join(HEARTBEAT_MILLIS); thread.isAlive(); thread.join(HEARTBEAT_MILLIS)) {
         if (!links.coordination().heartbeat(task.heartbeat())) {
-          LOG.info("Stopping {}, which is no longer wanted", attempt);
+          LOG.info("{} as it is no longer wanted", new AttemptEvent(attempt, Kind.STOPPED));
           return false;
         }
       }
       links.coordination().succeeded(result.get());
-      LOG.info("Finished {}", attempt);
+      LOG.info("{}", new AttemptEvent(attempt, Kind.SUCCEEDED));
       return true;
     } catch (ExecutionException e) {
-      TaskFailure failure = task.failure(requireNonNull(e.getCause()));
+      Throwable thrown = requireNonNull(e.getCause());
+      TaskFailure failure = task.failure(thrown);
       Split split = assignment.split();
       if (split != null && split.chunks().size() > 1) {
         LOG.info(
@@ -84,16 +92,22 @@ public final class Worker {
             attempt,
             Iterables.limit(split.chunks(), CHUNKS_LOGGED));
       }
-      LOG.info(
-          "{} failed: {}",
-          attempt,
-          failure.message(),
-          failure.blame() == TaskFailure.Blame.JOB ? null : e.getCause().getCause());
+      LOG.info("{} {}", new AttemptEvent(attempt, Kind.FAILED), failure.message(), traceOf(thrown));
       links.coordination().failed(failure);
       return false;
     } finally {
       thread.interrupt();
       Uninterruptibles.joinUninterruptibly(thread, STOP_MILLIS, TimeUnit.MILLISECONDS);
     }
+  }
+
+  /** Returns the exception whose stack trace says more than the failure's message, if any does. */
+  static @Nullable Throwable traceOf(Throwable thrown) {
+    if (thrown instanceof FatalException) {
+      return null;
+    }
+    return thrown instanceof ProgramException || thrown instanceof IOException
+        ? thrown.getCause()
+        : thrown;
   }
 }
