@@ -743,8 +743,8 @@ spec:
                   it was attempted.
                 type: object
               defaults:
-                description: The installation's image, default storage and default
-                  resources when the job was created. The job keeps them.
+                description: The installation's default storage and default resources
+                  when the job was created. The job keeps them.
                 x-kubernetes-preserve-unknown-fields: true
               imageIDs:
                 additionalProperties:
@@ -798,6 +798,10 @@ spec:
                 - Reducing
                 - Succeeded
                 - Suspended
+                type: string
+              productVersion:
+                description: The product's image and protocol number in the job's
+                  pods. It follows an upgrade until the job ends.
                 type: string
               reduces:
                 description: The reduce tasks, one for each partition.

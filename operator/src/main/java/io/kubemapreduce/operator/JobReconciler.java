@@ -12,7 +12,6 @@ import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.kubemapreduce.crds.installation.Installation;
-import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
@@ -28,6 +27,7 @@ import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.pod.JobSecrets;
 import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.operator.status.JobEvents;
 import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.operator.sync.Briefing;
@@ -78,7 +78,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   private final CompletableFuture<ScaleDownGuard> guard = new CompletableFuture<>();
   private final String namespace;
   private final Installation installation;
-  private final JobDefaults defaults;
+  private final ProductVersion version;
   private final PodFactory pods;
   private final JobSecrets secrets;
   private volatile Instant leadingSince = Instant.now();
@@ -93,14 +93,14 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     this.namespace = namespace;
     this.installation = installation;
     this.secrets = secrets;
-    defaults = installation.jobDefaults(image);
-    pods = new PodFactory(image, installation.topologyLabel());
+    version = ProductVersion.of(image);
+    pods = new PodFactory(version, installation.topologyLabel());
   }
 
   @Override
   public List<EventSource<?, MapReduceJob>> prepareEventSources(
       EventSourceContext<MapReduceJob> context) {
-    cache = new ClusterCache(context, namespace, installation.topologyLabel());
+    cache = new ClusterCache(context, namespace, installation.topologyLabel(), version);
     links = new CoordinatorLinks(context.getPrimaryCache(), secrets);
     List<EventSource<?, MapReduceJob>> sources = new ArrayList<>(cache.eventSources());
     sources.add(links);
@@ -134,12 +134,9 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
   private UpdateControl<MapReduceJob> advance(MapReduceJob job, Context<MapReduceJob> context) {
     JobStatus stored = job.getStatus();
     if (stored == null) {
-      job.setStatus(Statuses.first(job, defaults, Instant.now()));
+      job.setStatus(Statuses.first(job, installation.jobDefaults(), Instant.now()));
     }
-    cache.podsOf(job).stream()
-        .filter(ObservedPod::isCoordinator)
-        .max(Comparator.comparingInt(ObservedPod::generation))
-        .ifPresent(pod -> job.setStatus(Statuses.withImage(job.getStatus(), pod.image())));
+    job.setStatus(Statuses.withVersion(job.getStatus(), version));
     ImagePins pins = new ImagePins(job.imageIds()).extendedBy(cache.podsOf(job));
     job.setStatus(Statuses.withImageIds(job.getStatus(), pins.ids()));
     Observation observation = observe(job);
@@ -169,7 +166,8 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     // The status comes before any work, abort or deletion, so that a crash in between loses no
     // image's ID and no outcome.
     job.setStatus(
-        Statuses.next(job.getStatus(), progress, earlier.waitingFor(), observation.now()));
+        Statuses.next(
+            job.getStatus(), progress, decision.reason(), earlier.waitingFor(), observation.now()));
     record(job, stored, context);
     introduceWorkers(observation, context);
     brief(job, observation, progress.phase());

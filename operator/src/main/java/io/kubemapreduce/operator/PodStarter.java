@@ -70,7 +70,7 @@ final class PodStarter {
     QuotaQueue.Ticket ticket = QuotaQueue.Ticket.of(job);
     try {
       if (decision.startCoordinator().isPresent()) {
-        startCoordinator(job, decision.startCoordinator().getAsInt());
+        startCoordinator(job, observation, decision.startCoordinator().getAsInt());
       }
       for (WorkerRequest worker : decision.startWorkers()) {
         startWorker(job, worker, observation.coordinator().orElseThrow());
@@ -100,7 +100,8 @@ final class PodStarter {
     }
   }
 
-  private void startCoordinator(MapReduceJob job, int generation) throws UnusableSpecException {
+  private void startCoordinator(MapReduceJob job, Observation observation, int generation)
+      throws UnusableSpecException {
     if (!isStillUnfinished(job)) {
       return;
     }
@@ -119,7 +120,7 @@ final class PodStarter {
     createPod(pods.coordinator(job, generation));
     // Where input has holders, only the plan can say where a worker belongs.
     if (isNew
-        && !spec.runsHadoop()
+        && !observation.hasDriver()
         && !spec.cachesInput()
         && spec.requiredInput().paths().stream().noneMatch(path -> path.startsWith("node:"))) {
       startEarlyWorkers(job, roles);

@@ -7,7 +7,9 @@ import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.pod.PodFactory;
+import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.operator.pod.UnusableSpecException;
+import io.kubemapreduce.operator.status.FailureReason;
 import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -18,7 +20,8 @@ import java.util.List;
 /** Jobs and pods for tests, written as the YAML that the API server would hold. */
 public final class Fixtures {
   public static final Instant NOON = Instant.parse("2030-01-01T12:00:00Z");
-  public static final PodFactory PODS = new PodFactory("kmr:test", "topology.kubernetes.io/zone");
+  public static final ProductVersion VERSION = ProductVersion.of("kmr:test");
+  public static final PodFactory PODS = new PodFactory(VERSION, "topology.kubernetes.io/zone");
 
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
@@ -38,7 +41,7 @@ public final class Fixtures {
   }
 
   public static JobStatus statusAfter(JobStatus previous, Progress progress, Instant now) {
-    return Statuses.next(previous, progress, List.of(), now);
+    return Statuses.next(previous, progress, FailureReason.OTHER, List.of(), now);
   }
 
   public static WorkerRequest mapper(String name) {
@@ -55,6 +58,11 @@ public final class Fixtures {
     } catch (UnusableSpecException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** Returns the pod as it is seen after an upgrade. */
+  public static ObservedPod outdated(ObservedPod pod) {
+    return new ObservedPod(pod.pod(), false, true);
   }
 
   public static String running() {

@@ -57,8 +57,8 @@ public record Installation(
     return datasets.stream().filter(dataset -> dataset.namespaces().contains(namespace)).toList();
   }
 
-  public JobDefaults jobDefaults(String image) {
-    return new JobDefaults(storage, resources, image);
+  public JobDefaults jobDefaults() {
+    return new JobDefaults(storage, resources);
   }
 
   /** No schema has seen these, and a mistake would otherwise show as every job's own. */

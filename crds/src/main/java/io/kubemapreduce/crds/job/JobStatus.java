@@ -39,10 +39,13 @@ public record JobStatus(
             "The jobs of spec.after that have yet to succeed. One that has left this list may be deleted.")
         @Nullable List<String> waitingFor,
     @JsonPropertyDescription(
-            "The installation's image, default storage and default resources when the job was created. The job keeps them.")
+            "The installation's default storage and default resources when the job was created. The job keeps them.")
         @SchemaFrom(type = JsonNode.class)
         @PreserveUnknownFields
         @Nullable JobDefaults defaults,
+    @JsonPropertyDescription(
+            "The product's image and protocol number in the job's pods. It follows an upgrade until the job ends.")
+        @Nullable String productVersion,
     @JsonPropertyDescription(
             "For each image that is named by a tag, the ID that it had in the job's first pod. No pod with another gets work.")
         @Nullable Map<String, String> imageIDs,

@@ -29,15 +29,14 @@ class InstallationTest {
 
   @Test
   void emptySettingsAreNoDefaults() throws IOException {
-    assertThat(read("{storage: {}, resources: {}}").jobDefaults("kmr:1"))
-        .isEqualTo(new JobDefaults(null, null, "kmr:1"));
+    assertThat(read("{storage: {}, resources: {}}").jobDefaults()).isEqualTo(JobDefaults.NONE);
   }
 
   @Test
   void defaultsSurviveBeingStoredInAStatus() throws IOException {
     JobDefaults defaults =
         read("{storage: {endpoint: 'https://s3.example.com', caConfigMap: ca}, resources: {map: {limits: {cpu: 0.5}}}}")
-            .jobDefaults("kmr:1");
+            .jobDefaults();
 
     assertThat(defaults.storage())
         .isEqualTo(new StorageSpec("https://s3.example.com", null, null, "ca"));

@@ -42,6 +42,8 @@ public final class Decider {
   static final String STOPPING =
       "The job stops once its coordinator has shown that no commit is under way.";
 
+  static final String UPGRADING = "The product was upgraded, so the job gets new pods.";
+
   /** A coordinator that crashes this often will not do better the next time. */
   static final int MAX_COORDINATOR_CRASHES = 5;
 
@@ -77,7 +79,13 @@ public final class Decider {
             .filter(progress -> progress.phase().hasEnded())
             .or(() -> coordinator.flatMap(ObservedPod::finalWord));
     if (outcome.isPresent()) {
-      return Decision.report(explain(job, outcome.get()));
+      return explain(job, outcome.get());
+    }
+    // It goes before its workers, so that it cannot take their end for a failure of the job.
+    Optional<ObservedPod> outdated =
+        coordinator.filter(pod -> pod.isOutdated() && !pod.hasStopped(job.now()));
+    if (outdated.isPresent()) {
+      return Decision.report(recorded.withMessage(UPGRADING)).deleting(List.of(outdated.get()));
     }
     Optional<Abort> abort = job.abort();
     if (abort.isPresent()) {
@@ -94,13 +102,13 @@ public final class Decider {
   /**
    * A coordinator knows that it was stopped, but not why. A commit that fails has its own cause.
    */
-  private static Progress explain(Observation job, Progress outcome) {
+  private static Decision explain(Observation job, Progress outcome) {
     boolean wasCutShort =
-        outcome.phase() == Phase.FAILED && (!outcome.hasRunAllTasks() || job.spec().runsHadoop());
+        outcome.phase() == Phase.FAILED && (!outcome.hasRunAllTasks() || job.hasDriver());
     return job.abort()
         .filter(any -> wasCutShort)
-        .map(abort -> outcome.failed(abort.reason()))
-        .orElse(outcome);
+        .map(abort -> Decision.aborted(outcome, abort))
+        .orElse(Decision.report(outcome));
   }
 
   /** Returns the best that is known of a job that is not, or no longer, suspended. */
@@ -118,7 +126,7 @@ public final class Decider {
 
   private static Decision abort(Observation job, Progress latest, Abort abort) {
     if (Stopping.mayFail(job, latest, abort)) {
-      return Decision.report(latest.failed(abort.reason()));
+      return Decision.aborted(latest, abort);
     }
     // A pod with the wrong image is the only record of why the job must end.
     return windDown(job, latest).keeping(pod -> job.imagePins().violationBy(pod).isPresent());
@@ -158,7 +166,9 @@ public final class Decider {
         .filter(pod -> !pod.hasStopped(job.now()))
         .map(pod -> serve(job, pod, latest))
         .orElseGet(() -> startCoordinator(job, latest).deleting(abandoned(job)))
-        .deleting(job.pods().stream().filter(job.imagePins()::callForReplacing).toList());
+        .deleting(job.pods().stream().filter(job.imagePins()::callForReplacing).toList())
+        // Finished ones too: a job that is planned again may give new workers their names.
+        .deleting(job.pods().stream().filter(ObservedPod::isOutdated).toList());
   }
 
   /** Gives a live coordinator the workers that it wants. */
@@ -202,6 +212,7 @@ public final class Decider {
                 pod ->
                     pod.isCoordinator()
                         && !pod.isBeingDeleted()
+                        && !pod.isOutdated()
                         && (pod.isFinished() || !pod.isOnLostNode()))
             .sorted(comparingInt(ObservedPod::generation))
             .toList();

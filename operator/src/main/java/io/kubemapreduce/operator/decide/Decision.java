@@ -2,7 +2,9 @@ package io.kubemapreduce.operator.decide;
 
 import static java.util.function.Predicate.not;
 
+import io.kubemapreduce.operator.observe.Abort;
 import io.kubemapreduce.operator.observe.ObservedPod;
+import io.kubemapreduce.operator.status.FailureReason;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.util.List;
@@ -17,12 +19,31 @@ import java.util.stream.Stream;
  * @param startCoordinator the generation of a coordinator to create
  * @param startWorkers those to create for the current coordinator
  * @param delete the pods to delete, once the status is stored
+ * @param reason why the job has failed, if it has
  */
 public record Decision(
     Progress progress,
     OptionalInt startCoordinator,
     List<WorkerRequest> startWorkers,
-    List<ObservedPod> delete) {
+    List<ObservedPod> delete,
+    FailureReason reason) {
+
+  Decision(
+      Progress progress,
+      OptionalInt startCoordinator,
+      List<WorkerRequest> startWorkers,
+      List<ObservedPod> delete) {
+    this(progress, startCoordinator, startWorkers, delete, FailureReason.OTHER);
+  }
+
+  static Decision aborted(Progress progress, Abort abort) {
+    return new Decision(
+        progress.failed(abort.message()),
+        OptionalInt.empty(),
+        List.of(),
+        List.of(),
+        abort.reason());
+  }
 
   static Decision report(Progress progress) {
     return new Decision(progress, OptionalInt.empty(), List.of(), List.of());
@@ -36,17 +57,22 @@ public record Decision(
         Stream.concat(delete.stream(), pods.stream())
             .filter(not(ObservedPod::isBeingDeleted))
             .distinct()
-            .toList());
+            .toList(),
+        reason);
   }
 
   Decision keeping(Predicate<ObservedPod> kept) {
     return new Decision(
-        progress, startCoordinator, startWorkers, delete.stream().filter(not(kept)).toList());
+        progress,
+        startCoordinator,
+        startWorkers,
+        delete.stream().filter(not(kept)).toList(),
+        reason);
   }
 
   /** Returns this decision with nothing to start, and the reason in its message. */
   Decision waiting(String why) {
-    return new Decision(progress.withMessage(why), OptionalInt.empty(), List.of(), delete);
+    return new Decision(progress.withMessage(why), OptionalInt.empty(), List.of(), delete, reason);
   }
 
   public boolean startsPods() {

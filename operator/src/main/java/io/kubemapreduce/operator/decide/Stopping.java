@@ -3,6 +3,7 @@ package io.kubemapreduce.operator.decide;
 import io.kubemapreduce.operator.observe.Abort;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.ObservedPod;
+import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
@@ -39,8 +40,7 @@ final class Stopping {
     if (hasCoordinator(job)) {
       return job.isDrained() && !latest.isCommitting() && !isReadingJournal(job, latest);
     }
-    // A Hadoop job's successor would start the program anew, and knows of no commit.
-    return !latest.hasTasks() || job.spec().runsHadoop();
+    return !latest.hasTasks();
   }
 
   /** Whether the response is that of a successor which has yet to learn how far the job is. */
@@ -49,7 +49,17 @@ final class Stopping {
     return response != null
         && response.progress().phase() == Phase.PLANNING
         && known.hasTasks()
-        && !job.spec().runsHadoop();
+        && !hasAskedForDriver(job, response);
+  }
+
+  /**
+   * A job is also Planning whenever it waits for its driver. A successor asks for that only once it
+   * has read the journal, and has finished any commit that had begun.
+   */
+  private static boolean hasAskedForDriver(Observation job, SyncResponse response) {
+    return response.start().stream().anyMatch(worker -> worker.role() == Role.DRIVER)
+        || job.coordinator().map(job::workersOf).orElse(List.of()).stream()
+            .anyMatch(ObservedPod::isDriver);
   }
 
   private static boolean hasCoordinator(Observation job) {

@@ -16,6 +16,7 @@ import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEven
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.node.NodeViews;
 import io.kubemapreduce.operator.pod.Labels;
+import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.time.Duration;
@@ -41,9 +42,14 @@ public final class ClusterCache {
   private final InformerEventSource<Event, MapReduceJob> mountFailures;
   private final ResourceID agentDaemonSet;
   private final String topologyLabel;
+  private final ProductVersion version;
 
   public ClusterCache(
-      EventSourceContext<MapReduceJob> context, String agentNamespace, String topologyLabel) {
+      EventSourceContext<MapReduceJob> context,
+      String agentNamespace,
+      String topologyLabel,
+      ProductVersion version) {
+    this.version = version;
     this.topologyLabel = topologyLabel;
     jobPods =
         new InformerEventSource<>(
@@ -96,7 +102,7 @@ public final class ClusterCache {
   public List<ObservedPod> podsOf(MapReduceJob job) {
     return jobPods.getSecondaryResources(job).stream()
         .filter(pod -> pod.hasOwnerReferenceFor(job))
-        .map(pod -> new ObservedPod(pod, isLost(pod.getSpec().getNodeName())))
+        .map(pod -> new ObservedPod(pod, isLost(pod.getSpec().getNodeName()), !version.made(pod)))
         .sorted(comparing(ObservedPod::name))
         .toList();
   }

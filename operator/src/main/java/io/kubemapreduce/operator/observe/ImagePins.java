@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.kubemapreduce.operator.pod.Images;
+import io.kubemapreduce.operator.status.FailureReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,7 @@ public record ImagePins(Map<String, String> ids) {
             stray ->
                 new Abort(
                     Instant.parse(pod.pod().getMetadata().getCreationTimestamp()),
+                    FailureReason.OTHER,
                     "The image \"%s\" is not the one that the job began with: pod %s on %s has %s in place of %s. Give every node the same image, and run the job again."
                         .formatted(
                             stray.image(),
@@ -75,7 +77,8 @@ public record ImagePins(Map<String, String> ids) {
    */
   private static Stream<Started> unchecked(ObservedPod pod) {
     return started(pod)
-        .filter(container -> !container.id().isEmpty() && !pod.isBeingDeleted())
+        .filter(
+            container -> !container.id().isEmpty() && !pod.isBeingDeleted() && !pod.isOutdated())
         .filter(container -> !pod.isIntroduced() || container.restarts() > 0);
   }
 

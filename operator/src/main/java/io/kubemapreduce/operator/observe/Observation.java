@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingInt;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
-import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Instant;
@@ -64,6 +63,11 @@ public record Observation(
         && pods.stream().filter(ObservedPod::runsTasks).allMatch(pod -> pod.hasStopped(now));
   }
 
+  /** Whether a program of the user's submits the work, so that more may follow each commit. */
+  public boolean hasDriver() {
+    return spec.runsHadoop();
+  }
+
   public ImagePins imagePins() {
     return new ImagePins(Optional.ofNullable(status).map(JobStatus::imageIDs).orElse(Map.of()));
   }
@@ -73,10 +77,8 @@ public record Observation(
     ImagePins pins = imagePins();
     return Stream.concat(
             Stream.of(
-                Optional.ofNullable(deletedAt).map(time -> new Abort(time, Statuses.DELETED)),
-                deadline()
-                    .filter(time -> !now.isBefore(time))
-                    .map(time -> new Abort(time, Statuses.DEADLINE_EXCEEDED))),
+                Optional.ofNullable(deletedAt).map(Abort::deletion),
+                deadline().filter(time -> !now.isBefore(time)).map(Abort::deadline)),
             pods.stream().map(pins::violationBy))
         .flatMap(Optional::stream)
         .min(comparing(Abort::since));

@@ -26,8 +26,9 @@ import java.util.Set;
  * One of a job's pods, judged by its task container: a sidecar may run on after the work ends.
  *
  * @param isOnLostNode whether its node has been down so long that its own status means nothing
+ * @param isOutdated whether another version of the product made it
  */
-public record ObservedPod(Pod pod, boolean isOnLostNode) {
+public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   private static final String IMAGE_NEEDS =
       "spec.image must have /bin/sh and glibc, which Alpine lacks";
 
@@ -35,7 +36,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode) {
   private static final Set<Integer> CANNOT_EXECUTE = Set.of(126, 127);
 
   public ObservedPod(Pod pod) {
-    this(pod, false);
+    this(pod, false, false);
   }
 
   public boolean isMapper() {
@@ -46,17 +47,12 @@ public record ObservedPod(Pod pod, boolean isOnLostNode) {
     return pod.getMetadata().getName();
   }
 
-  /** Returns the task container's image. */
-  public String image() {
-    return pod.getSpec().getContainers().stream()
-        .filter(container -> container.getName().equals(PodContract.CONTAINER))
-        .findFirst()
-        .orElseThrow()
-        .getImage();
-  }
-
   public boolean isCoordinator() {
     return label(Labels.ROLE).equals(Role.COORDINATOR.label());
+  }
+
+  public boolean isDriver() {
+    return label(Labels.ROLE).equals(Role.DRIVER.label());
   }
 
   /** Whether it is a map or a reduce pod. */
@@ -103,9 +99,11 @@ public record ObservedPod(Pod pod, boolean isOnLostNode) {
     return isFinished() || termination().isPresent() || overdue || isOnLostNode;
   }
 
-  /** Returns a coordinator's {@code host:port}, while it runs. */
+  /** Returns a coordinator's {@code host:port}, if it runs and speaks our protocol. */
   public Optional<String> coordinatorAddress() {
-    return isRunning() ? Addresses.of(pod, PodContract.COORDINATOR_PORT) : Optional.empty();
+    return isRunning() && !isOutdated
+        ? Addresses.of(pod, PodContract.COORDINATOR_PORT)
+        : Optional.empty();
   }
 
   /** Returns how the job ended, if this is a coordinator that said so as it exited. */

@@ -15,6 +15,9 @@ public final class Labels {
   /** On a worker: the name that its coordinator knows it by. */
   public static final String WORKER = PREFIX + "worker";
 
+  /** An annotation: the {@link ProductVersion} that made the pod. */
+  static final String PRODUCT_VERSION = PREFIX + "product-version";
+
   /** An annotation: {@code CONTAINER=IMAGE,...} for the images that have no digest. */
   static final String TAGGED_IMAGES = PREFIX + "tagged-images";
 

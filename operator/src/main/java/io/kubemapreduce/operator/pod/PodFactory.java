@@ -1,7 +1,5 @@
 package io.kubemapreduce.operator.pod;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -29,11 +27,11 @@ public final class PodFactory {
   /** The user of our own image. Most other images would run as root, which the pods may not. */
   private static final long USER = 65_532;
 
-  private final String defaultImage;
+  private final ProductVersion version;
   private final String topologyLabel;
 
-  public PodFactory(String defaultImage, String topologyLabel) {
-    this.defaultImage = defaultImage;
+  public PodFactory(ProductVersion version, String topologyLabel) {
+    this.version = version;
     this.topologyLabel = topologyLabel;
   }
 
@@ -41,7 +39,7 @@ public final class PodFactory {
     ContainerBuilder task =
         new ContainerBuilder()
             .withCommand(LAUNCHER, "coordinator")
-            .withImage(productImage(job))
+            .withImage(version.image())
             .withEnv(Environment.common(job))
             .withResources(Resources.coordinator(job.defaults().resources().coordinator()))
             .addNewPort()
@@ -96,7 +94,7 @@ public final class PodFactory {
     ContainerBuilder task =
         given
             .edit()
-            .withImage(productImage(job))
+            .withImage(version.image())
             .withCommand(LAUNCHER, program)
             .withEnv(Environment.merge(given.getEnv(), variables))
             .withResources(resources);
@@ -128,17 +126,12 @@ public final class PodFactory {
         .build();
   }
 
-  /** A job keeps the image that it began with when the operator is upgraded. */
-  private String productImage(MapReduceJob job) {
-    return requireNonNullElse(job.defaults().image(), defaultImage);
-  }
-
   /** With the task's resources, it adds nothing to the pod's and passes the same quotas. */
   private Container runtimeInstaller(
       Mount runtime, MapReduceJob job, ResourceRequirements resources) {
     return new ContainerBuilder()
         .withName("kmr-runtime")
-        .withImage(productImage(job))
+        .withImage(version.image())
         .withCommand(LAUNCHER, "copy", runtime.path())
         .withArgs(job.getSpec().runsHadoop() ? List.of("hadoop") : List.of())
         .withVolumeMounts(runtime.volumeMount())
@@ -146,11 +139,11 @@ public final class PodFactory {
         .build();
   }
 
-  private static ObjectMetaBuilder metadata(
-      MapReduceJob job, String name, Role role, int generation) {
+  private ObjectMetaBuilder metadata(MapReduceJob job, String name, Role role, int generation) {
     return Ownership.metadata(job, name)
         .addToLabels(Labels.ROLE, role.label())
-        .addToLabels(Labels.GENERATION, Integer.toString(generation));
+        .addToLabels(Labels.GENERATION, Integer.toString(generation))
+        .addToAnnotations(Labels.PRODUCT_VERSION, version.toString());
   }
 
   /** Adds what every pod has. */

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.kubemapreduce.crds.job.JobDefaults;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -25,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between a job's progress and its status. */
 public final class Statuses {
-  public static final String DEADLINE_EXCEEDED =
-      "The job ran longer than spec.activeDeadlineSeconds allows.";
-  public static final String DELETED = "The job was deleted.";
 
   private static final String SUSPENDED = "Suspended";
 
@@ -48,7 +46,8 @@ public final class Statuses {
 
   /** Returns the status of a job that the operator sees for the first time. */
   public static JobStatus first(MapReduceJob job, JobDefaults defaults, Instant now) {
-    return Json.with(next(null, progressOf(null), job.waitingFor(), now), "defaults", defaults);
+    JobStatus pending = next(null, progressOf(null), FailureReason.OTHER, job.waitingFor(), now);
+    return Json.with(pending, "defaults", defaults);
   }
 
   /** Returns the status with these IDs for its images, unless the job has ended. */
@@ -58,20 +57,28 @@ public final class Statuses {
         : Json.with(status, "imageIDs", ids);
   }
 
-  /** Returns the status with the image of the job's coordinator, if it names none, as in 0.1.0. */
-  public static JobStatus withImage(JobStatus status, String image) {
-    JobDefaults defaults = requireNonNullElse(status.defaults(), JobDefaults.NONE);
-    return status.hasEnded() || defaults.image() != null
-        ? status
-        : Json.with(status, "defaults", Json.with(defaults, "image", image));
+  /** Moves an unfinished job to this version, whose image may have a new ID under an old name. */
+  public static JobStatus withVersion(JobStatus status, ProductVersion version) {
+    if (status.hasEnded() || version.toString().equals(status.productVersion())) {
+      return status;
+    }
+    Map<String, String> ids = new TreeMap<>(requireNonNullElse(status.imageIDs(), Map.of()));
+    ids.remove(version.image());
+    return withImageIds(Json.with(status, "productVersion", version.toString()), ids);
   }
 
   /**
    * Returns the status that follows {@code previous}. That of an ended job never changes, nor does
    * that of an idle one merely because time passes.
+   *
+   * @param reason counts only if the job has failed
    */
   public static JobStatus next(
-      @Nullable JobStatus previous, Progress reported, List<String> waitingFor, Instant now) {
+      @Nullable JobStatus previous,
+      Progress reported,
+      FailureReason reason,
+      List<String> waitingFor,
+      Instant now) {
     Progress progress = asPlainText(reported);
     List<String> stillAwaited =
         waitingFor.isEmpty() || progress.phase().hasEnded() ? null : waitingFor;
@@ -95,7 +102,7 @@ public final class Statuses {
     List<Condition> conditions = new ArrayList<>();
     suspension(previous, isSuspended, time).ifPresent(conditions::add);
     if (ended) {
-      conditions.addAll(finalConditions(progress, time));
+      conditions.addAll(finalConditions(progress, reason, time));
     }
     return new JobStatus(
         progress.phase(),
@@ -106,6 +113,7 @@ public final class Statuses {
         progress.message(),
         stillAwaited,
         previous == null ? null : previous.defaults(),
+        previous == null ? null : previous.productVersion(),
         previous == null ? null : previous.imageIDs(),
         conditions,
         isSuspended || stillAwaited != null ? null : start.toString(),
@@ -146,13 +154,12 @@ public final class Statuses {
   }
 
   /** As on a batch Job, these appear only when they become true. */
-  private static List<Condition> finalConditions(Progress outcome, Instant time) {
+  private static List<Condition> finalConditions(
+      Progress outcome, FailureReason failure, Instant time) {
     boolean succeeded = outcome.phase() == Phase.SUCCEEDED;
-    String failure = outcome.message().equals(DEADLINE_EXCEEDED) ? "DeadlineExceeded" : "Failed";
+    String reason = succeeded ? "Succeeded" : failure.text();
     return Stream.of(succeeded ? "Complete" : "Failed", "Finished")
-        .map(
-            type ->
-                condition(type, true, succeeded ? "Succeeded" : failure, outcome.message(), time))
+        .map(type -> condition(type, true, reason, outcome.message(), time))
         .toList();
   }
 

@@ -4,6 +4,7 @@ import static io.kubemapreduce.operator.Fixtures.NOON;
 import static io.kubemapreduce.operator.Fixtures.coordinator;
 import static io.kubemapreduce.operator.Fixtures.exited;
 import static io.kubemapreduce.operator.Fixtures.mapper;
+import static io.kubemapreduce.operator.Fixtures.outdated;
 import static io.kubemapreduce.operator.Fixtures.running;
 import static io.kubemapreduce.operator.Fixtures.waiting;
 import static io.kubemapreduce.operator.Fixtures.worker;
@@ -80,6 +81,41 @@ class DeciderTest {
     String message = "message: '" + new String(Json.write(SUCCEEDED), UTF_8) + "'";
 
     assertThat(decide(Duration.ZERO, coordinator(1, exited(0, message))))
+        .isEqualTo(Decision.report(SUCCEEDED));
+  }
+
+  @Test
+  void anUpgradeTakesTheCoordinatorFirstAndThenEveryOtherPod() {
+    status = Fixtures.statusAfter(null, MAPPING, NOON);
+    ObservedPod old = outdated(coordinator(1, running()));
+    ObservedPod busy = outdated(worker("busy", 1, running()));
+    ObservedPod done = outdated(worker("done", 1, exited(0, "")));
+    Decision waiting = Decision.report(MAPPING.withMessage(Decider.UPGRADING));
+
+    assertThat(old.coordinatorAddress()).as("where to sync").isEmpty();
+    assertThat(decide(Duration.ZERO, old, busy, done)).isEqualTo(waiting.deleting(List.of(old)));
+
+    old.pod().getMetadata().setDeletionTimestamp(NOON.plusSeconds(30).toString());
+    assertThat(decide(Duration.ofSeconds(1), old, busy, done)).isEqualTo(waiting);
+    assertThat(decide(Duration.ofSeconds(5), busy, done))
+        .isEqualTo(new Decision(MAPPING, OptionalInt.of(2), List.of(), List.of(busy, done)));
+  }
+
+  @Test
+  void coordinatorsFromBeforeAnUpgradeCountAsNoCrashes() {
+    ObservedPod[] old =
+        Stream.of(crashedCoordinators(Decider.MAX_COORDINATOR_CRASHES))
+            .map(Fixtures::outdated)
+            .toArray(ObservedPod[]::new);
+
+    assertThat(decide(Duration.ZERO, old).startCoordinator()).hasValue(old.length + 1);
+  }
+
+  @Test
+  void aCoordinatorThatEndedTheJobBeforeAnUpgradeGivesItsResult() {
+    String message = "message: '" + new String(Json.write(SUCCEEDED), UTF_8) + "'";
+
+    assertThat(decide(Duration.ZERO, outdated(coordinator(1, exited(0, message)))))
         .isEqualTo(Decision.report(SUCCEEDED));
   }
 
@@ -185,7 +221,7 @@ class DeciderTest {
 
   @Test
   void aCoordinatorOnALostNodeIsDeletedAndReplaced() {
-    ObservedPod lost = new ObservedPod(coordinator(1, running()).pod(), true);
+    ObservedPod lost = new ObservedPod(coordinator(1, running()).pod(), true, false);
     Decision decision = decide(Duration.ZERO, lost);
 
     assertThat(decision.startCoordinator()).hasValue(2);

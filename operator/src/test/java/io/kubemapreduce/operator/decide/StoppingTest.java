@@ -12,12 +12,14 @@ import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.operator.Fixtures;
 import io.kubemapreduce.operator.observe.Observation;
 import io.kubemapreduce.operator.observe.ObservedPod;
-import io.kubemapreduce.operator.status.Statuses;
+import io.kubemapreduce.operator.status.FailureReason;
+import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ class StoppingTest {
   private static final ObservedPod ALIVE = coordinator(1, running());
   private static final ObservedPod DEAD = coordinator(1, exited(137, ""));
 
+  private static final String HADOOP = "hadoop: {jar: job.jar}, ";
+
   private enum Stop {
     SUSPENSION("suspend: true"),
     DEADLINE("activeDeadlineSeconds: 1"),
@@ -47,6 +51,7 @@ class StoppingTest {
 
   private Stop stop = Stop.SUSPENSION;
   private JobStatus status = Fixtures.statusAfter(null, REDUCING, NOON);
+  private String moreSpec = "";
   private SyncResponse response;
   private boolean isDrained;
   private Instant watchedSince = NOON;
@@ -68,7 +73,7 @@ class StoppingTest {
   private Decision decide(int second, ObservedPod... pods) {
     return Decider.decide(
         new Observation(
-            Fixtures.job(stop.spec).getSpec(),
+            Fixtures.job(moreSpec + stop.spec).getSpec(),
             status,
             stop == Stop.DELETION ? NOON : null,
             List.of(pods),
@@ -107,6 +112,41 @@ class StoppingTest {
     stop = how;
 
     assertThat(decide(2, DEAD).startCoordinator()).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCommitThatAnUpgradeInterruptsGetsASuccessor(Stop how) {
+    stop = how;
+    status = Fixtures.statusAfter(status, COMMITTING, NOON);
+    ObservedPod old = Fixtures.outdated(ALIVE);
+
+    assertThat(decide(9999, old).delete()).containsExactly(old);
+    assertThat(decide(9999, old).progress().isCommitting()).isTrue();
+    assertThat(decide(9999, Fixtures.outdated(DEAD)).startCoordinator()).hasValue(2);
+  }
+
+  @Test
+  void aJobWithADriverIsSuspendedOnlyOnceASuccessorHasAskedForThat() throws Exception {
+    moreSpec = HADOOP;
+    isDrained = true;
+    status = Fixtures.statusAfter(status, COMMITTING, NOON);
+    assertThat(decide(0, DEAD).startCoordinator()).hasValue(2);
+
+    WorkerRequest driver = new WorkerRequest("driver", Role.DRIVER, null, null, false);
+    ObservedPod earlierDriver =
+        Fixtures.withStatus(
+            Fixtures.PODS.worker(Fixtures.job(HADOOP), driver, 1, "a:1"), running());
+    ObservedPod successor = coordinator(2, running());
+    Progress planning = Progress.of(Phase.PLANNING, "");
+    response = new SyncResponse(1, planning, List.of(), List.of());
+    assertThat(decide(0, successor, earlierDriver).progress().isCommitting()).isTrue();
+
+    response = new SyncResponse(2, planning, List.of(driver), List.of());
+    assertThat(decide(0, successor).progress().phase()).isEqualTo(Phase.SUSPENDED);
+
+    answer(COMMITTING.idle(Phase.PLANNING, "between two jobs"));
+    assertThat(decide(0, ALIVE, earlierDriver).progress().phase()).isEqualTo(Phase.SUSPENDED);
   }
 
   @Test
@@ -153,7 +193,7 @@ class StoppingTest {
   void aSilentCoordinatorHasItsGraceFromWhenAnOperatorCouldTellIt() {
     stop = Stop.DEADLINE;
     assertThat(decide(61, ALIVE).progress().phase()).isEqualTo(Phase.REDUCING);
-    assertThat(decide(62, ALIVE).progress().message()).isEqualTo(Statuses.DEADLINE_EXCEEDED);
+    assertThat(decide(62, ALIVE).reason()).isEqualTo(FailureReason.DEADLINE_EXCEEDED);
 
     watchedSince = NOON.plusSeconds(9000);
     assertThat(decide(9001, ALIVE).progress().phase()).isEqualTo(Phase.REDUCING);
@@ -163,10 +203,15 @@ class StoppingTest {
   void theMessageNamesTheDeadlineUnlessTheCommitItselfFailed() {
     stop = Stop.DEADLINE;
     answer(REDUCING.failed("stopped"));
-    assertThat(decide(2, ALIVE).progress().message()).isEqualTo(Statuses.DEADLINE_EXCEEDED);
+    assertThat(decide(2, ALIVE).progress().message()).contains("activeDeadlineSeconds");
+    assertThat(decide(2, ALIVE).reason()).isEqualTo(FailureReason.DEADLINE_EXCEEDED);
 
     answer(COMMITTING.failed("refused"));
-    assertThat(decide(2, ALIVE).progress().message()).isEqualTo("refused");
+    assertThat(decide(2, ALIVE)).isEqualTo(Decision.report(COMMITTING.failed("refused")));
+
+    moreSpec = HADOOP;
+    answer(COMMITTING.failed("stopped between two jobs"));
+    assertThat(decide(2, ALIVE).reason()).isEqualTo(FailureReason.DEADLINE_EXCEEDED);
   }
 
   @Test

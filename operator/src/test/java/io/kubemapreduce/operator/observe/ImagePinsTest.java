@@ -82,7 +82,16 @@ class ImagePinsTest {
     assertThat(pins.admit(running("import-2@sha256:a"))).isTrue();
     assertThat(pins.admit(moved)).isFalse();
     assertThat(pins.callForReplacing(moved)).isFalse();
-    assertThat(pins.violationBy(moved).orElseThrow().reason()).contains("\"kmr:test\"", "sha256:b");
+    assertThat(pins.violationBy(moved).orElseThrow().message())
+        .contains("\"kmr:test\"", "sha256:b");
+  }
+
+  @Test
+  void aPodFromBeforeAnUpgradeNeitherSetsAnIdNorBreaksOne() {
+    ObservedPod old = Fixtures.outdated(running("sha256:a"));
+
+    assertThat(new ImagePins(Map.of()).extendedBy(List.of(old)).ids()).isEmpty();
+    assertThat(new ImagePins(Map.of("kmr:test", "sha256:b")).violationBy(old)).isEmpty();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.operator.Fixtures;
+import io.kubemapreduce.operator.status.FailureReason;
 import io.kubemapreduce.operator.status.Statuses;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -86,7 +87,9 @@ class PrerequisitesTest {
   private MapReduceJob add(String name, Phase phase, String... after) {
     MapReduceJob job = Fixtures.job("after: " + List.of(after));
     job.getMetadata().setName(name);
-    job.setStatus(Statuses.next(null, Progress.of(phase, ""), List.of(after), Fixtures.NOON));
+    job.setStatus(
+        Statuses.next(
+            null, Progress.of(phase, ""), FailureReason.OTHER, List.of(after), Fixtures.NOON));
     jobs.put(name, job);
     return job;
   }

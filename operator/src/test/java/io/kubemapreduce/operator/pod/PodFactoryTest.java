@@ -51,6 +51,19 @@ class PodFactoryTest {
   }
 
   @Test
+  void onlyTheVersionThatMadeAPodTakesItForItsOwn() throws Exception {
+    for (Pod pod : List.of(PODS.coordinator(job(""), 1), worker("image: 'python:3'"))) {
+      assertThat(Fixtures.VERSION.made(pod)).isTrue();
+      assertThat(ProductVersion.of("kmr:later").made(pod)).isFalse();
+      assertThat(new ProductVersion("kmr:test", Fixtures.VERSION.protocol() + 1).made(pod))
+          .isFalse();
+
+      pod.getMetadata().getAnnotations().clear();
+      assertThat(Fixtures.VERSION.made(pod)).as("a pod of 0.1.0").isFalse();
+    }
+  }
+
+  @Test
   void theLongestNamesFitInLabelsAndHostNames() throws Exception {
     MapReduceJob job = job("");
     job.getMetadata().setName("a".repeat(30) + "." + "b".repeat(222));
@@ -105,13 +118,11 @@ class PodFactoryTest {
     JobDefaults defaults =
         new JobDefaults(
             new StorageSpec("https://s3.test", null, "keys", "authority"),
-            new RoleResources(null, usual, null),
-            "kmr:earlier");
+            new RoleResources(null, usual, null));
     job.setStatus(Statuses.first(job, defaults, Fixtures.NOON));
 
     Container task = task(PODS.worker(job, mapper("map-0"), 1, "10.0.0.1:7070"));
 
-    assertThat(task.getImage()).isEqualTo("kmr:earlier");
     assertThat(task.getResources().getRequests())
         .containsOnly(entry("cpu", new Quantity("2")), entry("memory", new Quantity("4Gi")));
     assertThat(task.getResources().getLimits()).containsOnly(entry("memory", new Quantity("4Gi")));

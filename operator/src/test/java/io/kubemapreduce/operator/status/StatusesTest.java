@@ -8,10 +8,12 @@ import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.operator.Fixtures;
+import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,11 +57,26 @@ class StatusesTest {
   }
 
   @Test
-  void aJobThatNamesNoImageKeepsItsCoordinatorsForGood() {
-    JobStatus status =
-        Statuses.withImage(STARTED, Fixtures.coordinator(1, Fixtures.running()).image());
+  void onlyAnUpgradeFreesTheProductsImageAndItFreesNoOther() {
+    Map<String, String> ids = Map.of("kmr:test", "sha256:a", "python:3", "sha256:b");
+    JobStatus pinned = Statuses.withImageIds(Statuses.withVersion(STARTED, Fixtures.VERSION), ids);
+    JobStatus later = Fixtures.statusAfter(pinned, MAPPING.idle(Phase.SUSPENDED, ""), NOON);
+    JobStatus ended = Fixtures.statusAfter(pinned, MAPPING.succeeded(), NOON);
+    ProductVersion next = new ProductVersion("kmr:test", Fixtures.VERSION.protocol() + 1);
 
-    assertThat(Statuses.withImage(status, "kmr:later").defaults().image()).isEqualTo("kmr:test");
+    assertThat(Statuses.withVersion(later, Fixtures.VERSION).imageIDs()).isEqualTo(ids);
+    assertThat(Statuses.withVersion(later, next))
+        .returns(next.toString(), JobStatus::productVersion)
+        .returns(Map.of("python:3", "sha256:b"), JobStatus::imageIDs);
+    assertThat(Statuses.withVersion(ended, next)).isEqualTo(ended);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"DEADLINE_EXCEEDED, DeadlineExceeded", "OTHER, Failed"})
+  void theConditionsNameTheReason(FailureReason reason, String text) {
+    JobStatus failed = Statuses.next(STARTED, MAPPING.failed("why"), reason, List.of(), NOON);
+
+    assertThat(failed.conditions()).extracting("reason").containsOnly(text);
   }
 
   @Test
