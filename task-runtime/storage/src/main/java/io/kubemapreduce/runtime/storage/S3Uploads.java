@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.storage;
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
+import io.kubemapreduce.runtime.model.concurrent.Backoff;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -73,7 +74,7 @@ final class S3Uploads {
     // An earlier request may still be at work, and for longer the more parts there are.
     int maxTries = Math.min(FEWEST_TRIES + finished.parts().size(), MOST_TRIES);
     for (int tries = 0; tries < maxTries; tries++) {
-      Threads.sleep(Math.min(tries * PAUSE_STEP_MILLIS, LONGEST_PAUSE_MILLIS));
+      Threads.sleep(Backoff.withJitter(Math.min(tries * PAUSE_STEP_MILLIS, LONGEST_PAUSE_MILLIS)));
       requestCompletion(finished, conditions);
       if (isInPlace(finished)) {
         return;

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.model.concurrent;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Paces the retries of one operation: pauses that double, until patience runs out. */
 public final class Backoff {
@@ -34,9 +35,14 @@ public final class Backoff {
     pauseMillis = Transfers.await(this::pause);
   }
 
+  /** Varies a pause by up to a quarter, so that those who failed together do not retry together. */
+  public static long withJitter(long millis) {
+    return Math.round(millis * ThreadLocalRandom.current().nextDouble(0.75, 1.25));
+  }
+
   /** Returns how long the next pause is. */
   private long pause() throws IOException {
-    Threads.sleep(pauseMillis);
+    Threads.sleep(withJitter(pauseMillis));
     return Math.min(LONGEST_PAUSE_MILLIS, pauseMillis * 2);
   }
 }
