@@ -34,6 +34,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <!-- The latest release whose examples and streaming jars are published. -->
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
+    <!-- The one that the operator's Micrometer brings. -->
+    <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -195,6 +197,16 @@
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-tls</artifactId>
         <version>5.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-core</artifactId>
+        <version>${prometheus.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+        <version>${prometheus.version}</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

@@ -1,6 +1,12 @@
 package io.kubemapreduce.runtime.agent;
 
-import com.google.common.util.concurrent.AtomicLongMap;
+import static java.util.Objects.requireNonNull;
+
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
 
 /** What an agent has done since it started. */
 final class Traffic {
@@ -21,13 +27,21 @@ final class Traffic {
     }
   }
 
-  private final AtomicLongMap<Item> counts = AtomicLongMap.create();
+  private final Map<Item, Counter> counters = new EnumMap<>(Item.class);
 
-  void add(Item item, long amount) {
-    counts.addAndGet(item, amount);
+  Traffic() {
+    for (Item item : Item.values()) {
+      String name = MetricsRoute.PREFIX + item.name().toLowerCase(Locale.ROOT);
+      counters.put(
+          item, Counter.builder().name(name).help(item.meaning).withoutExemplars().build());
+    }
   }
 
-  long get(Item item) {
-    return counts.get(item);
+  void add(Item item, long amount) {
+    requireNonNull(counters.get(item)).inc(amount);
+  }
+
+  void registerIn(PrometheusRegistry registry) {
+    counters.values().forEach(registry::register);
   }
 }

@@ -293,20 +293,23 @@ class AgentTest {
             () ->
                 assertThat(scrape())
                     .contains(
+                        "# HELP kmr_agent_map_output_bytes Map output on the disk.",
                         "# TYPE kmr_agent_map_output_bytes gauge",
-                        "kmr_agent_map_output_bytes " + runBytes,
-                        "kmr_agent_map_output_received_bytes_total " + runBytes,
-                        "kmr_agent_map_output_served_bytes_total " + fetchedBytes,
-                        "kmr_agent_dataset_served_bytes_total 3",
-                        "kmr_agent_cache_bytes 20000",
-                        "kmr_agent_cache_cap_bytes 1048576",
-                        "kmr_agent_cache_served_bytes_total 40000",
+                        "# TYPE kmr_agent_disk_free_bytes gauge",
+                        "kmr_agent_map_output_bytes " + (double) runBytes,
+                        "kmr_agent_map_output_received_bytes_total " + (double) runBytes,
+                        "kmr_agent_map_output_served_bytes_total " + (double) fetchedBytes,
+                        "kmr_agent_dataset_served_bytes_total 3.0",
+                        "kmr_agent_cache_bytes 20000.0",
+                        "kmr_agent_cache_cap_bytes 1048576.0",
+                        "kmr_agent_cache_served_bytes_total 40000.0",
+                        "# HELP kmr_agent_cache_hits_total Requests for a block that the cache had.",
                         "# TYPE kmr_agent_cache_hits_total counter",
-                        "kmr_agent_cache_hits_total 2",
-                        "kmr_agent_cache_misses_total 1",
-                        "kmr_agent_failed_requests_total 1"));
+                        "kmr_agent_cache_hits_total 2.0",
+                        "kmr_agent_cache_misses_total 1.0",
+                        "kmr_agent_failed_requests_total 1.0"));
     directories.delete(JOB);
-    assertThat(scrape()).contains("kmr_agent_map_output_bytes 0");
+    assertThat(scrape()).contains("kmr_agent_map_output_bytes 0.0");
   }
 
   /** Each differs from the job in one part of its id. */
