@@ -45,6 +45,12 @@
       <artifactId>snakeyaml</artifactId>
       <version>2.5</version>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

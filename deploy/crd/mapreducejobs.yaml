@@ -530,7 +530,7 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: must be http://HOST[:PORT] or https://HOST[:PORT]
-                      rule: self.matches(r'^https?://[^/@?#\s]+/?$')
+                      rule: self.matches(r'^https?://[^/@?#\s\x0b]+/?$')
                   region:
                     description: The region to sign requests for, such as eu-west-1.
                       Unset means AWS_REGION, or else that the service is asked.

@@ -36,7 +36,7 @@ public final class Rules {
       "must be one ASCII character other than a quote or a line break; a tab is \"\\t\", in double quotes";
 
   /** No user name or password, which would end up in messages. */
-  public static final String ENDPOINT = "^https?://[^/@?#\\s]+/?$";
+  public static final String ENDPOINT = "^https?://[^/@?#\\s\\x0b]+/?$";
 
   public static final String ENDPOINT_MESSAGE = "must be http://HOST[:PORT] or https://HOST[:PORT]";
 

@@ -87,7 +87,7 @@ final class Binder {
       return null;
     }
     // Looking inside names the value that is missing, or finds it among the replacements.
-    if (component.getType().isRecord()) {
+    if (component.getType().isRecord() && !component.getType().equals(ByteSize.class)) {
       return record(field, component.getType());
     }
     throw field.error("is required");

@@ -2,7 +2,9 @@ package io.kubemapreduce.crds.yaml;
 
 import io.kubemapreduce.crds.job.Rules;
 import java.net.URL;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,11 +13,14 @@ import java.util.stream.Stream;
 
 /**
  * The CRD's CEL rules for a local run. They differ only in what can be reached: plain paths can,
- * and node datasets and ConfigMaps cannot.
+ * and node datasets and ConfigMaps cannot. LocalRulesTest holds the two together.
  */
 final class LocalRules {
   private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://");
-  private static final Pattern S3_URL = Pattern.compile(Rules.BUCKET + "(/|$)");
+  private static final Pattern S3_URL = Pattern.compile(Rules.BUCKET + "(/|\\z)");
+  private static final Pattern S3_FILE = Pattern.compile(Rules.BUCKET + "/[^\\n]");
+  private static final int MAX_RESOURCES = 32;
+  private static final int MAX_QUANTITY_CHARACTERS = 32;
 
   private LocalRules() {}
 
@@ -28,9 +33,15 @@ final class LocalRules {
     checkMatch(spec.get("input").get("separator"), Rules.SEPARATOR, Rules.SEPARATOR_MESSAGE);
     checkMatch(spec.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
     checkMatch(spec.get("storage").get("endpoint"), Rules.ENDPOINT, Rules.ENDPOINT_MESSAGE);
-    for (Field job : spec.get("after").items()) {
-      checkMatch(job, Rules.OBJECT_NAME, Rules.OBJECT_NAME_MESSAGE);
+    List<Field> names = new ArrayList<>(spec.get("after").items());
+    names.add(spec.get("serviceAccountName"));
+    names.add(spec.get("storage").get("credentialsSecret"));
+    names.add(spec.get("storage").get("caConfigMap"));
+    for (Field name : names) {
+      checkMatch(name, Rules.OBJECT_NAME, Rules.OBJECT_NAME_MESSAGE);
     }
+    checkPods(spec.get("map"));
+    checkPods(spec.get("reduce"));
     for (Map.Entry<String, Field> parameter : spec.get("parameters").entries().entrySet()) {
       if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
         throw parameter.getValue().error(Rules.PARAMETER_NAME_MESSAGE);
@@ -51,7 +62,7 @@ final class LocalRules {
       return Optional.of("is a node dataset, which only a cluster has; use a plain path or S3");
     }
     boolean plain = !location.isEmpty() && !URL.matcher(location).lookingAt();
-    return (plain || S3_URL.matcher(location).lookingAt()) && location.indexOf('\0') < 0
+    return (plain && location.indexOf('\0') < 0) || S3_URL.matcher(location).lookingAt()
         ? Optional.empty()
         : Optional.of("must be a plain path, or an s3:// or s3a:// URL with a bucket");
   }
@@ -72,7 +83,35 @@ final class LocalRules {
       throw partitions.error(Rules.MAP_ONLY);
     }
     for (Field jar : java.get("jars").items()) {
-      checkLocation(jar);
+      checkFileLocation(jar);
+    }
+    if (spec.get("hadoop").isSet()) {
+      checkFileLocation(spec.get("hadoop").get("jar"));
+    }
+  }
+
+  private static void checkFileLocation(Field file) throws InvalidJobException {
+    checkLocation(file);
+    if (URL.matcher(file.text()).lookingAt() && !S3_FILE.matcher(file.text()).lookingAt()) {
+      throw file.error("must be a plain path or s3://BUCKET/KEY");
+    }
+  }
+
+  /** A spec holds these as trees, so {@link Binder} has no annotations to check them by. */
+  private static void checkPods(Field pods) throws InvalidJobException {
+    pods.get("podTemplate").entries(); // Refuses what is not a mapping.
+    Binder.checkNames(pods.get("resources"), List.of("requests", "limits"));
+    for (Field amounts : pods.get("resources").entries().values()) {
+      if (amounts.entries().size() > MAX_RESOURCES) {
+        throw amounts.error("may have at most " + MAX_RESOURCES + " entries");
+      }
+      for (Field amount : amounts.entries().values()) {
+        if (amount.isSet()
+            && (amount.text().length() > MAX_QUANTITY_CHARACTERS
+                || !amount.text().matches(Rules.QUANTITY))) {
+          throw amount.error("must be a quantity, such as 2, 500m or 1Gi");
+        }
+      }
     }
   }
 
@@ -117,7 +156,7 @@ final class LocalRules {
         throw name.error(Rules.UNIQUE_FILES);
       }
       if (from.isSet()) {
-        checkLocation(from);
+        checkFileLocation(from);
       }
     }
   }
