@@ -36,6 +36,7 @@
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <!-- The one that the operator's Micrometer brings. -->
     <prometheus.version>1.10.0</prometheus.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -235,8 +236,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
-      <scope>provided</scope>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -23,10 +23,6 @@
       <artifactId>kmr-transport</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-crds</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.minio</groupId>
       <artifactId>minio</artifactId>
     </dependency>

@@ -17,7 +17,7 @@ import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.hadoop.task.LoadedJob;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
-import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
+import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
@@ -55,7 +55,7 @@ public final class HadoopPlugin implements Plugin {
   }
 
   @Override
-  public void drive(Launch launch, Stores stores, StageRunner runner) throws Exception {
+  public void drive(Launch launch, Stores stores, SubmissionRunner runner) throws Exception {
     StoreFileSystem.use(stores);
     // No file system is made yet, since each keeps the settings and class loader of its first user.
     org.apache.hadoop.fs.Path home =

@@ -3,13 +3,13 @@ package io.kubemapreduce.hadooptests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.crds.job.StorageSpec;
-import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
 import io.kubemapreduce.runtime.runner.hadoop.PluginLoader;
-import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.File;

@@ -19,7 +19,8 @@ import org.apache.hadoop.util.RunJar;
 
 /** The packaged kmr, Hadoop's local runner or YARN, with a working directory of its own. */
 final class Side {
-  static final Path HADOOP_LIBRARY = Path.of("../../hadoop/target/lib").toAbsolutePath().normalize();
+  static final Path HADOOP_LIBRARY =
+      Path.of("../../hadoop/target/lib").toAbsolutePath().normalize();
 
   final Path directory;
   private final List<String> command;

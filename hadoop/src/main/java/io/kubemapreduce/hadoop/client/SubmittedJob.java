@@ -1,19 +1,19 @@
 package io.kubemapreduce.hadoop.client;
 
-import static io.kubemapreduce.runtime.engine.attempt.Counters.NAME_MARK;
-
 import io.kubemapreduce.hadoop.task.Bundle;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
-import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
+import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.JobID;
@@ -26,14 +26,15 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
 /** A job from its submission on, as Hadoop's client asks about it. */
 final class SubmittedJob {
   private final JobID id;
-  private final StageMaker made;
-  private final StageRunner runner;
+  private final HadoopSubmission made;
+  private final SubmissionRunner runner;
   private final Closeable staging;
   private final Thread thread = new Thread(this::run, "hadoop-job");
   private volatile Progress progress = Progress.of(Phase.PLANNING, "");
+  private volatile CounterValues values = CounterValues.NONE;
   private volatile boolean isKilled;
 
-  SubmittedJob(JobID id, StageMaker made, StageRunner runner, Closeable staging) {
+  SubmittedJob(JobID id, HadoopSubmission made, SubmissionRunner runner, Closeable staging) {
     this.staging = staging;
     this.id = id;
     this.made = made;
@@ -75,7 +76,7 @@ final class SubmittedJob {
         state,
         JobPriority.NORMAL,
         made.settings.getUser(),
-        made.stage.name(),
+        made.request.name(),
         Bundle.local(made.bundle.settingsFile()).toString(),
         "") {
       {
@@ -87,10 +88,18 @@ final class SubmittedJob {
   Counters counters() {
     Progress now = progress;
     Counters counters = new Counters();
-    now.counters()
+    CounterValues latest = values;
+    latest
+        .engine()
         .forEach(
-            (name, value) ->
-                counterOf(name, counters).ifPresent(counter -> counter.increment(value)));
+            (ours, value) ->
+                standardName(ours).ifPresent(name -> counters.findCounter(name).increment(value)));
+    latest
+        .user()
+        .forEach(
+            (group, byName) ->
+                byName.forEach(
+                    (name, value) -> counters.findCounter(group, name).increment(value)));
     counters
         .findCounter(JobCounter.TOTAL_LAUNCHED_MAPS)
         .increment(now.maps().total() + now.maps().retried());
@@ -106,18 +115,18 @@ final class SubmittedJob {
     Progress end;
     Closeable files = made::discardFiles;
     try (files) {
-      end = runStageUnder(made.commit);
-    } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
+      end = runUnder(made.commit);
+    } catch (IOException | RuntimeException | LinkageError e) {
       end = progress.failed(Causes.describe(e));
     }
     progress = end;
   }
 
-  private Progress runStageUnder(JobCommit commit) throws IOException, InterruptedException {
+  private Progress runUnder(JobCommit commit) throws IOException {
     boolean isCommitted = false;
     try {
       commit.setUp();
-      Progress end = runStage();
+      Progress end = runTasks();
       if (end.phase() == Phase.SUCCEEDED) {
         commit.commit();
         isCommitted = true;
@@ -130,31 +139,28 @@ final class SubmittedJob {
     }
   }
 
-  /** The driver must not hear of the stage's end before the job is committed. */
-  private Progress runStage() throws IOException, InterruptedException {
+  /** The driver must not hear of the tasks' end before the job is committed. */
+  private Progress runTasks() throws IOException {
     try (staging) {
-      return runner.run(
-          made.stage,
-          made.bundle.directory(),
-          latest -> {
-            if (!latest.phase().hasEnded()) {
-              progress = latest;
-            }
-          });
+      DriverApi.Status end =
+          runner.run(
+              made.request,
+              made.bundle.directory(),
+              latest -> {
+                values = latest.counters();
+                progress = latest.progress();
+              });
+      values = end.counters();
+      return end.progress();
     }
   }
 
-  private static Optional<Counter> counterOf(String name, Counters counters) {
-    int mark = name.indexOf("." + NAME_MARK);
-    if (mark >= 0) {
-      return Optional.of(counters.findCounter(name.substring(0, mark), name.substring(mark + 2)));
-    }
+  private static Optional<Enum<?>> standardName(EngineCounter ours) {
     return Stream.<Enum<?>[]>of(
             TaskCounter.values(), FileInputFormatCounter.values(), FileOutputFormatCounter.values())
         .flatMap(Stream::of)
-        .filter(standard -> standard.name().equals(name))
-        .findFirst()
-        .map(counters::findCounter);
+        .filter(standard -> standard.name().equals(ours.name()))
+        .findFirst();
   }
 
   private static float share(TaskCounts tasks) {

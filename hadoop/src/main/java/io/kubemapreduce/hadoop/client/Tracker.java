@@ -3,7 +3,7 @@ package io.kubemapreduce.hadoop.client;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
+import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a driver's jobs, and runs them one after another. */
 public final class Tracker extends NoCluster {
-  private final StageRunner runner;
+  private final SubmissionRunner runner;
   private final Scratch scratch;
   private final @Nullable Path driverJar;
   private final String name = Long.toString(System.currentTimeMillis());
@@ -34,7 +34,7 @@ public final class Tracker extends NoCluster {
   private volatile org.apache.hadoop.fs.Path stagingRoot;
 
   /** Takes the driver's jar, which tasks get even if the job forgot to name it. */
-  public Tracker(StageRunner runner, Scratch scratch, @Nullable Path driverJar) {
+  public Tracker(SubmissionRunner runner, Scratch scratch, @Nullable Path driverJar) {
     this.runner = runner;
     this.scratch = scratch;
     this.driverJar = driverJar;
@@ -82,7 +82,7 @@ public final class Tracker extends NoCluster {
     SubmittedJob job =
         new SubmittedJob(
             id,
-            new StageMaker(id, bundle, driverJar),
+            new HadoopSubmission(id, bundle, driverJar),
             runner,
             () -> files.delete(staged.getParent(), true));
     jobs.put(id, job);

@@ -124,10 +124,7 @@ final class TaskReporter extends StatusReporter implements Reporter {
   void finish() {
     for (org.apache.hadoop.mapred.Counters.Group group : own) {
       group.forEach(
-          counter ->
-              engine
-                  .user(group.getName(), Counters.NAME_MARK + counter.getName())
-                  .add(counter.getValue()));
+          counter -> engine.user(group.getName(), counter.getName()).add(counter.getValue()));
     }
   }
 }

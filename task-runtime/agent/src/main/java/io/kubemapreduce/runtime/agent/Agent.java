@@ -5,13 +5,14 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.io.ByteStreams;
 import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.protocol.AgentApi;
-import io.kubemapreduce.runtime.storage.commit.Batches;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
 import io.kubemapreduce.runtime.transport.Exchange;
 import io.kubemapreduce.runtime.transport.HttpFailure;
@@ -79,6 +80,7 @@ public final class Agent implements Server.Handler {
     switch (path.get(4)) {
       case AgentApi.STORE -> store(job, AttemptId.parse(path.get(path.size() - 1)), exchange);
       case AgentApi.FETCH -> fetch(job, exchange.json(AgentApi.Fetch.class), exchange);
+      case AgentApi.RELEASE -> release(job, exchange.json(OutputRelease.class), exchange);
       case AgentApi.FIND -> find(job, exchange.json(AgentApi.Find.class), exchange);
       case AgentApi.READ -> read(job, exchange.json(AgentApi.Read.class), exchange);
       case AgentApi.SPANS -> new CacheRoutes(cache, traffic, job.namespace()).spans(exchange);
@@ -139,6 +141,11 @@ public final class Agent implements Server.Handler {
         length,
         job.namespace(),
         job.name());
+  }
+
+  private void release(JobId job, OutputRelease request, Exchange exchange) throws IOException {
+    new MapOutputDirectory(jobs.of(job)).release(request);
+    exchange.reply("ok");
   }
 
   private void find(JobId job, AgentApi.Find request, Exchange exchange) throws IOException {

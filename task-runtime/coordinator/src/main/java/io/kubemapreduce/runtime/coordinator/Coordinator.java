@@ -4,51 +4,39 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.lifecycle.JobSnapshot;
+import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
+import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
-import io.kubemapreduce.runtime.engine.attempt.Counters;
-import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.engine.input.source.NodeCaches;
-import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.planning.CacheHolders;
-import io.kubemapreduce.runtime.engine.planning.InputLister;
-import io.kubemapreduce.runtime.engine.program.ProgramVersions;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
-import io.kubemapreduce.runtime.model.failure.Causes;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
-import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
-import io.kubemapreduce.runtime.transport.Exchange;
-import io.kubemapreduce.runtime.transport.coordination.CoordinationRoutes;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs one job: plans it or picks up its journal, hands out its tasks, and ends it. */
-public final class Coordinator implements JobHost {
+/**
+ * Runs one job: gives its {@link JobLifecycle} a thread, keeps the clock going, and answers the
+ * operator and the workers.
+ */
+public final class Coordinator {
   private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
   private static final long TICK_MILLIS = 50;
   private static final Duration PLAN_WAIT = Duration.ofSeconds(10);
@@ -56,40 +44,52 @@ public final class Coordinator implements JobHost {
   /** A message goes into the job's status, and may quote a user's exception of any length. */
   private static final int MAX_MESSAGE_LENGTH = 2_000;
 
-  private final JobManifest job;
-  private final S3Settings s3;
+  /**
+   * A job, as far as a coordinator needs to know it.
+   *
+   * @param home the folder that holds its journal
+   * @param firstEpoch that of a coordinator which finds no journal
+   */
+  public record Job(OutputFolder home, StageSource source, int firstEpoch) {
+    /** Returns a job that has all of its stages in its plan, and its journal in its output. */
+    public static Job of(
+        JobPlan plan, Stores stores, StagePlanner planner, StagePlanner.Cluster cluster) {
+      return new Job(
+          OutputFolder.of(plan.output(), stores), PlanSource.of(plan, planner, cluster), 1);
+    }
+  }
+
+  private final Job job;
   private final Stores stores;
-  private final Path baseDirectory;
-  private final Trial trial;
+  private final SyncEndpoint endpoint;
+  private final Consumer<OutputRelease> release;
   private final CountDownLatch planned = new CountDownLatch(1);
-  private final SyncEndpoint endpoint = new SyncEndpoint();
   private volatile @Nullable Dispatcher dispatcher;
-  private volatile String planningNote = "";
-  private @Nullable List<Split> givenSplits;
-  private int earlierEpochs;
 
-  /** Relative paths resolve against the base directory. */
+  /** Whether the dispatcher's submission has ended, so that it only sees its workers off. */
+  private boolean isRetired;
+
+  /** Takes a way to have the nodes delete map output, which must not wait for them. */
   public Coordinator(
-      JobManifest job, S3Settings s3, Stores stores, Path baseDirectory, Trial trial) {
-    this.trial = trial;
+      Job job, Stores stores, SyncEndpoint endpoint, Consumer<OutputRelease> release) {
     this.job = job;
-    this.s3 = s3;
     this.stores = stores;
-    this.baseDirectory = baseDirectory;
+    this.endpoint = endpoint;
+    this.release = release;
   }
 
-  /** Returns the coordinator of a stage, whose driver has cut its input already. */
-  public static Coordinator ofStage(
-      JobManifest stage, int epoch, List<Split> splits, S3Settings s3, Stores stores) {
-    Coordinator coordinator = new Coordinator(stage, s3, stores, Path.of("/"), Trial.NONE);
-    coordinator.givenSplits = splits;
-    coordinator.earlierEpochs = epoch;
-    return coordinator;
-  }
-
-  @Override
-  public Progress run(NodeFiles nodeFiles) throws IOException, InterruptedException {
-    FutureTask<Progress> work = new FutureTask<>(() -> runToEnd(nodeFiles));
+  /**
+   * Returns the job's last status.
+   *
+   * @throws IOException if this coordinator cannot go on, though a successor might
+   */
+  public Progress run() throws IOException, InterruptedException {
+    JobLifecycle lifecycle =
+        new JobLifecycle(job.home(), output -> OutputFolder.of(output, stores), new Tasks());
+    JournalEntry.Started start =
+        new JournalEntry.Started(
+            UUID.randomUUID().toString(), SteadyClock.millis(), job.firstEpoch());
+    FutureTask<Progress> work = new FutureTask<>(() -> lifecycle.run(start, job.source()));
     Thread thread = Threads.daemons("coordinator").newThread(work);
     thread.start();
     try {
@@ -105,17 +105,7 @@ public final class Coordinator implements JobHost {
     return result;
   }
 
-  /** Takes in a newer view, which ends the wait of a {@link #sync} with an older one. */
-  public void offer(SyncRequest request) {
-    endpoint.accept(request);
-  }
-
-  @Override
-  public void serve(Exchange exchange) throws IOException {
-    CoordinationRoutes.serve(exchange, coordination());
-  }
-
-  @Override
+  /** Answers the operator, as {@link SyncRequest} describes. */
   public SyncResponse sync(SyncRequest request) throws IOException {
     endpoint.accept(request);
     tick();
@@ -130,13 +120,10 @@ public final class Coordinator implements JobHost {
     return requireNonNull(dispatcher);
   }
 
-  @Override
-  public List<NodeView> nodes() throws IOException {
-    return endpoint.awaitCluster().nodes();
-  }
-
-  @Override
-  public void awaitFarewells(Duration patience) throws IOException {
+  /**
+   * Waits, at most this long each, for the workers and the operator to hear that the job is over.
+   */
+  public void awaitShutdownSeen(Duration patience) throws IOException {
     Dispatcher running = dispatcher;
     if (running != null) {
       running.awaitWorkersGone(patience);
@@ -144,79 +131,58 @@ public final class Coordinator implements JobHost {
     endpoint.awaitAnswerSeen(patience);
   }
 
-  private Progress runToEnd(NodeFiles nodeFiles) throws IOException {
-    OutputFolder output;
-    try {
-      output = OutputFolder.of(job, stores, baseDirectory);
-    } catch (FatalException e) {
-      return Progress.of(Phase.FAILED, Causes.describe(e));
+  private synchronized void tick() {
+    SyncRequest cluster = endpoint.cluster().orElse(null);
+    if (cluster == null) {
+      return;
     }
-    Policy policy = Policy.of(job.spec()).after(earlierEpochs);
-    JobLifecycle.Work work =
-        new JobLifecycle.Work() {
-          @Override
-          public List<JournalEntry> plan() throws IOException {
-            return givenSplits != null
-                ? List.of(new JournalEntry.Planned(givenSplits))
-                : planJob(output, nodeFiles);
-          }
-
-          @Override
-          public void runTasks(Journal journal) throws IOException {
-            endpoint.awaitCluster();
-            Dispatcher running = new Dispatcher(policy, journal.entries(), endpoint);
-            dispatcher = running;
-            tick();
-            planned.countDown();
-            running.journalUntilClosed(journal);
-          }
-
-          @Override
-          public Progress progress() {
-            Dispatcher running = dispatcher;
-            return running == null ? Progress.of(Phase.PLANNING, "") : running.progress();
-          }
-        };
-    return new JobLifecycle(output, policy, work)
-        .run(new JournalEntry.Started(UUID.randomUUID().toString(), SteadyClock.millis()));
-  }
-
-  private List<JournalEntry> planJob(OutputFolder output, NodeFiles nodeFiles) throws IOException {
-    OutputPlacement.requireOutsideOtherOutputs(output.store(), output.location());
-    JournalEntry plan = new JournalEntry.Planned(planSplits(output.location(), nodeFiles));
-    Map<String, String> versions = ProgramVersions.of(job.spec(), stores, baseDirectory);
-    return versions.isEmpty()
-        ? List.of(plan)
-        : List.of(plan, new JournalEntry.ProgramPinned(versions));
-  }
-
-  private List<Split> planSplits(Location output, NodeFiles nodeFiles) throws IOException {
-    InputLister lister = new InputLister(stores, nodeFiles, job.datasets(), output);
-    InputOpener opener = new InputOpener(stores, nodeFiles, new Counters());
-    List<Split> splits =
-        new Planner(job, baseDirectory, lister, opener, endpoint)
-            .plan(trial, note -> planningNote = note);
-    Optional<NodeCaches> caches = nodeFiles.caches();
-    if (job.spec().cachesInput() && caches.isPresent()) {
-      List<String> serving = nodes().stream().filter(NodeView::serves).map(NodeView::name).toList();
-      splits = CacheHolders.find(splits, stores.s3Endpoint(), caches.get(), serving);
-    }
-    LOG.info("Planned {} splits", splits.size());
-    return splits;
-  }
-
-  private void tick() throws IOException {
     Dispatcher running = dispatcher;
+    JobSnapshot tasks = JobSnapshot.planning(endpoint.planningNote());
     if (running != null) {
-      running.tick(this::annotate);
-    } else {
-      endpoint.publishPlanning(annotate(Progress.of(Phase.PLANNING, planningNote)));
+      JobSnapshot latest = running.tick(job.source().viewForTasks(cluster));
+      tasks =
+          isRetired
+              ? new JobSnapshot(tasks.progress(), tasks.counters(), List.of(), latest.remove())
+              : latest;
     }
+    JobSnapshot whole = job.source().snapshot(cluster, tasks);
+    endpoint.publish(annotate(whole.progress()), whole.start(), whole.remove());
+  }
+
+  private synchronized void begin(Dispatcher next) {
+    dispatcher = next;
+    isRetired = false;
+    tick();
+    planned.countDown();
   }
 
   private Progress annotate(Progress progress) {
-    boolean waitsForS3 = !progress.phase().hasEnded() && !s3.trouble().isEmpty();
-    String message = waitsForS3 ? "Waiting, because " + s3.trouble() + "." : progress.message();
+    String trouble = progress.phase().hasEnded() ? "" : stores.s3Trouble();
+    String message = trouble.isEmpty() ? progress.message() : "Waiting, because " + trouble + ".";
     return progress.withMessage(Ascii.truncate(message, MAX_MESSAGE_LENGTH, "..."));
+  }
+
+  private final class Tasks implements JobLifecycle.Work {
+    @Override
+    public void runTasks(Journal journal) throws IOException {
+      endpoint.awaitCluster();
+      Dispatcher next = new Dispatcher(journal.entries(), endpoint::nodes);
+      begin(next);
+      next.journalUntilClosed(journal, release);
+    }
+
+    @Override
+    public void retire(List<OutputRelease> releases) {
+      synchronized (Coordinator.this) {
+        isRetired = true;
+      }
+      releases.forEach(release);
+    }
+
+    @Override
+    public Progress progress() {
+      Dispatcher running = dispatcher;
+      return running == null ? Progress.of(Phase.PLANNING, "") : running.progress();
+    }
   }
 }

@@ -1,9 +1,10 @@
 package io.kubemapreduce.runtime.coordinator;
 
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.lifecycle.JobSnapshot;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
@@ -15,15 +16,17 @@ import io.kubemapreduce.runtime.model.protocol.Order;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets many threads use the one {@link Scheduler}: it holds the lock, reads the clock, and keeps a
@@ -41,37 +44,39 @@ public final class Dispatcher implements Coordination {
   private static final Duration JOURNAL_INTERVAL = Duration.ofSeconds(1);
 
   private final Scheduler scheduler;
-  private final SyncEndpoint endpoint;
-  private long observedSequence = Long.MIN_VALUE;
+  private final Operation<List<NodeView>> nodes;
+  private @Nullable SyncRequest observed;
   private long batchesTaken;
   private long batchesWritten;
   private long batchAwaited;
 
-  Dispatcher(Policy policy, List<JournalEntry> journal, SyncEndpoint endpoint) {
-    scheduler = new Scheduler(policy, journal, now());
-    this.endpoint = endpoint;
+  Dispatcher(List<JournalEntry> journal, Operation<List<NodeView>> nodes) {
+    scheduler = new Scheduler(journal, now());
+    this.nodes = nodes;
   }
 
-  /** Lets time pass, takes in the latest view of the cluster, and publishes the answer to it. */
-  synchronized void tick(UnaryOperator<Progress> annotate) throws IOException {
-    SyncRequest cluster = endpoint.awaitCluster();
-    if (cluster.sequence() != observedSequence) {
-      observedSequence = cluster.sequence();
+  /** Lets time pass, takes in the latest view of the cluster, and returns the answer to it. */
+  synchronized JobSnapshot tick(SyncRequest cluster) {
+    if (observed == null
+        || cluster.sequence() != observed.sequence()
+        || cluster.abort() != observed.abort()) {
+      observed = cluster;
       scheduler.observe(cluster, now());
     } else {
       scheduler.tick(now());
     }
-    endpoint.publish(
-        annotate.apply(scheduler.progress()),
-        scheduler.workersToStart(),
-        scheduler.workersToRemove());
     if (scheduler.isClosed()) {
       notifyAll();
     }
+    return new JobSnapshot(
+        scheduler.progress(),
+        scheduler.counters(),
+        scheduler.workersToStart(),
+        scheduler.workersToRemove());
   }
 
   /** Writes the journal until the job has come to its commit or has failed. */
-  void journalUntilClosed(Journal journal) throws IOException {
+  void journalUntilClosed(Journal journal, Consumer<OutputRelease> release) throws IOException {
     boolean isClosed = false;
     while (!isClosed) {
       List<JournalEntry> batch;
@@ -83,10 +88,13 @@ public final class Dispatcher implements Coordination {
         batchesTaken++;
       }
       journal.append(batch);
+      List<OutputRelease> releases;
       synchronized (this) {
         batchesWritten++;
         notifyAll();
+        releases = scheduler.releasesIn(batch);
       }
+      releases.forEach(release);
     }
   }
 
@@ -139,13 +147,13 @@ public final class Dispatcher implements Coordination {
     return poll(
         OUTPUT_WAIT,
         () -> scheduler.mapOutputs(query.position()),
-        page -> !page.outputs().isEmpty());
+        page -> !query.awaitsNews() || !page.outputs().isEmpty());
   }
 
   @Override
   public synchronized boolean succeeded(TaskResult result) {
     boolean isChosen = scheduler.succeeded(result, now());
-    if (scheduler.areMapsDone() || scheduler.isClosed()) {
+    if (scheduler.isStageDone(result.attempt()) || scheduler.isClosed()) {
       notifyAll();
     }
     return isChosen;
@@ -159,7 +167,7 @@ public final class Dispatcher implements Coordination {
 
   @Override
   public List<NodeView> nodes() throws IOException {
-    return endpoint.awaitCluster().nodes();
+    return nodes.run();
   }
 
   private <T> T poll(Duration patience, Supplier<T> question, Predicate<T> isFinal)

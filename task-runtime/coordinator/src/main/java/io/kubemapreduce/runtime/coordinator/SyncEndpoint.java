@@ -2,19 +2,24 @@ package io.kubemapreduce.runtime.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's end of the sync: the latest view of the cluster, and the latest answer. */
-public final class SyncEndpoint {
+public final class SyncEndpoint implements StagePlanner.Cluster {
   /** Each revision may cost a write to the API server, so mere counts change at most this often. */
   private static final long PROGRESS_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
@@ -22,6 +27,29 @@ public final class SyncEndpoint {
   private SyncResponse answer =
       new SyncResponse(0, Progress.of(Phase.PLANNING, ""), List.of(), List.of());
   private long answerNanos = System.nanoTime();
+  private volatile String planningNote = "";
+
+  @Override
+  public List<NodeView> nodes() throws IOException {
+    return awaitCluster().nodes();
+  }
+
+  @Override
+  public void waitingFor(String reason) throws IOException {
+    planningNote = reason;
+    if (!reason.isEmpty() && awaitCluster().abort()) {
+      throw new FatalException(Scheduler.STOPPED);
+    }
+  }
+
+  String planningNote() {
+    return planningNote;
+  }
+
+  /** Returns the latest view, if there has been one. */
+  synchronized Optional<SyncRequest> cluster() {
+    return Optional.ofNullable(cluster);
+  }
 
   /** Keeps a request, unless a later one overtook it. */
   public synchronized void accept(SyncRequest request) {
@@ -54,13 +82,6 @@ public final class SyncEndpoint {
   public synchronized void awaitAnswerSeen(Duration patience) throws IOException {
     Threads.waitOn(
         this, patience, () -> cluster != null && cluster.knownRevision() == answer.revision());
-  }
-
-  /** Publishes news of the planning, unless that has ended meanwhile. */
-  synchronized void publishPlanning(Progress progress) {
-    if (answer.progress().phase() == Phase.PLANNING) {
-      publish(progress, List.of(), List.of());
-    }
   }
 
   public synchronized void publish(

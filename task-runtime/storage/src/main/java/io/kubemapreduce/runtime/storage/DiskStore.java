@@ -207,7 +207,7 @@ public final class DiskStore implements Store {
 
   @Override
   public Closeable lock(Location workFolder) throws IOException {
-    return new DirectoryLock(pathOf(workFolder));
+    return new DirectoryLock(Files.createDirectories(pathOf(workFolder)));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.storage;
 
-import io.kubemapreduce.crds.job.StorageSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -9,11 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** How to reach S3. Not a record, so that no {@code toString} prints the keys. */
 public final class S3Settings {
-  private final StorageSpec spec;
+  private final Service service;
   private final Map<String, String> environment;
   private final Duration firstContactPatience;
   private volatile String trouble = "";
   private @Nullable Path keysDirectory;
+
+  /** What a job says of its S3 service. */
+  public record Service(@Nullable String endpoint, @Nullable String region) {}
 
   /**
    * Takes the keys, and what the spec leaves out, from the environment.
@@ -21,15 +23,15 @@ public final class S3Settings {
    * @param firstContactPatience how long to try a service that has never answered
    */
   public S3Settings(
-      StorageSpec spec, Map<String, String> environment, Duration firstContactPatience) {
-    this.spec = spec;
+      Service service, Map<String, String> environment, Duration firstContactPatience) {
+    this.service = service;
     this.environment = environment;
     this.firstContactPatience = firstContactPatience;
   }
 
   /** Returns these settings with the keys in that directory, in which a Secret is mounted. */
   public S3Settings withKeysIn(Path directory) {
-    S3Settings settings = new S3Settings(spec, environment, firstContactPatience);
+    S3Settings settings = new S3Settings(service, environment, firstContactPatience);
     settings.keysDirectory = directory;
     return settings;
   }
@@ -64,11 +66,11 @@ public final class S3Settings {
   }
 
   private Optional<String> givenEndpoint() {
-    return Optional.ofNullable(spec.endpoint()).or(() -> variable("AWS_ENDPOINT_URL"));
+    return Optional.ofNullable(service.endpoint()).or(() -> variable("AWS_ENDPOINT_URL"));
   }
 
   Optional<String> region() {
-    return Optional.ofNullable(spec.region()).or(() -> variable("AWS_REGION"));
+    return Optional.ofNullable(service.region()).or(() -> variable("AWS_REGION"));
   }
 
   Optional<String> variable(String name) {

@@ -21,6 +21,11 @@ public final class Stores {
     return settings.endpoint();
   }
 
+  /** Returns why requests to S3 are being retried at present, or nothing. */
+  public String s3Trouble() {
+    return settings.trouble();
+  }
+
   public Store of(Location location) {
     return switch (location.scheme()) {
       case FILE -> disk;

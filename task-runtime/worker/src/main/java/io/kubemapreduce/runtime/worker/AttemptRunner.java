@@ -1,16 +1,18 @@
 package io.kubemapreduce.runtime.worker;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
-import io.kubemapreduce.runtime.engine.attempt.UserClasses;
 import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
+import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.sort.CorruptRunException;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
@@ -25,88 +27,52 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at a map or a reduce task, from its input to its result. */
+/** One attempt at a task, from its input to its result. */
 public final class AttemptRunner {
+  private static final int FRAMES_IN_MESSAGE = 8;
+
   private final Assignment assignment;
   private final AttemptId attempt;
   private final JobResources job;
-  private final WorkerClients links;
+  private final WorkerClients clients;
   private final SortMemory memory;
-  private final Counters counters = new Counters();
-  private final Transfers transfers = new Transfers();
-  private volatile boolean needsMaps;
+  private final AttemptProgress progress;
+  private final Counters counters;
   private volatile @Nullable AttemptId damagedOutput;
 
   public AttemptRunner(
-      Assignment assignment, JobResources job, WorkerClients links, SortMemory memory) {
+      Assignment assignment, JobResources job, WorkerClients clients, SortMemory memory) {
     this.assignment = assignment;
     this.job = job;
-    this.links = links;
+    this.clients = clients;
     this.memory = memory;
     attempt = assignment.attempt();
-    needsMaps = !attempt.task().isMap();
+    progress = new AttemptProgress(assignment);
+    counters = progress.counters();
   }
 
   public TaskResult run() throws IOException {
-    return transfers.within(
-        () -> {
-          Map<String, String> versions = Transfers.await(job::fetch);
-          if (!versions.isEmpty()
-              && !links.coordination().pin(new FetchedProgram(attempt, versions))) {
-            throw unwanted();
-          }
-          LoadedProgram program = job.borrow(attempt.task().role());
-          TaskResult result = run(program);
-          job.giveBack(attempt.task().role(), program);
-          return result;
-        });
-  }
-
-  private TaskResult run(LoadedProgram loaded) throws IOException {
-    try (Scratch scratch = job.newScratch(attempt);
-        Closer opened = Closer.create()) {
-      Program program = loaded.source().open(attempt, scratch, opened::register);
-      try (TaskOutput output =
-          new TaskOutput(
-              job.output(),
-              new OutputFormat(job.spec().requiredOutput(), loaded.classes()),
-              attempt.task(),
-              this::register,
-              scratch,
-              counters)) {
-        AttemptContext context =
-            new AttemptContext(
-                attempt,
-                assignment.maps(),
-                job.spec(),
-                job.files(),
-                new SortSpace(memory, scratch, counters, program.newKeyOrder()),
-                output,
-                job.trial());
-        Split split = assignment.split();
-        return split != null
-            ? map(program, loaded.classes(), context, split)
-            : reduce(program, context);
-      }
-    }
+    return progress.watch(this::loadAndRun);
   }
 
   Heartbeat heartbeat() {
-    long progressMark = counters.progressMark() + transfers.progressMark();
-    return new Heartbeat(attempt, progressMark, needsMaps, counters.status());
+    return progress.heartbeat();
   }
 
   /** Says whose fault it is that {@link #run} threw. */
@@ -126,39 +92,82 @@ public final class AttemptRunner {
     if (thrown instanceof UncheckedIOException unchecked) {
       return failure(requireNonNull(unchecked.getCause()));
     }
-    return thrown instanceof IOException
-        ? failure(TaskFailure.Blame.INFRASTRUCTURE, Causes.describe(thrown))
-        : failure(TaskFailure.Blame.PROGRAM, thrown.toString());
+    if (thrown instanceof IOException) {
+      return failure(TaskFailure.Blame.INFRASTRUCTURE, Causes.describe(thrown));
+    }
+    // Whatever the user's code throws has become a ProgramException by now.
+    String frames =
+        Stream.of(thrown.getStackTrace())
+            .limit(FRAMES_IN_MESSAGE)
+            .map(frame -> "\n\tat " + frame)
+            .collect(Collectors.joining());
+    return failure(
+        TaskFailure.Blame.ENGINE,
+        "it met a bug in kube-mapreduce, not in the job's program; please report it: "
+            + thrown
+            + frames);
   }
 
   private TaskFailure failure(TaskFailure.Blame blame, String message) {
     return new TaskFailure(attempt, blame, message, damagedOutput);
   }
 
-  private TaskResult map(Program program, UserClasses classes, AttemptContext context, Split split)
+  private TaskResult loadAndRun() throws IOException {
+    ProgramSource source = Transfers.await(() -> job.program(assignment.program()));
+    if (!source.versions().isEmpty()
+        && !clients.coordination().pin(new FetchedProgram(attempt, source.versions()))) {
+      throw unwanted();
+    }
+    LoadedProgram program;
+    TaskResult result;
+    try (Scratch scratch = job.newScratch(attempt);
+        Closer opened = Closer.create()) {
+      program = source.open(attempt, scratch, opened::register);
+      result = run(program, scratch);
+    }
+    source.giveBack(attempt, program);
+    return result;
+  }
+
+  private TaskResult run(LoadedProgram loaded, Scratch scratch) throws IOException {
+    OutputFolder folder = OutputFolder.of(assignment.output(), job.stores());
+    OutputFormat format = new OutputFormat(loaded.settings().output(), loaded.classes());
+    try (TaskOutput output =
+        new TaskOutput(folder, format, attempt.task(), this::register, scratch, counters)) {
+      SortSpace space = new SortSpace(memory, scratch, counters, loaded.program().newKeyOrder());
+      AttemptContext context =
+          new AttemptContext(assignment, loaded.settings(), loaded.files(), space, output);
+      Split split = assignment.split();
+      return split != null ? map(loaded, context, split) : reduce(loaded.program(), context);
+    }
+  }
+
+  private TaskResult map(LoadedProgram loaded, AttemptContext context, Split split)
       throws IOException {
-    InputOpener opener = new InputOpener(job.stores(), links.nodeFiles(), counters);
-    if (job.spec().cachesInput()) {
+    InputOptions options = loaded.settings().input();
+    InputOpener opener = new InputOpener(job.stores(), clients.nodeFiles(), counters);
+    if (options.cache()) {
       opener.useCachesOf(split.holders());
     }
     try (SplitReader input =
-        new SplitReader(split, opener, counters, classes, job.trial().sampleBytes())) {
-      if (context.partitions() == 0) {
-        program.mapOnly(context, input);
-        return result(context, opener.locality(split), 0, 0);
+        new SplitReader(split, opener, counters, loaded.classes(), options.sampleBytes())) {
+      if (assignment.shuffleOutput() == null) {
+        loaded.program().mapOnly(context, input);
+        return result(context, opener.locality(split), 0, null);
       }
-      Run run = program.map(context, input);
-      links.shuffle().publish(attempt, run.file());
-      return result(context, opener.locality(split), run.digest(), run.bytes());
+      Run run = loaded.program().map(context, input);
+      clients.shuffle().publish(attempt, run.file());
+      return result(context, opener.locality(split), 0, run);
     }
   }
 
   private TaskResult reduce(Program program, AttemptContext context) throws IOException {
-    ReduceInput input = new ReduceInput(assignment, links, context.space());
-    try (RecordCursor records = input.open(job)) {
-      needsMaps = false;
+    checkState(assignment.shuffleOutput() == null, "no program reduces into a shuffle");
+    ReduceInput input = new ReduceInput(assignment, clients, context.space());
+    try (RecordCursor records = input.open(job.knownRanges())) {
+      progress.noteFetched();
       program.reduce(context, records);
-      return result(context, null, input.digest(), 0);
+      return result(context, null, input.digest(), null);
     } catch (CorruptRunException e) {
       damagedOutput = input.sourceOf(e.segment()).orElse(null);
       throw e;
@@ -166,15 +175,22 @@ public final class AttemptRunner {
   }
 
   private TaskResult result(
-      AttemptContext context, @Nullable Distance locality, long digest, long shuffleBytes)
+      AttemptContext context, @Nullable Distance locality, long inputDigest, @Nullable Run shuffled)
       throws IOException {
     List<FinishedUpload> files = context.output().finish();
     return new TaskResult(
-        attempt, counters.snapshot(), locality, digest, shuffleBytes, counters.heavyKeys(), files);
+        attempt,
+        counters.snapshot(),
+        locality,
+        inputDigest,
+        shuffled == null ? 0 : shuffled.digest(),
+        shuffled == null ? 0 : shuffled.bytes(),
+        counters.heavyKeys(),
+        files);
   }
 
   private void register(Upload upload) throws IOException {
-    if (!links.coordination().register(new OpenedUpload(attempt, upload))) {
+    if (!clients.coordination().register(new OpenedUpload(attempt, upload))) {
       throw unwanted();
     }
   }

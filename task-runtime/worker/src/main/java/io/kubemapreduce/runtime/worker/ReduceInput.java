@@ -7,66 +7,76 @@ import io.kubemapreduce.runtime.engine.sort.Merger;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.engine.sort.SortSpace;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.shuffle.KeyRange;
 import io.kubemapreduce.runtime.model.shuffle.Slice;
 import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Brings a reducer its share of every map's output, and merges it. */
+/** Brings a reducer its share of the output that it reads, and merges it. */
 final class ReduceInput {
-  /** The ranges of a total order, and the digest of the map output that they were chosen for. */
+  /** The ranges of a total order, and the digest of the output that they were chosen for. */
   record Ranges(long inputDigest, List<KeyRange> byPartition) {}
 
   private final Assignment assignment;
-  private final WorkerClients links;
+  private final WorkerClients clients;
   private final SortSpace space;
   private final Merger merger;
-  private @Nullable PartitionFetcher fetcher;
+  private List<PartitionFetcher.Piece> pieces = List.of();
 
-  ReduceInput(Assignment assignment, WorkerClients links, SortSpace space) {
+  ReduceInput(Assignment assignment, WorkerClients clients, SortSpace space) {
     this.assignment = assignment;
-    this.links = links;
+    this.clients = clients;
     this.space = space;
     merger = space.merger();
   }
 
-  /** Waits for all the maps, and returns the records in order. */
-  RecordCursor open(JobResources job) throws IOException {
+  /** Waits for all of the output, and returns the records in order. */
+  RecordCursor open(Map<StageId, Ranges> knownRanges) throws IOException {
     int partition = assignment.attempt().task().index();
     List<Segment> segments =
-        job.spec().reduceOrDefault().cutsRanges()
-            ? fetchRange(partition, job)
+        requireNonNull(assignment.shuffleInput()).cutsRanges()
+            ? fetchRange(partition, knownRanges)
             : fetch(Slice.of(partition));
-    requireNonNull(fetcher).count();
+    for (PartitionFetcher.Piece piece : pieces) {
+      Distance distance = clients.shuffle().distanceTo(piece.output().node());
+      space.counters().add(EngineCounter.REDUCE_SHUFFLE_BYTES, piece.segment().length());
+      space.counters().add(distance.shuffleBytes(), piece.segment().length());
+    }
     return merger.merge(segments);
   }
 
   long digest() {
-    return requireNonNull(fetcher).inputDigest();
+    return PartitionFetcher.digestOf(pieces);
   }
 
-  /** Returns the map attempt that a segment came from, if it was fetched. */
+  /** Returns the attempt that a segment came from, if it was fetched. */
   Optional<AttemptId> sourceOf(Segment segment) {
-    return Optional.ofNullable(fetcher).flatMap(last -> last.sourceOf(segment));
+    return pieces.stream()
+        .filter(piece -> piece.segment().equals(segment))
+        .map(piece -> piece.output().attempt())
+        .findFirst();
   }
 
   /**
    * Every reducer works out the same ranges from the same samples, so nobody has to hand them out.
    */
-  private List<Segment> fetchRange(int partition, JobResources job) throws IOException {
-    Ranges ranges = job.knownRanges().get();
+  private List<Segment> fetchRange(int partition, Map<StageId, Ranges> knownRanges)
+      throws IOException {
+    StageId stage = assignment.attempt().stage();
+    Ranges ranges = knownRanges.get(stage);
     while (true) {
       if (ranges == null) {
-        List<KeyRange> chosen =
-            Boundaries.choose(
-                fetch(Slice.SAMPLES), job.spec().reduceOrDefault().partitionsOrDefault(), merger);
+        List<KeyRange> chosen = Boundaries.choose(fetch(Slice.SAMPLES), assignment.tasks(), merger);
         ranges = new Ranges(digest(), chosen);
-        job.knownRanges().set(ranges);
+        knownRanges.put(stage, ranges);
       }
       List<Segment> segments = fetch(Slice.of(ranges.byPartition().get(partition)));
       if (digest() == ranges.inputDigest()) {
@@ -77,7 +87,11 @@ final class ReduceInput {
   }
 
   private List<Segment> fetch(Slice slice) throws IOException {
-    fetcher = new PartitionFetcher(assignment, slice, links.coordination(), links.shuffle(), space);
-    return fetcher.fetchAll();
+    PartitionFetcher.Download download =
+        (node, outputs) -> clients.shuffle().fetch(node, outputs, slice, space.scratch());
+    pieces =
+        new PartitionFetcher(assignment, clients.mapOutputs(), download, PartitionFetcher.REQUESTS)
+            .fetchAll(space.counters());
+    return pieces.stream().map(PartitionFetcher.Piece::segment).toList();
   }
 }

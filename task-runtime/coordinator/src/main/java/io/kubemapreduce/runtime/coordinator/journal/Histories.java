@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.journal;
 
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
@@ -14,19 +15,17 @@ import java.util.function.Predicate;
 
 /** The histories that ended jobs have left in an output folder. Failed runs leave one each. */
 public final class Histories {
-  public static final String FILE_NAME = "history";
 
   private final Store store;
-  private final Location folder;
+  private final Location output;
 
   public Histories(Store store, Location output) {
     this.store = store;
-    folder = output.child(OutputFolder.PRIVATE_FOLDER);
+    this.output = output;
   }
 
   public Optional<History> of(String uid) throws IOException {
-    Location file = folder.child(uid).child(FILE_NAME);
-    return store.get(file).map(json -> JournalCodec.history(file, json));
+    return new HistoryFile(new OutputFolder(store, output, new JobId("", "", uid))).read();
   }
 
   /** Returns that of the job that wrote the output or, if none has, of the last one to start. */
@@ -37,7 +36,8 @@ public final class Histories {
   /** As {@link #latest()}, among the jobs whose UIDs pass a test. */
   public Optional<History> latest(Predicate<String> uids) throws IOException {
     List<History> all = new ArrayList<>();
-    for (Location job : store.children(folder, "", uids).folders()) {
+    for (Location job :
+        store.children(output.child(OutputFolder.PRIVATE_FOLDER), "", uids).folders()) {
       of(job.name()).ifPresent(all::add);
     }
     return all.stream()

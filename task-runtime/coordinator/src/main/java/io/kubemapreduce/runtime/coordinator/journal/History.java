@@ -3,36 +3,46 @@ package io.kubemapreduce.runtime.coordinator.journal;
 import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What an ended job leaves in {@code _kmr/UID/history}, as JSON.
+ * What an ended job, or each submission of a driver, leaves in its output folder.
  *
- * @param format the version of this layout and of the journal's
- * @param result the job's last status
- * @param entries its splits, attempts and errors
+ * @param result its last status
+ * @param entries its stages, attempts and errors
  */
-public record History(int format, Progress result, List<JournalEntry> entries) {
+public record History(Progress result, List<JournalEntry> entries) {
   /** Counters are most of an entry. Those of 200,000 maps would not fit in a coordinator's heap. */
   private static final int MAX_ENTRIES_WITH_MAP_COUNTERS = 10_000;
 
   /** Returns a journal's history. That of a very large job leaves out each map's own counters. */
-  static History of(int format, Progress result, List<JournalEntry> journal) {
+  public static History of(Progress result, List<JournalEntry> journal) {
     return new History(
-        format,
         result,
         journal.size() <= MAX_ENTRIES_WITH_MAP_COUNTERS
             ? journal
             : Lists.transform(journal, History::withoutMapCounters));
   }
 
-  /** Returns the input of each map, in the order of their numbers. */
+  public List<Stage> stages() {
+    return entriesOf(JournalEntry.StagesAdded.class)
+        .flatMap(added -> added.stages().stream())
+        .toList();
+  }
+
+  /** Returns the input of each map, in the order of the stages and their tasks. */
   public List<Split> splits() {
-    return entriesOf(JournalEntry.Planned.class).flatMap(plan -> plan.splits().stream()).toList();
+    return stages().stream()
+        .flatMap(
+            stage ->
+                stage.source() instanceof Source.Splits given
+                    ? given.splits().stream()
+                    : Stream.empty())
+        .toList();
   }
 
   /** Returns the entries of one kind, the oldest first. */
@@ -41,20 +51,9 @@ public record History(int format, Progress result, List<JournalEntry> entries) {
   }
 
   private static JournalEntry withoutMapCounters(JournalEntry entry) {
-    if (!(entry instanceof JournalEntry.AttemptSucceeded success)
-        || !success.result().attempt().task().isMap()) {
-      return entry;
-    }
-    TaskResult map = success.result();
-    return new JournalEntry.AttemptSucceeded(
-        new TaskResult(
-            map.attempt(),
-            Map.of(),
-            map.locality(),
-            map.digest(),
-            map.shuffleBytes(),
-            map.heavyKeys(),
-            map.files()),
-        success.span());
+    return entry instanceof JournalEntry.AttemptSucceeded success
+            && success.result().attempt().task().isMap()
+        ? new JournalEntry.AttemptSucceeded(success.result().withoutCounters(), success.span())
+        : entry;
   }
 }

@@ -3,8 +3,6 @@ package io.kubemapreduce.runtime.coordinator.journal;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
@@ -32,54 +30,76 @@ public final class Journal {
     }
   }
 
-  public record Page(int format, List<JournalEntry> entries) {}
-
-  private final OutputFolder output;
+  private final OutputFolder home;
   private final Store store;
-  private final Location folder;
+  private final HistoryFile history;
   private final List<JournalEntry> entries = new ArrayList<>();
   private int pages;
+  private int checksum = JournalCodec.NO_CHECKSUM;
+  private int checksumBefore = JournalCodec.NO_CHECKSUM;
 
-  public Journal(OutputFolder output) {
-    this.output = output;
-    store = output.store();
-    folder = output.workFolder();
+  /** Takes the folder that it is kept in: the job's output, unless the job has a driver. */
+  public Journal(OutputFolder home) {
+    this.home = home;
+    store = home.store();
+    history = new HistoryFile(home);
   }
 
-  /** Reads what earlier coordinators wrote. */
-  public void read() throws IOException {
-    Optional<byte[]> json = store.get(pageFile());
-    while (json.isPresent()) {
-      entries.addAll(JournalCodec.page(pageFile(), json.get(), output.location()));
-      pages++;
-      json = store.get(pageFile());
-    }
-  }
-
-  /** Reads the journal and returns true, unless the job has ended. */
+  /** Reads what earlier coordinators wrote and returns true, unless the job has ended. */
   public boolean readUnlessEnded() throws IOException {
-    if (hasEnded()) {
+    if (history.exists()) {
       return false;
     }
-    read();
+    // Listed first, so that a page which is added meanwhile is not taken for one behind a gap.
+    int listed =
+        store
+            .children(home.workFolder(), PAGE_PREFIX, name -> name.matches(PAGE_PREFIX + "\\d+"))
+            .files()
+            .size();
+    Format1 translator = new Format1(home);
+    try {
+      for (Optional<byte[]> json = store.get(pageFile(pages));
+          json.isPresent();
+          json = store.get(pageFile(pages))) {
+        readPage(json.get(), translator);
+      }
+      if (pages < listed) {
+        throw JournalCodec.damaged(pageFile(pages), "it is missing, and later pages are there");
+      }
+      translator.drain(0).forEach(this::add);
+    } catch (FatalException e) {
+      if (!history.exists()) {
+        throw e;
+      }
+    }
     // Another coordinator may have ended the job meanwhile, and deleted some of the pages.
-    return !hasEnded();
+    return !history.exists();
   }
 
+  /**
+   * Returns the entries so far. Of a submission that has ended, only the entry that sums it up is
+   * kept in memory.
+   */
   public List<JournalEntry> entries() {
     return Collections.unmodifiableList(entries);
+  }
+
+  /** Whether stages have been added that have not ended. */
+  public boolean hasOpenSubmission() {
+    return entries.stream().anyMatch(JournalEntry.StagesAdded.class::isInstance);
   }
 
   public void append(List<JournalEntry> more) throws IOException {
     if (more.isEmpty()) {
       return;
     }
+    byte[] json = JournalCodec.page(checksum, more);
     // The put alone proves nothing once a successor has ended the job and deleted the row.
-    if (!store.create(pageFile(), Json.write(new Page(JournalCodec.FORMAT, more))) || hasEnded()) {
+    if (!store.create(pageFile(pages), json) || history.exists()) {
       throw new SupersededException();
     }
-    pages++;
-    entries.addAll(more);
+    turnPage(json);
+    more.forEach(this::add);
   }
 
   /**
@@ -87,52 +107,44 @@ public final class Journal {
    * with the job's failure.
    */
   public boolean canBeOverwritten(JournalEntry.JobFailed failure) throws IOException {
-    return store.create(
-        folder.child(PAGE_PREFIX + (pages - 1)),
-        Json.write(new Page(JournalCodec.FORMAT, List.of(failure))));
-  }
-
-  public boolean hasEnded() throws IOException {
-    return store.stat(historyFile()).isPresent();
-  }
-
-  /** Returns how a job that has a history ended. */
-  public Progress result() throws IOException {
-    return JournalCodec.result(
-        historyFile(),
-        store
-            .get(historyFile())
-            .orElseThrow(
-                () ->
-                    new FatalException(
-                        "The job's record "
-                            + historyFile()
-                            + " was deleted while the job ended.")));
-  }
-
-  /** Writes the history. If there is one already, its result stands. */
-  public Progress close(Progress result) throws IOException {
-    return store.create(historyFile(), Json.write(History.of(JournalCodec.FORMAT, result, entries)))
-        ? result
-        : result();
-  }
-
-  /** Deletes all but the history of a job that has one, whichever coordinator wrote it. */
-  public void discard() throws IOException {
-    output.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME) && !name.startsWith("."));
-  }
-
-  public void discardIfEnded() throws IOException {
-    if (hasEnded()) {
-      discard();
+    byte[] json = JournalCodec.page(checksumBefore, List.of(failure));
+    boolean isOverwritten = store.create(pageFile(pages - 1), json);
+    if (isOverwritten) {
+      checksum = JournalCodec.checksum(checksumBefore, json);
     }
+    return isOverwritten;
   }
 
-  private Location pageFile() {
-    return folder.child(PAGE_PREFIX + pages);
+  private void readPage(byte[] json, Format1 translator) {
+    JournalCodec page = new JournalCodec(pageFile(pages), json);
+    if (!page.verify(checksum)) {
+      translator.drain(0).forEach(this::add);
+      page.entries().forEach(this::add);
+    } else if (entries.isEmpty()) {
+      translator.add(page);
+    } else {
+      throw page.damaged("it has an older format than the page before it");
+    }
+    turnPage(json);
   }
 
-  private Location historyFile() {
-    return folder.child(Histories.FILE_NAME);
+  private void turnPage(byte[] json) {
+    checksumBefore = checksum;
+    checksum = JournalCodec.checksum(checksum, json);
+    pages++;
+  }
+
+  private void add(JournalEntry entry) {
+    if (entry instanceof JournalEntry.SubmissionEnded) {
+      entries.removeIf(
+          earlier ->
+              !(earlier instanceof JournalEntry.Started
+                  || earlier instanceof JournalEntry.SubmissionEnded));
+    }
+    entries.add(entry);
+  }
+
+  private Location pageFile(int number) {
+    return home.workFolder().child(PAGE_PREFIX + number);
   }
 }

@@ -2,12 +2,13 @@ package io.kubemapreduce.runtime.coordinator.lifecycle;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
@@ -15,7 +16,7 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Takes a job whose tasks are over to its end: the commit, or the clean-up after a failure.
+ * Takes a submission whose tasks are over to its end: the commit, or the clean-up after a failure.
  *
  * <p>It goes by the journal alone, and each step may be repeated. So a successor, or the next job
  * to the same output, simply starts from the top, even while another is at it. The journal decides
@@ -25,24 +26,24 @@ import java.util.List;
 public final class JobFinalizer {
   private final OutputFolder output;
   private final Journal journal;
-  private final Policy policy;
 
-  public JobFinalizer(OutputFolder output, Journal journal, Policy policy) {
+  public JobFinalizer(OutputFolder output, Journal journal) {
     this.output = output;
     this.journal = journal;
-    this.policy = policy;
   }
 
-  /** Returns the job's last status, given the progress of its tasks. */
-  public Progress run(Progress tasks) throws IOException {
-    JobState state = JobState.replay(journal.entries(), policy);
+  /** Returns the last status. */
+  public Progress run() throws IOException {
+    JobState state = JobState.replay(journal.entries());
     checkState(state.isClosed(), "the job is still running");
+    requireInPlace(state, output);
     if (state.isClaimed() && output.hasClaimedOtherThan(state.winners())) {
       throw JobState.damaged("its files are not those of the job's claim");
     }
     if (state.failure().isEmpty()) {
       state = commit(state);
     }
+    Progress tasks = state.progress(role -> 0);
     Progress result =
         state.failure().isPresent()
             ? tasks.failed(state.failure().get())
@@ -56,7 +57,11 @@ public final class JobFinalizer {
       if (state.failure().isPresent() && state.isClaimed()) {
         output.withdraw(state.winners());
       }
-      return tidyUp(output, journal, journal.close(result));
+      List<JournalEntry> own =
+          journal.entries().stream()
+              .filter(entry -> !(entry instanceof JournalEntry.SubmissionEnded))
+              .toList();
+      return tidyUp(output, new HistoryFile(output).create(result, own));
     } catch (FatalException e) {
       return withNote(result, "The next job to its output clears what it leaves there", e);
     }
@@ -67,9 +72,9 @@ public final class JobFinalizer {
    * replaced coordinator adds is seen either here or by that one. The claim goes last, since it is
    * what sends the next job here.
    */
-  static Progress tidyUp(OutputFolder output, Journal journal, Progress result) throws IOException {
+  static Progress tidyUp(OutputFolder output, Progress result) throws IOException {
     try {
-      journal.discard();
+      new HistoryFile(output).deleteWorkFiles();
       output.release();
       return result;
     } catch (FatalException e) {
@@ -77,6 +82,19 @@ public final class JobFinalizer {
           result,
           "Its working files stay in " + output.location().child(OutputFolder.PRIVATE_FOLDER),
           e);
+    }
+  }
+
+  /** As that, given only that there is a history. */
+  static Progress tidyUp(OutputFolder output) throws IOException {
+    return tidyUp(output, new HistoryFile(output).result());
+  }
+
+  /** A folder that was copied or moved must not be finished, or cleared, in its old place. */
+  static void requireInPlace(JobState state, OutputFolder output) {
+    Location named = state.graph().output().folder();
+    if (!named.equals(output.location())) {
+      throw JobState.damaged("it names " + named + ", which is not " + output.location());
     }
   }
 
@@ -103,7 +121,7 @@ public final class JobFinalizer {
 
   private JobState publish(JobState state) throws IOException {
     try {
-      output.publish(state.winners(), state.counters());
+      output.publish(state.winners(), state.totals().counters().display());
       return state;
     } catch (CommitConflictException e) {
       return record(new JournalEntry.JobFailed(Causes.describe(e)));
@@ -112,7 +130,7 @@ public final class JobFinalizer {
 
   private JobState record(JournalEntry entry) throws IOException {
     journal.append(List.of(entry));
-    return JobState.replay(journal.entries(), policy);
+    return JobState.replay(journal.entries());
   }
 
   /** A refused clean-up changes nothing about how the job has ended. */

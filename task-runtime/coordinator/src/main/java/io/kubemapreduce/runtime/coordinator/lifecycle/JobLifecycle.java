@@ -1,11 +1,15 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
+import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.coordinator.state.StageGraph;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
@@ -14,50 +18,64 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
- * One coordinator's steps in storage: it takes the journal over, has the tasks run, and ends the
- * job. It may die at any of them.
+ * One coordinator's steps in storage: it takes the journal over, and takes each submission of a
+ * {@link StageSource} through its tasks to its commit. It may die at any of them.
+ *
+ * <p>A submission whose output holds the journal ends the job, since its history is the job's. Any
+ * other leaves a {@link JournalEntry.SubmissionEnded}, and the job goes on.
  */
 public final class JobLifecycle {
+  /** Shows readers that a folder is unfinished, where no journal does. */
+  private static final String RUNNING_FILE = "running";
+
   /** The parts that take time and talk to others. */
   public interface Work {
-    /** Returns the facts that the job's journal begins with, one of which is its plan. */
-    List<JournalEntry> plan() throws IOException;
-
     /**
-     * Goes on from the journal, and writes to it, until the job has come to its commit or has
-     * failed.
+     * Goes on from the journal, and writes to it, until the submission has come to its commit or
+     * has failed.
      */
     void runTasks(Journal journal) throws IOException;
+
+    /**
+     * Is told that a submission has ended while the job goes on, and what the nodes may now delete.
+     */
+    void retire(List<OutputRelease> releases);
 
     Progress progress();
   }
 
-  private final OutputFolder output;
-  private final Journal journal;
-  private final Policy policy;
+  private final OutputFolder home;
+  private final Function<Sink.Output, OutputFolder> folders;
   private final Work work;
-  private final Recovery recovery;
+  private final Journal journal;
 
-  public JobLifecycle(OutputFolder output, Policy policy, Work work) {
-    this.output = output;
-    this.policy = policy;
+  /** Facts that can wait for the next page. So a job that cannot be planned leaves nothing. */
+  private final List<JournalEntry> unwritten = new ArrayList<>();
+
+  private int epoch;
+
+  /** Takes the folder that holds the journal, and a way to open those that stages write to. */
+  public JobLifecycle(OutputFolder home, Function<Sink.Output, OutputFolder> folders, Work work) {
+    this.home = home;
+    this.folders = folders;
     this.work = work;
-    journal = new Journal(output);
-    recovery = new Recovery(output);
+    journal = new Journal(home);
   }
 
   /**
    * Returns the job's last status.
    *
+   * @param start has the lowest epoch that this coordinator may take
    * @throws IOException if this coordinator cannot go on, though a successor might
    */
-  public Progress run(JournalEntry.Started start) throws IOException {
+  public Progress run(JournalEntry.Started start, StageSource source) throws IOException {
     try {
-      Progress result = resultOf(start);
+      Progress result = resultOf(start, source);
       if (result.phase() == Phase.SUCCEEDED) {
-        recovery.endRivals();
+        new Recovery(home).endRivals();
       }
       return result;
     } catch (FatalException e) {
@@ -65,79 +83,202 @@ public final class JobLifecycle {
     }
   }
 
-  private Progress resultOf(JournalEntry.Started start) throws IOException {
-    try {
-      return serve(start);
-    } catch (Journal.SupersededException e) {
-      if (!journal.hasEnded()) {
-        throw e;
-      }
-      return JobFinalizer.tidyUp(output, journal, journal.result());
+  public int epoch() {
+    return epoch;
+  }
+
+  /** Returns the submission that an earlier coordinator left unfinished, if there is one. */
+  public Optional<JobState> openSubmission() {
+    return journal.hasOpenSubmission()
+        ? Optional.of(JobState.replay(journal.entries()))
+        : Optional.empty();
+  }
+
+  /** Returns the submissions that have ended, the oldest first. */
+  public List<JournalEntry.SubmissionEnded> endedSubmissions() {
+    return journal.entries().stream()
+        .filter(JournalEntry.SubmissionEnded.class::isInstance)
+        .map(JournalEntry.SubmissionEnded.class::cast)
+        .toList();
+  }
+
+  /** Whether a submission has published there, and its files are still as it wrote them. */
+  public boolean isIntact(Sink.Output output) throws IOException {
+    return folders.apply(output).isIntact();
+  }
+
+  /** Stops every earlier coordinator now, and not only with the next submission. */
+  public void fence() throws IOException {
+    append(List.of());
+  }
+
+  /** Makes a folder ready for a submission, or throws {@link FatalException} if it is taken. */
+  public void prepare(Sink.Output output) throws IOException {
+    OutputFolder folder = folders.apply(output);
+    if (holdsJournal(folder)) {
+      new Recovery(folder).requireFreeOutput();
+      return;
+    }
+    new Recovery(folder).clearLeftovers();
+    new Recovery(folder).requireFreeOutput();
+    Location running = folder.workFolder().child(RUNNING_FILE);
+    folder.store().create(running, new byte[] {0});
+    if (folder.store().create(running, new byte[] {1})) {
+      throw new FatalException(unfenced(folder));
     }
   }
 
-  private Progress serve(JournalEntry.Started start) throws IOException {
+  /** Runs the submission that begins with these entries to its end, and returns its last status. */
+  public Progress submit(List<JournalEntry> opening) throws IOException {
+    append(opening);
+    JobState state = JobState.replay(journal.entries());
+    OutputFolder output = outputOf(state);
+    Progress result = runToEnd(output, state.isClosed());
+    if (!holdsJournal(output)) {
+      if (result.phase() == Phase.SUCCEEDED) {
+        new Recovery(output).endRivals();
+      }
+      retire(JobState.replay(journal.entries()), result, epoch);
+      fence();
+    }
+    return result;
+  }
+
+  /** Does the same for the open submission. */
+  public Progress resume() throws IOException {
+    return submit(List.of());
+  }
+
+  /**
+   * Ends the open submission with no more tasks: it finishes a commit that has begun, and otherwise
+   * fails.
+   */
+  public Progress finishOrFail(String reason) throws IOException {
+    return JobState.replay(journal.entries()).isClosed()
+        ? resume()
+        : submit(List.of(new JournalEntry.JobFailed(reason)));
+  }
+
+  /**
+   * Drops the open submission, which has not come to its commit, so that another can have its
+   * output.
+   */
+  public void withdraw(String reason) throws IOException {
+    fence();
+    JobState state = JobState.replay(journal.entries());
+    outputOf(state).abort(state.losers());
+    retire(state, state.progress(role -> 0).failed(reason), epoch - 1);
+  }
+
+  /** Ends a job that has no open submission, and returns its last status. */
+  public Progress end(Progress result) throws IOException {
+    if (journal.entries().isEmpty()) {
+      return result;
+    }
+    fence();
+    return JobFinalizer.tidyUp(home, new HistoryFile(home).create(result, journal.entries()));
+  }
+
+  static FatalException cannotStart(IOException cause) {
+    return new FatalException("The job cannot start: " + Causes.describe(cause) + ".", cause);
+  }
+
+  private Progress resultOf(JournalEntry.Started start, StageSource source) throws IOException {
+    HistoryFile history = new HistoryFile(home);
     try {
-      journal.hasEnded();
+      history.exists();
     } catch (IOException e) {
       // A store that has never answered is most likely misnamed, which no successor can mend.
-      return cannotStart(e);
+      throw cannotStart(e);
     }
-    if (!journal.readUnlessEnded()) {
-      return JobFinalizer.tidyUp(output, journal, journal.result());
-    }
-    recovery.clearLeftovers();
-    List<JournalEntry> opening = new ArrayList<>(List.of(start));
-    if (journal.entries().isEmpty()) {
-      recovery.requireFreeOutput();
-      try {
-        opening.addAll(work.plan());
-      } catch (IOException e) {
-        return cannotStart(e);
+    try {
+      if (!journal.readUnlessEnded()) {
+        return JobFinalizer.tidyUp(home);
       }
+      epoch = Math.max(start.epoch(), JournalEntry.lastEpochIn(journal.entries()) + 1);
+      unwritten.add(new JournalEntry.Started(start.instance(), start.atMillis(), epoch));
+      new Recovery(home).clearLeftovers();
+      return source.run(this);
+    } catch (Journal.SupersededException e) {
+      if (!history.exists()) {
+        throw e;
+      }
+      return JobFinalizer.tidyUp(home);
     }
-    journal.append(opening);
+  }
+
+  private Progress runToEnd(OutputFolder output, boolean isClosed) throws IOException {
     Closeable lock = output.store().lock(output.workFolder());
     try (lock) {
-      return runToEnd();
+      Optional<JournalEntry.JobFailed> refusal =
+          isClosed || !holdsJournal(output) ? Optional.empty() : refusalOfWork();
+      if (refusal.isPresent()) {
+        journal.append(List.of(refusal.get()));
+      } else {
+        work.runTasks(journal);
+      }
+      return new JobFinalizer(output, journal).run();
+    } catch (Journal.SupersededException e) {
+      // It may have made its claim after a successor had ended the submission.
+      if (!holdsJournal(output) && new HistoryFile(output).exists()) {
+        JobFinalizer.tidyUp(output);
+      }
+      throw e;
     } finally {
       Recovery.clearIfAbandoned(output);
     }
   }
 
-  private Progress runToEnd() throws IOException {
-    Optional<JournalEntry.JobFailed> refusal = refusalOfWork();
-    if (refusal.isPresent()) {
-      journal.append(List.of(refusal.get()));
-    } else {
-      work.runTasks(journal);
-    }
-    return new JobFinalizer(output, journal, policy).run(work.progress());
-  }
-
   /** Returns why the tasks that are left would run in vain. */
   private Optional<JournalEntry.JobFailed> refusalOfWork() throws IOException {
-    if (JobState.replay(journal.entries(), policy).isClosed()) {
-      return Optional.empty();
-    }
-    JournalEntry.JobFailed unfenced =
-        new JournalEntry.JobFailed(
-            "The store of %s ignores If-None-Match, without which an output cannot be written exactly once. Use a store that has conditional writes."
-                .formatted(output.location()));
+    JournalEntry.JobFailed unfenced = new JournalEntry.JobFailed(unfenced(home));
     if (journal.canBeOverwritten(unfenced)) {
       return Optional.of(unfenced);
     }
     // While the job was planned, a successor may have found the output taken, and no journal to
     // end.
     try {
-      recovery.requireFreeOutput();
+      new Recovery(home).requireFreeOutput();
       return Optional.empty();
     } catch (FatalException e) {
       return Optional.of(new JournalEntry.JobFailed(Causes.describe(e)));
     }
   }
 
-  private static Progress cannotStart(IOException cause) {
-    return Progress.of(Phase.FAILED, "The job cannot start: " + Causes.describe(cause) + ".");
+  private void retire(JobState state, Progress result, int throughEpoch) {
+    StageGraph graph = state.graph();
+    unwritten.add(
+        new JournalEntry.SubmissionEnded(
+            graph.last().program(), graph.output(), result, state.totals().counters()));
+    work.retire(
+        graph.stages().stream()
+            .filter(stage -> stage.shuffle() != null)
+            .map(stage -> stage.release(throughEpoch))
+            .toList());
+  }
+
+  private void append(List<JournalEntry> entries) throws IOException {
+    unwritten.addAll(entries);
+    journal.append(List.copyOf(unwritten));
+    unwritten.clear();
+  }
+
+  /** A job's own output is where its spec says, whatever a journal that was moved there has. */
+  private OutputFolder outputOf(JobState state) {
+    OutputFolder output = folders.apply(state.graph().output());
+    if (!holdsJournal(output)) {
+      return output;
+    }
+    JobFinalizer.requireInPlace(state, home);
+    return home;
+  }
+
+  private boolean holdsJournal(OutputFolder output) {
+    return output.job().uid().equals(home.job().uid());
+  }
+
+  private static String unfenced(OutputFolder output) {
+    return "The store of %s ignores If-None-Match, without which an output cannot be written exactly once. Use a store that has conditional writes."
+        .formatted(output.location());
   }
 }

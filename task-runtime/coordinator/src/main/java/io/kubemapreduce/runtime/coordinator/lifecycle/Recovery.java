@@ -1,11 +1,9 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
-import io.kubemapreduce.runtime.coordinator.journal.Histories;
+import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
-import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.id.JobId;
@@ -50,7 +48,7 @@ final class Recovery {
     try {
       for (OutputFolder other : output.others()) {
         clearIfAbandoned(other);
-        new Journal(other).discardIfEnded();
+        new HistoryFile(other).deleteWorkFilesIfEnded();
       }
     } catch (PermissionDeniedException | AccessDeniedException theyStay) {
       // They are in nobody's way.
@@ -63,7 +61,7 @@ final class Recovery {
    */
   static void clearIfAbandoned(OutputFolder job) throws IOException {
     if (job.store().isAbandoned(job.workFolder()) && !job.holdsClaim()) {
-      job.deleteWorkFiles(name -> !name.equals(Histories.FILE_NAME));
+      job.deleteWorkFiles(name -> !name.equals(HistoryFile.NAME));
     }
   }
 
@@ -80,7 +78,7 @@ final class Recovery {
 
   private void endRival(OutputFolder rival) throws IOException {
     Journal journal = new Journal(rival);
-    if (journal.readUnlessEnded() && !journal.entries().isEmpty() && output.isPublished()) {
+    if (journal.readUnlessEnded() && journal.hasOpenSubmission() && output.isPublished()) {
       try {
         if (journal.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
           journal.append(
@@ -91,7 +89,7 @@ final class Recovery {
         // Its own coordinator finds the output taken.
       }
     }
-    journal.discardIfEnded();
+    new HistoryFile(rival).deleteWorkFilesIfEnded();
   }
 
   private void finishCommit() throws IOException {
@@ -119,7 +117,7 @@ final class Recovery {
       Journal journal = new Journal(committer);
       try {
         if (!journal.readUnlessEnded()) {
-          return JobFinalizer.tidyUp(committer, journal, journal.result());
+          return JobFinalizer.tidyUp(committer);
         }
         Progress result = end(committer, journal);
         LOG.warn(
@@ -136,22 +134,12 @@ final class Recovery {
   }
 
   private static Progress end(OutputFolder job, Journal journal) throws IOException {
-    Policy policy = Policy.impliedBy(journal.entries());
-    if (!JobState.replay(journal.entries(), policy).isClosed()) {
+    if (journal.entries().isEmpty()) {
+      throw new FatalException("Its journal is not there; a job with a driver keeps it elsewhere.");
+    }
+    if (!JobState.replay(journal.entries()).isClosed()) {
       throw JobState.damaged("it ends before the commit");
     }
-    // A job that was refused as it opened its journal reports no tasks, whoever ends it.
-    Progress tasks =
-        journal.entries().stream().allMatch(Recovery::needsNoWorker)
-            ? Progress.of(Phase.PLANNING, "")
-            : new Scheduler(policy, journal.entries(), 0).progress();
-    return new JobFinalizer(job, journal, policy).run(tasks);
-  }
-
-  private static boolean needsNoWorker(JournalEntry entry) {
-    return entry instanceof JournalEntry.Started
-        || entry instanceof JournalEntry.Planned
-        || entry instanceof JournalEntry.ProgramPinned
-        || entry instanceof JournalEntry.JobFailed;
+    return new JobFinalizer(job, journal).run();
   }
 }

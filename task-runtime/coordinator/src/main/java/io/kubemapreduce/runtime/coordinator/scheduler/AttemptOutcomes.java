@@ -4,11 +4,8 @@ import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.coordinator.state.TaskState;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.ArrayList;
@@ -20,24 +17,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Settles attempts: what each end means for its task, for other tasks and for the job. */
 final class AttemptOutcomes {
-  private static final long MAX_REST_MILLIS = 30_000;
+  private static final long MAX_BACKOFF_MILLIS = 30_000;
 
-  private final Policy policy;
   private final JobState state;
   private final PendingTasks tasks;
   private final List<JournalEntry> unwritten = new ArrayList<>();
   private @Nullable TaskFailure latestFailure;
 
-  AttemptOutcomes(Policy policy, JobState state, PendingTasks tasks) {
-    this.policy = policy;
+  AttemptOutcomes(JobState state, PendingTasks tasks) {
+
     this.state = state;
     this.tasks = tasks;
   }
 
-  /** Makes a fact true, and queues it for the journal. */
-  void record(JournalEntry entry) {
-    unwritten.add(entry);
-    state.apply(entry).forEach(tasks::requeue);
+  /**
+   * Makes a fact true and queues it for the journal, unless the job has failed or has come to its
+   * commit.
+   */
+  void recordIfOpen(JournalEntry entry) {
+    if (!state.isClosed()) {
+      record(entry);
+    }
   }
 
   List<JournalEntry> drainJournal() {
@@ -46,24 +46,24 @@ final class AttemptOutcomes {
     return entries;
   }
 
-  /** Chooses an attempt's result, unless it rests on map output that has been replaced since. */
+  /** Chooses an attempt's result, unless it rests on output that has been replaced since. */
   boolean succeed(RunningAttempt attempt, TaskResult result, long nowMillis) {
-    TaskId task = attempt.id.task();
-    if (!task.isMap() && !state.isCurrentInput(result.digest())) {
+    TaskState task = attempt.task;
+    if (result.inputDigest() != task.stage().inputDigest()) {
       fail(
           attempt,
           TaskFailure.Blame.NOBODY,
-          "a map that it had read ran again, with other output",
+          "a task that it had read ran again, with other output",
           nowMillis);
       return false;
     }
-    Optional<String> refusal = state.counterRefusal(result);
+    Optional<String> refusal = state.refusalOf(result);
     if (refusal.isPresent()) {
       fail(attempt, TaskFailure.Blame.JOB, refusal.get(), nowMillis);
       return false;
     }
     tasks.attemptsOf(task).forEach(tasks::end);
-    attempt.seat.infrastructureFailuresInARow = 0;
+    attempt.worker.infrastructureFailuresInARow = 0;
     record(new JournalEntry.AttemptSucceeded(result, attempt.spanUntil(nowMillis)));
     commitIfDone();
     return true;
@@ -84,8 +84,8 @@ final class AttemptOutcomes {
   }
 
   void commitIfDone() {
-    if (!state.isClosed() && state.isDone(policy.isMapOnly() ? Role.MAP : Role.REDUCE)) {
-      record(new JournalEntry.Committing());
+    if (state.isComplete()) {
+      recordIfOpen(new JournalEntry.Committing());
     }
   }
 
@@ -94,7 +94,7 @@ final class AttemptOutcomes {
   }
 
   void fail(RunningAttempt attempt, TaskFailure failure, long nowMillis) {
-    TaskId task = attempt.id.task();
+    TaskState task = attempt.task;
     tasks.end(attempt);
     if (state.isClosed()) {
       return;
@@ -105,59 +105,55 @@ final class AttemptOutcomes {
       tasks.requeue(task);
     }
     if (failure.blame() == TaskFailure.Blame.INFRASTRUCTURE) {
-      attempt.seat.restUntilMillis =
+      attempt.worker.backoffUntilMillis =
           nowMillis
               + Math.min(
-                  MAX_REST_MILLIS,
-                  100L << Math.min(10, attempt.seat.infrastructureFailuresInARow++));
+                  MAX_BACKOFF_MILLIS,
+                  100L << Math.min(10, attempt.worker.infrastructureFailuresInARow++));
     }
     if (failure.blame() == TaskFailure.Blame.JOB) {
       failJob(failure.message());
     } else {
-      failJobIfHopeless(task, failure.message());
+      failJobIfExhausted(task, failure.message());
     }
     if (failure.damagedOutput() != null) {
       lose(failure.damagedOutput(), "its output on disk was damaged");
     }
   }
 
-  /** Runs a map again, unless that has been seen to already. */
+  /** Runs a task again, unless that has been seen to already. */
   void lose(AttemptId output, String reason) {
-    if (!state.isClosed() && output.task().isMap() && state.isCurrentOutput(output)) {
+    if (!state.isClosed() && state.isServed(output)) {
       record(new JournalEntry.OutputLost(output, reason));
-      failJobIfHopeless(output.task(), reason);
+      failJobIfExhausted(state.graph().task(output.task()), reason);
     }
   }
 
-  /** Fails the job, unless it has failed already or has come to its commit. */
   void failJob(String message) {
-    if (!state.isClosed()) {
-      record(new JournalEntry.JobFailed(message));
-    }
+    recordIfOpen(new JournalEntry.JobFailed(message));
   }
 
   /** Says why a task is being tried again, until it has succeeded. */
   Optional<String> retryNote() {
-    return Optional.ofNullable(latestFailure)
-        .filter(failure -> !state.of(failure.attempt().task()).isDone)
-        .map(
-            failure -> "Retrying " + describe(failure.attempt().task()) + ": " + failure.message());
+    if (latestFailure == null) {
+      return Optional.empty();
+    }
+    TaskState task = state.graph().task(latestFailure.attempt().task());
+    return task.isDone()
+        ? Optional.empty()
+        : Optional.of("Retrying " + task + ": " + latestFailure.message());
   }
 
-  private void failJobIfHopeless(TaskId task, String cause) {
-    if (state.isHopeless(task)) {
-      TaskState record = state.of(task);
-      int times = record.failures + record.infrastructureFailures;
+  private void failJobIfExhausted(TaskState task, String cause) {
+    if (task.isExhausted()) {
       failJob(
           "Task %s failed %s: %s"
-              .formatted(describe(task), times == 1 ? "once" : times + " times", cause));
+              .formatted(task, task.failures() == 1 ? "once" : task.failures() + " times", cause));
     }
   }
 
-  private String describe(TaskId task) {
-    return task
-        + " ("
-        + (task.isMap() ? state.splits().get(task.index()) : "partition " + task.index())
-        + ")";
+  private void record(JournalEntry entry) {
+    state.apply(entry).forEach(tasks::requeue);
+    unwritten.add(entry);
   }
 }

@@ -2,7 +2,6 @@ package io.kubemapreduce.runtime.coordinator.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.util.HashMap;
 import java.util.List;
@@ -13,16 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The cluster's nodes as last reported, and for how long any has been in trouble. */
 final class NodeHealth {
+  /** Rides out a node that only blinks. Kubernetes itself would wait five minutes. */
+  private static final long NODE_LOST_MILLIS = 30_000;
+
+  /** Lets an agent restart before its node's maps are run again. */
+  private static final long AGENT_UNREACHABLE_MILLIS = 60_000;
+
   /** After this long, a node that had no room for a worker is worth another try. */
   private static final long FULL_MILLIS = 120_000;
 
   /** After this long, a node that failed its tasks may have been mended. */
-  private static final long AILING_MILLIS = 300_000;
+  private static final long FAILING_MILLIS = 300_000;
 
   /** Each one is a term of a pod's affinity. */
   private static final int MAX_AVOIDED = 20;
 
-  private final Map<String, Long> ailingSince = new TreeMap<>();
+  private final Map<String, Long> failingSince = new TreeMap<>();
   private final Map<String, Long> downSince = new HashMap<>();
   private final Map<String, Long> fullSince = new HashMap<>();
   private final Map<String, Outage> agentOutages = new HashMap<>();
@@ -55,7 +60,7 @@ final class NodeHealth {
   boolean mayHaveRoom(String node, long nowMillis) {
     Long full = fullSince.get(node);
     return isServing(node)
-        && !isAiling(node, nowMillis)
+        && !isFailing(node, nowMillis)
         && requireNonNull(views.get(node)).schedulable()
         && (full == null || nowMillis - full > FULL_MILLIS);
   }
@@ -64,19 +69,19 @@ final class NodeHealth {
    * Notes that the node's disk or agent keeps failing tasks. Returns whether a worker could do
    * better elsewhere.
    */
-  boolean noteAiling(String node, long nowMillis) {
-    ailingSince.put(node, nowMillis);
+  boolean noteFailing(String node, long nowMillis) {
+    failingSince.put(node, nowMillis);
     return views.keySet().stream().anyMatch(other -> mayHaveRoom(other, nowMillis));
   }
 
-  boolean isAiling(String node, long nowMillis) {
-    Long since = ailingSince.get(node);
-    return since != null && nowMillis - since < AILING_MILLIS;
+  boolean isFailing(String node, long nowMillis) {
+    Long since = failingSince.get(node);
+    return since != null && nowMillis - since < FAILING_MILLIS;
   }
 
-  List<String> ailing(long nowMillis) {
-    return ailingSince.keySet().stream()
-        .filter(node -> isAiling(node, nowMillis))
+  List<String> failing(long nowMillis) {
+    return failingSince.keySet().stream()
+        .filter(node -> isFailing(node, nowMillis))
         .limit(MAX_AVOIDED)
         .toList();
   }
@@ -90,18 +95,16 @@ final class NodeHealth {
    */
   boolean isLost(String node, long nowMillis) {
     return !isReady(node)
-        && nowMillis - downSince.computeIfAbsent(node, down -> nowMillis)
-            >= Policy.NODE_LOST_MILLIS;
+        && nowMillis - downSince.computeIfAbsent(node, down -> nowMillis) >= NODE_LOST_MILLIS;
   }
 
   /** Notes that an agent did not answer, and returns whether that has gone on for too long. */
   boolean noteUnreachable(String node, long nowMillis) {
     Outage known = agentOutages.get(node);
-    boolean goesOn =
-        known != null && nowMillis - known.lastMillis() < Policy.AGENT_UNREACHABLE_MILLIS / 2;
+    boolean goesOn = known != null && nowMillis - known.lastMillis() < AGENT_UNREACHABLE_MILLIS / 2;
     Outage outage = new Outage(goesOn ? requireNonNull(known).firstMillis() : nowMillis, nowMillis);
     agentOutages.put(node, outage);
-    return nowMillis - outage.firstMillis() >= Policy.AGENT_UNREACHABLE_MILLIS;
+    return nowMillis - outage.firstMillis() >= AGENT_UNREACHABLE_MILLIS;
   }
 
   private boolean isReady(String node) {

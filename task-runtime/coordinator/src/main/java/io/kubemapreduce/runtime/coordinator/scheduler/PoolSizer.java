@@ -36,14 +36,14 @@ final class PoolSizer {
 
   private final JobState state;
   private final PendingTasks tasks;
-  private final WorkerRegistry fleet;
+  private final WorkerRegistry workers;
   private final NodeHealth nodes;
   private final SplitAssigner assigner;
   private final int workersBySize;
   private final int holdersNeeded;
   private @Nullable Integer mapParallelism;
   private @Nullable Integer reduceParallelism;
-  private long mapsStaffedMillis;
+  private long mapsPlacedMillis;
   private boolean isRoomScarce;
   private int departuresInARow;
   private long pausedUntilMillis;
@@ -51,20 +51,24 @@ final class PoolSizer {
   PoolSizer(
       JobState state,
       PendingTasks tasks,
-      WorkerRegistry fleet,
+      WorkerRegistry workers,
       NodeHealth nodes,
       SplitAssigner assigner,
       long nowMillis) {
     this.state = state;
     this.tasks = tasks;
-    this.fleet = fleet;
+    this.workers = workers;
     this.nodes = nodes;
     this.assigner = assigner;
-    long inputBytes = state.splits().stream().mapToLong(Split::length).sum();
+    long inputBytes =
+        state.graph().stages().stream()
+            .flatMap(stage -> stage.splits().stream())
+            .mapToLong(Split::length)
+            .sum();
     workersBySize =
         (int) Math.min(MAX_DEFAULT_WORKERS, 1 + Math.max(0, inputBytes - 1) / BYTES_PER_WORKER);
     holdersNeeded = tasks.splits().holdersNeededBesides(holder -> false).size();
-    mapsStaffedMillis = nowMillis;
+    mapsPlacedMillis = nowMillis;
   }
 
   /** Takes the spec's present values, where null leaves the choice to the size of the input. */
@@ -77,18 +81,18 @@ final class PoolSizer {
    * An early reducer suits only a small job. In a large one it would idle in a mapper's room, and
    * in any zone.
    */
-  void adoptEarlyWorkers(List<WorkerView> workers, long nowMillis) {
-    fleet.adopt(WorkerRequest.early(Role.MAP), workers, nowMillis);
+  void adoptEarlyWorkers(List<WorkerView> views, long nowMillis) {
+    workers.adopt(WorkerRequest.early(Role.MAP), views, nowMillis);
     if (workersBySize == 1 && parallelism(Role.MAP) == 1) {
-      fleet.adopt(WorkerRequest.early(Role.REDUCE), workers, nowMillis);
+      workers.adopt(WorkerRequest.early(Role.REDUCE), views, nowMillis);
     }
   }
 
   boolean hasTooMany(Role role) {
-    return fleet.size(role) > parallelism(role);
+    return workers.size(role) > parallelism(role);
   }
 
-  /** Slows hiring down while workers keep ending with nothing done. */
+  /** Slows requests for workers down while workers keep ending with nothing done. */
   void noteDeparture(long nowMillis) {
     pausedUntilMillis =
         nowMillis + Math.min(MAX_PAUSE_MILLIS, 100L << Math.min(10, departuresInARow++));
@@ -99,21 +103,22 @@ final class PoolSizer {
   }
 
   /**
-   * Hires and removes workers. Returns a reducer that must go to make room for maps, if one must.
+   * Requests and removes workers. Returns a reducer that must go to make room for maps, if one
+   * must.
    */
   Optional<WorkerState> review(long nowMillis) {
-    fleet.avoid(nodes.ailing(nowMillis));
+    workers.avoid(nodes.failing(nowMillis));
     unpinUnschedulable(nowMillis);
     cancelUnneeded(Role.MAP);
     cancelUnneeded(Role.REDUCE);
     if (nowMillis >= pausedUntilMillis) {
       if (shortfall(Role.MAP) > 0) {
-        assigner.hire(shortfall(Role.MAP), nowMillis);
+        assigner.request(shortfall(Role.MAP), nowMillis);
       }
       if (shortfall(Role.REDUCE) > 0 && reducersMayStart()) {
         String zone = zoneWithMostOutput();
         for (int i = shortfall(Role.REDUCE); i > 0; i--) {
-          fleet.hire(Role.REDUCE, null, zone, false, nowMillis);
+          workers.request(Role.REDUCE, null, zone, false, nowMillis);
         }
       }
     }
@@ -128,26 +133,26 @@ final class PoolSizer {
 
   private int shortfall(Role role) {
     int useful = tasks.waiting(role) == 0 ? 0 : tasks.waiting(role) + tasks.running(role);
-    return Math.min(parallelism(role), useful) - fleet.size(role);
+    return Math.min(parallelism(role), useful) - workers.size(role);
   }
 
   private void unpinUnschedulable(long nowMillis) {
-    for (WorkerState seat : fleet.of(Role.MAP)) {
-      if (seat.request.pinned()
-          && !seat.isPresent
-          && seat.reported == WorkerView.State.UNSCHEDULABLE) {
-        String holder = requireNonNull(seat.request.node());
+    for (WorkerState worker : workers.of(Role.MAP)) {
+      if (worker.request.pinned()
+          && !worker.isPresent
+          && worker.reported == WorkerView.State.UNSCHEDULABLE) {
+        String holder = requireNonNull(worker.request.node());
         nodes.noteFull(holder, nowMillis);
-        fleet.remove(seat);
-        assigner.hireFor(holder, nowMillis);
+        workers.remove(worker);
+        assigner.requestFor(holder, nowMillis);
       }
     }
   }
 
   private void cancelUnneeded(Role role) {
-    for (WorkerState seat : fleet.of(role)) {
-      if (!seat.isPresent && (tasks.waiting(role) == 0 || hasTooMany(role))) {
-        fleet.remove(seat);
+    for (WorkerState worker : workers.of(role)) {
+      if (!worker.isPresent && (tasks.waiting(role) == 0 || hasTooMany(role))) {
+        workers.remove(worker);
       }
     }
   }
@@ -156,37 +161,47 @@ final class PoolSizer {
     if (state.isDone(Role.MAP)) {
       return true;
     }
-    List<WorkerState> mappers = fleet.of(Role.MAP);
+    List<WorkerState> mappers = workers.of(Role.MAP);
     boolean mapsHaveRoom =
-        !isRoomScarce && !mappers.isEmpty() && mappers.stream().allMatch(seat -> seat.node != null);
+        !isRoomScarce
+            && !mappers.isEmpty()
+            && mappers.stream().allMatch(worker -> worker.node != null);
     return mapsHaveRoom
         && (state.totals().done(Role.MAP) >= EARLY_REDUCE_SHARE * state.total(Role.MAP)
             || tasks.waiting(Role.MAP) <= mappers.size());
   }
 
   private Optional<WorkerState> reducerInTheWay(long nowMillis) {
-    List<WorkerState> mappers = fleet.of(Role.MAP);
-    if (mappers.isEmpty() || mappers.stream().anyMatch(seat -> seat.node != null)) {
-      mapsStaffedMillis = nowMillis;
+    List<WorkerState> mappers = workers.of(Role.MAP);
+    if (mappers.isEmpty() || mappers.stream().anyMatch(worker -> worker.node != null)) {
+      mapsPlacedMillis = nowMillis;
     }
-    if (nowMillis - mapsStaffedMillis < STARVED_MILLIS) {
+    if (nowMillis - mapsPlacedMillis < STARVED_MILLIS) {
       return Optional.empty();
     }
-    mapsStaffedMillis = nowMillis;
+    mapsPlacedMillis = nowMillis;
     isRoomScarce = true;
     // A reducer whose pod is yet to come would take the room that is freed.
-    fleet.of(Role.REDUCE).stream().filter(seat -> seat.node == null).forEach(fleet::remove);
-    return fleet.of(Role.REDUCE).stream()
-        .filter(seat -> seat.attempt == null || seat.attempt.needsMaps)
-        .max(Comparator.comparingLong(seat -> seat.askedMillis));
+    workers.of(Role.REDUCE).stream().filter(worker -> worker.node == null).forEach(workers::remove);
+    return workers.of(Role.REDUCE).stream()
+        .filter(worker -> worker.attempt == null || worker.attempt.needsInput)
+        .max(Comparator.comparingLong(worker -> worker.askedMillis));
   }
 
   /** Before any map has finished, the output will be where the map workers are. */
   private @Nullable String zoneWithMostOutput() {
-    Map<String, Long> weights = new HashMap<>(state.totals().shuffleBytesByNode());
+    Map<String, Long> weights = new HashMap<>();
+    state
+        .graph()
+        .stages()
+        .forEach(
+            stage ->
+                stage
+                    .bytesByNode()
+                    .forEach((node, bytes) -> weights.merge(node, bytes, Long::sum)));
     if (weights.isEmpty()) {
-      fleet.of(Role.MAP).stream()
-          .map(seat -> seat.node)
+      workers.of(Role.MAP).stream()
+          .map(worker -> worker.node)
           .filter(Objects::nonNull)
           .forEach(node -> weights.merge(node, 1L, Long::sum));
     }

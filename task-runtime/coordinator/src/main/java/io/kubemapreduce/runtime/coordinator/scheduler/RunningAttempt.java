@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.scheduler;
 
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.TaskState;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 
 /** An attempt that is running. */
@@ -12,25 +13,28 @@ final class RunningAttempt {
   private static final long MAX_GAP_MILLIS = 3_000;
 
   final AttemptId id;
-  final WorkerState seat;
+  final TaskState task;
+  final WorkerState worker;
   final long startMillis;
   private long progressMark;
   private long beatMillis;
 
   /** For how long its heartbeats have shown no progress. */
-  long stalledMillis;
+  private long stalledMillis;
 
-  boolean needsMaps;
+  /** Whether it has yet to fetch some of the output that it reads. */
+  boolean needsInput;
 
   /** Whether it is a backup or has had one. */
   boolean isRaced;
 
-  RunningAttempt(AttemptId id, WorkerState seat, long nowMillis) {
+  RunningAttempt(AttemptId id, TaskState task, WorkerState worker, long nowMillis) {
+    this.task = task;
     this.id = id;
-    this.seat = seat;
+    this.worker = worker;
     startMillis = nowMillis;
     beatMillis = nowMillis;
-    needsMaps = !id.task().isMap();
+    needsInput = !id.task().isMap();
   }
 
   void noteHeartbeat(long mark, long nowMillis) {
@@ -41,6 +45,14 @@ final class RunningAttempt {
   }
 
   JournalEntry.AttemptSpan spanUntil(long nowMillis) {
-    return new JournalEntry.AttemptSpan(seat.node(), startMillis, nowMillis);
+    return new JournalEntry.AttemptSpan(worker.node(), startMillis, nowMillis);
+  }
+
+  int timeoutSeconds() {
+    return task.stage().policy().timeoutSeconds();
+  }
+
+  boolean isHung() {
+    return stalledMillis >= 1000L * timeoutSeconds();
   }
 }

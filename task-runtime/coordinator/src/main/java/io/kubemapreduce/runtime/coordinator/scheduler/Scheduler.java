@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
-import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.coordinator.state.StageState;
+import io.kubemapreduce.runtime.coordinator.state.TaskState;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
@@ -19,9 +19,8 @@ import io.kubemapreduce.runtime.model.protocol.Order;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
-import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.model.status.TaskCounts;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.util.List;
@@ -30,14 +29,17 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's state machine, from its plan to the decision to commit or to fail. One thread at a time
- * may use it.
+ * A submission's state machine, from its stages to the decision to commit or to fail. One thread at
+ * a time may use it. This class places and retries tasks, and {@link StageScheduler} looks after
+ * the edges between stages.
  *
  * <pre>
- * task   waiting -> running -> done
- *        running -> waiting    its attempt failed, or its worker went away
- *        done    -> waiting    a map's output was lost; a reducer had read output that has changed
- * job    open    -> committing or failed
+ * task        waiting -> running -> done
+ *             running -> waiting     its attempt failed, or its worker went away
+ *             done    -> waiting     its output is needed and gone; it had read output that has changed
+ * stage       done    -> released    every task that reads it is done
+ *             released -> waiting    one of those has to run again
+ * submission  open    -> committing or failed
  * </pre>
  *
  * <p>Nothing here waits for the journal. A fact that is lost with a coordinator costs only its
@@ -54,7 +56,10 @@ public final class Scheduler {
   /** A worker that its node fails this often, as with a full disk, gives way to one elsewhere. */
   private static final int MAX_INFRASTRUCTURE_FAILURES_IN_A_ROW = 2;
 
-  private final Policy policy;
+  /** A worker calls every second or so, even when it is idle. */
+  private static final long WORKER_SILENT_MILLIS = 60_000;
+
+  private final int epoch;
   private final JobState state;
   private final NodeHealth nodes = new NodeHealth();
   private final WorkerRegistry workers;
@@ -63,23 +68,21 @@ public final class Scheduler {
   private final PoolSizer pools;
   private final AttemptOutcomes outcomes;
   private final BackupAttempts backups;
+  private final StageScheduler stages;
   private int idleCrashes;
   private @Nullable Heartbeat latestStatus;
 
-  /** Goes on from a journal that has the plan, and ends with this coordinator's own start. */
-  public Scheduler(Policy policy, List<JournalEntry> journal, long nowMillis) {
-    this.policy = policy;
-
-    int epoch =
-        policy.earlierEpochs()
-            + (int) journal.stream().filter(JournalEntry.Started.class::isInstance).count();
-    state = JobState.replay(journal, policy);
-    workers = new WorkerRegistry(epoch);
-    tasks = new PendingTasks(state, epoch);
+  /** Goes on from a journal's open submission, as the coordinator that started last. */
+  public Scheduler(List<JournalEntry> journal, long nowMillis) {
+    epoch = JournalEntry.lastEpochIn(journal);
+    state = JobState.replay(journal);
+    workers = new WorkerRegistry(state.graph().stages().get(0).id().number(), epoch);
+    tasks = new PendingTasks(state.graph(), epoch);
     assigner = new SplitAssigner(tasks.splits(), workers, nodes);
     pools = new PoolSizer(state, tasks, workers, nodes, assigner, nowMillis);
-    backups = new BackupAttempts(state, tasks, workers);
-    outcomes = new AttemptOutcomes(policy, state, tasks);
+    backups = new BackupAttempts(tasks, workers);
+    outcomes = new AttemptOutcomes(state, tasks);
+    stages = new StageScheduler(state.graph(), tasks, nodes, outcomes);
     outcomes.commitIfDone();
   }
 
@@ -91,22 +94,18 @@ public final class Scheduler {
       outcomes.failJob(STOPPED);
     }
     pools.adoptEarlyWorkers(cluster.workers(), nowMillis);
-    workers.observe(cluster.workers()).forEach(departure -> seeOff(departure, nowMillis));
+    workers.observe(cluster.workers()).forEach(departure -> handleDeparture(departure, nowMillis));
     tick(nowMillis);
   }
 
-  /** Lets time pass: notices what has been silent for too long, and hires. */
+  /** Lets time pass: notices what has been silent for too long, and requests workers. */
   public void tick(long nowMillis) {
     if (state.isClosed()) {
-      workers.all().stream().filter(seat -> !seat.isPresent).forEach(workers::remove);
+      workers.all().stream().filter(worker -> !worker.isPresent).forEach(workers::remove);
       return;
     }
-    workers.all().forEach(seat -> checkOn(seat, nowMillis));
-    for (String node : List.copyOf(state.totals().shuffleBytesByNode().keySet())) {
-      if (!policy.isMapOnly() && nodes.isLost(node, nowMillis)) {
-        loseOutputsOn(node, "its output was lost with " + node);
-      }
-    }
+    workers.all().forEach(worker -> checkHealth(worker, nowMillis));
+    stages.review(nowMillis);
     pools
         .review(nowMillis)
         .ifPresent(
@@ -115,31 +114,36 @@ public final class Scheduler {
   }
 
   /** Answers a worker that asks for a task. */
-  public Order next(WorkerId worker, long nowMillis) {
-    WorkerState seat = workers.contact(worker, nowMillis).orElse(null);
-    if (seat == null) {
+  public Order next(WorkerId id, long nowMillis) {
+    WorkerState worker = workers.contact(id, nowMillis).orElse(null);
+    if (worker == null) {
       return Order.EXIT;
     }
-    if (seat.attempt != null) {
+    if (worker.attempt != null) {
       outcomes.fail(
-          seat.attempt, TaskFailure.Blame.NOBODY, "its worker never got the order", nowMillis);
+          worker.attempt, TaskFailure.Blame.NOBODY, "its worker never got the order", nowMillis);
     }
-    if (state.isClosed() || pools.hasTooMany(seat.role())) {
-      return dismiss(seat);
+    if (state.isClosed() || pools.hasTooMany(worker.role())) {
+      return dismiss(worker);
     }
-    if (seat.infrastructureFailuresInARow >= MAX_INFRASTRUCTURE_FAILURES_IN_A_ROW
-        && nodes.noteAiling(seat.node(), nowMillis)) {
-      return dismiss(seat);
+    if (worker.infrastructureFailuresInARow >= MAX_INFRASTRUCTURE_FAILURES_IN_A_ROW
+        && nodes.noteFailing(worker.node(), nowMillis)) {
+      return dismiss(worker);
     }
-    if (tasks.waiting(seat.role()) == 0) {
-      return policy.backsUp() ? nextBackup(seat, nowMillis) : dismiss(seat);
+    if (tasks.waiting(worker.role()) == 0) {
+      return nextBackup(worker, nowMillis);
     }
-    if (nowMillis < seat.restUntilMillis) {
+    if (nowMillis < worker.backoffUntilMillis) {
       return Order.WAIT;
     }
-    return seat.role() == Role.MAP
-        ? nextMap(seat, nowMillis)
-        : assign(tasks.takePartition().orElseThrow(), seat, nowMillis);
+    if (worker.role() == Role.MAP) {
+      return nextMap(worker, nowMillis);
+    }
+    return tasks
+        .takePartition(stages::mayStart)
+        .map(task -> assign(task, worker, nowMillis))
+        .or(() -> race(worker, nowMillis))
+        .orElse(Order.WAIT);
   }
 
   /** Returns whether the attempt should go on. */
@@ -147,8 +151,8 @@ public final class Scheduler {
     Optional<RunningAttempt> found = live(heartbeat.attempt());
     found.ifPresent(
         attempt -> {
-          attempt.seat.heardMillis = nowMillis;
-          attempt.needsMaps &= heartbeat.needsMaps();
+          attempt.worker.heardMillis = nowMillis;
+          attempt.needsInput &= heartbeat.needsInput();
           latestStatus = heartbeat.status() != null ? heartbeat : latestStatus;
           attempt.noteHeartbeat(heartbeat.progressMark(), nowMillis);
         });
@@ -164,22 +168,14 @@ public final class Scheduler {
   public boolean register(OpenedUpload opened) {
     boolean isWanted = live(opened.attempt()).isPresent();
     if (isWanted) {
-      outcomes.record(new JournalEntry.UploadOpened(opened.upload()));
+      outcomes.recordIfOpen(new JournalEntry.UploadOpened(opened.upload()));
     }
     return isWanted;
   }
 
   /** Takes in what a reducer could not fetch. */
   public void noteFetchTrouble(MapOutputQuery query, long nowMillis) {
-    if (live(query.attempt()).isEmpty()) {
-      return;
-    }
-    query.lost().forEach(output -> outcomes.lose(output, "its output was missing from its node"));
-    for (String node : query.unreachable()) {
-      if (nodes.noteUnreachable(node, nowMillis)) {
-        loseOutputsOn(node, "the agent on " + node + " did not serve its output");
-      }
-    }
+    live(query.attempt()).ifPresent(reader -> stages.noteFetchTrouble(reader, query, nowMillis));
   }
 
   public MapOutputPage mapOutputs(int position) {
@@ -228,13 +224,27 @@ public final class Scheduler {
     return workers.size(Role.MAP) + workers.size(Role.REDUCE) > 0;
   }
 
-  public boolean areMapsDone() {
-    return state.isDone(Role.MAP);
+  /** Whether all tasks of an attempt's stage are done. */
+  public boolean isStageDone(AttemptId attempt) {
+    return state.graph().find(attempt.task()).filter(task -> task.stage().isDone()).isPresent();
+  }
+
+  /** Returns what the nodes may delete once these facts are in the journal. */
+  public List<OutputRelease> releasesIn(List<JournalEntry> facts) {
+    return facts.stream()
+        .filter(JournalEntry.StageReleased.class::isInstance)
+        .map(fact -> state.graph().stage(((JournalEntry.StageReleased) fact).stage()))
+        .filter(StageState::isReleased)
+        .map(stage -> stage.release(epoch))
+        .toList();
+  }
+
+  public CounterValues counters() {
+    return state.totals().counters();
   }
 
   /** Returns the progress of the tasks. The job's end is for the caller to announce. */
   public Progress progress() {
-    Phase phase = policy.isMapOnly() || !areMapsDone() ? Phase.MAPPING : Phase.REDUCING;
     String message =
         assigner
             .awaitedHolder()
@@ -246,13 +256,7 @@ public final class Scheduler {
             .or(outcomes::retryNote)
             .or(this::programStatus)
             .orElse("");
-    return new Progress(
-        phase,
-        counts(Role.MAP),
-        counts(Role.REDUCE),
-        state.totals().locality(),
-        state.counters(),
-        message);
+    return state.progress(tasks::running).withMessage(message);
   }
 
   private Optional<String> programStatus() {
@@ -261,105 +265,116 @@ public final class Scheduler {
         .map(said -> said.attempt().task() + ": " + said.status());
   }
 
-  private Order nextMap(WorkerState seat, long nowMillis) {
-    OptionalInt split = assigner.takeNear(seat, nowMillis);
+  private Order nextMap(WorkerState worker, long nowMillis) {
+    OptionalInt split = assigner.takeNear(worker, nowMillis);
     if (split.isEmpty()) {
-      Optional<String> post = assigner.betterPost(state.totals().meanMillis(Role.MAP), nowMillis);
-      if (post.isPresent()) {
-        assigner.hireFor(post.get(), nowMillis);
-        return dismiss(seat);
+      Optional<String> node = assigner.betterNode(state.totals().meanMillis(Role.MAP), nowMillis);
+      if (node.isPresent()) {
+        assigner.requestFor(node.get(), nowMillis);
+        return dismiss(worker);
       }
-      split = assigner.takeFar(seat, nowMillis);
+      split = assigner.takeFar(worker, nowMillis);
     }
-    return split.isPresent() ? assign(TaskId.map(split.getAsInt()), seat, nowMillis) : Order.WAIT;
+    return split.isPresent()
+        ? assign(tasks.mapOf(split.getAsInt()), worker, nowMillis)
+        : Order.WAIT;
   }
 
-  private Order nextBackup(WorkerState seat, long nowMillis) {
-    if (seat.standsBy && nowMillis < seat.nextLookMillis) {
+  private Order nextBackup(WorkerState worker, long nowMillis) {
+    if (worker.standsBy && nowMillis < worker.nextLookMillis) {
       return Order.WAIT;
     }
     // A look goes through every running attempt, so the more there are, the rarer it is.
-    seat.nextLookMillis = nowMillis + tasks.running(seat.role());
-    Optional<RunningAttempt> straggler = backups.stragglerFor(seat, nowMillis);
-    if (straggler.isEmpty()) {
-      return backups.standBy(seat) ? Order.WAIT : dismiss(seat);
-    }
-    TaskId task = straggler.get().id.task();
-    Order order = assign(task, seat, nowMillis);
-    tasks.attemptsOf(task).forEach(rival -> rival.isRaced = true);
-    return order;
+    worker.nextLookMillis = nowMillis + tasks.running(worker.role());
+    return race(worker, nowMillis)
+        .orElseGet(() -> backups.standBy(worker) ? Order.WAIT : dismiss(worker));
   }
 
-  private Order assign(TaskId task, WorkerState seat, long nowMillis) {
-    Split split = task.isMap() ? state.splits().get(task.index()) : null;
+  private Optional<Order> race(WorkerState worker, long nowMillis) {
+    return backups
+        .stragglerFor(worker, nowMillis)
+        .filter(straggler -> stages.mayStart(straggler.task.stage()))
+        .map(
+            straggler -> {
+              Order order = assign(straggler.task, worker, nowMillis);
+              tasks.attemptsOf(straggler.task).forEach(rival -> rival.isRaced = true);
+              return order;
+            });
+  }
+
+  private Order assign(TaskState task, WorkerState worker, long nowMillis) {
+    StageState stage = task.stage();
     return Order.run(
-        new Assignment(tasks.begin(task, seat, nowMillis).id, split, state.total(Role.MAP)));
+        new Assignment(
+            tasks.begin(task, worker, nowMillis).id,
+            stage.tasks().size(),
+            task.split(),
+            stage.shuffleInput(),
+            stage.program(),
+            stage.shuffle(),
+            state.graph().output(),
+            stage.policy().timeoutSeconds()));
   }
 
-  private Order dismiss(WorkerState seat) {
-    workers.dismiss(seat);
+  private Order dismiss(WorkerState worker) {
+    workers.dismiss(worker);
     return Order.EXIT;
   }
 
-  private void seeOff(WorkerRegistry.Departure departure, long nowMillis) {
-    WorkerState seat = departure.seat();
+  private void handleDeparture(WorkerRegistry.Departure departure, long nowMillis) {
+    WorkerState worker = departure.worker();
     String crash = departure.crash();
     pools.noteDeparture(nowMillis);
     if (crash == null) {
-      evict(seat, TaskFailure.Blame.NOBODY, "its worker was deleted or evicted", nowMillis);
-    } else if (seat.attempt != null) {
-      evict(seat, TaskFailure.Blame.PROGRAM, crash, nowMillis);
+      evict(worker, TaskFailure.Blame.NOBODY, "its worker was deleted or evicted", nowMillis);
+    } else if (worker.attempt != null) {
+      evict(worker, TaskFailure.Blame.PROGRAM, crash, nowMillis);
     } else if (++idleCrashes >= MAX_IDLE_CRASHES) {
       outcomes.failJob(
-          "The " + seat.role().label() + " workers keep crashing before they get a task: " + crash);
+          "The "
+              + worker.role().label()
+              + " workers keep crashing before they get a task: "
+              + crash);
     }
   }
 
-  private void checkOn(WorkerState seat, long nowMillis) {
-    String node = seat.node;
+  private void checkHealth(WorkerState worker, long nowMillis) {
+    String node = worker.node;
     if (node != null && nodes.isLost(node, nowMillis)) {
-      evict(seat, TaskFailure.Blame.NOBODY, node + " went down", nowMillis);
-    } else if (seat.isPresent && nowMillis - seat.heardMillis >= Policy.WORKER_SILENT_MILLIS) {
+      evict(worker, TaskFailure.Blame.NOBODY, node + " went down", nowMillis);
+    } else if (worker.isPresent && nowMillis - worker.heardMillis >= WORKER_SILENT_MILLIS) {
       evict(
-          seat,
+          worker,
           TaskFailure.Blame.INFRASTRUCTURE,
           "its worker on " + node + " stopped answering",
           nowMillis);
-    } else if (seat.attempt != null
-        && seat.attempt.stalledMillis >= 1000L * policy.taskTimeoutSeconds()) {
+    } else if (worker.attempt != null && worker.attempt.isHung()) {
       evict(
-          seat,
+          worker,
           TaskFailure.Blame.PROGRAM,
           "it made no progress for "
-              + policy.taskTimeoutSeconds()
+              + worker.attempt.timeoutSeconds()
               + " seconds, which is spec.taskTimeoutSeconds",
           nowMillis);
     }
   }
 
-  private void evict(WorkerState seat, TaskFailure.Blame blame, String reason, long nowMillis) {
-    workers.remove(seat);
-    if (seat.attempt != null) {
-      outcomes.fail(seat.attempt, blame, reason, nowMillis);
+  private void evict(WorkerState worker, TaskFailure.Blame blame, String reason, long nowMillis) {
+    workers.remove(worker);
+    if (worker.attempt != null) {
+      outcomes.fail(worker.attempt, blame, reason, nowMillis);
     }
   }
 
-  private void loseOutputsOn(String node, String reason) {
-    state.outputsOn(node).forEach(output -> outcomes.lose(output, reason));
-  }
-
   private Optional<RunningAttempt> live(AttemptId id) {
-    return state.isClosed() ? Optional.empty() : tasks.find(id);
-  }
-
-  private TaskCounts counts(Role role) {
-    boolean isCommitting = state.isClosed() && state.failure().isEmpty();
-    // The job can finish while a lost map runs again, if no reducer needs its output any more.
-    int done = isCommitting ? state.total(role) : state.totals().done(role);
-    return new TaskCounts(
-        state.total(role),
-        state.isClosed() ? 0 : tasks.running(role),
-        done,
-        state.totals().retried(role));
+    return state
+        .graph()
+        .find(id.task())
+        .filter(any -> !state.isClosed())
+        .flatMap(
+            task ->
+                tasks.attemptsOf(task).stream()
+                    .filter(attempt -> attempt.id.equals(id))
+                    .findFirst());
   }
 }

@@ -35,17 +35,17 @@ final class SplitAssigner {
   }
 
   /** Takes a split that is on the worker's node, or that is no nearer to any other. */
-  OptionalInt takeNear(WorkerState seat, long nowMillis) {
-    SplitQueue.Backlog backlog = queue.byHolder().getOrDefault(seat.node(), queue.unheld());
+  OptionalInt takeNear(WorkerState worker, long nowMillis) {
+    SplitQueue.Backlog backlog = queue.byHolder().getOrDefault(worker.node(), queue.unheld());
     if (backlog.count() == 0) {
       return OptionalInt.empty();
     }
-    seat.nearWorkMillis = nowMillis;
+    worker.nearWorkMillis = nowMillis;
     return OptionalInt.of(queue.take(backlog));
   }
 
   /** Returns a holder where a new worker would do better than an idle one elsewhere. */
-  Optional<String> betterPost(long meanTaskMillis, long nowMillis) {
+  Optional<String> betterNode(long meanTaskMillis, long nowMillis) {
     WorkerLocations locations = workers.locations(nodes);
     return queue.byHolder().keySet().stream()
         .filter(
@@ -60,23 +60,24 @@ final class SplitAssigner {
   }
 
   /** Takes a split from another node, if the worker has waited long enough for one. */
-  OptionalInt takeFar(WorkerState seat, long nowMillis) {
+  OptionalInt takeFar(WorkerState worker, long nowMillis) {
     WorkerLocations locations = workers.locations(nodes);
     return queue.byHolder().keySet().stream()
         .filter(holder -> isReadable(holder) && !locations.expectsWorkerOn(holder, nowMillis))
-        .filter(holder -> nowMillis - seat.nearWorkMillis >= waitMillis(seat, holder, locations))
+        .filter(
+            holder -> nowMillis - worker.nearWorkMillis >= waitMillis(worker, holder, locations))
         .max(
-            Comparator.<String, Boolean>comparing(holder -> nodes.shareZone(holder, seat.node()))
+            Comparator.<String, Boolean>comparing(holder -> nodes.shareZone(holder, worker.node()))
                 .thenComparingDouble(holder -> load(holder, locations)))
         .map(holder -> OptionalInt.of(queue.take(backlogOf(holder))))
         .orElse(OptionalInt.empty());
   }
 
   /**
-   * Hires up to this many workers: first for holders whose splits no worker is near, then in
+   * Requests up to this many workers: first for holders whose splits no worker is near, then in
    * proportion to what each has left.
    */
-  void hire(int count, long nowMillis) {
+  void request(int count, long nowMillis) {
     WorkerLocations locations = workers.locations(nodes);
     List<Post> posts = new ArrayList<>();
     posts.add(new Post(null, queue.unheld(), locations.unposted()));
@@ -97,17 +98,17 @@ final class SplitAssigner {
     posts.stream().filter(post -> post.backlog().count() > 0).forEach(neediest::add);
     for (int i = 0; i < count && !neediest.isEmpty(); i++) {
       Post post = neediest.remove();
-      hireFor(post.node(), nowMillis);
+      requestFor(post.node(), nowMillis);
       neediest.add(new Post(post.node(), post.backlog(), post.workers() + 1));
     }
   }
 
-  /** Hires a worker for a holder, or for no node in particular. */
-  void hireFor(@Nullable String holder, long nowMillis) {
-    if (holder == null || nodes.isAiling(holder, nowMillis)) {
-      workers.hire(Role.MAP, null, null, false, nowMillis);
+  /** Requests a worker for a holder, or for no node in particular. */
+  void requestFor(@Nullable String holder, long nowMillis) {
+    if (holder == null || nodes.isFailing(holder, nowMillis)) {
+      workers.request(Role.MAP, null, null, false, nowMillis);
     } else {
-      workers.hire(
+      workers.request(
           Role.MAP, holder, nodes.zoneOf(holder), nodes.mayHaveRoom(holder, nowMillis), nowMillis);
     }
   }
@@ -126,9 +127,9 @@ final class SplitAssigner {
     }
   }
 
-  private long waitMillis(WorkerState seat, String holder, WorkerLocations locations) {
+  private long waitMillis(WorkerState worker, String holder, WorkerLocations locations) {
     boolean zoneMayTakeIt =
-        !nodes.shareZone(holder, seat.node()) && locations.hasWorkerIn(nodes.zoneOf(holder));
+        !nodes.shareZone(holder, worker.node()) && locations.hasWorkerIn(nodes.zoneOf(holder));
     boolean nodeMayTakeIt =
         queue.firstOf(backlogOf(holder)).holders().stream().anyMatch(locations::hasWorkerOn);
     return (nodeMayTakeIt ? NODE_WAIT_MILLIS : 0) + (zoneMayTakeIt ? ZONE_WAIT_MILLIS : 0);

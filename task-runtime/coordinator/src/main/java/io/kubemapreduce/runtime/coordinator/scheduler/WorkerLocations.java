@@ -20,29 +20,29 @@ final class WorkerLocations {
 
   private final Multiset<String> posted = HashMultiset.create();
   private final Multiset<String> present = HashMultiset.create();
-  private final Set<String> staffedZones = new HashSet<>();
+  private final Set<String> zonesWithWorkers = new HashSet<>();
   private final Map<String, Long> expectedUntilMillis = new HashMap<>();
   private int unposted;
 
-  WorkerLocations(Collection<WorkerState> seats, NodeHealth nodes) {
-    for (WorkerState seat : seats) {
-      String aim = seat.request.node();
-      String post = aim != null ? aim : seat.node;
+  WorkerLocations(Collection<WorkerState> workers, NodeHealth nodes) {
+    for (WorkerState worker : workers) {
+      String aim = worker.request.node();
+      String post = aim != null ? aim : worker.node;
       if (aim == null) {
         unposted++;
       }
       if (post != null) {
         posted.add(post);
       }
-      if (seat.isPresent) {
-        present.add(seat.node());
-      } else if (aim != null && (seat.request.pinned() || aim.equals(seat.node))) {
+      if (worker.isPresent) {
+        present.add(worker.node());
+      } else if (aim != null && (worker.request.pinned() || aim.equals(worker.node))) {
         expectedUntilMillis.merge(
             aim,
-            seat.askedMillis + (seat.reported == null ? CREATION_MILLIS : START_MILLIS),
+            worker.askedMillis + (worker.reported == null ? CREATION_MILLIS : START_MILLIS),
             Math::max);
       }
-      Optional.ofNullable(seat.node).map(nodes::zoneOf).ifPresent(staffedZones::add);
+      Optional.ofNullable(worker.node).map(nodes::zoneOf).ifPresent(zonesWithWorkers::add);
     }
   }
 
@@ -61,7 +61,7 @@ final class WorkerLocations {
   }
 
   boolean hasWorkerIn(@Nullable String zone) {
-    return staffedZones.contains(zone);
+    return zonesWithWorkers.contains(zone);
   }
 
   boolean expectsWorkerOn(String node, long nowMillis) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
@@ -24,72 +25,75 @@ final class WorkerRegistry {
   /** Keeps an answer to the operator within its limit. The rest are asked for once these exist. */
   private static final int MAX_STARTS_AT_ONCE = 1_000;
 
+  private final int submission;
   private final int epoch;
-  private final Map<Role, Map<String, WorkerState>> seats =
+  private final Map<Role, Map<String, WorkerState>> byRole =
       Map.of(Role.MAP, new LinkedHashMap<>(), Role.REDUCE, new LinkedHashMap<>());
   private final Set<String> dismissed = new HashSet<>();
   private final Set<String> adopted = new HashSet<>();
   private List<WorkerView> reported = List.of();
   private @Nullable WorkerLocations locations;
-  private int hired;
+  private int requested;
   private List<String> avoided = List.of();
 
   /** A worker that has ended or vanished without being told to. */
-  record Departure(WorkerState seat, @Nullable String crash) {}
+  record Departure(WorkerState worker, @Nullable String crash) {}
 
-  WorkerRegistry(int epoch) {
+  /** The two numbers keep its workers' names apart from all others of the job. */
+  WorkerRegistry(int submission, int epoch) {
+    this.submission = submission;
     this.epoch = epoch;
   }
 
-  /** Takes in the operator's report. The workers that it returns are no longer in the workers. */
-  List<Departure> observe(List<WorkerView> workers) {
-    reported = workers;
+  /** Takes in the operator's report. The workers that it returns are no longer registered. */
+  List<Departure> observe(List<WorkerView> views) {
+    reported = views;
     locations = null;
     Map<String, WorkerView> byName =
-        workers.stream().collect(Collectors.toMap(WorkerView::name, view -> view));
+        views.stream().collect(Collectors.toMap(WorkerView::name, view -> view));
     List<Departure> departures = new ArrayList<>();
-    for (WorkerState seat : all()) {
-      WorkerView view = byName.get(seat.name());
-      if (view == null ? seat.reported != null : view.hasEnded()) {
-        remove(seat);
+    for (WorkerState worker : all()) {
+      WorkerView view = byName.get(worker.name());
+      if (view == null ? worker.reported != null : view.hasEnded()) {
+        remove(worker);
         boolean crashed = view != null && view.state() == WorkerView.State.CRASHED;
         departures.add(
             new Departure(
-                seat,
+                worker,
                 crashed
                     ? requireNonNullElse(requireNonNull(view).failure(), "its worker crashed")
                     : null));
       } else if (view != null) {
-        seat.reported = view.state();
-        seat.node = seat.isPresent ? seat.node : view.node();
+        worker.reported = view.state();
+        worker.node = worker.isPresent ? worker.node : view.node();
       }
     }
     return departures;
   }
 
-  /** Notes a worker's call, and returns its seat if it is still wanted. */
-  Optional<WorkerState> contact(WorkerId worker, long nowMillis) {
+  /** Notes a worker's call, and returns its state if it is still wanted. */
+  Optional<WorkerState> contact(WorkerId id, long nowMillis) {
     Optional<WorkerState> found =
-        seats.values().stream()
-            .map(byName -> byName.get(worker.name()))
+        byRole.values().stream()
+            .map(byName -> byName.get(id.name()))
             .filter(Objects::nonNull)
             .findFirst();
     found.ifPresent(
-        seat -> {
-          if (!seat.isPresent) {
-            seat.isPresent = true;
-            seat.node = worker.node();
-            seat.nearWorkMillis = nowMillis;
+        worker -> {
+          if (!worker.isPresent) {
+            worker.isPresent = true;
+            worker.node = id.node();
+            worker.nearWorkMillis = nowMillis;
             locations = null;
           }
-          seat.heardMillis = nowMillis;
+          worker.heardMillis = nowMillis;
         });
     return found;
   }
 
-  void hire(
+  void request(
       Role role, @Nullable String node, @Nullable String zone, boolean pinned, long nowMillis) {
-    String name = role.label() + "-" + epoch + "-" + hired++;
+    String name = new StageId(role, submission) + "-" + epoch + "-" + requested++;
     byName(role)
         .put(
             name,
@@ -98,27 +102,27 @@ final class WorkerRegistry {
   }
 
   /** Takes on a worker that nobody asked for, if it is there and has not been dealt with. */
-  void adopt(WorkerRequest request, List<WorkerView> workers, long nowMillis) {
-    if (workers.stream().anyMatch(view -> view.name().equals(request.name()))
+  void adopt(WorkerRequest request, List<WorkerView> views, long nowMillis) {
+    if (views.stream().anyMatch(view -> view.name().equals(request.name()))
         && adopted.add(request.name())) {
       byName(request.role()).put(request.name(), new WorkerState(request, nowMillis));
     }
   }
 
-  /** Steers the workers hired from now on away from these nodes. */
+  /** Steers the workers requested from now on away from these nodes. */
   void avoid(List<String> nodes) {
     avoided = nodes;
   }
 
   /** Lets a worker exit by itself, so that its pod stays for its logs. */
-  void dismiss(WorkerState seat) {
-    remove(seat);
-    dismissed.add(seat.name());
+  void dismiss(WorkerState worker) {
+    remove(worker);
+    dismissed.add(worker.name());
   }
 
   /** Has a worker's pod deleted, unless it has ended already. */
-  void remove(WorkerState seat) {
-    byName(seat.role()).remove(seat.name());
+  void remove(WorkerState worker) {
+    byName(worker.role()).remove(worker.name());
     locations = null;
   }
 
@@ -145,8 +149,8 @@ final class WorkerRegistry {
 
   List<WorkerRequest> toStart() {
     return all().stream()
-        .filter(seat -> seat.reported == null && !seat.isPresent)
-        .map(seat -> seat.request)
+        .filter(worker -> worker.reported == null && !worker.isPresent)
+        .map(worker -> worker.request)
         .limit(MAX_STARTS_AT_ONCE)
         .toList();
   }
@@ -158,11 +162,11 @@ final class WorkerRegistry {
         .filter(
             name ->
                 !dismissed.contains(name)
-                    && seats.values().stream().noneMatch(byName -> byName.containsKey(name)))
+                    && byRole.values().stream().noneMatch(byName -> byName.containsKey(name)))
         .toList();
   }
 
   private Map<String, WorkerState> byName(Role role) {
-    return requireNonNull(seats.get(role));
+    return requireNonNull(byRole.get(role));
   }
 }

@@ -27,7 +27,7 @@ final class WorkerState {
   long nearWorkMillis;
 
   /** It gets no task before this, after the infrastructure has failed it. */
-  long restUntilMillis;
+  long backoffUntilMillis;
 
   int infrastructureFailuresInARow;
 

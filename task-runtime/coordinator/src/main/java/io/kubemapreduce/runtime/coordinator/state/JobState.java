@@ -1,21 +1,22 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
-import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,76 +25,86 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that follows from a job's journal. It changes only by {@link #apply}, so a successor that
- * replays the journal has the same state.
+ * All that follows from the journal's entries on a job's open submission. It changes only by {@link
+ * #apply}, so a successor that replays the journal has the same state.
  *
- * <p>Its one invariant: every reducer that counts as done has read exactly the maps' chosen
- * outputs.
+ * <p>Its one invariant: along every edge, a task that counts as done has read exactly its
+ * producers' chosen outputs.
  */
 public final class JobState {
+  /**
+   * How often infrastructure may fail one task. Without a limit, a full disk would never end a job.
+   */
+  static final int MAX_INFRASTRUCTURE_FAILURES = 10;
+
   private static final int OUTPUTS_PER_PAGE = 10_000;
 
-  private final Policy policy;
-  private final List<Split> splits;
-  private final List<TaskState> maps;
-  private final List<TaskState> reduces;
+  private final StageGraph graph;
   private final List<MapOutput> outputLog = new ArrayList<>();
   private final Set<Upload> uploads = new LinkedHashSet<>();
   private final Map<String, String> programVersions = new HashMap<>();
   private final Totals totals = new Totals();
-  private long inputDigest;
   private boolean isCommitting;
   private boolean isClaimed;
   private @Nullable String failure;
 
-  private JobState(List<Split> splits, Policy policy) {
-    this.policy = policy;
-    this.splits = splits;
-    maps = Stream.generate(TaskState::new).limit(splits.size()).toList();
-    reduces = Stream.generate(TaskState::new).limit(policy.partitions()).toList();
+  private JobState(List<Stage> stages) {
+    graph = new StageGraph(stages);
   }
 
   /**
-   * Returns the state of a journal, or throws {@link FatalException} if no coordinator can have
-   * written it.
+   * Returns the state of a journal's open submission, or throws {@link FatalException} if no
+   * coordinator can have written it.
    */
-  public static JobState replay(List<JournalEntry> journal, Policy policy) {
+  public static JobState replay(List<JournalEntry> journal) {
     List<JournalEntry> plans =
-        journal.stream().filter(JournalEntry.Planned.class::isInstance).toList();
+        journal.stream().filter(JournalEntry.StagesAdded.class::isInstance).toList();
     if (plans.size() != 1) {
       throw damaged("it has " + plans.size() + " plans");
     }
-    JobState state = new JobState(((JournalEntry.Planned) plans.get(0)).splits(), policy);
-    for (JournalEntry entry : journal) {
-      state.requirePossible(entry);
-      state.apply(entry);
+    try {
+      JobState state = new JobState(((JournalEntry.StagesAdded) plans.get(0)).stages());
+      journal.forEach(state::apply);
+      return state;
+    } catch (IllegalArgumentException impossible) {
+      throw damaged(Causes.describe(impossible));
     }
-    return state;
   }
 
-  /** Takes in a fact, and returns the finished tasks that it undoes. */
-  public List<TaskId> apply(JournalEntry entry) {
+  public static FatalException damaged(String how) {
+    return new FatalException(
+        "The job's journal, in _kmr/ in its output folder, is damaged: " + how + ".");
+  }
+
+  /**
+   * Takes in a fact, and returns the finished tasks that it undoes.
+   *
+   * @throws IllegalArgumentException if the fact cannot follow those before it
+   */
+  public List<TaskState> apply(JournalEntry entry) {
     if (entry instanceof JournalEntry.AttemptSucceeded success) {
       return choose(success);
     } else if (entry instanceof JournalEntry.AttemptFailed failed) {
-      count(failed.failure());
+      count(failed);
     } else if (entry instanceof JournalEntry.OutputLost lost) {
-      TaskId map = lost.attempt().task();
-      of(map).infrastructureFailures++;
-      reopen(map);
-      return List.of(map);
+      return lose(lost.attempt());
+    } else if (entry instanceof JournalEntry.StageReleased released) {
+      release(graph.stage(released.stage()));
+    } else if (entry instanceof JournalEntry.StageReopened reopened) {
+      return reopenAll(graph.stage(reopened.stage()));
     } else if (entry instanceof JournalEntry.ProgramPinned pinned) {
       programVersions.putAll(pinned.versions());
     } else if (entry instanceof JournalEntry.UploadOpened opened) {
-      uploads.add(opened.upload());
+      uploads.add(requireInOutput(opened.upload()));
     } else if (entry instanceof JournalEntry.Committing) {
+      checkArgument(isComplete(), "it commits before the tasks are done");
       isCommitting = true;
     } else if (entry instanceof JournalEntry.Claimed) {
+      checkArgument(isCommitting, "it claims the output before the commit");
       isClaimed = true;
     } else if (entry instanceof JournalEntry.JobFailed failed) {
       failure = failed.message();
@@ -101,7 +112,23 @@ public final class JobState {
     return List.of();
   }
 
-  /** Whether the job has come to its commit or has failed, so that no more tasks run. */
+  public StageGraph graph() {
+    return graph;
+  }
+
+  public Totals totals() {
+    return totals;
+  }
+
+  /**
+   * Whether every task has a result that holds. Output that has been lost since is then needed no
+   * more.
+   */
+  public boolean isComplete() {
+    return graph.stages().stream().allMatch(stage -> stage.currentTasks == stage.tasks().size());
+  }
+
+  /** Whether it has come to its commit or has failed, so that no more tasks run. */
   public boolean isClosed() {
     return isCommitting || failure != null;
   }
@@ -114,91 +141,81 @@ public final class JobState {
     return Optional.ofNullable(failure);
   }
 
-  public Map<String, Long> counters() {
-    return totals.counters();
-  }
-
-  /** Says why a result's counters cannot be added to the job's, if they cannot. */
-  public Optional<String> counterRefusal(TaskResult result) {
-    JournalEntry.AttemptSucceeded earlier = of(result.attempt().task()).chosen;
-    return totals
-        .counterPastLimit(result)
-        .map(Counters::tooMany)
-        .or(() -> totals.counterPastRange(result, earlier).map(Counters::tooLarge));
-  }
-
-  /** Returns the uploads of the chosen attempts, of a job that has come to its commit. */
-  public List<FinishedUpload> winners() {
-    return Stream.concat(maps.stream(), reduces.stream())
-        .flatMap(task -> requireNonNull(task.chosen).result().files().stream())
-        .toList();
-  }
-
-  /** Returns what the owner of a job that has succeeded should know, or nothing. */
-  public String advice() {
-    return Skew.among(reduces.stream().map(task -> requireNonNull(task.chosen).result()).toList())
-        .orElse("");
-  }
-
-  /** Returns the uploads to abort. */
-  public List<Upload> losers() {
-    Set<Upload> losers = new LinkedHashSet<>(uploads);
-    if (failure == null) {
-      winners().forEach(winner -> losers.remove(winner.upload()));
-    }
-    return List.copyOf(losers);
-  }
-
   public Map<String, String> programVersions() {
     return Collections.unmodifiableMap(programVersions);
   }
 
-  public List<Split> splits() {
-    return splits;
-  }
-
-  public Totals totals() {
-    return totals;
-  }
-
-  public TaskState of(TaskId task) {
-    return (task.isMap() ? maps : reduces).get(task.index());
-  }
-
   public int total(Role role) {
-    return (role == Role.MAP ? maps : reduces).size();
+    return graph.stagesOf(role).mapToInt(stage -> stage.tasks().size()).sum();
   }
 
   public boolean isDone(Role role) {
     return totals.done(role) == total(role);
   }
 
-  /** Whether a task has failed too often to be tried again. */
-  public boolean isHopeless(TaskId task) {
-    return of(task).failures >= policy.maxAttempts()
-        || of(task).infrastructureFailures >= Policy.MAX_INFRASTRUCTURE_FAILURES;
+  /**
+   * Returns the progress of the tasks, given how many are running. The job's end is for the caller
+   * to announce.
+   */
+  public Progress progress(ToIntFunction<Role> running) {
+    Phase phase = total(Role.REDUCE) > 0 && isDone(Role.MAP) ? Phase.REDUCING : Phase.MAPPING;
+    return new Progress(
+        phase,
+        counts(Role.MAP, running),
+        counts(Role.REDUCE, running),
+        totals.locality(),
+        totals.counters().display(),
+        "");
   }
 
-  /** Whether a reducer that read this input may count as done. */
-  public boolean isCurrentInput(long digest) {
-    return digest == inputDigest;
-  }
-
-  /** Whether an attempt's output is the one that reducers are sent to. */
-  public boolean isCurrentOutput(AttemptId attempt) {
-    if (attempt.task().index() >= maps.size()) {
-      return false;
+  /**
+   * Says why a result cannot be chosen, if it cannot: its counters would pass a limit, or its files
+   * are elsewhere.
+   */
+  public Optional<String> refusalOf(TaskResult result) {
+    try {
+      result.files().forEach(file -> requireInOutput(file.upload()));
+      totals.countersWith(result, graph.task(result.attempt().task()).chosen);
+      return Optional.empty();
+    } catch (FatalException pastLimit) {
+      return Optional.of(Causes.describe(pastLimit));
     }
-    TaskState map = of(attempt.task());
-    return map.isDone && requireNonNull(map.chosen).result().attempt().equals(attempt);
   }
 
-  public List<AttemptId> outputsOn(String node) {
-    return outputLog.stream()
-        .filter(output -> output.node().equals(node))
-        .map(MapOutput::attempt)
-        .filter(this::isCurrentOutput)
+  /** Returns the uploads of the chosen attempts, of a submission that has come to its commit. */
+  public List<FinishedUpload> winners() {
+    return graph.stages().stream()
+        .flatMap(stage -> stage.tasks().stream())
+        .flatMap(task -> task.result().files().stream())
         .toList();
+  }
+
+  /** Returns the uploads to abort: all of them, unless it is committing. */
+  public List<Upload> losers() {
+    Set<Upload> losers = new LinkedHashSet<>(uploads);
+    if (isCommitting && failure == null) {
+      winners().forEach(winner -> losers.remove(winner.upload()));
+    }
+    return List.copyOf(losers);
+  }
+
+  /** Returns what the owner of a job that has succeeded should know, or nothing. */
+  public String advice() {
+    return graph
+        .stagesOf(Role.REDUCE)
+        .flatMap(
+            stage -> Skew.among(stage.tasks().stream().map(TaskState::result).toList()).stream())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** Whether an attempt's output is one that reducers are sent to. */
+  public boolean isServed(AttemptId attempt) {
+    return graph
+        .find(attempt.task())
+        .filter(task -> task.isDone && task.stage().shuffle() != null && !task.stage().isReleased)
+        .filter(task -> task.result().attempt().equals(attempt))
+        .isPresent();
   }
 
   public MapOutputPage outputsFrom(int position) {
@@ -207,97 +224,112 @@ public final class JobState {
     return new MapOutputPage(List.copyOf(outputLog.subList(position, end)), end < outputLog.size());
   }
 
-  private void requirePossible(JournalEntry entry) {
-    if (entry instanceof JournalEntry.AttemptSucceeded success) {
-      if (requireKnown(success.result().attempt()).isDone) {
-        throw damaged(success.result().attempt().task() + " succeeds twice");
-      }
-    } else if (entry instanceof JournalEntry.AttemptFailed failed) {
-      requireKnown(failed.failure().attempt());
-    } else if (entry instanceof JournalEntry.OutputLost lost) {
-      requireKnown(lost.attempt());
-      if (!lost.attempt().task().isMap() || !isCurrentOutput(lost.attempt())) {
-        throw damaged(lost.attempt() + " loses output that it does not have");
-      }
-    } else if (entry instanceof JournalEntry.Committing) {
-      if (!isDone(policy.isMapOnly() ? Role.MAP : Role.REDUCE)
-          || maps.stream().anyMatch(map -> map.chosen == null)) {
-        throw damaged("it commits before the tasks are done");
-      }
-    } else if (entry instanceof JournalEntry.Claimed && !isCommitting) {
-      throw damaged("it claims the output before the commit");
-    }
-  }
-
-  private TaskState requireKnown(AttemptId attempt) {
-    TaskId task = attempt.task();
-    if (task.index() >= total(task.role())) {
-      throw damaged("it names " + task + ", which the job does not have");
-    }
-    return of(task);
-  }
-
-  public static FatalException damaged(String how) {
-    return new FatalException(
-        "The job's journal, in _kmr/ in its output folder, is damaged: " + how + ".");
-  }
-
-  private List<TaskId> choose(JournalEntry.AttemptSucceeded success) {
-    TaskId id = success.result().attempt().task();
-    TaskState task = of(id);
-    checkState(!task.isDone, "%s was chosen twice", id);
+  private List<TaskState> choose(JournalEntry.AttemptSucceeded success) {
+    TaskState task = graph.task(success.result().attempt().task());
+    StageState stage = task.stage();
+    checkArgument(!task.isDone, "%s succeeds twice", task.id());
+    success.result().files().forEach(file -> requireInOutput(file.upload()));
     JournalEntry.AttemptSucceeded earlier = task.chosen;
-    task.chosen = success;
-    task.isDone = true;
     totals.choose(success, earlier);
-    if (!id.isMap() || reduces.isEmpty()) {
+    stage.countDone(success, 1);
+    stage.nodes.add(success.span().node());
+    stage.currentTasks += task.isCurrent ? 0 : 1;
+    task.chosen = success;
+    task.isCurrent = true;
+    task.isDone = true;
+    if (stage.shuffle() == null) {
       return List.of();
     }
+
     outputLog.add(outputOf(success));
     long change =
-        outputOf(success).inputDigestTerm()
-            - (earlier == null ? 0 : outputOf(earlier).inputDigestTerm());
-    inputDigest += change;
-    return change != 0 && totals.done(Role.REDUCE) > 0 ? reopenReduces() : List.of();
+        outputOf(success).digestTerm() - (earlier == null ? 0 : outputOf(earlier).digestTerm());
+    stage.outputDigest += change;
+    return change == 0
+        ? List.of()
+        : stage.consumers().stream().flatMap(consumer -> invalidate(consumer).stream()).toList();
   }
 
-  private List<TaskId> reopenReduces() {
-    List<TaskId> stale =
-        IntStream.range(0, reduces.size())
-            .mapToObj(TaskId::reduce)
-            .filter(id -> of(id).isDone)
-            .toList();
-    stale.forEach(this::reopen);
-    return stale;
+  /**
+   * Undoes the tasks of a stage whose input has changed. Its own consumers follow if its output
+   * changes too.
+   */
+  private List<TaskState> invalidate(StageState stage) {
+    if (stage.currentTasks == 0) {
+      return List.of();
+    }
+    stage.currentTasks = 0;
+    stage.tasks().forEach(task -> task.isCurrent = false);
+    return reopenAll(stage);
   }
 
-  private void reopen(TaskId id) {
-    TaskState task = of(id);
-    checkState(task.isDone, "%s is not done", id);
+  private List<TaskState> lose(AttemptId output) {
+    checkArgument(isServed(output), "%s loses output that it does not have", output);
+    TaskState task = graph.task(output.task());
+    task.otherFailures++;
+    reopen(task);
+    return List.of(task);
+  }
+
+  private static void release(StageState stage) {
+    checkArgument(
+        stage.isDone() && stage.shuffle() != null, "%s is released before it is done", stage.id());
+    stage.isReleased = true;
+  }
+
+  private List<TaskState> reopenAll(StageState stage) {
+    stage.isReleased = false;
+    List<TaskState> done = stage.tasks().stream().filter(TaskState::isDone).toList();
+    done.forEach(this::reopen);
+    return done;
+  }
+
+  private void reopen(TaskState task) {
     task.isDone = false;
-    totals.reopen(requireNonNull(task.chosen));
-    countRetry(id);
+    task.stage().countDone(requireNonNull(task.chosen), -1);
+    totals.reopen(task.chosen);
+    countRetry(task);
   }
 
-  private void count(TaskFailure failed) {
-    TaskId id = failed.attempt().task();
-    if (failed.blame() == TaskFailure.Blame.PROGRAM) {
-      of(id).failures++;
-    } else if (failed.blame() == TaskFailure.Blame.INFRASTRUCTURE) {
-      of(id).infrastructureFailures++;
+  private void count(JournalEntry.AttemptFailed failed) {
+    TaskState task = graph.task(failed.failure().attempt().task());
+    task.stage().nodes.add(failed.span().node());
+    switch (failed.failure().blame()) {
+      case PROGRAM -> task.programFailures++;
+      case INFRASTRUCTURE, ENGINE -> task.otherFailures++;
+      case NOBODY -> {}
+      case JOB -> {
+        return;
+      }
     }
-    if (failed.blame() != TaskFailure.Blame.JOB) {
-      countRetry(id);
+    countRetry(task);
+  }
+
+  private void countRetry(TaskState task) {
+    if (!task.isExhausted()) {
+      totals.retry(task.stage().id().role());
     }
   }
 
-  private void countRetry(TaskId id) {
-    if (!isHopeless(id)) {
-      totals.retry(id.role());
-    }
+  private TaskCounts counts(Role role, ToIntFunction<Role> running) {
+    // It can come to its commit while a lost task runs again, if nothing needs that any more.
+    int done = isCommitting ? total(role) : totals.done(role);
+    return new TaskCounts(
+        total(role), isClosed() ? 0 : running.applyAsInt(role), done, totals.retried(role));
   }
 
-  private static MapOutput outputOf(JournalEntry.AttemptSucceeded map) {
-    return new MapOutput(map.result().attempt(), map.span().node(), map.result().digest());
+  private Upload requireInOutput(Upload upload) {
+    Location folder = graph.output().folder();
+    checkArgument(
+        folder.contains(upload.target()) && !folder.equals(upload.target()),
+        "it names %s, which is not in %s",
+        upload.target(),
+        folder);
+    return upload;
+  }
+
+  private static MapOutput outputOf(JournalEntry.AttemptSucceeded success) {
+    return new MapOutput(
+        success.result().attempt(), success.span().node(), success.result().outputDigest());
   }
 }

@@ -1,13 +1,16 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
 import java.util.Map;
 
@@ -18,26 +21,41 @@ import java.util.Map;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = JournalEntry.Started.class, name = "started"),
-  @JsonSubTypes.Type(value = JournalEntry.Planned.class, name = "planned"),
+  @JsonSubTypes.Type(value = JournalEntry.StagesAdded.class, name = "stagesAdded"),
   @JsonSubTypes.Type(value = JournalEntry.ProgramPinned.class, name = "programPinned"),
   @JsonSubTypes.Type(value = JournalEntry.UploadOpened.class, name = "uploadOpened"),
   @JsonSubTypes.Type(value = JournalEntry.AttemptSucceeded.class, name = "attemptSucceeded"),
   @JsonSubTypes.Type(value = JournalEntry.AttemptFailed.class, name = "attemptFailed"),
   @JsonSubTypes.Type(value = JournalEntry.OutputLost.class, name = "outputLost"),
+  @JsonSubTypes.Type(value = JournalEntry.StageReleased.class, name = "stageReleased"),
+  @JsonSubTypes.Type(value = JournalEntry.StageReopened.class, name = "stageReopened"),
   @JsonSubTypes.Type(value = JournalEntry.Committing.class, name = "committing"),
   @JsonSubTypes.Type(value = JournalEntry.Claimed.class, name = "claimed"),
-  @JsonSubTypes.Type(value = JournalEntry.JobFailed.class, name = "jobFailed")
+  @JsonSubTypes.Type(value = JournalEntry.JobFailed.class, name = "jobFailed"),
+  @JsonSubTypes.Type(value = JournalEntry.SubmissionEnded.class, name = "submissionEnded")
 })
 public sealed interface JournalEntry {
+  /** Returns the epoch of the coordinator that started last, or 0. */
+  static int lastEpochIn(List<JournalEntry> journal) {
+    return journal.stream()
+        .mapToInt(entry -> entry instanceof Started started ? started.epoch() : 0)
+        .max()
+        .orElse(0);
+  }
+
   /**
    * A coordinator took over.
    *
    * @param instance random, so that no two coordinators ever write the same bytes
+   * @param epoch is higher than that of every coordinator before it
    */
-  record Started(String instance, long atMillis) implements JournalEntry {}
+  record Started(String instance, long atMillis, int epoch) implements JournalEntry {}
 
-  /** The input was listed and cut. */
-  record Planned(List<Split> splits) implements JournalEntry {}
+  /**
+   * Begins a submission: stages that run together and end in one commit. Most jobs have one, and a
+   * driver makes one after another.
+   */
+  record StagesAdded(List<Stage> stages) implements JournalEntry {}
 
   /**
    * These are the only versions of the job's files and jars that may run.
@@ -50,15 +68,19 @@ public sealed interface JournalEntry {
   record UploadOpened(Upload upload) implements JournalEntry {}
 
   /** An attempt's result was chosen for its task. */
-  record AttemptSucceeded(TaskResult result, @JsonProperty("stay") AttemptSpan span)
-      implements JournalEntry {}
+  record AttemptSucceeded(TaskResult result, AttemptSpan span) implements JournalEntry {}
 
   /** An attempt ended with no result. */
-  record AttemptFailed(TaskFailure failure, @JsonProperty("stay") AttemptSpan span)
-      implements JournalEntry {}
+  record AttemptFailed(TaskFailure failure, AttemptSpan span) implements JournalEntry {}
 
-  /** A finished map's output can no longer be had, so the map runs again. */
+  /** A finished task's output is needed and can no longer be had, so the task runs again. */
   record OutputLost(AttemptId attempt, String reason) implements JournalEntry {}
+
+  /** Every task that reads a stage's output is done, so the nodes may delete it. */
+  record StageReleased(StageId stage) implements JournalEntry {}
+
+  /** A stage's output is needed again after its release, so all of its tasks run again. */
+  record StageReopened(StageId stage) implements JournalEntry {}
 
   /** All work is done. The results so far are the winners, and no more are taken. */
   record Committing() implements JournalEntry {}
@@ -69,8 +91,18 @@ public sealed interface JournalEntry {
    */
   record Claimed() implements JournalEntry {}
 
-  /** The job has failed, and is to be cleaned up. */
+  /** The submission has failed, and is to be cleaned up. */
   record JobFailed(String message) implements JournalEntry {}
+
+  /**
+   * A submission has been committed or cleaned up, and the job goes on. This sums up its other
+   * entries.
+   *
+   * @param program that of its last stage
+   */
+  record SubmissionEnded(
+      String program, Sink.Output output, Progress result, CounterValues counters)
+      implements JournalEntry {}
 
   /** Where and when an attempt ran. */
   record AttemptSpan(String node, long startMillis, long endMillis) {}

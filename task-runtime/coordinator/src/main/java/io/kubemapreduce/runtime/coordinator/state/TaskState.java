@@ -1,17 +1,71 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import org.jspecify.annotations.Nullable;
 
 /** What the journal says of one task. */
 public final class TaskState {
+  private final StageState stage;
+  private final int index;
+
   /** The latest result that was chosen. It stays when the task has to run again. */
   JournalEntry.@Nullable AttemptSucceeded chosen;
 
-  public boolean isDone;
+  /** Whether that result rests on the outputs that its producers have now chosen. */
+  boolean isCurrent;
+
+  /** Whether it is current, and nobody needs it made again. */
+  boolean isDone;
 
   /** Attempts that failed through the program's fault. */
-  public int failures;
+  int programFailures;
 
-  /** Attempts and outputs that the infrastructure spoiled. */
-  public int infrastructureFailures;
+  /** Attempts and outputs that the infrastructure, or a bug of ours, spoiled. */
+  int otherFailures;
+
+  TaskState(StageState stage, int index) {
+    this.stage = stage;
+    this.index = index;
+  }
+
+  public TaskId id() {
+    return stage.id().task(index);
+  }
+
+  public StageState stage() {
+    return stage;
+  }
+
+  /** Returns the input of a map. */
+  public @Nullable Split split() {
+    return stage.splits().isEmpty() ? null : stage.splits().get(index);
+  }
+
+  public boolean isDone() {
+    return isDone;
+  }
+
+  public int failures() {
+    return programFailures + otherFailures;
+  }
+
+  /** Whether it has failed too often to be tried again. */
+  public boolean isExhausted() {
+    return programFailures >= stage.policy().maxAttempts()
+        || otherFailures >= JobState.MAX_INFRASTRUCTURE_FAILURES;
+  }
+
+  TaskResult result() {
+    return requireNonNull(chosen).result();
+  }
+
+  @Override
+  public String toString() {
+    return id() + " (" + requireNonNullElse(split(), "partition " + index) + ")";
+  }
 }

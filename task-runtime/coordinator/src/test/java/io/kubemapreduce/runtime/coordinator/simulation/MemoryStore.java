@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -11,7 +12,6 @@ import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.Listing;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.UploadStream;
-import io.kubemapreduce.runtime.storage.commit.Batches;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,13 +3,13 @@ package io.kubemapreduce.runtime.engine.attempt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
-import com.google.common.math.LongMath;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Counter;
-import io.kubemapreduce.api.CounterNames;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,18 +17,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of one attempt. */
 @SuppressWarnings(
     "EnumOrdinal") // The engine's are added to for each record, so they live in an array.
 public final class Counters {
-  /** Counters go into the job's status, which must stay small. */
-  public static final int MAX_USER_COUNTERS = 120;
-
-  /** Starts the name of a Hadoop counter, whose group and name may both have dots. */
-  public static final String NAME_MARK = "\t";
-
   private static final int MAX_NAME_LENGTH = 128;
   private static final int MAX_STATUS_LENGTH = 200;
 
@@ -36,11 +32,18 @@ public final class Counters {
   private static final int DECODED_KEY_BYTES = 1024;
 
   private final AtomicLongArray engine = new AtomicLongArray(EngineCounter.values().length);
-  private final Map<String, AtomicLong> users = new ConcurrentHashMap<>();
+  private final Map<UserCounter, AtomicLong> users = new ConcurrentHashMap<>();
   private final AtomicLong signsOfLife = new AtomicLong();
   private final HeavyKeys heavyKeys = new HeavyKeys();
   private volatile @Nullable String status;
   private long groupRecords;
+
+  private record UserCounter(String group, String name) {
+    @Override
+    public String toString() {
+      return group + "." + name;
+    }
+  }
 
   /** Adds to a counter. Only one thread at a time writes each, so this takes no lock. */
   public void add(EngineCounter counter, long amount) {
@@ -81,13 +84,10 @@ public final class Counters {
 
   /** Returns a counter of the user's, which any thread may add to. */
   public Counter user(String group, String name) {
-    String key = CounterNames.key(group, name);
-    AtomicLong sum = users.computeIfAbsent(key, this::newUserCounter);
-    return amount -> {
-      if (overflows(sum.getAndAdd(amount), amount)) {
-        throw new FatalException(tooLarge(key));
-      }
-    };
+    UserCounter counter = new UserCounter(group, name);
+    AtomicLong sum = users.computeIfAbsent(counter, this::newUserCounter);
+    String shown = counter.toString();
+    return amount -> CounterValues.add(shown, sum.getAndAdd(amount), amount);
   }
 
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
@@ -111,53 +111,38 @@ public final class Counters {
 
   /** Returns a number that changes whenever the attempt gets further. */
   public long progressMark() {
-    return snapshot().values().stream().reduce(signsOfLife.get(), (mark, n) -> 31 * mark + n);
+    return LongStream.concat(
+            IntStream.range(0, engine.length()).mapToLong(engine::get),
+            users.values().stream().mapToLong(AtomicLong::get))
+        .reduce(signsOfLife.get(), (mark, count) -> 31 * mark + count);
   }
 
-  /** Returns the user's counters by {@link CounterNames#key}, and the engine that are not zero. */
-  public Map<String, Long> snapshot() {
-    Map<String, Long> values = new TreeMap<>();
+  /** Returns the user's counters, and those of the engine's that are not zero. */
+  public CounterValues snapshot() {
+    Map<EngineCounter, Long> ours = new EnumMap<>(EngineCounter.class);
     for (EngineCounter counter : EngineCounter.values()) {
       if (get(counter) != 0) {
-        values.put(counter.name(), get(counter));
+        ours.put(counter, get(counter));
       }
     }
-    users.forEach((name, value) -> values.put(name, value.get()));
-    return values;
+    Map<String, Map<String, Long>> theirs = new TreeMap<>();
+    users.forEach(
+        (counter, value) ->
+            theirs
+                .computeIfAbsent(counter.group(), first -> new TreeMap<>())
+                .put(counter.name(), value.get()));
+    return new CounterValues(ours, theirs);
   }
 
-  /** Whether a name in a snapshot is that of a user's counter. */
-  public static boolean isUsers(String name) {
-    return name.contains(".");
-  }
-
-  /** Says why the counter with this key is one too many. */
-  public static String tooMany(String key) {
-    return "A job may have "
-        + MAX_USER_COUNTERS
-        + " counters of its own, and "
-        + CounterNames.plain(key)
-        + " is one more.";
-  }
-
-  public static boolean overflows(long sum, long amount) {
-    return LongMath.saturatedAdd(sum, amount) != sum + amount;
-  }
-
-  /** Says that the counter with this key has overflowed. */
-  public static String tooLarge(String key) {
-    return "The counter " + CounterNames.plain(key) + " does not fit in 64 bits.";
-  }
-
-  private AtomicLong newUserCounter(String key) {
-    String name = CounterNames.plain(key);
+  private AtomicLong newUserCounter(UserCounter counter) {
+    String name = counter.toString();
     if (name.length() > MAX_NAME_LENGTH) {
       throw new FatalException(
           "The counter %s... has a group and name of more than %d characters."
               .formatted(name.substring(0, MAX_NAME_LENGTH), MAX_NAME_LENGTH));
     }
-    if (users.size() >= MAX_USER_COUNTERS) {
-      throw new FatalException(tooMany(key));
+    if (users.size() >= CounterValues.MAX_USER_COUNTERS) {
+      throw CounterValues.tooMany(name);
     }
     return new AtomicLong();
   }

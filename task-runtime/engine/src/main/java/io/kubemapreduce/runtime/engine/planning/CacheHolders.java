@@ -97,6 +97,6 @@ public final class CacheHolders {
                                   node, range.upperEndpoint() - range.lowerEndpoint(), Long::sum)));
     }
     heldBytes.values().removeIf(bytes -> (double) bytes < HELD_SHARE * (double) split.length());
-    return new Split(split.chunks(), List.copyOf(heldBytes.keySet()), split.firstHeader());
+    return split.withHolders(List.copyOf(heldBytes.keySet()));
   }
 }

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.planning;
 
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Dataset;
@@ -9,7 +10,6 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.storage.FileVersion;
 import io.kubemapreduce.runtime.storage.Stores;
-import io.kubemapreduce.runtime.storage.commit.Batches;
 import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
 import java.io.IOException;

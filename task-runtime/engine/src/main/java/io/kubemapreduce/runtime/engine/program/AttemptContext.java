@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.program;
 
-import io.kubemapreduce.crds.job.JobSpec;
+import static java.util.Objects.requireNonNull;
+
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
@@ -10,30 +11,30 @@ import io.kubemapreduce.runtime.engine.sort.KeyPartitioner;
 import io.kubemapreduce.runtime.engine.sort.KeySampler;
 import io.kubemapreduce.runtime.engine.sort.SortSpace;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a program has for one attempt.
  *
- * @param maps how many map tasks the job has
- * @param files the originals of {@code spec.files}, of which user code gets a {@link Workspace}
+ * @param files the originals of the program's files, of which user code gets a {@link Workspace}
  */
 public record AttemptContext(
-    AttemptId attempt,
-    int maps,
-    JobSpec spec,
-    Path files,
-    SortSpace space,
-    TaskOutput output,
-    Trial trial) {
+    Assignment assignment, TaskSettings settings, Path files, SortSpace space, TaskOutput output) {
+  public AttemptId attempt() {
+    return assignment.attempt();
+  }
+
   public Counters counters() {
     return space.counters();
   }
 
-  public int partitions() {
-    return spec.reduceOrDefault().partitionsOrDefault();
+  /** Returns how the output is partitioned, for an attempt that feeds a shuffle. */
+  public Sink.Shuffle shuffle() {
+    return requireNonNull(assignment.shuffleOutput());
   }
 
   /**
@@ -42,10 +43,13 @@ public record AttemptContext(
    */
   public ExternalSorter newSorter(
       KeyPartitioner partitioner, KeyGrouper grouper, @Nullable Fold fold) {
-    Fold used = trial.combinerPasses() == 0 ? null : fold;
-    return spec.reduceOrDefault().cutsRanges()
+    Fold used = settings.combinerPasses() == 0 ? null : fold;
+    int partitions = shuffle().partitions();
+    return shuffle().cutsRanges()
         ? ExternalSorter.forTotalOrder(
-            space, new KeySampler(partitions(), maps, grouper, attempt.task().index()), used)
-        : new ExternalSorter(space, partitions(), partitioner, used);
+            space,
+            new KeySampler(partitions, assignment.tasks(), grouper, attempt().task().index()),
+            used)
+        : new ExternalSorter(space, partitions, partitioner, used);
   }
 }

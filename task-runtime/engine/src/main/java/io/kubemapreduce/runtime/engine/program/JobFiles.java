@@ -1,12 +1,11 @@
 package io.kubemapreduce.runtime.engine.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
@@ -26,33 +25,21 @@ import java.util.zip.ZipFile;
 /** Brings a job's files and jars to the worker's disk. */
 public final class JobFiles {
   private final Stores stores;
-  private final Path baseDirectory;
+
   private final Scratch scratch;
   private final ProgramVersions versions = new ProgramVersions();
 
-  /** Relative paths resolve against the base directory. */
-  public JobFiles(Stores stores, Path baseDirectory, Scratch scratch) {
+  public JobFiles(Stores stores, Scratch scratch) {
     this.stores = stores;
-    this.baseDirectory = baseDirectory;
+
     this.scratch = scratch;
   }
 
   /** Returns a new directory with the files in it. Each may be run, whatever its mode was. */
-  public Path gather(List<FileSpec> files) throws IOException {
+  public Path gather(List<JobFile> files) throws IOException {
     Path directory = Files.createDirectory(scratch.newPath("files"));
-    for (FileSpec file : files) {
-      List<Path> placed;
-      if (file.configMap() != null) {
-        placed = copyConfigMap(file.configMap(), directory);
-      } else {
-        Path target = newFileIn(directory, requireNonNull(file.name()));
-        placed =
-            List.of(
-                file.from() != null
-                    ? fetch("file", file.from(), target)
-                    : Files.write(target, requireNonNull(file.content()).getBytes(UTF_8)));
-      }
-      for (Path target : placed) {
+    for (JobFile file : files) {
+      for (Path target : place(file, directory)) {
         ScriptFiles.clean(target);
         Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
       }
@@ -61,7 +48,7 @@ public final class JobFiles {
   }
 
   /** Returns a copy of a jar, which stays the same whatever happens to the original. */
-  public Path fetchJar(String source) throws IOException {
+  public Path fetchJar(Location source) throws IOException {
     Path copy = fetch("jar", source, scratch.newPath("jar"));
     try {
       new ZipFile(copy.toFile()).close();
@@ -85,8 +72,18 @@ public final class JobFiles {
     }
   }
 
-  private Path fetch(String kind, String source, Path target) throws IOException {
-    Location location = Location.parse(source, baseDirectory);
+  private List<Path> place(JobFile file, Path directory) throws IOException {
+    if (file instanceof JobFile.Inline inline) {
+      return List.of(
+          Files.write(newFileIn(directory, inline.name()), inline.content().getBytes(UTF_8)));
+    }
+    if (file instanceof JobFile.Copied copied) {
+      return List.of(fetch("file", copied.from(), newFileIn(directory, copied.name())));
+    }
+    return copyConfigMap(((JobFile.ConfigMap) file).name(), directory);
+  }
+
+  private Path fetch(String kind, Location location, Path target) throws IOException {
     Store store = stores.of(location);
     StoredFile file =
         store

@@ -4,11 +4,7 @@ import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.sort.KeyOrder;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
-import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
-import java.io.Closeable;
 import java.io.IOException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +12,7 @@ import org.jspecify.annotations.Nullable;
  * itself fails, these methods throw {@link
  * io.kubemapreduce.runtime.model.failure.ProgramException}.
  */
-public interface Program extends ProgramSource {
-  /** A program that attempts may share is its own source. */
-  @Override
-  default Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd) {
-    return this;
-  }
-
+public interface Program {
   /** Maps a split into sorted partitions. */
   Run map(AttemptContext context, SplitReader input) throws IOException;
 

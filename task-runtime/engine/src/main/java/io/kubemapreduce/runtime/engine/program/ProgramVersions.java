@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
-import io.kubemapreduce.crds.job.FileSpec;
-import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.plan.JobFile;
+import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,20 +29,17 @@ public final class ProgramVersions {
    * Returns the versions that a coordinator can see. A path in a pod may be in an image or a volume
    * that only workers have, so the first of those pins it.
    */
-  public static Map<String, String> of(JobSpec spec, Stores stores, Path baseDirectory)
-      throws IOException {
+  public static Map<String, String> of(ProgramPlan program, Stores stores) throws IOException {
     ProgramVersions versions = new ProgramVersions();
-    List<String> sources =
-        new ArrayList<>(spec.java() == null ? List.of() : spec.java().jarsOrDefault());
-    for (FileSpec file : spec.filesOrDefault()) {
-      if (file.from() != null) {
-        sources.add(file.from());
-      } else if (file.configMap() != null) {
-        versions.addConfigMap(file.configMap(), JobFiles.keysOf(file.configMap()));
+    List<Location> sources = new ArrayList<>(program.code().jars());
+    for (JobFile file : program.files()) {
+      if (file instanceof JobFile.Copied copied) {
+        sources.add(copied.from());
+      } else if (file instanceof JobFile.ConfigMap configMap) {
+        versions.addConfigMap(configMap.name(), JobFiles.keysOf(configMap.name()));
       }
     }
-    for (String source : sources) {
-      Location location = Location.parse(source, baseDirectory);
+    for (Location location : sources) {
       if (location.scheme() == Location.Scheme.S3) {
         stores.of(location).stat(location).ifPresent(versions::addObject);
       }

@@ -1,11 +1,13 @@
 package io.kubemapreduce.runtime.engine.shuffle;
 
+import com.google.common.io.MoreFiles;
 import io.kubemapreduce.runtime.engine.sort.CorruptRunException;
 import io.kubemapreduce.runtime.engine.sort.RunFile;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.shuffle.Slice;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.BufferedOutputStream;
@@ -63,6 +65,18 @@ public final class MapOutputDirectory implements Shuffle {
     } catch (NoSuchFileException | CorruptRunException e) {
       LOG.warn("The output of {} is lost: {}", attempt, Causes.describe(e));
       return Optional.empty();
+    }
+  }
+
+  /** Deletes the runs that nothing needs any more. */
+  public void release(OutputRelease release) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      return;
+    }
+    for (Path file : MoreFiles.listFiles(directory)) {
+      if (isWhole(file) && release.covers(AttemptId.parse(file.getFileName().toString()))) {
+        Files.deleteIfExists(file);
+      }
     }
   }
 

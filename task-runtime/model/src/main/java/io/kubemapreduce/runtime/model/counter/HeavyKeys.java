@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.model.counter;
 
 import com.google.common.base.Ascii;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,11 +11,7 @@ public final class HeavyKeys {
   private static final int MAX_KEY_LENGTH = 60;
 
   /** A key as text, perhaps cut short, and how many records it has. */
-  public record Key(String text, long records) {
-    public Key {
-      Required.field("text", text);
-    }
-  }
+  public record Key(String text, long records) {}
 
   private final List<Key> heaviest = new ArrayList<>();
   private long threshold;

@@ -24,7 +24,6 @@ public record CsvHeader(Location file, List<String> names) {
   private static final Interner<List<String>> SHARED_NAMES = Interners.newWeakInterner();
 
   public CsvHeader {
-    requireNonNull(file, "file");
     names = SHARED_NAMES.intern(List.copyOf(names));
   }
 

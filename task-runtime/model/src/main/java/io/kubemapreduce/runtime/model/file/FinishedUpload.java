@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.model.file;
 
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.List;
 
 /**
@@ -9,9 +8,4 @@ import java.util.List;
  * @param parts what the store needs to complete it and to know its file: in S3 the parts' ETags,
  *     and on a disk the file's version
  */
-public record FinishedUpload(Upload upload, long size, List<String> parts) {
-  public FinishedUpload {
-    Required.field("upload", upload);
-    Required.field("parts", parts);
-  }
-}
+public record FinishedUpload(Upload upload, long size, List<String> parts) {}

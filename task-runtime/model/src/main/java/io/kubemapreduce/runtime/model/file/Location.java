@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,12 +20,6 @@ import java.util.stream.IntStream;
  */
 public record Location(Location.Scheme scheme, String root, String key) {
   private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)/?(.*)", Pattern.DOTALL);
-
-  public Location {
-    Required.field("scheme", scheme);
-    Required.field("root", root);
-    Required.field("key", key);
-  }
 
   /** The kinds of storage. */
   public enum Scheme {

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.model.file;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,23 +11,49 @@ import org.jspecify.annotations.Nullable;
  * @param holders the nodes that have all of it on their disks
  * @param firstHeader the columns that a script gets from each of its CSV files; if null, the file's
  *     own
+ * @param opaqueBytes the length of a split that has no chunks, because its program reads it by
+ *     itself
  */
-public record Split(List<Chunk> chunks, List<String> holders, @Nullable CsvHeader firstHeader) {
+public record Split(
+    List<Chunk> chunks,
+    List<String> holders,
+    @Nullable CsvHeader firstHeader,
+    @Nullable Long opaqueBytes) {
+  public Split {
+    checkArgument(chunks.isEmpty() == (opaqueBytes != null), "a split is empty");
+  }
+
+  public Split(List<Chunk> chunks, List<String> holders, @Nullable CsvHeader firstHeader) {
+    this(chunks, holders, firstHeader, null);
+  }
+
   public Split(List<Chunk> chunks, List<String> holders) {
     this(chunks, holders, null);
   }
 
+  /** Returns a split of which the engine knows only how long it is, and where. */
+  public static Split opaque(long bytes, List<String> holders) {
+    return new Split(List.of(), holders, null, bytes);
+  }
+
+  public Split withHolders(List<String> nodes) {
+    return new Split(chunks, nodes, firstHeader, opaqueBytes);
+  }
+
   public long length() {
-    return chunks.stream().mapToLong(Chunk::length).sum();
+    return opaqueBytes != null ? opaqueBytes : chunks.stream().mapToLong(Chunk::length).sum();
   }
 
   /** Whether it can be read only through one of its holders. */
   public boolean needsHolder() {
-    return chunks.get(0).file().location().scheme() == Location.Scheme.NODE;
+    return !chunks.isEmpty() && chunks.get(0).file().location().scheme() == Location.Scheme.NODE;
   }
 
   @Override
   public String toString() {
+    if (chunks.isEmpty()) {
+      return "a split of " + opaqueBytes + " bytes";
+    }
     int others = chunks.size() - 1;
     return chunks.get(0)
         + (others == 0 ? "" : " and " + others + (others == 1 ? " more file" : " more files"));

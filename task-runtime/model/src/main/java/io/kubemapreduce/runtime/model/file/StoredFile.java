@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.model.file;
 
 import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.json.Required;
 
 /**
  * A file as it was when listed.
@@ -9,10 +8,6 @@ import io.kubemapreduce.runtime.model.json.Required;
  * @param version lets its store tell whether the file has changed since; in S3, the ETag
  */
 public record StoredFile(Location location, long size, String version) {
-  public StoredFile {
-    Required.field("location", location);
-    Required.field("version", version);
-  }
 
   public FatalException changed() {
     return new FatalException(

@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.model.file;
 
-import io.kubemapreduce.runtime.model.json.Required;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param stamp what the file will bear in its metadata, where a store has that
  */
 public record Upload(Location target, String id, boolean mayHaveTwins, @Nullable String stamp) {
-  public Upload {
-    Required.field("target", target);
-    Required.field("id", id);
-  }
 
   public Upload(Location target, String id) {
     this(target, id, false, null);

@@ -1,8 +1,9 @@
 package io.kubemapreduce.runtime.model.id;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,25 +14,21 @@ import java.util.regex.Pattern;
  * @param number counts the task's attempts under that coordinator
  */
 public record AttemptId(TaskId task, int epoch, int number) {
-  private static final Pattern FORM =
-      Pattern.compile("(map|reduce)-(\\d{1,9})\\.(\\d{1,9})\\.(\\d{1,9})");
-
-  public AttemptId {
-    Required.field("task", task);
-  }
+  private static final Pattern FORM = Pattern.compile("([\\w-]+)\\.(\\d{1,9})\\.(\\d{1,9})");
 
   /** Reads what {@link #toString} writes. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static AttemptId parse(String text) {
     Matcher parts = FORM.matcher(text);
-    if (!parts.matches()) {
-      throw new IllegalArgumentException("bad attempt id: " + text);
-    }
-    Role role = parts.group(1).equals("map") ? Role.MAP : Role.REDUCE;
+    checkArgument(parts.matches(), "bad attempt id: %s", text);
     return new AttemptId(
-        new TaskId(role, Integer.parseInt(parts.group(2))),
-        Integer.parseInt(parts.group(3)),
-        Integer.parseInt(parts.group(4)));
+        TaskId.parse(parts.group(1)),
+        Integer.parseInt(parts.group(2)),
+        Integer.parseInt(parts.group(3)));
+  }
+
+  public StageId stage() {
+    return task.stage();
   }
 
   @JsonValue

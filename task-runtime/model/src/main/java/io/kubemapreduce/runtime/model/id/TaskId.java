@@ -1,25 +1,44 @@
 package io.kubemapreduce.runtime.model.id;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Strings;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** A map task, numbered as its split, or a reduce task, numbered as its partition. */
-public record TaskId(Role role, int index) {
+/**
+ * One of a stage's tasks, written {@code map-00003}. It is numbered as its split or its partition.
+ */
+public record TaskId(StageId stage, int index) {
+  private static final Pattern FORM = Pattern.compile("(\\w+)-(\\d{1,9})");
+
   public TaskId {
-    if ((role != Role.MAP && role != Role.REDUCE) || index < 0) {
-      throw new IllegalArgumentException("bad task: " + role + " " + index);
-    }
+    checkArgument(index >= 0, "bad task: %s %s", stage, index);
   }
 
+  /** Returns a task of a job's first map stage. */
   public static TaskId map(int index) {
-    return new TaskId(Role.MAP, index);
+    return StageId.MAP.task(index);
   }
 
+  /** Returns a task of a job's first reduce stage. */
   public static TaskId reduce(int index) {
-    return new TaskId(Role.REDUCE, index);
+    return StageId.REDUCE.task(index);
+  }
+
+  /** Reads what {@link #toString} writes. */
+  public static TaskId parse(String text) {
+    Matcher parts = FORM.matcher(text);
+    checkArgument(parts.matches(), "bad task: %s", text);
+    return StageId.parse(parts.group(1)).task(Integer.parseInt(parts.group(2)));
+  }
+
+  public Role role() {
+    return stage.role();
   }
 
   public boolean isMap() {
-    return role == Role.MAP;
+    return role() == Role.MAP;
   }
 
   /** Returns the name of the task's output file, such as {@code part-r-00003}. */
@@ -29,7 +48,7 @@ public record TaskId(Role role, int index) {
 
   @Override
   public String toString() {
-    return role.label() + "-" + number();
+    return stage + "-" + number();
   }
 
   private String number() {

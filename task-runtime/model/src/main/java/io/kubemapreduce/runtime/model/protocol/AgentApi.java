@@ -7,7 +7,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.runtime.model.json.Required;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.shuffle.Slice;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +22,9 @@ public final class AgentApi {
 
   /** The answer has, for each output in turn, its length as an int64 and then its blocks. */
   public static final String FETCH = "fetch";
+
+  /** The body is an {@link OutputRelease}. */
+  public static final String RELEASE = "release";
 
   public static final String FIND = "find";
   public static final String READ = "read";
@@ -40,39 +43,27 @@ public final class AgentApi {
   /** The length of an output that the agent does not have. */
   public static final long LOST = -1;
 
-  public record Fetch(List<AttemptId> outputs, Slice slice) {
-    public Fetch {
-      Required.field("outputs", outputs);
-      Required.field("slice", slice);
-    }
-  }
+  /** Asks for one slice of several outputs. */
+  public record Fetch(List<AttemptId> outputs, Slice slice) {}
 
-  public record Find(Location path) {
-    public Find {
-      Required.field("path", path);
-    }
-  }
+  /** Asks for the files that a path names in a dataset. */
+  public record Find(Location path) {}
 
+  /** Asks for a range of a dataset's file. */
   public record Read(StoredFile file, long start, long end) {
     public Read {
-      Required.field("file", file);
       checkArgument(0 <= start && start <= end, "bad range: %s..%s", start, end);
     }
   }
 
-  public record CachedKeys(List<String> keys) {
-    public CachedKeys {
-      Required.field("keys", keys);
-    }
-  }
+  /** Asks which parts of some objects the cache has. */
+  public record CachedKeys(List<String> keys) {}
 
+  /** The answer to that. */
   public record CachedSpans(Map<String, List<ByteRange>> byKey) {}
 
-  public record FindBlock(String key, long offset) {
-    public FindBlock {
-      Required.field("key", key);
-    }
-  }
+  /** Asks for the cached block that holds an offset. */
+  public record FindBlock(String key, long offset) {}
 
   private AgentApi() {}
 

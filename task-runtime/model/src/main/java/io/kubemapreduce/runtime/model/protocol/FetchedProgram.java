@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.model.protocol;
 
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.Map;
 
 /**
@@ -9,9 +8,4 @@ import java.util.Map;
  *
  * @param versions by where each file comes from
  */
-public record FetchedProgram(AttemptId attempt, Map<String, String> versions) {
-  public FetchedProgram {
-    Required.field("attempt", attempt);
-    Required.field("versions", versions);
-  }
-}
+public record FetchedProgram(AttemptId attempt, Map<String, String> versions) {}

@@ -1,19 +1,14 @@
 package io.kubemapreduce.runtime.model.protocol;
 
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.json.Required;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Says that an attempt is alive.
  *
  * @param progressMark changes whenever it gets further
- * @param needsMaps whether it is a reducer that has yet to fetch some map's output
+ * @param needsInput whether it is a reducer that has yet to fetch some map's output
  * @param status what its program last said of itself
  */
 public record Heartbeat(
-    AttemptId attempt, long progressMark, boolean needsMaps, @Nullable String status) {
-  public Heartbeat {
-    Required.field("attempt", attempt);
-  }
-}
+    AttemptId attempt, long progressMark, boolean needsInput, @Nullable String status) {}

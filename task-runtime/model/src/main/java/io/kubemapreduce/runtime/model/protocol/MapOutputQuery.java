@@ -3,7 +3,6 @@ package io.kubemapreduce.runtime.model.protocol;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.List;
 
 /**
@@ -12,13 +11,15 @@ import java.util.List;
  * @param position how much of the coordinator's log of map output it has read
  * @param lost outputs that their node no longer has
  * @param unreachable nodes that did not answer
+ * @param awaitsNews whether it has nothing to do until the log grows
  */
 public record MapOutputQuery(
-    AttemptId attempt, int position, List<AttemptId> lost, List<String> unreachable) {
+    AttemptId attempt,
+    int position,
+    List<AttemptId> lost,
+    List<String> unreachable,
+    boolean awaitsNews) {
   public MapOutputQuery {
-    Required.field("attempt", attempt);
-    Required.field("lost", lost);
-    Required.field("unreachable", unreachable);
     checkArgument(position >= 0, "bad position: %s", position);
   }
 }

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.model.protocol;
 
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.json.Required;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +10,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record TaskFailure(
     AttemptId attempt, TaskFailure.Blame blame, String message, @Nullable AttemptId damagedOutput) {
-  public TaskFailure {
-    Required.field("attempt", attempt);
-    Required.field("blame", blame);
-    Required.field("message", message);
-  }
 
   /** Whose fault a failure is. */
   public enum Blame {
@@ -28,6 +22,11 @@ public record TaskFailure(
      * forever.
      */
     INFRASTRUCTURE,
+    /**
+     * A bug of ours. It is retried as the infrastructure's faults are, since it may lie in a race.
+     */
+    ENGINE,
+
     /** The worker was taken away. The task runs again as if nothing had happened. */
     NOBODY;
 

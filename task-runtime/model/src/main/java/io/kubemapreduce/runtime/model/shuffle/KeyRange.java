@@ -2,7 +2,6 @@ package io.kubemapreduce.runtime.model.shuffle;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.kubemapreduce.runtime.model.json.Required;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,6 @@ public record KeyRange(String from, @Nullable String to) {
   public static final KeyRange ALL = new KeyRange("", null);
 
   public KeyRange {
-    Required.field("from", from);
     checkKey(from);
     if (to != null) {
       checkKey(to);

@@ -2,8 +2,6 @@ package io.kubemapreduce.runtime.model.shuffle;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.kubemapreduce.runtime.model.json.Required;
-
 /** What a reducer asks of each map's run: a partition or, in a total order, a range of keys. */
 public record Slice(int partition, KeyRange keys) {
   /** In a total order, a run's first partition has all of its records. */
@@ -13,7 +11,6 @@ public record Slice(int partition, KeyRange keys) {
   public static final Slice SAMPLES = of(1);
 
   public Slice {
-    Required.field("keys", keys);
     checkArgument(partition >= 0, "bad partition: %s", partition);
   }
 

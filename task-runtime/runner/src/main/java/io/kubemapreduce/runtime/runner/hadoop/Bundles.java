@@ -18,7 +18,9 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** What the engine knows of a stage's bundle, and how that travels from the driver as one file. */
+/**
+ * What the engine knows of a submission's bundle, and how that travels from the driver as one file.
+ */
 public final class Bundles {
   /** The folder of the distributed cache. */
   public static final String LINKS = "links";

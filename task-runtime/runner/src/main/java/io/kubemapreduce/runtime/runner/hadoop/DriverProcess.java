@@ -8,6 +8,8 @@ import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
+import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -52,15 +54,23 @@ public final class DriverProcess {
    *
    * @param home where the program's relative paths start
    */
-  public static StageApi.DriverEnd run(
-      Class<?> main, JobManifest job, JobFiles jobFiles, Scratch scratch, @Nullable String home)
+  public static DriverApi.Exit run(
+      Class<?> main,
+      JobManifest job,
+      PlanCompiler compiler,
+      JobFiles jobFiles,
+      Scratch scratch,
+      @Nullable String home)
       throws IOException, InterruptedException {
-    Path directory = jobFiles.gather(job.spec().filesOrDefault());
+    Path directory = jobFiles.gather(compiler.files());
     HadoopSpec hadoop = job.spec().hadoop();
     Order order =
         hadoop != null
             ? new Order(
-                job, jobFiles.fetchJar(hadoop.jar()).toString(), hadoop.argsOrDefault(), home)
+                job,
+                jobFiles.fetchJar(compiler.locate(hadoop.jar())).toString(),
+                hadoop.argsOrDefault(),
+                home)
             : new Order(job, null, StreamingArguments.of(job.spec(), filesIn(directory)), home);
     List<String> command =
         new ArrayList<>(
@@ -84,8 +94,8 @@ public final class DriverProcess {
                   process.toHandle().destroy();
                   process.onExit().join();
                 }));
-    String lastWords = relay(process);
-    return new StageApi.DriverEnd(process.waitFor(), lastWords);
+    String lastLines = relay(process);
+    return new DriverApi.Exit(process.waitFor(), lastLines);
   }
 
   private static List<String> filesIn(Path directory) throws IOException {

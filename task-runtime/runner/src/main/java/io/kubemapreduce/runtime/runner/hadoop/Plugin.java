@@ -1,11 +1,15 @@
 package io.kubemapreduce.runtime.runner.hadoop;
 
+import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +30,16 @@ public interface Plugin {
       @Nullable String home) {}
 
   /** Runs the program's main method, which may end the process. */
-  void drive(Launch launch, Stores stores, StageRunner runner) throws Exception;
+  void drive(Launch launch, Stores stores, SubmissionRunner runner) throws Exception;
 
-  /** Reads the stage with this bundle. A guest runs one attempt at a time, and then no driver. */
+  /**
+   * Reads the submission with this bundle. A plugin runs one attempt at a time, and then no driver.
+   */
   Loaded load(Path bundle, Stores stores) throws IOException;
 
-  /** A stage's program. */
-  interface Loaded extends ProgramSource, Closeable {}
+  /** A submission's program. */
+  interface Loaded extends Closeable {
+    /** As {@link ProgramSource#open}. */
+    Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd) throws IOException;
+  }
 }

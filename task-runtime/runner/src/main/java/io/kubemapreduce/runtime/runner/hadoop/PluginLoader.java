@@ -51,14 +51,14 @@ public final class PluginLoader extends URLClassLoader {
       for (Path jar : Stream.concat(ahead.stream(), jars.sorted()).toList()) {
         loader.addURL(jar.toUri().toURL());
       }
-      Plugin guest =
+      Plugin plugin =
           loader
               .loadClass(PLUGIN_PREFIX + "HadoopPlugin")
               .asSubclass(Plugin.class)
               .getConstructor()
               .newInstance();
       TaskProperties.install();
-      return guest;
+      return plugin;
     } catch (IOException | ReflectiveOperationException e) {
       throw new FatalException(
           "Hadoop cannot be loaded from " + library + ": " + Causes.describe(e) + ".", e);

@@ -7,9 +7,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.job.OutputSpec;
+import io.kubemapreduce.runtime.engine.planning.Samples;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
@@ -42,13 +47,20 @@ public final class JobCheck {
   /** Splits vary first, so that the combiner is not blamed for what they do. */
   private static final List<Trial> TRIALS =
       List.of(
-          trial(0, 0),
-          trial(0, 1),
-          trial(0, 3),
-          trial(1, 0),
-          trial(1, 1),
-          trial(1, 2),
-          trial(3, 3));
+          new Trial(0, 0),
+          new Trial(0, 1),
+          new Trial(0, 3),
+          new Trial(1, 0),
+          new Trial(1, 1),
+          new Trial(1, 2),
+          new Trial(3, 3));
+
+  /**
+   * One way to run the job.
+   *
+   * @param splitsPerFile with 0, all files make one split
+   */
+  private record Trial(int combinerPasses, int splitsPerFile) {}
 
   private final JobSpec spec;
   private final LocalSettings settings;
@@ -67,7 +79,10 @@ public final class JobCheck {
         Path output = scratch.newPath("output");
         long sortBytes = trial.combinerPasses() > 1 ? SCANT_SORT_BYTES : AMPLE_SORT_BYTES;
         Progress end =
-            new LocalRun(writingTo(output), settings, sortBytes, trial).run(progress -> {});
+            new LocalRun(spec, settings, sortBytes)
+                .run(
+                    (plan, planner) -> rewrite(plan.writingTo(Location.of(output)), planner, trial),
+                    progress -> {});
         if (end.phase() != Phase.SUCCEEDED) {
           return Optional.of("The job fails with " + describe(trial) + ". " + end.message());
         }
@@ -81,8 +96,29 @@ public final class JobCheck {
     return Optional.empty();
   }
 
-  private JobSpec writingTo(Path output) {
-    return Json.with(spec, "output", new OutputSpec(output.toString(), null, null));
+  /** Returns the plan on a sample of its input, and with its output as plain text. */
+  private static JobPlan rewrite(JobPlan whole, StagePlanner planner, Trial trial)
+      throws IOException {
+    JobPlan plan =
+        whole.withPrograms(
+            program ->
+                program.withSettings(
+                    new TaskSettings(
+                        program.settings().input().sampling(SAMPLE_BYTES),
+                        OutputOptions.DEFAULT,
+                        program.settings().parameters(),
+                        trial.combinerPasses())));
+    return new JobPlan(planner.listInputs(plan, ThreadCluster.NODES), plan.programs())
+        .withStages(
+            stage ->
+                stage.source() instanceof Source.Splits all
+                    ? stage.withSource(
+                        new Source.Splits(
+                            Samples.of(
+                                all.splits(),
+                                plan.program(stage.program()).settings().input(),
+                                trial.splitsPerFile())))
+                    : stage);
   }
 
   /** Leaves out the order of lines and their part files, which rightly follow the splits. */
@@ -145,9 +181,5 @@ public final class JobCheck {
           case 1 -> " and a split for each file";
           default -> " and " + trial.splitsPerFile() + " splits for each file";
         };
-  }
-
-  private static Trial trial(int combinerPasses, int splitsPerFile) {
-    return new Trial(combinerPasses, SAMPLE_BYTES, splitsPerFile);
   }
 }

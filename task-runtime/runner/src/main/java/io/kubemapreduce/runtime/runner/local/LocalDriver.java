@@ -1,82 +1,121 @@
 package io.kubemapreduce.runtime.runner.local;
 
-import io.kubemapreduce.crds.installation.JobManifest;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.coordinator.driver.DriverSource;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
+import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
-import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.DriverPlan;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.runner.hadoop.BundledProgram;
 import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
 import io.kubemapreduce.runtime.runner.hadoop.DriverProcess;
-import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
 import io.kubemapreduce.runtime.runner.hadoop.PluginLoader;
-import io.kubemapreduce.runtime.runner.hadoop.StageApi;
-import io.kubemapreduce.runtime.runner.hadoop.StageProgram;
-import io.kubemapreduce.runtime.runner.hadoop.StageRunner;
-import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
-import io.kubemapreduce.runtime.worker.JobResources;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.Consumer;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A Hadoop program on this machine. Each job that it submits is a {@link LocalRun}. */
-public final class LocalDriver implements StageRunner {
+/** A Hadoop program on this machine. Its coordinator runs beside it, in the same process. */
+public final class LocalDriver implements SubmissionRunner.Link {
+  private static final Duration ABORT_PATIENCE = Duration.ofSeconds(15);
+  private static final Logger LOG = LoggerFactory.getLogger(LocalDriver.class);
+
   /** In a driver's scratch directory while the last job that it ran is one that failed. */
   private static final String FAILURE_FILE = "failure";
 
-  private final JobManifest job;
-  private final LocalSettings settings;
-  private final S3Settings s3;
+  private final LocalSettings settings =
+      new LocalSettings(Path.of("").toAbsolutePath(), System.getenv(), List.of());
   private final Stores stores;
-  private int stages;
-  private boolean wasStopped;
-  private volatile @Nullable LocalRun running;
+  private final DriverSource source;
+  private final ThreadCluster cluster;
+  private final Future<Progress> end;
+  private final CompletableFuture<Boolean> aborted = new CompletableFuture<>();
+  private final @Nullable Path failureFile;
 
-  private LocalDriver(JobManifest job, LocalSettings settings) {
-    this.job = job;
-    this.settings = settings;
-    s3 = settings.s3(job.spec());
-    stores = new Stores(s3);
+  /** Held while a program is published, so that the process outlasts its clean-up. */
+  private final Semaphore publication = new Semaphore(1);
+
+  private volatile @Nullable ProgramSource program;
+
+  private LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
+    this.failureFile = failureFile;
+    stores = settings.stores(spec.storageOrDefault());
+    Scratch scratch = settings.newScratch();
+    DriverPlan plan = settings.compilerOf(spec).driverPlan();
+    // No successor follows a local run, so its journal can go with it.
+    Location home = Location.of(scratch.newPath("journal"));
+    source = new DriverSource(plan, Location.of(scratch.newPath("spare")));
+    Coordinator.Job job =
+        new Coordinator.Job(new OutputFolder(stores.of(home), home, plan.job()), source, 1);
+    cluster =
+        new ThreadCluster(
+            spec,
+            job,
+            stores,
+            name -> requireNonNull(program),
+            scratch,
+            SortMemory.heapShareBytes());
+    end =
+        Threads.start(
+            "job",
+            () -> {
+              try (scratch) {
+                return cluster.run(progress -> {}, aborted);
+              }
+            });
+    Runtime.getRuntime().addShutdownHook(new Thread(this::abort, "abort"));
   }
 
   /** Runs a program's main method in this process, which it may end. */
   public static void drive(Plugin.Launch launch) throws Exception {
     HadoopSpec any = new HadoopSpec("", null, null);
-    LocalDriver driver =
-        start(
-            LocalSettings.manifestOf(Json.read(Json.write(Map.of("hadoop", any)), JobSpec.class)));
-    PluginLoader.hadoop().drive(launch, driver.stores, driver);
+    new LocalDriver(Json.read(Json.write(Map.of("hadoop", any)), JobSpec.class), null)
+        .launch(launch);
   }
 
   /** Runs a spec's driver in a process of its own. Returns why it failed, if it did. */
   public static Optional<String> run(JobSpec spec, LocalSettings settings)
       throws IOException, InterruptedException {
     try (Scratch scratch = settings.newScratch()) {
-      JobFiles files =
-          new JobFiles(new Stores(settings.s3(spec)), settings.baseDirectory(), scratch);
-      StageApi.DriverEnd end =
+      JobFiles files = new JobFiles(settings.stores(spec.storageOrDefault()), scratch);
+      DriverApi.Exit exit =
           DriverProcess.run(
               LocalDriver.class,
               LocalSettings.manifestOf(spec),
+              settings.compilerOf(spec),
               files,
               scratch,
               "file:" + settings.baseDirectory());
-      if (end.status() != 0) {
-        return Optional.of(end.describe());
+      if (exit.status() != 0) {
+        return Optional.of(exit.describe());
       }
       // Some drivers exit with 0 whatever became of their job.
       Path failure = scratch.directory().resolve(FAILURE_FILE);
@@ -88,72 +127,73 @@ public final class LocalDriver implements StageRunner {
   public static void main(String[] args) throws Exception {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
     DriverProcess.Order order = DriverProcess.Order.read(args[0]);
-    Path failure = Path.of(args[0]).resolveSibling(FAILURE_FILE);
-    LocalDriver driver = start(order.job());
-    PluginLoader.hadoop()
-        .drive(
-            order.launch(),
-            driver.stores,
-            (stage, bundle, listener) -> driver.runAndNote(stage, bundle, listener, failure));
+    new LocalDriver(order.job().spec(), Path.of(args[0]).resolveSibling(FAILURE_FILE))
+        .launch(order.launch());
     System.exit(0); // Tasks may have left threads behind.
   }
 
   @Override
-  public synchronized Progress run(HadoopSubmission stage, Path bundle, Consumer<Progress> listener)
-      throws IOException {
-    try (Scratch scratch = settings.newScratch();
-        StageProgram program =
-            new StageProgram(
-                bundle, CacheLinks.inShared(settings.baseDirectory(), bundle), stores)) {
-      HadoopSubmission.Numbered numbered = stage.within(job, stages++, scratch.directory());
-      List<Split> splits =
-          stage.splits().stream().map(split -> new Split(split.chunks(), List.of())).toList();
-      LocalRun run =
-          LocalRun.of(
-              numbered.manifest().spec(),
-              settings,
-              new LocalRun.Parts(
-                  Coordinator.ofStage(numbered.manifest(), numbered.epoch(), splits, s3, stores),
-                  JobResources.ofStage(numbered.manifest(), program, stores, scratch)));
-      running = run;
-      wasStopped = false;
-      Future<Progress> end = Threads.start("stage", () -> run.run(listener));
-      try {
-        return Threads.await(end);
-      } catch (InterruptedIOException stopped) {
-        Thread.interrupted();
-        wasStopped = true;
-        run.abort();
-        return Threads.await(end);
+  public Closeable publish(String name, Path bundle) throws IOException {
+    BundledProgram published =
+        new BundledProgram(bundle, CacheLinks.inShared(settings.baseDirectory(), bundle), stores);
+    publication.acquireUninterruptibly();
+    program = published;
+    return () -> {
+      try (published) {
+        cluster.stopWorkers();
+      } catch (InterruptedException e) {
+        throw Threads.interrupted();
+      } finally {
+        publication.release();
       }
-    }
+    };
   }
 
-  private synchronized Progress runAndNote(
-      HadoopSubmission stage, Path bundle, Consumer<Progress> listener, Path failure)
+  @Override
+  public DriverApi.Status call(DriverApi.Call call) throws IOException {
+    DriverApi.Status status = source.submit(call);
+    // The coordinator may have been unable to go on.
+    return !status.hasEnded() && end.isDone()
+        ? new DriverApi.Status(Threads.await(end), status.counters())
+        : status;
+  }
+
+  @Override
+  public List<Location> earlierOutputs() {
+    return List.of();
+  }
+
+  @Override
+  public void ended(DriverApi.Call first, DriverApi.Status last, boolean wasStopped)
       throws IOException {
-    Progress end = run(stage, bundle, listener);
-    if (end.phase() == Phase.FAILED && !wasStopped) {
-      Files.writeString(
-          failure, "Job %d (%s) failed. %s".formatted(stages, stage.name(), end.message()));
-    } else {
-      Files.deleteIfExists(failure);
+    if (failureFile == null) {
+      return;
     }
-    return end;
+    if (last.progress().phase() == Phase.FAILED && !wasStopped) {
+      Files.writeString(
+          failureFile,
+          "Job %d (%s) failed. %s"
+              .formatted(
+                  first.number(),
+                  requireNonNull(first.submission()).name(),
+                  last.progress().message()));
+    } else {
+      Files.deleteIfExists(failureFile);
+    }
   }
 
-  private static LocalDriver start(JobManifest job) {
-    LocalDriver driver =
-        new LocalDriver(
-            job, new LocalSettings(Path.of("").toAbsolutePath(), System.getenv(), List.of()));
-    Runtime.getRuntime().addShutdownHook(new Thread(driver::abort, "abort"));
-    return driver;
+  private void launch(Plugin.Launch launch) throws Exception {
+    PluginLoader.hadoop().drive(launch, stores, new SubmissionRunner(this));
   }
 
+  /** Stops the job, and returns once it has cleaned up. */
   private void abort() {
-    Optional.ofNullable(running).ifPresent(LocalRun::abort);
-    synchronized (this) {
-      running = null; // Holding the lock shows that the stage has cleaned up.
+    aborted.complete(true);
+    try {
+      Uninterruptibles.getUninterruptibly(end, ABORT_PATIENCE);
+      Uninterruptibles.tryAcquireUninterruptibly(publication, ABORT_PATIENCE);
+    } catch (ExecutionException | TimeoutException e) {
+      LOG.warn("The job did not stop cleanly, and may have left files behind", e);
     }
   }
 }

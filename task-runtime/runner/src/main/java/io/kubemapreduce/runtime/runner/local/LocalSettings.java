@@ -5,6 +5,7 @@ import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
@@ -37,11 +38,12 @@ public record LocalSettings(
 
   /** Returns the local disk and an S3 service, as this machine reaches them. */
   public Stores stores(StorageSpec storage) {
-    return new Stores(new S3Settings(storage, environment, FIRST_CONTACT_PATIENCE));
+    return new Stores(
+        new S3Settings(PlanCompiler.serviceOf(storage), environment, FIRST_CONTACT_PATIENCE));
   }
 
-  S3Settings s3(JobSpec spec) {
-    return new S3Settings(spec.storageOrDefault(), environment, FIRST_CONTACT_PATIENCE);
+  PlanCompiler compilerOf(JobSpec spec) {
+    return new PlanCompiler(manifestOf(spec), baseDirectory);
   }
 
   Scratch newScratch() throws IOException {

@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.runner.local;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
@@ -9,29 +7,25 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * A map task of an ended job, whose input this machine can read.
  *
- * @param assignment what its last attempt was told
+ * @param attempt its last one
+ * @param maps how many tasks its stage had
  */
-public record PastMap(Assignment assignment) {
-  /** A task as people write it, or one of its attempts as a log does. */
-  private static final Pattern NAME = Pattern.compile("(map|reduce)-(\\d{1,9})(\\.\\d+\\.\\d+)?");
-
+public record PastMap(AttemptId attempt, Split split, int maps) {
   /** Returns the map of a name such as {@code map-00003}, or throws {@link FatalException}. */
   public static PastMap named(String name, History history) {
-    Matcher parts = NAME.matcher(name);
-    if (!parts.matches()) {
-      throw new FatalException(name + " is not the name of a task, such as map-00003.");
+    TaskId task;
+    try {
+      task = name.contains(".") ? AttemptId.parse(name).task() : TaskId.parse(name);
+    } catch (IllegalArgumentException e) {
+      throw new FatalException(name + " is not the name of a task, such as map-00003.", e);
     }
-    int index = Integer.parseInt(parts.group(2));
-    return of(parts.group(1).equals("map") ? TaskId.map(index) : TaskId.reduce(index), history);
+    return of(task, history);
   }
 
   /**
@@ -54,11 +48,7 @@ public record PastMap(Assignment assignment) {
   }
 
   public TaskId task() {
-    return assignment.attempt().task();
-  }
-
-  public Split split() {
-    return requireNonNull(assignment.split());
+    return attempt.task();
   }
 
   private static PastMap of(TaskId task, History history) {
@@ -68,7 +58,8 @@ public record PastMap(Assignment assignment) {
               + " cannot be replayed: its input was the maps' output, which went with the job. Try kmr run on a part of the input.");
     }
     List<Split> splits = history.splits();
-    if (task.index() >= splits.size()) {
+    if (task.index() >= splits.size()
+        || history.stages().stream().noneMatch(stage -> stage.id().equals(task.stage()))) {
       throw new FatalException(
           "The job has no "
               + task
@@ -85,7 +76,7 @@ public record PastMap(Assignment assignment) {
                 .filter(failed -> failed.failure().attempt().task().equals(task)));
     AttemptId attempt =
         failure.map(failed -> failed.failure().attempt()).orElse(new AttemptId(task, 1, 1));
-    return new PastMap(new Assignment(attempt, split, splits.size()));
+    return new PastMap(attempt, split, splits.size());
   }
 
   private static void requireWithinReach(TaskId task, Split split) {
@@ -94,8 +85,7 @@ public record PastMap(Assignment assignment) {
           "%s cannot be replayed: its input, %s, is in a node dataset, which only the cluster can read."
               .formatted(task, split));
     }
-    // Only Hadoop's own classes know what its splits stand for, so the plan names no real file.
-    if (split.chunks().get(0).file().copies().isEmpty()) {
+    if (split.chunks().isEmpty()) {
       throw Replay.notOfHadoop();
     }
   }

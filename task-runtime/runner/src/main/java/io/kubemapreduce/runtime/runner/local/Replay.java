@@ -2,21 +2,24 @@ package io.kubemapreduce.runtime.runner.local;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.api.CounterNames;
-import io.kubemapreduce.crds.job.FileSpec;
+import com.google.common.io.MoreFiles;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
 import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.model.plan.JobFile;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
@@ -25,10 +28,8 @@ import io.kubemapreduce.runtime.worker.AttemptRunner;
 import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.WorkerClients;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -88,20 +89,18 @@ public final class Replay {
         map.split().chunks(),
         chunk -> requireUnchanged(chunk.file(), map.task()));
     try (Scratch scratch = settings.newScratch()) {
+      JobPlan plan = confinedTo(scratch);
       JobResources job =
           new JobResources(
-              LocalSettings.manifestOf(confinedTo(scratch)),
               stores,
-              settings.baseDirectory(),
-              settings.builtInJars(),
-              scratch,
-              Trial.NONE);
+              PlannedProgram.loaderOf(plan, stores, settings.builtInJars(), scratch),
+              scratch);
       WorkerClients links =
           new WorkerClients(
               new NoCoordinator(), new MapOutputDirectory(scratch.directory()), NodeFiles.NONE);
       return attempt(
           new AttemptRunner(
-              map.assignment(), job, links, new SortMemory(SortMemory.heapShareBytes())));
+              assignmentOf(map, plan), job, links, new SortMemory(SortMemory.heapShareBytes())));
     }
   }
 
@@ -115,7 +114,7 @@ public final class Replay {
     FutureTask<TaskResult> result = new FutureTask<>(task::run);
     result.run();
     try {
-      return new Passed(CounterNames.display(result.get().counters()));
+      return new Passed(result.get().counters().display());
     } catch (ExecutionException e) {
       Throwable thrown = requireNonNull(e.getCause());
       return new Failed(task.failure(thrown).message(), worthTracing(thrown));
@@ -153,21 +152,42 @@ public final class Replay {
     }
   }
 
-  /** Returns the spec with nothing in it that only a pod has, and with an output of its own. */
-  private JobSpec confinedTo(Scratch scratch) throws IOException {
-    List<FileSpec> files = new ArrayList<>();
-    for (FileSpec file : spec.filesOrDefault()) {
-      files.addAll(file.configMap() == null ? List.of(file) : keysOf(file.configMap()));
-    }
-    OutputSpec output =
-        Json.with(spec.requiredOutput(), "path", scratch.newPath("output").toString());
-    return Json.with(Json.with(spec, "files", files), "output", output);
+  private static Assignment assignmentOf(PastMap map, JobPlan plan) {
+    Stage stage = plan.stages().get(0);
+    Sink.Shuffle shuffle = stage.sink() instanceof Sink.Shuffle given ? given : null;
+    return new Assignment(
+        map.attempt(),
+        map.maps(),
+        map.split(),
+        null,
+        stage.program(),
+        shuffle,
+        plan.output(),
+        stage.policy().timeoutSeconds());
   }
 
-  private List<FileSpec> keysOf(String configMap) throws IOException {
-    try (Stream<Path> keys = Files.list(configMaps.resolve(configMap).toAbsolutePath())) {
-      return keys.map(key -> new FileSpec(key.getFileName().toString(), null, key.toString(), null))
-          .toList();
+  /**
+   * Returns the job's plan with nothing in it that only a pod has, and with an output of its own.
+   */
+  private JobPlan confinedTo(Scratch scratch) {
+    return settings
+        .compilerOf(spec)
+        .plan()
+        .writingTo(Location.of(scratch.newPath("output")))
+        .withPrograms(
+            program ->
+                program.withFiles(program.files().stream().flatMap(this::localFiles).toList()));
+  }
+
+  private Stream<JobFile> localFiles(JobFile file) {
+    if (!(file instanceof JobFile.ConfigMap configMap)) {
+      return Stream.of(file);
+    }
+    try {
+      return MoreFiles.listFiles(configMaps.resolve(configMap.name())).stream()
+          .map(key -> new JobFile.Copied(key.getFileName().toString(), Location.of(key)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

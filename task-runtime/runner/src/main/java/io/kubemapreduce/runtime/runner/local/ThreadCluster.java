@@ -1,27 +1,38 @@
 package io.kubemapreduce.runtime.runner.local;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.coordinator.SyncEndpoint;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
+import io.kubemapreduce.runtime.engine.program.ProgramLoader;
+import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
+import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.Worker;
 import io.kubemapreduce.runtime.worker.WorkerClients;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,9 +46,12 @@ final class ThreadCluster {
   /** With less heap than this each, workers would spill too often to gain from being more. */
   private static final long MIN_HEAP_PER_WORKER = 64 << 20;
 
+  /** A local run has no datasets and no caches, so planning never waits for a node. */
+  static final StagePlanner.Cluster NODES = () -> List.of(NODE);
+
   private final Coordinator coordinator;
-  private final JobResources job;
-  private final Shuffle shuffle;
+  private final JobResources resources;
+  private final MapOutputDirectory shuffle;
   private final long sortBytes;
   private final int mappers;
   private final int reducers;
@@ -48,17 +62,55 @@ final class ThreadCluster {
   private boolean isClosed;
 
   ThreadCluster(
-      JobSpec spec, Coordinator coordinator, JobResources job, Shuffle shuffle, long sortBytes) {
+      JobSpec spec,
+      Coordinator.Job job,
+      Stores stores,
+      ProgramLoader programs,
+      Scratch scratch,
+      long sortBytes)
+      throws IOException {
     this.sortBytes = sortBytes;
-    this.coordinator = coordinator;
-    this.job = job;
-    this.shuffle = shuffle;
+    shuffle = new MapOutputDirectory(Files.createDirectory(scratch.newPath("shuffle")));
+    coordinator = new Coordinator(job, stores, new SyncEndpoint(), this::release);
+    resources = new JobResources(stores, programs, scratch);
     mappers = threadsFor(spec.mapOrDefault().parallelism());
     reducers = threadsFor(spec.reduceOrDefault().parallelism());
   }
 
+  /**
+   * Runs the job and returns its last status. The listener hears the earlier ones. The job stops if
+   * the future completes.
+   */
+  Progress run(Consumer<Progress> listener, Future<?> aborted) throws InterruptedException {
+    Future<SyncResponse> aborter =
+        Threads.start(
+            "abort",
+            () -> {
+              aborted.get();
+              return abort();
+            });
+    Future<Progress> operator = Threads.start("operator", () -> serve(listener));
+    try {
+      coordinator.run();
+      return Threads.await(operator);
+    } catch (IOException e) {
+      // On a cluster a successor would go on from here.
+      return Progress.of(
+          Phase.FAILED,
+          "The job cannot go on: %s. The next run to its output finishes or clears what it has left."
+              .formatted(Causes.describe(e)));
+    } finally {
+      aborter.cancel(true);
+      operator.cancel(true);
+      synchronized (this) {
+        isClosed = true;
+      }
+      stopWorkers();
+    }
+  }
+
   /** Does what the coordinator asks, and passes its progress on, until the job has ended. */
-  Progress serve(Consumer<Progress> listener) throws IOException {
+  private Progress serve(Consumer<Progress> listener) throws IOException {
     long revision = -1;
     while (true) {
       SyncResponse response = coordinator.sync(view(revision));
@@ -71,7 +123,7 @@ final class ThreadCluster {
     }
   }
 
-  SyncResponse abort() throws IOException {
+  private SyncResponse abort() throws IOException {
     synchronized (this) {
       isAborted = true;
     }
@@ -79,10 +131,9 @@ final class ThreadCluster {
   }
 
   /** Stops the workers, and waits until they have. */
-  void close() throws InterruptedException {
+  void stopWorkers() throws InterruptedException {
     List<Thread> running;
     synchronized (this) {
-      isClosed = true;
       running = List.copyOf(threads.values());
     }
     running.forEach(Thread::interrupt);
@@ -105,20 +156,34 @@ final class ThreadCluster {
   private synchronized void apply(SyncResponse response) {
     for (WorkerRequest request : response.start()) {
       String name = request.name();
-      if (!isClosed && !threads.containsKey(name)) {
-        Thread thread = Threads.daemons(name).newThread(() -> work(name));
-        threads.put(name, thread);
+      if (!isClosed && !views.containsKey(name)) {
         note(name, WorkerView.State.RUNNING, null);
-        thread.start();
+        // A driver is this process itself.
+        if (request.role() != Role.DRIVER) {
+          Thread thread = Threads.daemons(name).newThread(() -> work(name));
+          threads.put(name, thread);
+          thread.start();
+        }
       }
     }
-    response.remove().forEach(name -> requireNonNull(threads.get(name)).interrupt());
+    response.remove().stream()
+        .map(threads::get)
+        .filter(Objects::nonNull)
+        .forEach(Thread::interrupt);
+  }
+
+  private void release(OutputRelease release) {
+    try {
+      shuffle.release(release);
+    } catch (IOException e) {
+      LOG.warn("The output of {} stays for now: {}", release.stage(), Causes.describe(e));
+    }
   }
 
   private void work(String name) {
     try {
       WorkerClients links = new WorkerClients(coordinator.coordination(), shuffle, NodeFiles.NONE);
-      new Worker(new WorkerId(name, NODE.name()), job, links, sortBytes / mappers).run();
+      new Worker(new WorkerId(name, NODE.name()), resources, links, sortBytes / mappers).run();
       note(name, WorkerView.State.ENDED, null);
     } catch (IOException | InterruptedException e) {
       note(name, WorkerView.State.ENDED, null);

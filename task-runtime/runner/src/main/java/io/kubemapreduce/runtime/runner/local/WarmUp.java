@@ -1,9 +1,15 @@
 package io.kubemapreduce.runtime.runner.local;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
-import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
@@ -21,12 +27,21 @@ public final class WarmUp {
     Threads.daemons("warm-up")
         .newThread(
             () -> {
-              JournalEntry started = new JournalEntry.Started(UUID.randomUUID().toString(), 0);
-              Json.write(
+              JournalEntry started = new JournalEntry.Started(UUID.randomUUID().toString(), 0, 1);
+              Sink.Output output =
+                  new Sink.Output(Location.parse("/"), new JobId("", "", ""), List.of(), false);
+              List<Stage> stages =
+                  Stage.mapReduce(
+                      1,
+                      new Source.Splits(List.of()),
+                      "",
+                      new Sink.Shuffle(1, false),
+                      output,
+                      new TaskPolicy(1, false, 1));
+              JournalCodec.history(
                   new History(
-                      0,
                       Progress.of(Phase.PLANNING, ""),
-                      List.of(started, new JournalEntry.Planned(List.of()))));
+                      List.of(started, new JournalEntry.StagesAdded(stages))));
             })
         .start();
   }

@@ -35,7 +35,7 @@ public final class AotTraining {
   private static final String SPEC =
       """
       {"storage": {"endpoint": "http://%s:%d"},
-       "input": {"paths": ["s3://rehearsal/in"]},
+       "input": {"paths": ["s3://training/in"]},
        "streaming": {"mapper": "cat", "reducer": "cat"},
        "output": {"path": "out"}}""";
 
@@ -43,7 +43,7 @@ public final class AotTraining {
 
   private static final String LISTING =
       """
-      <ListBucketResult><Name>rehearsal</Name><Contents>
+      <ListBucketResult><Name>training</Name><Contents>
       <Key>in</Key><ETag>1</ETag><Size>%d</Size><LastModified>2000-01-01T00:00:00.000Z</LastModified>
       </Contents></ListBucketResult>"""
           .formatted(CONTENT.length());
@@ -56,7 +56,8 @@ public final class AotTraining {
     s3.start();
     try {
       Progress result = runJob(s3.getAddress().getPort());
-      checkState(result.phase() == Phase.SUCCEEDED, "the rehearsal failed: %s", result.message());
+      checkState(
+          result.phase() == Phase.SUCCEEDED, "the training run failed: %s", result.message());
       sendBetweenPods(result);
     } finally {
       s3.stop(0);
@@ -66,7 +67,7 @@ public final class AotTraining {
   private static Progress runJob(int s3Port) throws IOException, InterruptedException {
     JobSpec spec = Json.read(SPEC.formatted(LOOPBACK, s3Port).getBytes(UTF_8), JobSpec.class);
     Map<String, String> keys = Map.of("AWS_ACCESS_KEY_ID", "any", "AWS_SECRET_ACCESS_KEY", "any");
-    try (Scratch scratch = new Scratch(Path.of("/tmp"), "rehearsal")) {
+    try (Scratch scratch = new Scratch(Path.of("/tmp"), "training")) {
       return new LocalRun(spec, new LocalSettings(scratch.directory(), keys, List.of()))
           .run(progress -> {});
     }
@@ -89,7 +90,7 @@ public final class AotTraining {
       answer =
           query.matches(".*prefix=in(&.*)?")
               ? LISTING
-              : "<ListBucketResult><Name>rehearsal</Name></ListBucketResult>";
+              : "<ListBucketResult><Name>training</Name></ListBucketResult>";
     }
     request.getResponseHeaders().set("ETag", "1");
     request.sendResponseHeaders(200, 0);

@@ -2,19 +2,32 @@ package io.kubemapreduce.runtime.runner.pod;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
-import io.kubemapreduce.runtime.coordinator.JobHost;
-import io.kubemapreduce.runtime.model.plan.Trial;
+import io.kubemapreduce.runtime.coordinator.SyncEndpoint;
+import io.kubemapreduce.runtime.coordinator.driver.DriverSource;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
-import io.kubemapreduce.runtime.runner.hadoop.DriverHost;
+import io.kubemapreduce.runtime.runner.hadoop.DriverRoutes;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.transport.Server;
+import io.kubemapreduce.runtime.transport.coordination.CoordinationRoutes;
+import io.kubemapreduce.runtime.worker.shuffle.AgentClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +35,7 @@ import org.slf4j.LoggerFactory;
 public final class CoordinatorMain {
   private static final Logger LOG = LoggerFactory.getLogger(CoordinatorMain.class);
   private static final Path TERMINATION_LOG = Path.of("/dev/termination-log");
-  private static final Duration FAREWELL_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(3);
 
   /**
    * SIGTERM may mean an eviction, so it discards nothing. This is the operator's time to say more.
@@ -31,19 +44,59 @@ public final class CoordinatorMain {
 
   private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(20);
 
+  private static final String DRIVER_JOURNALS = "_jobs";
+  private static final int MAX_RANDOM_EPOCH = 10_000_000;
+
   private CoordinatorMain() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
     PodEnvironment pod = new PodEnvironment();
-    JobHost coordinator =
-        pod.manifest.spec().runsHadoop()
-            ? new DriverHost(
-                pod.manifest,
-                pod.s3,
-                pod.stores,
-                new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "stages"))
-            : new Coordinator(
-                pod.manifest, pod.s3, pod.stores, PodEnvironment.BASE_DIRECTORY, Trial.NONE);
+    SyncEndpoint endpoint = new SyncEndpoint();
+    AgentClient agents = pod.agents("", endpoint::nodes);
+    if (pod.manifest.spec().runsHadoop()) {
+      Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "driver");
+      Location spare = Location.of(scratch.directory());
+      DriverSource source = new DriverSource(pod.compiler.driverPlan(), spare);
+      serve(
+          pod,
+          new Coordinator(driven(pod, source, spare), pod.stores, endpoint, agents::release),
+          new DriverRoutes(source, scratch)::orElse);
+    } else {
+      StagePlanner planner = new StagePlanner(pod.stores, agents, pod.manifest.datasets());
+      try {
+        Coordinator.Job job =
+            Coordinator.Job.of(pod.compiler.plan(), pod.stores, planner, endpoint);
+        serve(
+            pod,
+            new Coordinator(job, pod.stores, endpoint, agents::release),
+            UnaryOperator.identity());
+      } catch (FatalException e) {
+        Files.write(
+            TERMINATION_LOG, TerminationMessage.of(Progress.of(Phase.FAILED, Causes.describe(e))));
+      }
+    }
+    System.exit(0);
+  }
+
+  /**
+   * A driver's journal is in its home. A job that names no bucket has none, and its journal goes
+   * with this pod.
+   */
+  private static Coordinator.Job driven(PodEnvironment pod, DriverSource source, Location spare) {
+    JobId id = pod.manifest.id();
+    Optional<Location> home = pod.driverHome().map(Location::parse);
+    Location folder = home.orElse(spare).child(DRIVER_JOURNALS).child(id.uid());
+    // With no journal to count in, only chance keeps its attempts' names apart from earlier ones.
+    int firstEpoch =
+        home.isPresent() ? 1 : ThreadLocalRandom.current().nextInt(1, MAX_RANDOM_EPOCH);
+    return new Coordinator.Job(
+        new OutputFolder(pod.stores.of(folder), folder, id), source, firstEpoch);
+  }
+
+  /** Takes a way to put more routes before those of the workers. */
+  private static void serve(
+      PodEnvironment pod, Coordinator coordinator, UnaryOperator<Server.Handler> moreRoutes)
+      throws IOException, InterruptedException {
     CountDownLatch toldToAbort = new CountDownLatch(1);
     CountDownLatch ended = new CountDownLatch(1);
     Runtime.getRuntime()
@@ -56,21 +109,25 @@ public final class CoordinatorMain {
                     LOG.warn("The clean-up did not end in time, so uploads may be left");
                   }
                 }));
-    Server.Handler routes = routes(coordinator, pod.token, toldToAbort::countDown);
+    Server.Handler routes = routes(coordinator, moreRoutes, pod.token, toldToAbort::countDown);
     Server server = new Server(new InetSocketAddress(PodContract.COORDINATOR_PORT), routes);
     try (server) {
-      Files.write(
-          TERMINATION_LOG,
-          TerminationMessage.of(coordinator.run(pod.agents("", coordinator::nodes))));
-      coordinator.awaitFarewells(FAREWELL_PATIENCE);
+      Files.write(TERMINATION_LOG, TerminationMessage.of(coordinator.run()));
+      coordinator.awaitShutdownSeen(SHUTDOWN_PATIENCE);
     } finally {
       ended.countDown();
     }
-    System.exit(0);
   }
 
   /** Answers the operator and the workers, if they bear the job's token. */
-  static Server.Handler routes(JobHost coordinator, String token, Runnable onAbort) {
+  static Server.Handler routes(
+      Coordinator coordinator,
+      UnaryOperator<Server.Handler> moreRoutes,
+      String token,
+      Runnable onAbort) {
+    Server.Handler ofPods =
+        moreRoutes.apply(
+            exchange -> CoordinationRoutes.serve(exchange, coordinator.coordination()));
     return exchange -> {
       exchange.requireToken(token);
       if (exchange.path().equals(SyncRequest.PATH)) {
@@ -80,7 +137,7 @@ public final class CoordinatorMain {
         }
         exchange.reply(coordinator.sync(request));
       } else {
-        coordinator.serve(exchange);
+        ofPods.handle(exchange);
       }
     };
   }

@@ -1,12 +1,15 @@
 package io.kubemapreduce.runtime.runner.pod;
 
+import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.transport.Client;
@@ -17,17 +20,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** What a coordinator's pod and a worker's pod are both given. */
 final class PodEnvironment {
-  /** Paths on a cluster are absolute. */
-  static final Path BASE_DIRECTORY = Path.of("/");
+  private static final Pattern BUCKET = Pattern.compile("s3a?://([A-Za-z0-9._-]+)");
 
   private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMinutes(2);
 
   final JobManifest manifest;
   final String token;
-  final S3Settings s3;
+  final PlanCompiler compiler;
   final Stores stores;
   final Client client;
 
@@ -38,13 +42,18 @@ final class PodEnvironment {
             Files.readAllBytes(directory.resolve(PodContract.MANIFEST_FILE)), JobManifest.class);
     token = Files.readString(directory.resolve(PodContract.TOKEN_FILE));
     S3Settings settings =
-        new S3Settings(manifest.spec().storageOrDefault(), System.getenv(), FIRST_CONTACT_PATIENCE);
+        new S3Settings(
+            PlanCompiler.serviceOf(manifest.spec().storageOrDefault()),
+            System.getenv(),
+            FIRST_CONTACT_PATIENCE);
     Path keys = Path.of(PodContract.KEYS_DIRECTORY);
     // A Secret that was made after the pod reaches its variables first, and the mount a minute
     // later.
-    s3 = Files.exists(keys.resolve(PodContract.ACCESS_KEY)) ? settings.withKeysIn(keys) : settings;
+    S3Settings s3 =
+        Files.exists(keys.resolve(PodContract.ACCESS_KEY)) ? settings.withKeysIn(keys) : settings;
     stores = new Stores(s3);
     client = new Client(token);
+    compiler = new PlanCompiler(manifest, Path.of("/")); // Paths on a cluster are absolute.
   }
 
   /**
@@ -62,5 +71,19 @@ final class PodEnvironment {
 
   AgentClient agents(String ownNode, Operation<List<NodeView>> nodes) {
     return new AgentClient(manifest.id(), client, new NodeDirectory(ownNode, nodes));
+  }
+
+  /**
+   * Drivers keep temporary files at relative paths, which all pods must see. They go in the last
+   * bucket that the job names.
+   */
+  Optional<String> driverHome() {
+    HadoopSpec hadoop = manifest.spec().hadoop();
+    String named =
+        hadoop == null
+            ? manifest.spec().requiredOutput().path()
+            : hadoop.jar() + " " + String.join(" ", hadoop.argsOrDefault());
+    return Streams.findLast(BUCKET.matcher(named).results())
+        .map(last -> "s3a://" + last.group(1) + "/user/" + manifest.id().namespace());
   }
 }

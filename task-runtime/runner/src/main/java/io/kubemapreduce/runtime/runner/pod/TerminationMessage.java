@@ -1,8 +1,9 @@
 package io.kubemapreduce.runtime.runner.pod;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
 import com.google.common.collect.Maps;
-import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Progress;
 
@@ -26,7 +27,9 @@ final class TerminationMessage {
             result.maps(),
             result.reduces(),
             result.locality(),
-            Maps.filterKeys(result.counters(), name -> !Counters.isUsers(name)),
+            Maps.filterKeys(
+                result.counters(),
+                name -> Enums.getIfPresent(EngineCounter.class, name).isPresent()),
             Ascii.truncate(result.message(), SHORT_MESSAGE_LENGTH, "...")));
   }
 }

@@ -2,18 +2,18 @@ package io.kubemapreduce.runtime.runner.pod;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
+import io.kubemapreduce.runtime.engine.program.ProgramLoader;
+import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.Causes;
-import io.kubemapreduce.runtime.model.plan.Trial;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
-import io.kubemapreduce.runtime.runner.hadoop.Bundles;
+import io.kubemapreduce.runtime.runner.hadoop.BundledProgram;
 import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
-import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
-import io.kubemapreduce.runtime.runner.hadoop.StageApi;
-import io.kubemapreduce.runtime.runner.hadoop.StageProgram;
+import io.kubemapreduce.runtime.runner.hadoop.DriverClient;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.transport.coordination.RemoteCoordination;
 import io.kubemapreduce.runtime.worker.JobResources;
@@ -21,11 +21,9 @@ import io.kubemapreduce.runtime.worker.Worker;
 import io.kubemapreduce.runtime.worker.WorkerClients;
 import io.kubemapreduce.runtime.worker.shuffle.AgentClient;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +44,8 @@ public final class WorkerMain {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     PodEnvironment pod = new PodEnvironment();
-    boolean runsStage = pod.manifest.spec().runsHadoop();
-    if (!runsStage) {
+    boolean hasDriver = pod.manifest.spec().runsHadoop();
+    if (!hasDriver) {
       Threads.daemons("warm-up").newThread(pod::warmUp).start();
     }
     WorkerId id =
@@ -55,16 +53,13 @@ public final class WorkerMain {
     Coordination coordination = new RemoteCoordination(pod.client, coordinatorAddress());
     AgentClient agents = pod.agents(id.node(), coordination::nodes);
     try (Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "worker")) {
-      JobResources job =
-          runsStage
-              ? fetchStage(pod, scratch)
-              : new JobResources(
-                  pod.manifest,
-                  pod.stores,
-                  PodEnvironment.BASE_DIRECTORY,
-                  imageJars(),
-                  scratch,
-                  Trial.NONE);
+      ProgramLoader programs =
+          hasDriver
+              ? name -> fetchBundle(name, pod, scratch)
+              : name ->
+                  new PlannedProgram(
+                      pod.compiler.plan().program(name), pod.stores, imageJars(), scratch);
+      JobResources job = new JobResources(pod.stores, programs.cached(), scratch);
       new Worker(
               id, job, new WorkerClients(coordination, agents, agents), SortMemory.heapShareBytes())
           .run();
@@ -74,17 +69,11 @@ public final class WorkerMain {
     System.exit(0); // The user's code may have left threads behind.
   }
 
-  private static JobResources fetchStage(PodEnvironment pod, Scratch scratch) throws IOException {
-    String url = "http://" + coordinatorAddress();
-    HadoopSubmission.Numbered stage =
-        pod.client.call(url + StageApi.CURRENT, Map.of(), HadoopSubmission.Numbered.class);
+  private static ProgramSource fetchBundle(String program, PodEnvironment pod, Scratch scratch)
+      throws IOException {
     Path bundle = scratch.newPath("bundle");
-    try (InputStream zip = pod.client.stream(url + StageApi.GET_BUNDLE, Map.of())) {
-      Bundles.unpack(zip, bundle);
-    }
-    StageProgram program =
-        new StageProgram(bundle, CacheLinks.inOwn(WORKING_DIRECTORY, bundle), pod.stores);
-    return JobResources.ofStage(stage.manifest(), program, pod.stores, scratch);
+    new DriverClient(pod.client, coordinatorAddress()).fetchBundle(program, bundle);
+    return new BundledProgram(bundle, CacheLinks.inOwn(WORKING_DIRECTORY, bundle), pod.stores);
   }
 
   private static String coordinatorAddress() throws IOException {

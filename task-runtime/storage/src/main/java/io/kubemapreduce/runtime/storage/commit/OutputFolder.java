@@ -1,18 +1,18 @@
 package io.kubemapreduce.runtime.storage.commit;
 
-import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,20 +54,18 @@ public final class OutputFolder {
     this.batches = batches;
   }
 
-  /** Returns a job's folder. A relative path resolves against the base directory. */
-  public static OutputFolder of(JobManifest job, Stores stores, Path baseDirectory) {
-    Location location = Location.parse(job.spec().requiredOutput().path(), baseDirectory);
-    OutputFolder folder = new OutputFolder(stores.of(location), location, job.id());
-    if (job.spec().runsHadoop()) {
-      // Its driver may have put hidden files there, as TeraSort does its boundaries.
+  /** Returns the folder that a stage writes to. */
+  public static OutputFolder of(Sink.Output output, Store store, Batches batches) {
+    OutputFolder folder = new OutputFolder(store, output.folder(), output.writer(), batches);
+    folder.inputs = output.inputs();
+    if (output.allowsHiddenFiles()) {
       folder.isInTheWay = name -> name.equals(MARKER) || FileFinder.isVisible(name);
-    } else {
-      folder.inputs =
-          job.spec().requiredInput().paths().stream()
-              .map(path -> Location.parse(path, baseDirectory))
-              .toList();
     }
     return folder;
+  }
+
+  public static OutputFolder of(Sink.Output output, Stores stores) {
+    return of(output, stores.of(output.folder()), Batches.PARALLEL);
   }
 
   /** Returns the same folder as another job's, to end what that one has left. */
@@ -196,6 +194,21 @@ public final class OutputFolder {
   /** Whether {@code _SUCCESS} is this job's. */
   public boolean isPublished() throws IOException {
     return isOurs(location.child(MARKER));
+  }
+
+  /** Whether this job has published here, and all of its files are still as it wrote them. */
+  public boolean isIntact() throws IOException {
+    Optional<SuccessMarker> marker =
+        read(location.child(MARKER)).filter(found -> found.job().uid().equals(job.uid()));
+    if (marker.isEmpty()) {
+      return false;
+    }
+    try {
+      new OutputReader(store, batches).filesOf(location, marker.get().files());
+      return true;
+    } catch (FatalException notWhole) {
+      return false;
+    }
   }
 
   /** Whether a person or another tool has put a {@code _SUCCESS} here. */

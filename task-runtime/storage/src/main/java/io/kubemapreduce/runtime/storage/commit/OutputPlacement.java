@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.storage.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.TaskId;

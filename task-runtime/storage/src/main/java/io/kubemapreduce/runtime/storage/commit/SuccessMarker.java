@@ -4,7 +4,6 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.json.Required;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,22 +19,12 @@ public record SuccessMarker(
     int format, JobId job, List<SuccessMarker.File> files, Map<String, Long> counters) {
   private static final int FORMAT = 1;
 
-  public SuccessMarker {
-    Required.field("job", job);
-    Required.field("job.uid", job.uid());
-    Required.field("files", files);
-  }
-
   /**
    * One file of the output.
    *
    * @param name relative to the output folder
    */
-  public record File(String name, long size) {
-    public File {
-      Required.field("name", name);
-    }
-  }
+  public record File(String name, long size) {}
 
   /** Reads a marker or a claim, unless it is empty or another tool's. */
   static Optional<SuccessMarker> parse(byte[] json) {

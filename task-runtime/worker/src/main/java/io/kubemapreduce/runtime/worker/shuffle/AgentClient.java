@@ -5,6 +5,8 @@ import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
 import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.concurrent.Backoff;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -15,6 +17,7 @@ import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.protocol.AgentApi;
 import io.kubemapreduce.runtime.model.shuffle.KeyRange;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.shuffle.Slice;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.transport.Client;
@@ -31,9 +34,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One job's way to all the agents. */
 public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
+  private static final Logger LOG = LoggerFactory.getLogger(AgentClient.class);
+
   /** Long enough for an agent to restart. */
   private static final Duration PUBLISH_PATIENCE = Duration.ofSeconds(30);
 
@@ -93,6 +101,30 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
       Files.deleteIfExists(file);
       throw e;
     }
+  }
+
+  /**
+   * Tells each node once, in the background. One that does not hear keeps the files until the job
+   * ends.
+   */
+  public void release(OutputRelease release) {
+    OutputRelease request = new OutputRelease(release.stage(), release.throughEpoch(), List.of());
+    Threads.Action<String> tell =
+        node -> {
+          try {
+            ask(node, AgentApi.RELEASE, url -> client.call(url, request, String.class));
+          } catch (IOException e) {
+            LOG.warn("The output of {} stays for now: {}", release.stage(), Causes.describe(e));
+          }
+        };
+    Threads.daemons("release")
+        .newThread(
+            new FutureTask<>(
+                () -> {
+                  Batches.PARALLEL.forEach(release.nodes(), tell);
+                  return release;
+                }))
+        .start();
   }
 
   @Override

@@ -1,170 +1,141 @@
 package io.kubemapreduce.runtime.worker.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
 import io.kubemapreduce.runtime.engine.sort.Segment;
-import io.kubemapreduce.runtime.engine.sort.SortSpace;
-import io.kubemapreduce.runtime.model.concurrent.Operation;
-import io.kubemapreduce.runtime.model.concurrent.Threads;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.AgentApi;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
-import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
-import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
-import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
-import io.kubemapreduce.runtime.model.shuffle.Slice;
+import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gathers one slice of every map's output, as the maps finish. */
+/** Gathers one slice of the output of each task that a reducer reads, as those tasks finish. */
 public final class PartitionFetcher {
+  /** How a worker sends its requests: to a few nodes at once. */
+  public static final Batches REQUESTS = Batches.atOnce(4);
 
   private static final Logger LOG = LoggerFactory.getLogger(PartitionFetcher.class);
-  private static final int NODES_AT_ONCE = 4;
+
+  /** Gets the slice of several outputs from one node, as {@link Shuffle#fetch} does. */
+  @FunctionalInterface
+  public interface Download {
+    Map<AttemptId, Segment> from(String node, List<AttemptId> outputs) throws IOException;
+  }
+
+  /** A task's output, and where its slice is on this machine. */
+  public record Piece(MapOutput output, Segment segment) {}
 
   private final AttemptId attempt;
-  private final int maps;
-  private final Slice slice;
-  private final Coordination coordination;
-  private final Shuffle shuffle;
-  private final SortSpace space;
-  private final Map<Integer, MapOutput> wanted = new LinkedHashMap<>();
-  private final SortedMap<Integer, Piece> fetched = new TreeMap<>();
+  private final ShuffleInput input;
+  private final MapOutputTracker tracker;
+  private final Download download;
+  private final Batches requests;
+  private final Map<TaskId, MapOutput> wanted = new LinkedHashMap<>();
+  private final Map<TaskId, Piece> fetched = new HashMap<>();
   private final List<AttemptId> lost = new ArrayList<>();
   private final List<String> unreachable = new ArrayList<>();
   private int logPosition;
 
-  private record Piece(MapOutput output, Segment segment) {}
-
-  private record Answer(List<MapOutput> asked, @Nullable Map<AttemptId, Segment> segments) {}
-
   public PartitionFetcher(
-      Assignment assignment,
-      Slice slice,
-      Coordination coordination,
-      Shuffle shuffle,
-      SortSpace space) {
-    this.slice = slice;
+      Assignment assignment, MapOutputTracker tracker, Download download, Batches requests) {
     attempt = assignment.attempt();
-    maps = assignment.maps();
-    this.coordination = coordination;
-    this.shuffle = shuffle;
-    this.space = space;
+    input = requireNonNull(assignment.shuffleInput());
+    this.tracker = tracker;
+    this.download = download;
+    this.requests = requests;
   }
 
   /**
-   * Returns a segment from each map, in the order of the splits. Waits for as long as that takes.
+   * Returns a piece from each task, in the order of the stages and then of their tasks. Waits for
+   * as long as that takes.
    */
-  public List<Segment> fetchAll() throws IOException {
-    while (fetched.size() < maps) {
+  public List<Piece> fetchAll(Counters counters) throws IOException {
+    while (fetched.size() < input.outputs()) {
       readLog();
       fetchWanted();
-      space.counters().showLife(); // Waiting for maps is not hanging.
+      counters.showLife(); // Waiting for other tasks is not hanging.
     }
-    return fetched.values().stream().map(Piece::segment).toList();
+    Comparator<TaskId> order =
+        Comparator.<TaskId>comparingInt(task -> input.producers().indexOf(task.stage()))
+            .thenComparingInt(TaskId::index);
+    return fetched.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey(order))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
-  /** Adds what was fetched to the counters. */
-  public void count() throws IOException {
-    for (Piece piece : fetched.values()) {
-      space.counters().add(EngineCounter.REDUCE_SHUFFLE_BYTES, piece.segment().length());
-      space
-          .counters()
-          .add(shuffle.distanceTo(piece.output().node()).shuffleBytes(), piece.segment().length());
-    }
-  }
-
-  /** Returns the digest of all that was fetched. */
-  public long inputDigest() {
-    return fetched.values().stream().mapToLong(piece -> piece.output().inputDigestTerm()).sum();
-  }
-
-  /** Returns the map attempt that a segment came from, if it was fetched. */
-  public Optional<AttemptId> sourceOf(Segment segment) {
-    return fetched.values().stream()
-        .filter(piece -> piece.segment().equals(segment))
-        .map(piece -> piece.output().attempt())
-        .findFirst();
+  /** Returns what tells these pieces from those of any other output. */
+  public static long digestOf(List<Piece> pieces) {
+    return pieces.stream().mapToLong(piece -> piece.output().digestTerm()).sum();
   }
 
   private void readLog() throws IOException {
-    MapOutputPage page;
-    do {
-      page =
-          coordination.mapOutputs(
-              new MapOutputQuery(
-                  attempt, logPosition, List.copyOf(lost), List.copyOf(unreachable)));
-      lost.clear();
-      unreachable.clear();
-      logPosition += page.outputs().size();
-      for (MapOutput output : page.outputs()) {
-        int map = output.attempt().task().index();
-        Piece held = fetched.get(map);
-        if (held == null || held.output().digest() != output.digest()) {
-          fetched.remove(map);
-          wanted.put(map, output);
-        }
+    List<MapOutput> news =
+        tracker.readFrom(logPosition, attempt, List.copyOf(lost), List.copyOf(unreachable));
+    lost.clear();
+    unreachable.clear();
+    logPosition += news.size();
+    for (MapOutput output : news) {
+      TaskId task = output.attempt().task();
+      Piece held = fetched.get(task);
+      if (input.producers().contains(task.stage())
+          && (held == null || held.output().digest() != output.digest())) {
+        fetched.remove(task);
+        wanted.put(task, output);
       }
-    } while (page.hasMore());
+    }
   }
 
   private void fetchWanted() throws IOException {
-    List<List<MapOutput>> requests = new ArrayList<>();
+    List<List<MapOutput>> batches = new ArrayList<>();
     for (List<MapOutput> onOneNode :
         wanted.values().stream().collect(Collectors.groupingBy(MapOutput::node)).values()) {
-      requests.addAll(Lists.partition(onOneNode, AgentApi.MAX_OUTPUTS_PER_REQUEST));
+      batches.addAll(Lists.partition(onOneNode, AgentApi.MAX_OUTPUTS_PER_REQUEST));
     }
     // Otherwise all reducers would call on the same node at the same time.
-    Collections.shuffle(requests, new Random(attempt.task().index()));
-    for (Answer answer :
-        Threads.all(
-            "fetch",
-            NODES_AT_ONCE,
-            requests.stream().<Operation<Answer>>map(asked -> () -> ask(asked)))) {
-      accept(answer);
-    }
+    Collections.shuffle(batches, new Random(attempt.task().index()));
+    requests.forEach(batches, this::fetch);
   }
 
-  private Answer ask(List<MapOutput> outputs) {
+  private void fetch(List<MapOutput> outputs) {
     String node = outputs.get(0).node();
-    List<AttemptId> attempts = outputs.stream().map(MapOutput::attempt).toList();
     try {
-      return new Answer(outputs, shuffle.fetch(node, attempts, slice, space.scratch()));
+      accept(outputs, download.from(node, outputs.stream().map(MapOutput::attempt).toList()));
     } catch (IOException e) {
       LOG.warn("{} cannot fetch from {}: {}", attempt, node, Causes.describe(e));
-      return new Answer(outputs, null);
+      synchronized (this) {
+        unreachable.add(node);
+      }
     }
   }
 
-  private void accept(Answer answer) {
-    String node = answer.asked().get(0).node();
-    if (answer.segments() == null) {
-      unreachable.add(node);
-      return;
-    }
-    for (MapOutput output : answer.asked()) {
-      int map = output.attempt().task().index();
-      wanted.remove(map);
-      Segment segment = answer.segments().get(output.attempt());
+  private synchronized void accept(List<MapOutput> asked, Map<AttemptId, Segment> segments) {
+    for (MapOutput output : asked) {
+      TaskId task = output.attempt().task();
+      wanted.remove(task);
+      Segment segment = segments.get(output.attempt());
       if (segment == null) {
         lost.add(output.attempt());
       } else {
-        fetched.put(map, new Piece(output, segment));
+        fetched.put(task, new Piece(output, segment));
       }
     }
   }

@@ -2,11 +2,11 @@ package io.kubemapreduce.runtime.engine.input.format;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
 import io.kubemapreduce.runtime.engine.input.compression.Compression;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
@@ -23,17 +23,17 @@ public final class InputFormat {
   private static final int DEFAULT_MAX_RECORD_BYTES = 64 << 20;
   private static final int LARGEST_RECORD_BYTES = 1 << 30;
 
-  private final InputSpec spec;
+  private final InputOptions options;
   private final String name;
   private final @Nullable Charset charset;
   private final int maxRecordBytes;
 
-  private InputFormat(InputSpec spec, String name) {
-    this.spec = spec;
+  private InputFormat(InputOptions options, String name) {
+    this.options = options;
     this.name = name;
-    charset = spec.encoding() == null ? null : charset(spec.encoding());
+    charset = options.encoding() == null ? null : charset(options.encoding());
     long limit =
-        spec.maxRecordSize() == null ? DEFAULT_MAX_RECORD_BYTES : spec.maxRecordSize().bytes();
+        options.maxRecordBytes() == null ? DEFAULT_MAX_RECORD_BYTES : options.maxRecordBytes();
     if (limit > LARGEST_RECORD_BYTES) {
       throw new FatalException("spec.input.maxRecordSize may be 1Gi at most.");
     }
@@ -41,20 +41,20 @@ public final class InputFormat {
   }
 
   /** Returns the format as far as the spec shows it, which is enough to plan splits. */
-  public static InputFormat planned(InputSpec spec) {
-    return new InputFormat(spec, requireNonNullElse(spec.format(), TEXT));
+  public static InputFormat planned(InputOptions options) {
+    return new InputFormat(options, requireNonNullElse(options.format(), TEXT));
   }
 
   /** Returns the format that a program reads, which the spec must not contradict. */
-  public static InputFormat of(InputSpec spec, String name) {
-    if (spec.format() != null && !spec.format().equals(name)) {
+  public static InputFormat of(InputOptions options, String name) {
+    if (options.format() != null && !options.format().equals(name)) {
       throw new FatalException(
-          "spec.input.format is " + spec.format() + ", but the job's class reads " + name + ".");
+          "spec.input.format is " + options.format() + ", but the job's class reads " + name + ".");
     }
-    InputFormat format = new InputFormat(spec, name);
-    format.refuseUnless(spec.separator() == null, "separator", CSV, KEY_VALUE);
-    format.refuseUnless(spec.header() == null, "header", CSV);
-    format.refuseUnless(spec.delimiter() == null, "delimiter", TEXT, KEY_VALUE);
+    InputFormat format = new InputFormat(options, name);
+    format.refuseUnless(options.separator() == null, "separator", CSV, KEY_VALUE);
+    format.refuseUnless(options.header() == null, "header", CSV);
+    format.refuseUnless(options.delimiter() == null, "delimiter", TEXT, KEY_VALUE);
     return format;
   }
 
@@ -91,16 +91,16 @@ public final class InputFormat {
   }
 
   public boolean hasHeader() {
-    return name.equals(CSV) && Boolean.TRUE.equals(spec.header());
+    return name.equals(CSV) && Boolean.TRUE.equals(options.header());
   }
 
   public Optional<Byte> separator() {
-    return Optional.ofNullable(spec.separator()).map(text -> (byte) text.charAt(0));
+    return Optional.ofNullable(options.separator()).map(text -> (byte) text.charAt(0));
   }
 
   /** Returns what ends a record, unless that is the end of a line. */
   Optional<String> delimiter() {
-    return Optional.ofNullable(spec.delimiter());
+    return Optional.ofNullable(options.delimiter());
   }
 
   public int maxRecordBytes() {

@@ -29,7 +29,7 @@ final class JavaMapper<K, V> {
   }
 
   Run sort(SplitReader input) throws Exception {
-    if (pipeline.partitioner().isPresent() && context.spec().reduceOrDefault().cutsRanges()) {
+    if (pipeline.partitioner().isPresent() && context.shuffle().cutsRanges()) {
       throw new FatalException(
           "The job's class has a partitioner of its own, so spec.reduce.partitioner cannot be totalOrder.");
     }
@@ -57,7 +57,7 @@ final class JavaMapper<K, V> {
 
   private void map(SplitReader input, Emitter<K, V> out) throws Exception {
     Mapper<Object, Object, K, V> mapper = pipeline.mapper();
-    input.readAs(InputFormat.of(context.spec().requiredInput(), pipeline.input().format()));
+    input.readAs(InputFormat.of(context.settings().input(), pipeline.input().format()));
     mapper.setup(out);
     while (advance(input)) {
       ChunkReader record = input.record();

@@ -38,7 +38,7 @@ final class JavaTaskContext implements TaskContext, Closeable {
 
   @Override
   public Map<String, String> parameters() {
-    return Collections.unmodifiableMap(attempt.spec().parametersOrDefault());
+    return Collections.unmodifiableMap(attempt.settings().parameters());
   }
 
   @Override

@@ -33,7 +33,7 @@ final class Environment {
     if (inputFile != null) {
       FILE_VARIABLES.forEach(name -> variables.put(name, inputFile));
     }
-    variables.putAll(context.spec().parametersOrDefault());
+    variables.putAll(context.settings().parameters());
     return variables;
   }
 }

@@ -2,10 +2,10 @@ package io.kubemapreduce.runtime.engine.program.script;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.engine.sort.KeyGrouper;
 import io.kubemapreduce.runtime.engine.sort.KeyPartitioner;
+import io.kubemapreduce.runtime.model.plan.Code;
 
 /**
  * Stores a script's line as a sort key, so that byte order is the order by any {@link SortPrefix},
@@ -22,10 +22,10 @@ final class LineCodec implements KeyPartitioner, KeyGrouper {
   private final int partitionFields;
   private final SortPrefix prefix;
 
-  LineCodec(StreamingSpec spec) {
-    keyFields = spec.keyFieldsOrDefault();
-    partitionFields = spec.partitionFieldsOrDefault();
-    prefix = new SortPrefix(spec.sortOrDefault());
+  LineCodec(Code.Script script) {
+    keyFields = script.keyFields();
+    partitionFields = script.partitionFields();
+    prefix = new SortPrefix(script.sort());
   }
 
   /** Appends a line's stored form, and returns the index at which its key ends there. */

@@ -25,7 +25,7 @@ final class OutputWatch implements AutoCloseable {
     this.stage = stage;
     this.shell = shell;
     counters = context.counters();
-    timeoutSeconds = context.spec().taskTimeoutSecondsOrDefault();
+    timeoutSeconds = context.assignment().timeoutSeconds();
   }
 
   /** To be called more often than once a second. */

@@ -1,12 +1,10 @@
 package io.kubemapreduce.runtime.engine.program.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
@@ -15,6 +13,7 @@ import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.model.plan.Code;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -30,14 +29,13 @@ final class ScriptOutput implements LineSink {
   private final boolean unescapes;
   private final int keyFields;
 
-  ScriptOutput(AttemptContext context, InputFormat input) throws IOException {
-    StreamingSpec spec = requireNonNull(context.spec().streaming());
+  ScriptOutput(AttemptContext context, Code.Script script, InputFormat input) throws IOException {
     main = context.output().main();
     output = context.output();
-    namesOutputs = Boolean.TRUE.equals(spec.namedOutputs());
-    isText = OutputFormat.isText(context.spec().requiredOutput());
+    namesOutputs = script.namedOutputs();
+    isText = OutputFormat.isText(context.settings().output());
     unescapes = input.escapesLines();
-    keyFields = Math.max(1, spec.keyFieldsOrDefault() - (namesOutputs ? 1 : 0));
+    keyFields = Math.max(1, script.keyFields() - (namesOutputs ? 1 : 0));
   }
 
   @Override

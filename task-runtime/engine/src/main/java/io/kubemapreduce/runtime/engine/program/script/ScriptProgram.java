@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
@@ -18,6 +16,8 @@ import io.kubemapreduce.runtime.engine.sort.Run;
 import io.kubemapreduce.runtime.engine.sort.RunFile;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -27,26 +27,23 @@ import org.jspecify.annotations.Nullable;
  * The job {@code mapper | sort | combiner | sort | reducer}, of which only the mapper is needed.
  */
 public final class ScriptProgram implements Program {
-  private final StreamingSpec spec;
+  private final Code.Script script;
   private final InputFormat format;
   private final LineCodec codec;
   private final @Nullable Aggregator aggregator;
   private final Workspaces workspaces = new Workspaces();
 
-  public ScriptProgram(JobSpec job) {
-    spec = requireNonNull(job.streaming());
-    format =
-        InputFormat.of(
-            job.requiredInput(),
-            requireNonNullElse(job.requiredInput().format(), InputFormat.TEXT));
-    codec = new LineCodec(spec);
-    aggregator = spec.aggregate() == null ? null : new Aggregator(spec.aggregate(), codec);
+  public ScriptProgram(Code.Script script, InputOptions input) {
+    this.script = script;
+    format = InputFormat.of(input, requireNonNullElse(input.format(), InputFormat.TEXT));
+    codec = new LineCodec(script);
+    aggregator = script.aggregate() == null ? null : new Aggregator(script.aggregate(), codec);
   }
 
   @Override
   public Run map(AttemptContext context, SplitReader input) throws IOException {
-    String combiner = spec.combiner();
-    int passes = combiner == null ? 0 : context.trial().combinerPasses();
+    String combiner = script.combiner();
+    int passes = combiner == null ? 0 : context.settings().combinerPasses();
     ExternalSorter mapped = newSorter(context, passes);
     runMapper(context, input, aggregator != null ? aggregator.into(mapped) : sortingInto(mapped));
     Run run = mapped.finishMapOutput();
@@ -58,17 +55,17 @@ public final class ScriptProgram implements Program {
 
   @Override
   public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
-    runMapper(context, input, new ScriptOutput(context, format));
+    runMapper(context, input, new ScriptOutput(context, script, format));
   }
 
   @Override
   public void reduce(AttemptContext context, RecordCursor records) throws IOException {
-    ScriptOutput output = new ScriptOutput(context, format);
+    ScriptOutput output = new ScriptOutput(context, script, format);
     LineSource lines = new ReduceLines(records, codec, context.counters());
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
-    } else if (spec.reducer() != null) {
-      new Script("reducer", spec.reducer(), context, workspaces).run(lines, output);
+    } else if (script.reducer() != null) {
+      new Script("reducer", script.reducer(), context, workspaces).run(lines, output);
     } else {
       for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
         output.accept(line.array(), 0, line.length());
@@ -79,8 +76,8 @@ public final class ScriptProgram implements Program {
   private void runMapper(AttemptContext context, SplitReader input, LineSink output)
       throws IOException {
     input.readAs(format);
-    if (!spec.perFileOrDefault()) {
-      new Script("mapper", spec.mapper(), context, workspaces)
+    if (!script.perFile()) {
+      new Script("mapper", script.mapper(), context, workspaces)
           .run(linesOf(input, input::next), output);
       return;
     }
@@ -88,7 +85,7 @@ public final class ScriptProgram implements Program {
       String file = input.file().orElseThrow();
       context.counters().add(EngineCounter.MAPPER_PROCESSES, 1);
       // A failed task is named with its first file only.
-      new Script(isFirst ? "mapper" : "mapper of " + file, spec.mapper(), context, workspaces)
+      new Script(isFirst ? "mapper" : "mapper of " + file, script.mapper(), context, workspaces)
           .run(file, linesOf(input, input::nextInFile), output);
     }
   }

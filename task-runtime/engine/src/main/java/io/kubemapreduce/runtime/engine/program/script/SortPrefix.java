@@ -3,7 +3,7 @@ package io.kubemapreduce.runtime.engine.program.script;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.SortField;
+import io.kubemapreduce.runtime.model.plan.Code;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -11,9 +11,9 @@ import java.util.List;
 final class SortPrefix {
   private static final Text EMPTY = Text.of("");
 
-  private final List<SortField> steps;
+  private final List<Code.SortKey> steps;
 
-  SortPrefix(List<SortField> steps) {
+  SortPrefix(List<Code.SortKey> steps) {
     this.steps = steps;
   }
 
@@ -32,11 +32,10 @@ final class SortPrefix {
 
   void write(Text line, ByteSink out) {
     List<Text> fields = line.split('\t');
-    for (SortField step : steps) {
+    for (Code.SortKey step : steps) {
       Text field = step.field() <= fields.size() ? fields.get(step.field() - 1) : EMPTY;
-      Text ordered =
-          Boolean.TRUE.equals(step.numeric()) ? Decimals.ordered(number(field, line)) : field;
-      (isReverse(step) ? Codecs.descending(Codecs.TEXT) : Codecs.TEXT).write(ordered, out);
+      Text ordered = step.numeric() ? Decimals.ordered(number(field, line)) : field;
+      (step.reverse() ? Codecs.descending(Codecs.TEXT) : Codecs.TEXT).write(ordered, out);
     }
   }
 
@@ -44,7 +43,7 @@ final class SortPrefix {
   int skip(byte[] bytes, int start, int count) {
     int next = start;
     for (int i = 0; i < count; i++) {
-      int endMark = isReverse(steps.get(i)) ? -1 : 0;
+      int endMark = steps.get(i).reverse() ? -1 : 0;
       while (bytes[next] != endMark || bytes[next + 1] != endMark) {
         next++;
       }
@@ -56,9 +55,5 @@ final class SortPrefix {
   private static BigDecimal number(Text field, Text line) {
     return Decimals.parse(field.toByteArray(), 0, field.length())
         .orElseThrow(() -> Decimals.notANumber("spec.streaming.sort", field, line));
-  }
-
-  private static boolean isReverse(SortField step) {
-    return Boolean.TRUE.equals(step.reverse());
   }
 }

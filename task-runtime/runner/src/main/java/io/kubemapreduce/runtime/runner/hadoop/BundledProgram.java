@@ -4,9 +4,11 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
-import io.kubemapreduce.runtime.engine.program.Program;
+import io.kubemapreduce.runtime.engine.attempt.UserClasses;
+import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
@@ -22,14 +24,14 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 
 /**
- * A stage's program, for the workers in this process.
+ * The program in a driver's bundle, for the workers in this process.
  *
  * <p>Hadoop keeps file systems, comparators and codecs in static fields, and on YARN a task has
  * those to itself. So each running attempt borrows a copy of Hadoop that nothing else is using.
  * Copies are kept for later attempts and stages: one takes a second to load and more to compile,
  * and its threads and shutdown hook would keep it in memory anyway.
  */
-public final class StageProgram implements ProgramSource, Closeable {
+public final class BundledProgram implements ProgramSource, Closeable {
   /** By the digest of the classes that a job has put in place of Hadoop's own, if any. */
   private static final Map<Optional<HashCode>, Deque<Plugin>> IDLE = new ConcurrentHashMap<>();
 
@@ -42,7 +44,7 @@ public final class StageProgram implements ProgramSource, Closeable {
   private final Map<Plugin, Plugin.Loaded> loaded = new ConcurrentHashMap<>();
 
   /** Takes the links of the bundle's distributed cache, and removes them when closed. */
-  public StageProgram(Path bundle, CacheLinks links, Stores stores) throws IOException {
+  public BundledProgram(Path bundle, CacheLinks links, Stores stores) throws IOException {
     this.bundle = bundle;
     this.links = links;
     this.stores = stores;
@@ -57,7 +59,7 @@ public final class StageProgram implements ProgramSource, Closeable {
   }
 
   @Override
-  public Program open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd)
+  public LoadedProgram open(AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd)
       throws IOException {
     links.refresh();
     atEnd.accept(seal::requireUnbroken);
@@ -68,7 +70,9 @@ public final class StageProgram implements ProgramSource, Closeable {
       job = hadoop.load(bundle, stores);
       loaded.put(hadoop, job);
     }
-    return job.open(attempt, scratch, atEnd);
+    // Hadoop reads and writes by itself, and finds its files in the working directory.
+    return new LoadedProgram(
+        job.open(attempt, scratch, atEnd), TaskSettings.NONE, bundle, UserClasses.NONE);
   }
 
   @Override

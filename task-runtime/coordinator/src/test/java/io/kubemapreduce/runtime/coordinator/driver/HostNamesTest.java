@@ -1,4 +1,4 @@
-package io.kubemapreduce.runtime.coordinator;
+package io.kubemapreduce.runtime.coordinator.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

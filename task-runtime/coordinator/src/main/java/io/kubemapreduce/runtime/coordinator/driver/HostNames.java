@@ -1,4 +1,4 @@
-package io.kubemapreduce.runtime.coordinator;
+package io.kubemapreduce.runtime.coordinator.driver;
 
 import com.google.common.base.Ascii;
 import io.kubemapreduce.runtime.model.sync.NodeView;

@@ -6,12 +6,10 @@ import io.kubemapreduce.hadoop.isolation.JobJars;
 import io.kubemapreduce.hadoop.isolation.JobLoader;
 import io.kubemapreduce.hadoop.isolation.ProcessView;
 import io.kubemapreduce.hadoop.task.Bundle;
-import io.kubemapreduce.runtime.model.file.Chunk;
-import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.runner.hadoop.Bundles;
-import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
@@ -33,20 +32,20 @@ import org.apache.hadoop.mapreduce.split.JobSplit.TaskSplitMetaInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes what Hadoop's client has staged into a {@link Bundle}, and describes it as a {@link
- * HadoopSubmission}.
+ * Completes what Hadoop's client has staged into a {@link Bundle}, and describes it to the
+ * coordinator.
  */
-final class StageMaker {
+final class HadoopSubmission {
   final Bundle bundle;
   final JobConf settings;
-  final HadoopSubmission stage;
+  final DriverApi.Submission request;
 
   final JobCommit commit;
 
   private final JobClassPath classPath;
   private int classPathEntries;
 
-  StageMaker(JobID id, Bundle bundle, @Nullable Path driverJar) throws IOException {
+  HadoopSubmission(JobID id, Bundle bundle, @Nullable Path driverJar) throws IOException {
     this.bundle = bundle;
     settings = bundle.readSettings(Thread.currentThread().getContextClassLoader());
     settings.set(MRJobConfig.ID, id.toString());
@@ -69,14 +68,15 @@ final class StageMaker {
         output != null
             && settings.getMapSpeculativeExecution()
             && settings.getReduceSpeculativeExecution();
-    stage =
-        new HadoopSubmission(
+    request =
+        new DriverApi.Submission(
             settings.getJobName(),
+            UUID.randomUUID().toString(),
+            splits(),
             settings.getNumReduceTasks(),
             Math.max(settings.getMaxMapAttempts(), settings.getMaxReduceAttempts()),
             backsUp,
-            output,
-            splits());
+            output == null ? null : Location.parse(output));
   }
 
   /**
@@ -104,11 +104,8 @@ final class StageMaker {
   private List<Split> splits() throws IOException {
     List<Split> splits = new ArrayList<>();
     for (TaskSplitMetaInfo split : bundle.readSplits(settings)) {
-      long length = Math.max(0, split.getInputDataLength());
-      InputFile described =
-          new InputFile(Location.parse("/job.split/" + splits.size()), length, List.of());
       splits.add(
-          new Split(List.of(new Chunk(described, 0, length)), List.of(split.getLocations())));
+          Split.opaque(Math.max(0, split.getInputDataLength()), List.of(split.getLocations())));
     }
     return splits;
   }

@@ -1,0 +1,120 @@
+package io.kubemapreduce.runtime.coordinator.driver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.DriverPlan;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Turns a driver's submissions into stages and runs them, unless an earlier run of the driver has.
+ */
+final class DriverSubmissions {
+  private final JobLifecycle job;
+  private final DriverPlan plan;
+  private final Location spareFolder;
+
+  /** What earlier runs have published, and this one has not asked for yet. */
+  private final List<JournalEntry.SubmissionEnded> earlier = new ArrayList<>();
+
+  private final List<Location> earlierOutputs;
+
+  /**
+   * Ends what an earlier coordinator left open, and fences it. The spare folder takes the records
+   * of submissions that have no output.
+   */
+  DriverSubmissions(JobLifecycle job, DriverPlan plan, Location spareFolder) throws IOException {
+    this.job = job;
+    this.plan = plan;
+    this.spareFolder = spareFolder;
+    if (job.openSubmission().isPresent()) {
+      // Its bundle went with that coordinator.
+      job.finishOrFail("Its coordinator was replaced, and the driver starts anew.");
+    }
+    job.fence();
+    job.endedSubmissions().stream()
+        .filter(ended -> ended.result().phase() == Phase.SUCCEEDED)
+        .forEach(earlier::add);
+    earlierOutputs = earlier.stream().map(ended -> ended.output().folder()).distinct().toList();
+  }
+
+  List<Location> earlierOutputs() {
+    return earlierOutputs;
+  }
+
+  /** Returns how a submission ended. */
+  DriverApi.Status run(DriverApi.Submission submission, List<NodeView> nodes) throws IOException {
+    for (JournalEntry.SubmissionEnded ended : earlier) {
+      if (ended.program().equals(submission.program())
+          && ended.output().folder().equals(submission.output())
+          && job.isIntact(ended.output())) {
+        earlier.remove(ended);
+        return statusOf(ended);
+      }
+    }
+    List<Stage> stages;
+    try {
+      stages = stagesOf(submission, nodes);
+      job.prepare(Stage.outputOf(stages));
+    } catch (FatalException | IllegalArgumentException | AccessDeniedException e) {
+      return new DriverApi.Status(
+          Progress.of(Phase.FAILED, Causes.describe(e)), CounterValues.NONE);
+    }
+    job.submit(List.of(new JournalEntry.StagesAdded(stages)));
+    return statusOf(Iterables.getLast(job.endedSubmissions()));
+  }
+
+  private List<Stage> stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {
+    int number = job.endedSubmissions().size() + 1;
+    JobId id = plan.job();
+    // With the epoch, since an earlier coordinator may have prepared a submission that it never
+    // journalled.
+    JobId writer =
+        new JobId(id.namespace(), id.name(), id.uid() + "-" + job.epoch() + "-" + number);
+    Sink.Output output =
+        new Sink.Output(
+            requireNonNullElse(submission.output(), spareFolder.child(writer.uid())),
+            writer,
+            List.of(),
+            true);
+    List<Split> splits =
+        submission.splits().stream()
+            .map(split -> split.withHolders(HostNames.nodesAmong(split.holders(), nodes)))
+            .toList();
+    TaskPolicy policy =
+        new TaskPolicy(
+            requireNonNullElse(plan.maxAttempts(), submission.maxAttempts()),
+            plan.backsUp() && submission.backsUp(),
+            plan.timeoutSeconds());
+    return Stage.mapReduce(
+        number,
+        new Source.Splits(splits),
+        submission.program(),
+        new Sink.Shuffle(submission.partitions(), false),
+        output,
+        policy);
+  }
+
+  private static DriverApi.Status statusOf(JournalEntry.SubmissionEnded ended) {
+    return new DriverApi.Status(ended.result(), ended.counters());
+  }
+}

@@ -1,0 +1,147 @@
+package io.kubemapreduce.runtime.engine.planning;
+
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.input.csv.CsvHeaders;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.input.source.NodeCaches;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.program.ProgramVersions;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.file.CsvHeader;
+import io.kubemapreduce.runtime.model.file.Dataset;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.sync.NodeView;
+import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a plan's stages ready to run: lists their paths, cuts splits, and finds the programs'
+ * versions.
+ */
+public final class StagePlanner {
+  private static final long RETRY_MILLIS = 1_000;
+
+  /** The cluster, as planning sees it. */
+  public interface Cluster {
+    List<NodeView> nodes() throws IOException;
+
+    /**
+     * Is told what the planning waits for, or nothing once it goes on. It may throw, to end the
+     * wait.
+     */
+    default void waitingFor(String reason) throws IOException {}
+  }
+
+  /** What one input path stands for. */
+  private record Listed(List<InputFile> files, @Nullable CsvHeader firstHeader) {}
+
+  private final Stores stores;
+  private final NodeFiles nodeFiles;
+  private final List<Dataset> datasets;
+
+  /** Takes the datasets that the job may read. */
+  public StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets) {
+    this.stores = stores;
+    this.nodeFiles = nodeFiles;
+    this.datasets = datasets;
+  }
+
+  /** Returns the stages with splits in the place of paths. */
+  public List<Stage> listInputs(JobPlan plan, Cluster cluster) throws IOException {
+    Location output = plan.output().folder();
+    OutputPlacement.requireOutsideOtherOutputs(stores.of(output), output);
+    InputLister lister = new InputLister(stores, nodeFiles, datasets, output);
+    List<Stage> stages = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      InputOptions options = plan.program(stage.program()).settings().input();
+      stages.add(
+          stage.source() instanceof Source.Paths paths
+              ? stage.withSource(new Source.Splits(cut(paths, options, lister, cluster)))
+              : stage);
+    }
+    return stages;
+  }
+
+  /** Returns the versions of the programs' files that can be seen from here. */
+  public Map<String, String> versionsOf(JobPlan plan) throws IOException {
+    Map<String, String> versions = new TreeMap<>();
+    for (ProgramPlan program : plan.programs().values()) {
+      versions.putAll(ProgramVersions.of(program, stores));
+    }
+    return versions;
+  }
+
+  private List<Split> cut(
+      Source.Paths source, InputOptions options, InputLister lister, Cluster cluster)
+      throws IOException {
+    InputFormat format = InputFormat.planned(options);
+    SplitCutter cutter = new SplitCutter();
+    for (Source.InputPath path : source.paths()) {
+      Listed listed =
+          path.location().scheme() == Location.Scheme.NODE
+              ? listOnAllNodes(path.location(), options, lister, cluster)
+              : withHeader(lister.list(path.location(), List.of()), options);
+      cutter.useFirstHeader(listed.firstHeader());
+      for (InputFile file : listed.files()) {
+        if (format.canSplit(file.location())) {
+          cutter.add(file, path.splitBytes());
+        } else {
+          cutter.addWhole(file, path.splitBytes());
+        }
+      }
+    }
+    Optional<NodeCaches> caches = nodeFiles.caches().filter(any -> options.cache());
+    return caches.isEmpty()
+        ? cutter.splits()
+        : CacheHolders.find(
+            cutter.splits(), stores.s3Endpoint(), caches.get(), namesOf(cluster, NodeView::serves));
+  }
+
+  /** Waits for as long as it takes, since leaving a node out would quietly drop its files. */
+  private Listed listOnAllNodes(
+      Location path, InputOptions options, InputLister lister, Cluster cluster) throws IOException {
+    while (true) {
+      try {
+        Listed listed =
+            withHeader(lister.list(path, namesOf(cluster, NodeView::hasAgent)), options);
+        cluster.waitingFor("");
+        return listed;
+      } catch (IOException e) {
+        cluster.waitingFor(
+            "Waiting to list " + path + " on every node, because " + Causes.describe(e) + ".");
+        Threads.sleep(RETRY_MILLIS);
+      }
+    }
+  }
+
+  private Listed withHeader(List<InputFile> files, InputOptions options) throws IOException {
+    InputFormat format = InputFormat.planned(options);
+    if (!options.alignsColumns() || !format.hasHeader() || files.size() == 1) {
+      return new Listed(files, null);
+    }
+    InputOpener opener = new InputOpener(stores, nodeFiles, new Counters());
+    return new Listed(files, CsvHeaders.firstOf(files, opener, format).orElse(null));
+  }
+
+  private static List<String> namesOf(Cluster cluster, Predicate<NodeView> test)
+      throws IOException {
+    return cluster.nodes().stream().filter(test).map(NodeView::name).toList();
+  }
+}

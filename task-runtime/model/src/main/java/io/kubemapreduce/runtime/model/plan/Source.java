@@ -1,0 +1,31 @@
+package io.kubemapreduce.runtime.model.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.StageId;
+import java.util.List;
+
+/** Where a stage's records come from. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = Source.Splits.class, name = "splits"),
+  @JsonSubTypes.Type(value = Source.Shuffle.class, name = "shuffle")
+})
+public sealed interface Source {
+  /**
+   * Files that have yet to be listed. Planning turns them into {@link Splits}, before the journal
+   * sees the stage.
+   */
+  record Paths(List<InputPath> paths) implements Source {}
+
+  /** A file, a folder or a glob, and how many of its bytes one task reads. */
+  record InputPath(Location location, long splitBytes) {}
+
+  /** A task for each split. */
+  record Splits(List<Split> splits) implements Source {}
+
+  /** A task for each partition of earlier stages, which must all partition alike. */
+  record Shuffle(List<StageId> producers) implements Source {}
+}
