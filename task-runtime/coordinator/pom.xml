@@ -24,10 +24,6 @@
     </dependency>
     <dependency>
       <groupId>io.kubemapreduce</groupId>
-      <artifactId>kmr-transport</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.kubemapreduce</groupId>
       <artifactId>kmr-engine</artifactId>
     </dependency>
     <dependency>

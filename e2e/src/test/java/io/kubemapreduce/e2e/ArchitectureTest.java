@@ -1,4 +1,7 @@
 package io.kubemapreduce.e2e;
+import io.kubemapreduce.runtime.model.plan.Code;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
@@ -28,12 +31,12 @@ class ArchitectureTest {
     api                 : api
     runtime.model       : api
     runtime.transport   : runtime.model
-    runtime.storage     : runtime.model runtime.transport crds
-    runtime.engine      : api runtime.model runtime.storage crds
-    runtime.coordinator : api runtime.model runtime.storage runtime.transport runtime.engine crds
-    runtime.worker      : runtime.model runtime.storage runtime.transport runtime.engine crds
+    runtime.storage     : runtime.model runtime.transport
+    runtime.engine      : api runtime.model runtime.storage
+    runtime.coordinator : runtime.model runtime.storage runtime.engine.planning
+    runtime.worker      : runtime.model runtime.storage runtime.transport runtime.engine
     runtime.agent       : runtime.model runtime.storage runtime.transport runtime.engine.sort runtime.engine.shuffle runtime.engine.planning runtime.engine.input.source crds
-    runtime.runner      : api runtime crds
+    runtime.runner      : runtime crds
     crds                : runtime.model
     operator            : crds runtime.model runtime.transport
     hadoop              : api runtime.model runtime.storage runtime.engine runtime.runner.hadoop
@@ -66,8 +69,18 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  @Test
-  void packagesFormNoCycle() {
+  @Test void neitherTheSchedulerNorTheWorkerKnowsAKindOfProgram() {
+noClasses().that().resideInAnyPackage("..runtime.coordinator..", "..runtime.worker..").should()
+.dependOnClassesThat(belongToAnyOf(Code.class).or(resideInAnyPackage("..engine.program.java..", "..engine.program.script..", "..engine.loader.."))).check(PRODUCT); }
+
+@Test void theSchedulerHasNoStorageNoThreadsAndNoClock() {
+noClasses().that().resideInAnyPackage("..coordinator.scheduler..", "..coordinator.state..").should()
+.dependOnClassesThat(resideInAnyPackage("..runtime.storage..", "..model.concurrent..", "java.io..", "java.nio..", "java.time..", "java.util.concurrent..").or(belongToAnyOf(System.class, Thread.class))).check(PRODUCT); }
+
+@Test void everyClassIsInAModuleOfTheTable() {
+classes().should().resideInAnyPackage("..api..", "..runtime.model..", "..runtime.transport..", "..runtime.storage..", "..runtime.engine..", "..runtime.coordinator..", "..runtime.worker..", "..runtime.agent..", "..runtime.runner..", "..crds..", "..operator..", "..kubemapreduce.hadoop..", "..cli..", "..examples..").check(PRODUCT); }
+
+@Test void packagesFormNoCycle() {
     slices().matching("io.kubemapreduce.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 }

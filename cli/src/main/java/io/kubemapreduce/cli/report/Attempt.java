@@ -52,7 +52,7 @@ record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, S
         attempts.add(new Attempt(id, success.span(), kind, lost.getOrDefault(id, "")));
       } else if (entry instanceof JournalEntry.AttemptFailed failed) {
         TaskFailure failure = failed.failure();
-        Kind kind = failure.blame().isJobsOwn() ? Kind.FAILED : Kind.LOST;
+        Kind kind = failure.blame().isReproducible() ? Kind.FAILED : Kind.LOST;
         attempts.add(new Attempt(failure.attempt(), failed.span(), kind, failure.message()));
       }
     }

@@ -2,6 +2,7 @@ package io.kubemapreduce.cli.report;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
@@ -30,8 +31,9 @@ final class MadeUpJob {
     TaskResult result =
         new TaskResult(
             new AttemptId(TaskId.map(maps++), 1, 1),
-            Map.of(),
+            CounterValues.NONE,
             locality,
+            0,
             0,
             0,
             List.of(),
@@ -46,8 +48,9 @@ final class MadeUpJob {
     TaskResult result =
         new TaskResult(
             new AttemptId(TaskId.reduce(reduces++), 1, 1),
-            Map.of(EngineCounter.REDUCE_INPUT_RECORDS.name(), records),
+            new CounterValues(Map.of(EngineCounter.REDUCE_INPUT_RECORDS, records), Map.of()),
             null,
+            0,
             0,
             0,
             List.of(new HeavyKeys.Key(heaviestKey, records)),
@@ -82,6 +85,6 @@ final class MadeUpJob {
             LocalityCounts.NONE,
             counters,
             "");
-    return new Report(new History(1, result, entries)).html(name);
+    return new Report(new History(result, entries)).html(name);
   }
 }

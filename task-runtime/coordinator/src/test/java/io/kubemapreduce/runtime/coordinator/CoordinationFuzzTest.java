@@ -1,19 +1,20 @@
 package io.kubemapreduce.runtime.coordinator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
 import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
@@ -28,6 +29,7 @@ import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.transport.RequestFuzzer;
 import io.kubemapreduce.runtime.transport.coordination.CoordinationRoutes;
 import java.io.IOException;
@@ -38,6 +40,9 @@ import org.junit.jupiter.api.Timeout;
 
 /** Each request meets a new scheduler, whose one map is running. */
 class CoordinationFuzzTest {
+  private static final OutputFolder OUTPUT =
+      new OutputFolder(
+          new MemoryStore(), Location.parse("s3://bucket/out"), new JobId("default", "job", "uid"));
   private static final AttemptId MAP = new AttemptId(TaskId.map(0), 1, 1);
 
   @Test
@@ -48,20 +53,27 @@ class CoordinationFuzzTest {
     new RequestFuzzer(
             "token",
             Map.of(
-                "/next", new Running().worker,
-                "/heartbeat", new Heartbeat(MAP, 1, false, "busy"),
-                "/register", new OpenedUpload(MAP, upload),
-                "/map-outputs", new MapOutputQuery(MAP, 0, List.of(MAP), List.of("node-0")),
+                "/next",
+                new Running().worker,
+                "/heartbeat",
+                new Heartbeat(MAP, 1, false, "busy"),
+                "/register",
+                new OpenedUpload(MAP, upload),
+                "/map-outputs",
+                new MapOutputQuery(MAP, 0, List.of(MAP), List.of("node-0"), false),
                 "/succeeded",
-                    new TaskResult(
-                        MAP,
-                        Map.of("my.count", 1L),
-                        Distance.NODE,
-                        1,
-                        1,
-                        List.of(new HeavyKeys.Key("key", 1)),
-                        List.of(new FinishedUpload(upload, 1, List.of("tag")))),
-                "/failed", new TaskFailure(MAP, TaskFailure.Blame.PROGRAM, "it threw", MAP)))
+                new TaskResult(
+                    MAP,
+                    new CounterValues(
+                        Map.of(EngineCounter.BYTES_READ, 1L), Map.of("my", Map.of("count", 1L))),
+                    Distance.NODE,
+                    0,
+                    1,
+                    1,
+                    List.of(new HeavyKeys.Key("key", 1)),
+                    List.of(new FinishedUpload(upload, 1, List.of("tag")))),
+                "/failed",
+                new TaskFailure(MAP, TaskFailure.Blame.PROGRAM, "it threw", MAP)))
         .run(exchange -> CoordinationRoutes.serve(exchange, new Running()));
   }
 
@@ -71,14 +83,14 @@ class CoordinationFuzzTest {
         List.of(new NodeView("node-0", "zone", true, true, true, "agent"));
     private final Scheduler scheduler =
         new Scheduler(
-            Policy.of(Json.read("{}".getBytes(UTF_8), JobSpec.class)),
             List.of(
-                new JournalEntry.Started("first", 0),
-                new JournalEntry.Planned(List.of(ModelCluster.split(0, 100, List.of("node-0"))))),
+                new JournalEntry.Started("first", 0, 1),
+                new TwoStages(OUTPUT, List.of(ModelCluster.split(0, 100, List.of("node-0"))), 1)
+                    .stagesAdded()),
             0);
     private final WorkerId worker;
 
-    Running() throws IOException {
+    Running() {
       scheduler.observe(new SyncRequest(1, -1, nodes, List.of(), null, null, false), 0);
       worker = new WorkerId(scheduler.workersToStart().get(0).name(), "node-0");
       assertThat(scheduler.next(worker, 0).assignment().attempt()).isEqualTo(MAP);

@@ -10,14 +10,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kubemapreduce.runtime.coordinator.journal.History;
-import io.kubemapreduce.runtime.coordinator.journal.Journal;
-import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
 import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -33,6 +33,7 @@ import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -53,7 +54,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class JournalFuzzTest {
   private static final int SEEDS = 3_000;
-  private static final Policy POLICY = new Policy(1, 2, true, 600);
+
   private static final Location OUTPUT = Location.parse("s3://results/out");
   private static final Upload UPLOAD = new Upload(OUTPUT.child("part-r-00000"), "upload");
   private static final FinishedUpload PART = new FinishedUpload(UPLOAD, 5, List.of("etag"));
@@ -83,13 +84,48 @@ class JournalFuzzTest {
           "\"reduce-999999999.1.1\"",
           "\"committing\"",
           "\"claimed\"",
-          "\"planned\"",
+          "\"stagesAdded\"",
           "\"outputLost\"");
 
   private MemoryStore store;
-  private final byte[] page = Json.write(new Journal.Page(1, entries()));
+  private final byte[] page = JournalCodec.page(0, entries());
   private final byte[] history =
-      Json.write(new History(1, Progress.of(Phase.SUCCEEDED, ""), List.of()));
+      JournalCodec.history(new History(Progress.of(Phase.SUCCEEDED, ""), List.of()));
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, HISTORY})
+  void everyFlippedBitIsRefused(String key) throws IOException {
+    for (int bit = 0; bit < 8 * contentOf(key).length; bit++) {
+      byte[] damaged = contentOf(key).clone();
+      damaged[bit / 8] ^= (byte) (1 << bit % 8);
+      assertThat(takeOver(key, damaged).message()).as("bit %d", bit).matches(CLEAR);
+      assertThat(publishedFiles()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 5, 8})
+  void aMissingPageIsNotTakenForTheEnd(int number) throws IOException {
+    Map<String, byte[]> pages = pageForEachEntry();
+    assertThat(takeOver(pages).phase()).isEqualTo(Phase.SUCCEEDED);
+
+    pages.remove(pageNumber(number));
+
+    assertThat(takeOver(pages).message())
+        .matches(CLEAR)
+        .contains("journal-" + number + " is damaged: it is missing");
+    assertThat(publishedFiles()).isEmpty();
+  }
+
+  @Test
+  void aSoundPageInAnothersPlaceIsRefused() throws IOException {
+    Map<String, byte[]> pages = pageForEachEntry();
+    // These two entries would be possible in either order.
+    pages.put(pageNumber(5), pages.put(pageNumber(6), pages.get(pageNumber(5))));
+
+    assertThat(takeOver(pages).message())
+        .contains("journal-5 is damaged: its checksum does not match");
+  }
 
   @Test
   void undamagedRecordsAreAccepted() throws IOException {
@@ -131,7 +167,7 @@ class JournalFuzzTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "/format | 2 | has format 2",
+        "/format | 3 | has format 3",
         "/entries/1 | | it has 0 plans",
         "/entries/2/failure/attempt | \"map-00007.1.1\" | it names map-00007",
         "/entries/3/result/attempt | \"reduce-00001.1.1\" | it names reduce-00001",
@@ -205,36 +241,50 @@ class JournalFuzzTest {
   }
 
   private Progress takeOver(String key, byte[] content) throws IOException {
+    return takeOver(Map.of(key, content));
+  }
+
+  private Progress takeOver(Map<String, byte[]> files) throws IOException {
     store = new MemoryStore();
     OutputFolder output = new OutputFolder(store, OUTPUT, JOB, MemoryStore.IN_TURN);
     output.claim(List.of(PART));
-    store.files.put(key, content);
+    store.files.putAll(files);
     store.uploads.add(UPLOAD);
-    JobLifecycle.Work work =
-        new JobLifecycle.Work() {
-          @Override
-          public List<JournalEntry> plan() {
-            throw new AssertionError("the job was planned again");
-          }
+    return jobIn(output)
+        .run(
+            () -> {
+              throw new AssertionError("the job was planned again");
+            },
+            journal -> journal.append(new Scheduler(journal.entries(), 0).drainJournal()));
+  }
 
-          @Override
-          public void runTasks(Journal journal) throws IOException {
-            journal.append(new Scheduler(POLICY, journal.entries(), 0).drainJournal());
-          }
+  private static TwoStages jobIn(OutputFolder output) {
+    return new TwoStages(output, List.of(ModelCluster.split(0, 10, List.of("node-0"))), 1);
+  }
 
-          @Override
-          public Progress progress() {
-            return Progress.of(Phase.REDUCING, "");
-          }
-        };
-    return new JobLifecycle(output, POLICY, work).run(new JournalEntry.Started("second", 0));
+  private static Map<String, byte[]> pageForEachEntry() {
+    Map<String, byte[]> pages = new TreeMap<>();
+    int checksum = 0;
+    for (JournalEntry entry : entries()) {
+      byte[] json = JournalCodec.page(checksum, List.of(entry));
+      checksum = JournalCodec.checksum(checksum, json);
+      pages.put(pageNumber(pages.size()), json);
+    }
+    return pages;
+  }
+
+  private static String pageNumber(int number) {
+    return "out/_kmr/uid/journal-" + number;
   }
 
   private byte[] contentOf(String key) {
     return key.equals(PAGE) ? page : history;
   }
 
-  /** Takes JSON for the field, or null to remove it. */
+  /**
+   * Takes JSON for the field, or null to remove it. The checksum is made to fit, as a faulty
+   * writer's would.
+   */
   private byte[] replace(String key, JsonPointer field, String value) throws IOException {
     JsonNode tree = MAPPER.readTree(contentOf(key));
     JsonNode parent = tree.at(field.head());
@@ -247,6 +297,12 @@ class JournalFuzzTest {
       ((ObjectNode) parent).remove(field.last().getMatchingProperty());
     } else {
       ((ObjectNode) parent).set(field.last().getMatchingProperty(), MAPPER.readTree(value));
+    }
+    if (!field.toString().equals("/checksum")) {
+      ((ObjectNode) tree)
+          .put(
+              "checksum",
+              HexFormat.of().toHexDigits(JournalCodec.checksum(0, MAPPER.writeValueAsBytes(tree))));
     }
     return MAPPER.writeValueAsBytes(tree);
   }
@@ -261,19 +317,19 @@ class JournalFuzzTest {
   }
 
   private static List<JournalEntry> entries() {
-    JournalEntry.AttemptSpan stay = new JournalEntry.AttemptSpan("node-0", 1, 2);
+    JournalEntry.AttemptSpan span = new JournalEntry.AttemptSpan("node-0", 1, 2);
     return List.of(
-        new JournalEntry.Started("first", 0),
-        new JournalEntry.Planned(List.of(ModelCluster.split(0, 10, List.of("node-0")))),
+        new JournalEntry.Started("first", 0, 1),
+        jobIn(new OutputFolder(new MemoryStore(), OUTPUT, JOB)).stagesAdded(),
         new JournalEntry.AttemptFailed(
             new TaskFailure(
                 AttemptId.parse("map-0.1.1"), TaskFailure.Blame.PROGRAM, "it threw", null),
-            stay),
-        new JournalEntry.AttemptSucceeded(result("map-0.1.2", List.of()), stay),
+            span),
+        new JournalEntry.AttemptSucceeded(result("map-0.1.2", List.of()), span),
         new JournalEntry.OutputLost(AttemptId.parse("map-0.1.2"), "its node went down"),
-        new JournalEntry.AttemptSucceeded(result("map-0.1.3", List.of()), stay),
+        new JournalEntry.AttemptSucceeded(result("map-0.1.3", List.of()), span),
         new JournalEntry.UploadOpened(UPLOAD),
-        new JournalEntry.AttemptSucceeded(result("reduce-0.1.1", List.of(PART)), stay),
+        new JournalEntry.AttemptSucceeded(result("reduce-0.1.1", List.of(PART)), span),
         new JournalEntry.Committing(),
         new JournalEntry.Claimed());
   }
@@ -281,8 +337,9 @@ class JournalFuzzTest {
   private static TaskResult result(String attempt, List<FinishedUpload> files) {
     return new TaskResult(
         AttemptId.parse(attempt),
-        Map.of("lines", 3L),
+        new CounterValues(Map.of(EngineCounter.BYTES_READ, 3L), Map.of()),
         Distance.NODE,
+        0,
         7,
         9,
         List.of(new HeavyKeys.Key("the", 2)),

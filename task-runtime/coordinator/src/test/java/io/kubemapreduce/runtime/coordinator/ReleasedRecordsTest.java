@@ -5,21 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
-import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
+import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
@@ -29,7 +30,6 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
-import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
@@ -40,6 +40,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,7 +55,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReleasedRecordsTest {
   private static final Path RELEASED = Path.of("src/test/resources/released/0.1.0");
   private static final Location BUCKET = Location.parse("s3://books");
-  private static final Policy POLICY = new Policy(2, 2, false, 600);
+
   private static final NodeView NODE = new NodeView("node-2", "a", true, true, true, "agent");
 
   private final MemoryStore store = new MemoryStore();
@@ -81,7 +82,7 @@ class ReleasedRecordsTest {
         new Histories(DiskStore.confinedTo(output), Location.parse("/")).latest().orElseThrow();
 
     assertSameJson(marker, stored);
-    assertSameJson(
+    assertNothingLost(
         history, Files.readAllBytes(output.resolve("_kmr/" + marker.job().uid() + "/history")));
     assertThat(history.result().counters()).isEqualTo(marker.counters());
     assertThat(marker.files())
@@ -93,27 +94,26 @@ class ReleasedRecordsTest {
   void theHistoryOfAFailedJobOpensWithEveryField() throws IOException {
     History history = new Histories(store, BUCKET.child("failed")).latest().orElseThrow();
 
-    assertSameJson(history, store.files.get(folderOf("failed").workFolder().key() + "/history"));
+    assertNothingLost(history, store.files.get(folderOf("failed").workFolder().key() + "/history"));
     assertThat(history.result().message()).endsWith("no such shelf");
     assertThat(history.entriesOf(JournalEntry.AttemptFailed.class)).hasSize(2);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "mid-map, map-00002 reduce-00000 reduce-00001",
-    "mid-reduce, reduce-00001",
+    "mid-map, map-00000 reduce-00000 reduce-00001",
+    "mid-reduce, map-00000 reduce-00000 reduce-00001",
     "mid-commit, ''"
   })
-  void aJobGoesOnFromItsJournalAndRedoesNothing(String name, String tasksLeft) throws IOException {
+  void aJobFinishesItsCommitOrElseIsPlannedAgain(String name, String tasksLeft) throws IOException {
     OutputFolder output = folderOf(name);
     restoreUploads(output);
 
-    Progress result =
-        new JobLifecycle(output, POLICY, new Rest(name)).run(new JournalEntry.Started("new", 0));
+    Progress result = run(output);
 
     assertThat(result.phase()).as(result.message()).isEqualTo(Phase.SUCCEEDED);
     assertThat(String.join(" ", tasksRun)).isEqualTo(tasksLeft);
-    assertThat(result.counters()).containsEntry("books.files", 3L);
+    assertThat(result.counters()).containsEntry("books.files", tasksLeft.isEmpty() ? 3L : 1L);
     assertThat(store.uploads).isEmpty();
     assertThat(store.files.keySet())
         .filteredOn(key -> key.startsWith(name + "/"))
@@ -124,15 +124,33 @@ class ReleasedRecordsTest {
             name + "/part-r-00001");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mid-reduce", "mid-commit"})
+  void aJournalOfBothFormatsOpens(String name) throws IOException {
+    OutputFolder output = folderOf(name);
+    restoreUploads(output);
+    assertThatThrownBy(
+            () ->
+                jobIn(output)
+                    .run(
+                        () -> "nothing",
+                        journal -> {
+                          throw new IOException("killed");
+                        }))
+        .hasMessage("killed");
+
+    assertThat(run(output).phase()).isEqualTo(Phase.SUCCEEDED);
+    assertThat(new Histories(store, output.location()).latest().orElseThrow().stages()).hasSize(2);
+    assertThat(store.uploads).isEmpty();
+  }
+
   @Test
   void theNextJobFinishesACommitThatAReleaseCutShort() throws IOException {
     OutputFolder cutShort = folderOf("mid-commit");
     restoreUploads(cutShort);
     OutputFolder next = cutShort.of(new JobId("default", "next", "uid-next"));
 
-    Progress result =
-        new JobLifecycle(next, POLICY, new Rest("mid-commit"))
-            .run(new JournalEntry.Started("new", 0));
+    Progress result = run(next);
 
     assertThat(result.message()).contains("is the result of the job default/mid-commit");
     assertThat(Json.read(store.files.get("mid-commit/_SUCCESS"), SuccessMarker.class).files())
@@ -160,7 +178,7 @@ class ReleasedRecordsTest {
   /** A bucket's uploads cannot be saved, so they are made again from the journal. */
   private void restoreUploads(OutputFolder output) throws IOException {
     Journal journal = new Journal(output);
-    journal.read();
+    journal.readUnlessEnded();
     for (JournalEntry entry : journal.entries()) {
       if (entry instanceof JournalEntry.UploadOpened opened) {
         Upload upload = opened.upload();
@@ -176,58 +194,88 @@ class ReleasedRecordsTest {
         .isEqualTo(Json.read(stored, JsonNode.class));
   }
 
+  /**
+   * Every value that was stored is in the translation, but for the files that Hadoop's splits were
+   * said to be.
+   */
+  private static void assertNothingLost(History read, byte[] stored) throws IOException {
+    JsonNode old = Json.read(stored, JsonNode.class);
+    assertSameJson(read.result(), Json.write(old.get("result")));
+    assertThat(read.entries()).hasSameSizeAs(old.get("entries"));
+    for (int i = 0; i < read.entries().size(); i++) {
+      JsonNode before = old.get("entries").get(i);
+      JournalEntry entry = read.entries().get(i);
+      if (entry instanceof JournalEntry.StagesAdded) {
+        assertSameSplits(read.splits(), before.get("splits"));
+        continue;
+      }
+      ObjectNode after = Json.read(Json.write(entry), ObjectNode.class);
+      after.remove("epoch");
+      Optional.ofNullable(after.remove("span")).ifPresent(span -> after.set("stay", span));
+      if (entry instanceof JournalEntry.AttemptSucceeded success) {
+        TaskResult result = success.result();
+        ObjectNode fields =
+            after.withObjectProperty("result").remove(List.of("inputDigest", "outputDigest"));
+        fields
+            .putPOJO("counters", result.counters().display())
+            .put("digest", result.inputDigest() + result.outputDigest());
+      }
+      assertSameJson(after, Json.write(before));
+    }
+  }
+
+  private static void assertSameSplits(List<Split> splits, JsonNode before) throws IOException {
+    if (splits.get(0).chunks().isEmpty()) {
+      assertThat(splits)
+          .extracting(split -> Long.toString(split.length()))
+          .isEqualTo(before.findValuesAsText("size"));
+    } else {
+      assertSameJson(splits, Json.write(before));
+    }
+  }
+
+  /** Its input has become one split since. */
+  private static TwoStages jobIn(OutputFolder output) {
+    return new TwoStages(output, List.of(ModelCluster.split(0, 10, List.of(NODE.name()))), 2);
+  }
+
   /** Runs at once each task that the scheduler hands out. */
-  private final class Rest implements JobLifecycle.Work {
-    private final Location output;
-    private Scheduler scheduler;
+  private Progress run(OutputFolder output) throws IOException {
+    return jobIn(output)
+        .run(
+            () -> "nothing",
+            journal -> {
+              Scheduler scheduler = new Scheduler(journal.entries(), 0);
+              for (int round = 0; round < 10; round++) {
+                scheduler.observe(
+                    new SyncRequest(round, -1, List.of(NODE), List.of(), 1, 1, false), 0);
+                scheduler
+                    .workersToStart()
+                    .forEach(worker -> work(scheduler, new WorkerId(worker.name(), NODE.name())));
+              }
+              journal.append(scheduler.drainJournal());
+            });
+  }
 
-    Rest(String name) {
-      output = BUCKET.child(name);
+  private void work(Scheduler scheduler, WorkerId worker) {
+    for (Assignment next; (next = scheduler.next(worker, 0).assignment()) != null; ) {
+      AttemptId attempt = next.attempt();
+      assertThat(attempt.epoch()).as("the epoch after the release's").isGreaterThan(1);
+      tasksRun.add(attempt.task().toString());
+      scheduler.succeeded(attempt.task().isMap() ? map(attempt) : reduce(next, scheduler), 0);
     }
+  }
 
-    @Override
-    public List<JournalEntry> plan() {
-      throw new AssertionError("the job was planned again");
-    }
+  private static TaskResult map(AttemptId attempt) {
+    CounterValues counters = new CounterValues(Map.of(), Map.of("books", Map.of("files", 1L)));
+    return new TaskResult(attempt, counters, Distance.NODE, 0, 1, 1, List.of(), List.of());
+  }
 
-    @Override
-    public void runTasks(Journal journal) throws IOException {
-      scheduler = new Scheduler(POLICY, journal.entries(), 0);
-      for (int round = 0; round < 10; round++) {
-        scheduler.observe(new SyncRequest(round, -1, List.of(NODE), List.of(), 1, 1, false), 0);
-        for (WorkerRequest worker : scheduler.workersToStart()) {
-          if (worker.role() == Role.MAP || scheduler.areMapsDone()) {
-            work(new WorkerId(worker.name(), NODE.name()));
-          }
-        }
-      }
-      journal.append(scheduler.drainJournal());
-    }
-
-    @Override
-    public Progress progress() {
-      return scheduler == null ? Progress.of(Phase.PLANNING, "") : scheduler.progress();
-    }
-
-    private void work(WorkerId worker) {
-      for (Assignment next; (next = scheduler.next(worker, 0).assignment()) != null; ) {
-        AttemptId attempt = next.attempt();
-        tasksRun.add(attempt.task().toString());
-        scheduler.succeeded(attempt.task().isMap() ? map(attempt) : reduce(attempt), 0);
-      }
-    }
-
-    private TaskResult map(AttemptId attempt) {
-      return new TaskResult(
-          attempt, Map.of("books.files", 1L), Distance.NODE, 1, 1, List.of(), List.of());
-    }
-
-    private TaskResult reduce(AttemptId attempt) {
-      long input =
-          scheduler.mapOutputs(0).outputs().stream().mapToLong(MapOutput::inputDigestTerm).sum();
-      Upload part = store.begin(output.child(attempt.task().partName()), output);
-      List<FinishedUpload> files = List.of(new FinishedUpload(part, 1, List.of("etag")));
-      return new TaskResult(attempt, Map.of(), null, input, 0, List.of(), files);
-    }
+  private TaskResult reduce(Assignment task, Scheduler scheduler) {
+    long input = scheduler.mapOutputs(0).outputs().stream().mapToLong(MapOutput::digestTerm).sum();
+    Location folder = task.output().folder();
+    Upload part = store.begin(folder.child(task.attempt().task().partName()), folder);
+    List<FinishedUpload> files = List.of(new FinishedUpload(part, 1, List.of("etag")));
+    return new TaskResult(task.attempt(), CounterValues.NONE, null, input, 0, 0, List.of(), files);
   }
 }

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.IOException;
@@ -148,7 +147,7 @@ class S3AccessTest {
   private S3Settings settings() {
     String endpoint = "https://127.0.0.1:" + server.getAddress().getPort();
     return new S3Settings(
-        new StorageSpec(endpoint, "us-east-1", null, null), environment, Duration.ofMillis(500));
+        new S3Settings.Service(endpoint, "us-east-1"), environment, Duration.ofMillis(500));
   }
 
   private static void list(S3Client client) throws IOException {

@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.Culprit;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
@@ -95,7 +96,9 @@ public final class AttemptRunner {
     if (thrown instanceof IOException) {
       return failure(TaskFailure.Blame.INFRASTRUCTURE, Causes.describe(thrown));
     }
-    // Whatever the user's code throws has become a ProgramException by now.
+    if (Culprit.involvesProgram(thrown) && !Culprit.isEngine(thrown)) {
+      return failure(TaskFailure.Blame.PROGRAM, thrown.toString());
+    }
     String frames =
         Stream.of(thrown.getStackTrace())
             .limit(FRAMES_IN_MESSAGE)

@@ -86,7 +86,7 @@ public final class Journal {
 
   /** Whether stages have been added that have not ended. */
   public boolean hasOpenSubmission() {
-    return entries.stream().anyMatch(JournalEntry.StagesAdded.class::isInstance);
+    return entries.stream().anyMatch(Journal::isOfOpenSubmission);
   }
 
   public void append(List<JournalEntry> more) throws IOException {
@@ -136,12 +136,14 @@ public final class Journal {
 
   private void add(JournalEntry entry) {
     if (entry instanceof JournalEntry.SubmissionEnded) {
-      entries.removeIf(
-          earlier ->
-              !(earlier instanceof JournalEntry.Started
-                  || earlier instanceof JournalEntry.SubmissionEnded));
+      entries.removeIf(Journal::isOfOpenSubmission);
     }
     entries.add(entry);
+  }
+
+  private static boolean isOfOpenSubmission(JournalEntry entry) {
+    return !(entry instanceof JournalEntry.Started
+        || entry instanceof JournalEntry.SubmissionEnded);
   }
 
   private Location pageFile(int number) {

@@ -231,7 +231,7 @@ public final class JobLifecycle {
 
   /** Returns why the tasks that are left would run in vain. */
   private Optional<JournalEntry.JobFailed> refusalOfWork() throws IOException {
-    JournalEntry.JobFailed unfenced = new JournalEntry.JobFailed(unfenced(home));
+    JournalEntry.JobFailed unfenced = JournalEntry.JobFailed.refusal(unfenced(home));
     if (journal.canBeOverwritten(unfenced)) {
       return Optional.of(unfenced);
     }
@@ -241,7 +241,7 @@ public final class JobLifecycle {
       new Recovery(home).requireFreeOutput();
       return Optional.empty();
     } catch (FatalException e) {
-      return Optional.of(new JournalEntry.JobFailed(Causes.describe(e)));
+      return Optional.of(JournalEntry.JobFailed.refusal(Causes.describe(e)));
     }
   }
 
@@ -274,7 +274,7 @@ public final class JobLifecycle {
   }
 
   private boolean holdsJournal(OutputFolder output) {
-    return output.job().uid().equals(home.job().uid());
+    return output.job().uid().equals(home.job().uid()) || output.location().equals(home.location());
   }
 
   private static String unfenced(OutputFolder output) {

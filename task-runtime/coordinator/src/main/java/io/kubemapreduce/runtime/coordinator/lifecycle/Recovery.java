@@ -82,7 +82,8 @@ final class Recovery {
       try {
         if (journal.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
           journal.append(
-              List.of(new JournalEntry.JobFailed(output.alreadyExists(Optional.of(output.job())))));
+              List.of(
+                  JournalEntry.JobFailed.refusal(output.alreadyExists(Optional.of(output.job())))));
         }
         end(rival, journal);
       } catch (Journal.SupersededException stillAlive) {

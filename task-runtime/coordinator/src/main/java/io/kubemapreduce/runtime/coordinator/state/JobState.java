@@ -50,6 +50,7 @@ public final class JobState {
   private final Totals totals = new Totals();
   private boolean isCommitting;
   private boolean isClaimed;
+  private boolean isRefused;
   private @Nullable String failure;
 
   private JobState(List<Stage> stages) {
@@ -108,6 +109,7 @@ public final class JobState {
       isClaimed = true;
     } else if (entry instanceof JournalEntry.JobFailed failed) {
       failure = failed.message();
+      isRefused = Boolean.TRUE.equals(failed.isRefusal());
     }
     return List.of();
   }
@@ -158,6 +160,11 @@ public final class JobState {
    * to announce.
    */
   public Progress progress(ToIntFunction<Role> running) {
+    if (isRefused && graph.stages().stream().allMatch(stage -> stage.nodes.isEmpty())) {
+      // Another coordinator of the job may have refused it without planning it, and the two must
+      // agree.
+      return Progress.of(Phase.PLANNING, "");
+    }
     Phase phase = total(Role.REDUCE) > 0 && isDone(Role.MAP) ? Phase.REDUCING : Phase.MAPPING;
     return new Progress(
         phase,
@@ -266,7 +273,7 @@ public final class JobState {
   private List<TaskState> lose(AttemptId output) {
     checkArgument(isServed(output), "%s loses output that it does not have", output);
     TaskState task = graph.task(output.task());
-    task.otherFailures++;
+    task.infrastructureFailures++;
     reopen(task);
     return List.of(task);
   }
@@ -295,8 +302,8 @@ public final class JobState {
     TaskState task = graph.task(failed.failure().attempt().task());
     task.stage().nodes.add(failed.span().node());
     switch (failed.failure().blame()) {
-      case PROGRAM -> task.programFailures++;
-      case INFRASTRUCTURE, ENGINE -> task.otherFailures++;
+      case PROGRAM, ENGINE -> task.codeFailures++;
+      case INFRASTRUCTURE -> task.infrastructureFailures++;
       case NOBODY -> {}
       case JOB -> {
         return;

@@ -13,6 +13,7 @@ import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fact in a job's journal, and later in its history. Users store these, so names and fields may
@@ -91,8 +92,20 @@ public sealed interface JournalEntry {
    */
   record Claimed() implements JournalEntry {}
 
-  /** The submission has failed, and is to be cleaned up. */
-  record JobFailed(String message) implements JournalEntry {}
+  /**
+   * The submission has failed, and is to be cleaned up.
+   *
+   * @param isRefusal true if it should never have been planned, as when its output is taken
+   */
+  record JobFailed(String message, @Nullable Boolean isRefusal) implements JournalEntry {
+    public JobFailed(String message) {
+      this(message, null);
+    }
+
+    public static JobFailed refusal(String message) {
+      return new JobFailed(message, true);
+    }
+  }
 
   /**
    * A submission has been committed or cleaned up, and the job goes on. This sums up its other

@@ -22,11 +22,11 @@ public final class TaskState {
   /** Whether it is current, and nobody needs it made again. */
   boolean isDone;
 
-  /** Attempts that failed through the program's fault. */
-  int programFailures;
+  /** Attempts that failed through the program's fault, or a bug of ours. */
+  int codeFailures;
 
-  /** Attempts and outputs that the infrastructure, or a bug of ours, spoiled. */
-  int otherFailures;
+  /** Attempts and outputs that the infrastructure spoiled. */
+  int infrastructureFailures;
 
   TaskState(StageState stage, int index) {
     this.stage = stage;
@@ -51,13 +51,13 @@ public final class TaskState {
   }
 
   public int failures() {
-    return programFailures + otherFailures;
+    return codeFailures + infrastructureFailures;
   }
 
   /** Whether it has failed too often to be tried again. */
   public boolean isExhausted() {
-    return programFailures >= stage.policy().maxAttempts()
-        || otherFailures >= JobState.MAX_INFRASTRUCTURE_FAILURES;
+    return codeFailures >= stage.policy().maxAttempts()
+        || infrastructureFailures >= JobState.MAX_INFRASTRUCTURE_FAILURES;
   }
 
   TaskResult result() {

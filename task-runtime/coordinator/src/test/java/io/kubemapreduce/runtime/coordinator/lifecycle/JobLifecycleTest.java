@@ -4,14 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.kubemapreduce.runtime.coordinator.TwoStages;
 import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.simulation.Fiber;
 import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
 import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -29,7 +30,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A job's steps in storage, where the store or another job gets in their way. */
 class JobLifecycleTest {
   private static final Location OUTPUT = Location.parse("s3://results/out");
-  private static final Policy POLICY = new Policy(0, 1, false, 600);
+
   private static final Split SPLIT = ModelCluster.split(0, 10, List.of("node-0"));
 
   private MemoryStore store = new MemoryStore();
@@ -158,7 +158,7 @@ class JobLifecycleTest {
     Job next = new Job("next", Location.parse("s3://results/copy/out"));
 
     assertThat(next.run().message())
-        .contains("can be neither finished nor cleared", "which is not in s3://results/copy/out");
+        .contains("can be neither finished nor cleared", "which is not s3://results/copy/out");
     assertThat(store.files).doesNotContainKeys("out/b", "out/_SUCCESS");
   }
 
@@ -203,7 +203,7 @@ class JobLifecycleTest {
   }
 
   /** A coordinator of one map, which writes the files a and b. */
-  private final class Job implements JobLifecycle.Work {
+  private final class Job {
     final OutputFolder output;
     Operation<?> whilePlanning = () -> "nothing";
     Operation<?> beforeCommit = () -> "nothing";
@@ -218,18 +218,10 @@ class JobLifecycleTest {
     }
 
     Progress run() throws IOException {
-      return new JobLifecycle(output, POLICY, this)
-          .run(new JournalEntry.Started(UUID.randomUUID().toString(), 0));
+      return new TwoStages(output, List.of(SPLIT), 0).run(whilePlanning, this::runTasks);
     }
 
-    @Override
-    public List<JournalEntry> plan() throws IOException {
-      whilePlanning.run();
-      return List.of(new JournalEntry.Planned(List.of(SPLIT)));
-    }
-
-    @Override
-    public void runTasks(Journal journal) throws IOException {
+    private void runTasks(Journal journal) throws IOException {
       if (journal.entries().contains(new JournalEntry.Committing())) {
         return;
       }
@@ -243,17 +235,19 @@ class JobLifecycleTest {
       beforeCommit.run();
       TaskResult result =
           new TaskResult(
-              AttemptId.parse("map-0.1.1"), Map.of(), Distance.NODE, 0, 0, List.of(), files);
+              AttemptId.parse("map-0.1.1"),
+              CounterValues.NONE,
+              Distance.NODE,
+              0,
+              0,
+              0,
+              List.of(),
+              files);
       journal.append(
           List.of(
               new JournalEntry.AttemptSucceeded(
                   result, new JournalEntry.AttemptSpan("node-0", 0, 1)),
               new JournalEntry.Committing()));
-    }
-
-    @Override
-    public Progress progress() {
-      return Progress.of(Phase.PLANNING, "");
     }
   }
 }

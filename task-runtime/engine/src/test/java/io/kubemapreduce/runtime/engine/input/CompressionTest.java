@@ -17,13 +17,13 @@ import io.airlift.compress.snappy.SnappyFramedOutputStream;
 import io.airlift.compress.snappy.SnappyHadoopStreams;
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.runtime.engine.input.compression.DecodingStream;
 import io.kubemapreduce.runtime.engine.input.compression.ZstdStream;
 import io.kubemapreduce.runtime.engine.input.stream.Head;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -55,7 +55,7 @@ import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.LZMAOutputStream;
 
 class CompressionTest {
-  private static final InputSpec TEXT = spec(Map.of());
+  private static final InputOptions TEXT = spec(Map.of());
   private static final List<String> LINES =
       new Random(1).ints(60, 0, 1000).mapToObj(number -> "line " + number).toList();
   private static final String CONTENT = String.join("\n", LINES) + "\n";
@@ -230,7 +230,7 @@ class CompressionTest {
 
   @Test
   void aWholeFileIsDecompressedOnlyIfItsNameSaysSo() throws IOException {
-    InputSpec whole = spec(Map.of("format", "wholeFile"));
+    InputOptions whole = spec(Map.of("format", "wholeFile"));
     byte[] gzip = compress("gz", CONTENT);
 
     assertThat(records(whole, 50, files.write("blob", gzip), files.write("log.gz", gzip)))

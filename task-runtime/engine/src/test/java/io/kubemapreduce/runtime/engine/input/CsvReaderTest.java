@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.runtime.engine.input.csv.CsvCut;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvReaderTest {
-  private static final InputSpec CSV = spec(Map.of("format", "csv"));
-  private static final InputSpec WITH_HEADER = spec(Map.of("format", "csv", "header", true));
+  private static final InputOptions CSV = spec(Map.of("format", "csv"));
+  private static final InputOptions WITH_HEADER = spec(Map.of("format", "csv", "header", true));
 
   @TempDir private Path directory;
   private InputFixture files;

@@ -3,11 +3,8 @@ package io.kubemapreduce.runtime.engine.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.InputSpec;
-import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
 import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
@@ -18,6 +15,8 @@ import io.kubemapreduce.runtime.engine.planning.SplitCutter;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
@@ -33,9 +32,9 @@ import java.util.stream.Stream;
 
 /** Writes files, cuts them as a job's plan does, and reads every split. */
 final class InputFixture {
-  private static final YAMLMapper YAML = new YAMLMapper();
+
   private static final Stores STORES =
-      new Stores(new S3Settings(StorageSpec.NONE, Map.of(), Duration.ZERO));
+      new Stores(new S3Settings(new S3Settings.Service(null, null), Map.of(), Duration.ZERO));
   private static final UserClasses CLASSES =
       new UserClasses() {
         @Override
@@ -64,13 +63,17 @@ final class InputFixture {
     return InputFile.of(FileFinder.find(STORES.of(location), location).get(0), null);
   }
 
-  /** Takes the fields of {@code spec.input}. */
-  static InputSpec spec(Map<String, ?> fields) {
-    return YAML.convertValue(fields, InputSpec.class);
+  /** Takes the options that differ from the defaults. */
+  static InputOptions spec(Map<String, ?> fields) {
+    InputOptions options = InputOptions.DEFAULT;
+    for (Map.Entry<String, ?> field : fields.entrySet()) {
+      options = Json.with(options, field.getKey(), field.getValue());
+    }
+    return options;
   }
 
   /** Returns the lines that a script would get, with a character for each byte. */
-  static List<String> lines(InputSpec spec, long splitBytes, InputFile... files)
+  static List<String> lines(InputOptions spec, long splitBytes, InputFile... files)
       throws IOException {
     return read(
         spec,
@@ -85,7 +88,7 @@ final class InputFixture {
 
   /** Returns the keys and values that a Java mapper would get. */
   static List<Map.Entry<Object, Object>> records(
-      InputSpec spec, long splitBytes, InputFile... files) throws IOException {
+      InputOptions spec, long splitBytes, InputFile... files) throws IOException {
     return read(spec, splitBytes, record -> Map.entry(record.key(), record.value()), files);
   }
 
@@ -102,7 +105,7 @@ final class InputFixture {
    * format.
    */
   static <T> List<T> read(
-      InputSpec spec, long splitBytes, Function<ChunkReader, T> view, InputFile... files)
+      InputOptions spec, long splitBytes, Function<ChunkReader, T> view, InputFile... files)
       throws IOException {
     SplitCutter cutter = new SplitCutter();
     Stream.of(files).forEach(file -> cutter.add(file, splitBytes));

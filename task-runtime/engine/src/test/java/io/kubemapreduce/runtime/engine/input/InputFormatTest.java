@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.management.ThreadMXBean;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
@@ -120,7 +120,7 @@ class InputFormatTest {
       throws IOException {
     int length = 15 << 20;
     InputFile file = files.write("long", "x".repeat(length) + ",y");
-    InputSpec spec = spec(Map.of(field, value));
+    InputOptions spec = spec(Map.of(field, value));
     ThreadMXBean thread = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     ByteSink line = new ByteSink();
     lines(spec, 100, files.write("loads-the-classes", "x"));
@@ -145,7 +145,7 @@ class InputFormatTest {
   @CsvSource({"text,12", "keyValue,12", "csv,12", "wholeFile,0"})
   void aRecordPastTheLimitIsRefusedWithItsFileAndOffset(String format, long offset)
       throws IOException {
-    InputSpec spec = spec(Map.of("format", format, "maxRecordSize", "10"));
+    InputOptions spec = spec(Map.of("format", format, "maxRecordBytes", 10));
     assertThat(lines(spec, 3, files.write("fits", "0123456789"))).hasSize(1);
 
     for (int length : List.of(11, 100_000)) {
@@ -161,7 +161,7 @@ class InputFormatTest {
 
   @Test
   void aLongLineInsideQuotesIsReportedAtTheStartOfItsRow() throws IOException {
-    InputSpec spec = spec(Map.of("format", "csv", "maxRecordSize", "10"));
+    InputOptions spec = spec(Map.of("format", "csv", "maxRecordBytes", 10));
     InputFile file = files.write("long.csv", "a,b\n1,\"x\n" + "y".repeat(100) + "\"\n");
 
     assertThatThrownBy(() -> lines(spec, 1000, file))
@@ -173,10 +173,10 @@ class InputFormatTest {
     "header,true,spec.input.header is for the format csv",
     "separator,;,spec.input.separator is for the format csv or keyValue",
     "encoding,klingon,spec.input.encoding names no known charset",
-    "maxRecordSize,2Gi,spec.input.maxRecordSize may be 1Gi at most"
+    "maxRecordBytes,2147483648,spec.input.maxRecordSize may be 1Gi at most"
   })
   void aSettingThatCannotApplyIsRefused(String field, String value, String message) {
-    InputSpec spec = spec(Map.of(field, value));
+    InputOptions spec = spec(Map.of(field, value));
 
     assertThatThrownBy(() -> InputFormat.of(spec, InputFormat.TEXT))
         .hasMessageStartingWith(message);

@@ -10,8 +10,8 @@ import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -206,7 +206,7 @@ class ReaderPropertyTest {
   private static void assertEverySplitSizeGives(
       List<Map.Entry<Object, Object>> expected, Map<String, ?> fields, InputFile... input)
       throws IOException {
-    InputSpec spec = spec(fields);
+    InputOptions spec = spec(fields);
     long totalBytes = Stream.of(input).mapToLong(InputFile::size).sum();
     for (long size = 1; size <= totalBytes + 1; size++) {
       assertThat(records(spec, size, input)).as("split size %d", size).isEqualTo(expected);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.api.Nothing;
-import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -14,6 +13,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
 import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
@@ -163,7 +163,7 @@ class OutputFolderTest {
         TaskOutput part =
             new TaskOutput(
                 output,
-                new OutputFormat(new OutputSpec("out", null, null), null),
+                new OutputFormat(OutputOptions.DEFAULT, null),
                 TaskId.reduce(partition),
                 upload -> {},
                 scratch,

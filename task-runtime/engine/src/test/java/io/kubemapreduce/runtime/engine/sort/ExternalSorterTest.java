@@ -103,7 +103,7 @@ class ExternalSorterTest {
     Run run = sort(input, memoryBytes, 1, KEEP_LATER);
 
     assertThat(Runs.read(run, 0)).isEqualTo(input.subList(900, 1000));
-    assertThat(counters.snapshot())
+    assertThat(counters.snapshot().display())
         .containsEntry("MAP_OUTPUT_RECORDS", 1000L)
         .containsEntry("MAP_OUTPUT_BYTES", 8000L)
         .containsEntry("COMBINE_INPUT_RECORDS", 1000L)

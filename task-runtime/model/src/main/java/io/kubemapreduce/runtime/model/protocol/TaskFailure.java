@@ -23,16 +23,17 @@ public record TaskFailure(
      */
     INFRASTRUCTURE,
     /**
-     * A bug of ours. It is retried as the infrastructure's faults are, since it may lie in a race.
+     * A bug of ours. It may lie in a race or show every time, so it too is tried {@code
+     * maxAttempts} times.
      */
     ENGINE,
 
     /** The worker was taken away. The task runs again as if nothing had happened. */
     NOBODY;
 
-    /** Whether the cause lies in the job's program or input, and would show on any machine. */
-    public boolean isJobsOwn() {
-      return this == PROGRAM || this == JOB;
+    /** Whether the cause lies in code or input, and would show on any machine. */
+    public boolean isReproducible() {
+      return this == PROGRAM || this == JOB || this == ENGINE;
     }
   }
 }

@@ -37,7 +37,7 @@ public record PastMap(AttemptId attempt, Split split, int maps) {
                 history
                     .entriesOf(JournalEntry.AttemptFailed.class)
                     .map(JournalEntry.AttemptFailed::failure)
-                    .filter(failure -> failure.blame().isJobsOwn()))
+                    .filter(failure -> failure.blame().isReproducible()))
             .orElseThrow(
                 () ->
                     new FatalException(

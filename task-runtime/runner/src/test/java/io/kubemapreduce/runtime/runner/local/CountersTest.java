@@ -12,7 +12,6 @@ import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.runtime.engine.attempt.Counters;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +59,8 @@ class CountersTest {
     jobs.write("in/a", String.join("\n", lines));
 
     for (String job : List.of(SCRIPT, SCRIPT + MANY_TASKS, JAVA, JAVA + MANY_TASKS)) {
-      assertThat(Maps.filterKeys(jobs.run(job).counters(), Counters::isUsers)).isEqualTo(expected);
+      assertThat(Maps.filterKeys(jobs.run(job).counters(), name -> name.contains(".")))
+          .isEqualTo(expected);
       jobs.deleteOutput();
     }
     assertThat(new JobDriver(Counts::new).lines(lines).run().counters()).isEqualTo(expected);

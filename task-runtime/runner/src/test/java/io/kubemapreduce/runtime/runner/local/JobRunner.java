@@ -11,7 +11,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.runtime.model.plan.Trial;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
@@ -45,7 +44,7 @@ final class JobRunner {
 
   /** Takes the spec as YAML. The input and the output may be left out. */
   LocalRun prepare(String yaml, long sortBytes) throws IOException {
-    return new LocalRun(spec(yaml), settings(), sortBytes, Trial.NONE);
+    return new LocalRun(spec(yaml), settings(), sortBytes);
   }
 
   /** Returns what {@code kmr run --check} finds wrong with a job. */

@@ -12,6 +12,7 @@ import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
@@ -20,11 +21,15 @@ import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.DiskStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,20 +163,33 @@ class ReplayTest {
     JobSpec spec = JobRunner.spec(yaml);
     LocalSettings settings = runner.settings();
     return new Replay(
-        spec, settings, new Stores(settings.s3(spec)), directory.resolve("configmaps"));
+        spec, settings, settings.stores(spec.storageOrDefault()), directory.resolve("configmaps"));
   }
 
   private History history() throws IOException {
     Path file = directory.resolve("out").resolve(runner.filesIn("out").get(0));
-    return Json.read(Files.readAllBytes(file), History.class);
+    return new Histories(DiskStore.confinedTo(directory.resolve("out")), Location.parse("/"))
+        .of(file.getParent().getFileName().toString())
+        .orElseThrow();
   }
 
   private static History planOf(String file, List<InputFile.Copy> copies) {
     Chunk whole = new Chunk(new InputFile(Location.parse(file), 5, copies), 0, 5);
+    Split split =
+        copies.isEmpty() ? Split.opaque(5, List.of()) : new Split(List.of(whole), List.of());
+    Sink.Output output =
+        new Sink.Output(
+            Location.parse("/out"), new JobId("default", "job", "uid"), List.of(), false);
+    List<Stage> stages =
+        Stage.mapReduce(
+            1,
+            new Source.Splits(List.of(split)),
+            "main",
+            new Sink.Shuffle(1, false),
+            output,
+            new TaskPolicy(1, false, 600));
     return new History(
-        1,
-        Progress.of(Phase.FAILED, ""),
-        List.of(new JournalEntry.Planned(List.of(new Split(List.of(whole), List.of())))));
+        Progress.of(Phase.FAILED, ""), List.of(new JournalEntry.StagesAdded(stages)));
   }
 
   private static void assertRefused(ThrowingCallable work, String start) {

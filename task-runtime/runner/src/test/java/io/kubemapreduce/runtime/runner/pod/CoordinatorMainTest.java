@@ -4,17 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import io.kubemapreduce.crds.installation.Installation;
-import io.kubemapreduce.crds.installation.JobManifest;
-import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
+import io.kubemapreduce.runtime.coordinator.SyncEndpoint;
+import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.Trial;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.storage.S3Settings;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.transport.Client;
 import io.kubemapreduce.runtime.transport.HttpFailure;
 import io.kubemapreduce.runtime.transport.JobToken;
@@ -26,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,22 +44,27 @@ class CoordinatorMainTest {
 
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
-    JobSpec spec = Json.read("{}".getBytes(UTF_8), JobSpec.class);
-    S3Settings s3 =
-        new S3Settings(
-            new StorageSpec("http://127.0.0.1:1", null, null, null), Map.of(), Duration.ZERO);
+    Stores stores =
+        new Stores(new S3Settings(new S3Settings.Service(null, null), Map.of(), Duration.ZERO));
+    Location home = Location.of(folder);
+    StageSource unused =
+        job -> {
+          throw new AssertionError("the job is not run");
+        };
     Coordinator coordinator =
         new Coordinator(
-            new JobManifest(JOB, spec, Installation.DEFAULT_SPLIT_SIZE, List.of()),
-            s3,
-            new Stores(s3),
-            folder,
-            Trial.NONE);
+            new Coordinator.Job(new OutputFolder(stores.of(home), home, JOB), unused, 1),
+            stores,
+            new SyncEndpoint(),
+            release -> {});
     server =
         new Server(
             new InetSocketAddress("127.0.0.1", 0),
             CoordinatorMain.routes(
-                coordinator, JobToken.sign(KEY, JOB), () -> isAborted.set(true)));
+                coordinator,
+                UnaryOperator.identity(),
+                JobToken.sign(KEY, JOB),
+                () -> isAborted.set(true)));
   }
 
   @AfterEach

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.engine.program.java;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.kubemapreduce.runtime.engine.program.Culprit;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
@@ -84,6 +85,9 @@ public final class UserCode {
     }
     if (failure instanceof FatalException || failure instanceof ProgramException) {
       return (RuntimeException) failure;
+    }
+    if (failure instanceof RuntimeException bug && Culprit.isEngine(bug)) {
+      return bug;
     }
     String frame =
         Arrays.stream(failure.getStackTrace())

@@ -3,7 +3,6 @@ package io.kubemapreduce.runtime.engine.input.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -32,7 +31,7 @@ class CachedRouteTest {
   private final Stores stores =
       new Stores(
           new S3Settings(
-              new StorageSpec("http://127.0.0.1:1", null, null, null), Map.of(), Duration.ZERO));
+              new S3Settings.Service("http://127.0.0.1:1", null), Map.of(), Duration.ZERO));
   private final OneBlock cache = new OneBlock();
   private StoredFile object;
 

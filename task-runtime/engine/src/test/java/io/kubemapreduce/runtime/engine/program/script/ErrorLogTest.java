@@ -20,7 +20,7 @@ class ErrorLogTest {
                 .getBytes(UTF_8)));
 
     assertThat(counters.status()).isEqualTo("half way");
-    assertThat(counters.snapshot()).containsExactly(Map.entry("a.b", 5L));
+    assertThat(counters.snapshot().display()).containsExactly(Map.entry("a.b", 5L));
     assertThat(log.lastLines()).isEqualTo("about reporter:counter: | oops");
   }
 }
