@@ -1,17 +1,17 @@
 package io.kubemapreduce.e2e;
-import io.kubemapreduce.runtime.model.plan.Code;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.kubemapreduce.runtime.model.plan.Code;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,18 +69,64 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  @Test void neitherTheSchedulerNorTheWorkerKnowsAKindOfProgram() {
-noClasses().that().resideInAnyPackage("..runtime.coordinator..", "..runtime.worker..").should()
-.dependOnClassesThat(belongToAnyOf(Code.class).or(resideInAnyPackage("..engine.program.java..", "..engine.program.script..", "..engine.loader.."))).check(PRODUCT); }
+  @Test
+  void neitherTheSchedulerNorTheWorkerKnowsAKindOfProgram() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..runtime.coordinator..", "..runtime.worker..")
+        .should()
+        .dependOnClassesThat(
+            belongToAnyOf(Code.class)
+                .or(
+                    resideInAnyPackage(
+                        "..engine.program.java..",
+                        "..engine.program.script..",
+                        "..engine.loader..")))
+        .check(PRODUCT);
+  }
 
-@Test void theSchedulerHasNoStorageNoThreadsAndNoClock() {
-noClasses().that().resideInAnyPackage("..coordinator.scheduler..", "..coordinator.state..").should()
-.dependOnClassesThat(resideInAnyPackage("..runtime.storage..", "..model.concurrent..", "java.io..", "java.nio..", "java.time..", "java.util.concurrent..").or(belongToAnyOf(System.class, Thread.class))).check(PRODUCT); }
+  @Test
+  void theSchedulerHasNoStorageNoThreadsAndNoClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..coordinator.scheduler..", "..coordinator.state..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "..runtime.storage..",
+                    "..model.concurrent..",
+                    "java.io..",
+                    "java.nio..",
+                    "java.time..",
+                    "java.util.concurrent..")
+                .or(belongToAnyOf(System.class, Thread.class)))
+        .check(PRODUCT);
+  }
 
-@Test void everyClassIsInAModuleOfTheTable() {
-classes().should().resideInAnyPackage("..api..", "..runtime.model..", "..runtime.transport..", "..runtime.storage..", "..runtime.engine..", "..runtime.coordinator..", "..runtime.worker..", "..runtime.agent..", "..runtime.runner..", "..crds..", "..operator..", "..kubemapreduce.hadoop..", "..cli..", "..examples..").check(PRODUCT); }
+  @Test
+  void everyClassIsInAModuleOfTheTable() {
+    classes()
+        .should()
+        .resideInAnyPackage(
+            "..api..",
+            "..runtime.model..",
+            "..runtime.transport..",
+            "..runtime.storage..",
+            "..runtime.engine..",
+            "..runtime.coordinator..",
+            "..runtime.worker..",
+            "..runtime.agent..",
+            "..runtime.runner..",
+            "..crds..",
+            "..operator..",
+            "..kubemapreduce.hadoop..",
+            "..cli..",
+            "..examples..")
+        .check(PRODUCT);
+  }
 
-@Test void packagesFormNoCycle() {
+  @Test
+  void packagesFormNoCycle() {
     slices().matching("io.kubemapreduce.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 }
