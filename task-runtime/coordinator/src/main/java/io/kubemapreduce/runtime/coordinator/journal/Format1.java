@@ -14,7 +14,6 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
@@ -27,7 +26,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,12 +101,8 @@ final class Format1 {
    *     them all.
    */
   List<JournalEntry> drain(int knownReduces) {
-    int reduces =
-        read.stream()
-            .flatMap(Format1::taskIn)
-            .mapToInt(task -> task.isMap() ? 0 : task.index() + 1)
-            .reduce(knownReduces, Math::max);
-    List<JournalEntry> entries = new ArrayList<>();
+    int reduces = read.stream().mapToInt(Format1::reducesShownBy).reduce(knownReduces, Math::max);
+List<JournalEntry> entries = new ArrayList<>();
     int epoch = 0;
     try {
       for (OldEntry entry : read) {
@@ -179,12 +173,11 @@ final class Format1 {
     return new CounterValues(engine, user);
   }
 
-  private static Stream<TaskId> taskIn(OldEntry entry) {
-    if (entry instanceof Succeeded success) {
-      return Stream.of(success.result().attempt().task());
-    }
-    return entry instanceof Failed failed
-        ? Stream.of(failed.failure().attempt().task())
-        : Stream.empty();
-  }
+/** Returns the fewest reduces that a job with this entry can have had. */
+private static int reducesShownBy(OldEntry entry) {
+if (entry instanceof Succeeded success) { return Math.max(reducesUpTo(success.result().attempt()), success.result().shuffleBytes() > 0 ? 1 : 0); }
+if (entry instanceof Failed failed) { return reducesUpTo(failed.failure().attempt()); }
+return entry instanceof Unchanged other && other.entry() instanceof JournalEntry.OutputLost ? 1 : 0; }
+
+private static int reducesUpTo(AttemptId attempt) { return attempt.task().isMap() ? 0 : attempt.task().index() + 1; }
 }

@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.journal;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
 
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -89,7 +91,12 @@ public final class Journal {
     return entries.stream().anyMatch(Journal::isOfOpenSubmission);
   }
 
-  public void append(List<JournalEntry> more) throws IOException {
+  /** Returns the entries of a journal's open submission, after the start of the coordinator that added it. */
+public static List<JournalEntry> openSubmissionIn(List<JournalEntry> journal) {
+Optional<JournalEntry> start = Streams.findLast(journal.stream().takeWhile(entry -> !isOfOpenSubmission(entry)).filter(JournalEntry.Started.class::isInstance));
+return Stream.concat(start.stream(), journal.stream().filter(Journal::isOfOpenSubmission)).toList(); }
+
+public void append(List<JournalEntry> more) throws IOException {
     if (more.isEmpty()) {
       return;
     }

@@ -217,14 +217,8 @@ public final class JobLifecycle {
       } else {
         work.runTasks(journal);
       }
-      return new JobFinalizer(output, journal).run();
-    } catch (Journal.SupersededException e) {
-      // It may have made its claim after a successor had ended the submission.
-      if (!holdsJournal(output) && new HistoryFile(output).exists()) {
-        JobFinalizer.tidyUp(output);
-      }
-      throw e;
-    } finally {
+      return holdsJournal(output) ? new JobFinalizer(output, journal).run() : JobFinalizer.runOnCopy(output, journal.entries());
+} finally {
       Recovery.clearIfAbandoned(output);
     }
   }

@@ -135,9 +135,6 @@ final class Recovery {
   }
 
   private static Progress end(OutputFolder job, Journal journal) throws IOException {
-    if (journal.entries().isEmpty()) {
-      throw new FatalException("Its journal is not there; a job with a driver keeps it elsewhere.");
-    }
     if (!JobState.replay(journal.entries()).isClosed()) {
       throw JobState.damaged("it ends before the commit");
     }
