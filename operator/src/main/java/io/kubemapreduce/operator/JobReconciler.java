@@ -30,8 +30,8 @@ import io.kubemapreduce.operator.pod.PodFactory;
 import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.operator.status.JobEvents;
 import io.kubemapreduce.operator.status.Statuses;
-import io.kubemapreduce.operator.sync.Briefing;
 import io.kubemapreduce.operator.sync.CoordinatorLinks;
+import io.kubemapreduce.operator.sync.SyncState;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
@@ -170,7 +170,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             job.getStatus(), progress, decision.reason(), earlier.waitingFor(), observation.now()));
     record(job, stored, context);
     introduceWorkers(observation, context);
-    brief(job, observation, progress.phase());
+    update(job, observation, progress.phase());
     decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
     if (job.getStatus().hasEnded() && job.hasFinalizer(FINALIZER)) {
       return done.rescheduleAfter(AT_ONCE);
@@ -265,7 +265,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     }
   }
 
-  private void brief(MapReduceJob job, Observation observation, Phase phase) {
+  private void update(MapReduceJob job, Observation observation, Phase phase) {
     Optional<String> address = observation.coordinator().flatMap(ObservedPod::coordinatorAddress);
     if (address.isEmpty()) {
       links.close(job);
@@ -280,11 +280,11 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     JobSpec spec = job.getSpec();
     // When it is the operator that failed the job, the coordinator has yet to clean up.
     boolean abort = phase == Phase.FAILED || observation.abort().isPresent();
-    links.brief(
+    links.update(
         job,
         coordinator,
         address.get(),
-        new Briefing(
+        new SyncState(
             cache.nodes(),
             workers,
             spec.mapOrDefault().parallelism(),

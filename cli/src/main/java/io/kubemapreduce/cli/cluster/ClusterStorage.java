@@ -56,7 +56,7 @@ public final class ClusterStorage implements Closeable {
       KubernetesClient kubernetes, String namespace, JobSpec job, @Nullable String endpoint)
       throws IOException {
     StorageSpec storage =
-        job.storageOrDefault().withDefaults(Product.settings(kubernetes).storage());
+        job.storageOrDefault().withDefaults(InstalledProduct.settings(kubernetes).storage());
     if (storage.equals(StorageSpec.NONE) && System.getenv(PodContract.ACCESS_KEY) == null) {
       throw new FatalException(
           "The job has no spec.storage, and the installation's is unset or not yours to read; set it, or put your own keys in the environment.");

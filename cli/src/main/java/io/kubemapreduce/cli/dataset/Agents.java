@@ -12,15 +12,15 @@ import io.fabric8.kubernetes.api.model.authentication.TokenRequestBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.kubemapreduce.cli.cluster.Product;
+import io.kubemapreduce.cli.cluster.InstalledProduct;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.node.NodeViews;
-import io.kubemapreduce.runtime.agent.DatasetApi;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.protocol.DatasetApi;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -49,13 +49,13 @@ final class Agents {
   Agents(KubernetesClient kubernetes) {
     this.kubernetes = kubernetes;
     pods =
-        Product.pods(kubernetes, "agent").stream()
+        InstalledProduct.pods(kubernetes, "agent").stream()
             .filter(pod -> pod.getSpec().getNodeName() != null)
             .toList();
     if (pods.isEmpty()) {
       throw new CommandException(
           "No agent runs in the namespace "
-              + Product.NAMESPACE
+              + InstalledProduct.NAMESPACE
               + "; install kube-mapreduce first.");
     }
   }
@@ -69,7 +69,7 @@ final class Agents {
 
   /** Asks every node that is meant to have an agent, in order of name. All must answer. */
   List<Holder> list(Location path) throws IOException {
-    DaemonSet daemonSet = Product.agents(kubernetes);
+    DaemonSet daemonSet = InstalledProduct.agents(kubernetes);
     return Threads.all(
         "list",
         NODES_AT_ONCE,
@@ -110,7 +110,7 @@ final class Agents {
         "%sapi/v1/namespaces/%s/pods/%s:%d/proxy%s"
             .formatted(
                 kubernetes.getMasterUrl(),
-                Product.NAMESPACE,
+                InstalledProduct.NAMESPACE,
                 podOn(node).getMetadata().getName(),
                 PodContract.DATASET_PORT,
                 DatasetApi.path(verb, location));

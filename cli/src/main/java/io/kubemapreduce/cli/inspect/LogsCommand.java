@@ -1,5 +1,6 @@
 package io.kubemapreduce.cli.inspect;
 
+import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
@@ -10,15 +11,19 @@ import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +80,10 @@ public final class LogsCommand extends ClusterJobCommand {
   private static void printFailure(ClusterJob job, List<Pod> pods) throws IOException {
     Progress progress = job.progress();
     boolean hasFailed = progress.phase() == Phase.FAILED;
-    List<FailedAttempt> attempts = lastFailures(job, pods);
+    Map<TaskId, FailedAttempt> byTask = lastFailures(job, pods);
+    Optional<FailedAttempt> fatal = hasFailed ? fatalTask(job).map(byTask::get) : Optional.empty();
+    List<FailedAttempt> attempts =
+        fatal.map(List::of).orElseGet(() -> byTask.values().stream().limit(TASKS_SHOWN).toList());
     for (FailedAttempt attempt : attempts) {
       System.out.println("==> " + attempt.id() + " in " + attempt.pod());
       attempt.lines().stream().forEach(System.out::println);
@@ -92,22 +100,21 @@ public final class LogsCommand extends ClusterJobCommand {
       }
     }
     if (hasFailed) {
-      boolean isExplained =
-          attempts.stream()
-              .anyMatch(attempt -> progress.message().contains(attempt.id().task().toString()));
       System.out.println(
           "==> "
               + job.name()
-              + (isExplained ? " has failed for that reason." : " failed: " + progress.message()));
+              + (fatal.isPresent()
+                  ? " has failed for that reason."
+                  : " failed: " + progress.message()));
     } else if (attempts.isEmpty()) {
       System.out.println("The logs of " + job.name() + " show no failed attempt.");
     }
   }
 
-  /** Returns the last failed attempt at the task that the job's message names, or else at a few. */
-  private static List<FailedAttempt> lastFailures(ClusterJob job, List<Pod> pods)
+  /** Returns the last failed attempt at each task. */
+  private static Map<TaskId, FailedAttempt> lastFailures(ClusterJob job, List<Pod> pods)
       throws IOException {
-    Map<String, FailedAttempt> byTask = new TreeMap<>();
+    Map<TaskId, FailedAttempt> byTask = new TreeMap<>(Comparator.comparing(TaskId::toString));
     Comparator<FailedAttempt> byAge =
         Comparator.comparingInt((FailedAttempt attempt) -> attempt.id().epoch())
             .thenComparingInt(attempt -> attempt.id().number());
@@ -115,16 +122,26 @@ public final class LogsCommand extends ClusterJobCommand {
       try (BufferedReader log = open(job, pod, null)) {
         for (FailedAttempt attempt :
             FailedAttempt.in(log, pod.getMetadata().getName(), hasFailed(pod))) {
-          byTask.merge(attempt.id().task().toString(), attempt, BinaryOperator.maxBy(byAge));
+          byTask.merge(attempt.id().task(), attempt, BinaryOperator.maxBy(byAge));
         }
       }
     }
-    String message = job.progress().message();
-    List<FailedAttempt> named =
-        byTask.values().stream()
-            .filter(attempt -> message.contains(attempt.id().task().toString()))
-            .toList();
-    return named.isEmpty() ? byTask.values().stream().limit(TASKS_SHOWN).toList() : named;
+    return byTask;
+  }
+
+  /** Returns the task that the coordinator's log says has failed the job. */
+  private static Optional<TaskId> fatalTask(ClusterJob job) throws IOException {
+    List<AttemptEvent> events = new ArrayList<>();
+    for (Pod pod : job.pods()) {
+      if (ClusterJob.roleOf(pod).equals(Role.COORDINATOR.label())) {
+        try (BufferedReader log = open(job, pod, null)) {
+          log.lines().flatMap(line -> AttemptEvent.in(line).stream()).forEach(events::add);
+        }
+      }
+    }
+    return Streams.findLast(
+            events.stream().filter(event -> event.kind() == AttemptEvent.Kind.FATAL))
+        .map(event -> event.attempt().task());
   }
 
   private static boolean hasFailed(Pod pod) {

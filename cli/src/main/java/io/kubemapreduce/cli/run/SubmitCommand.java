@@ -89,7 +89,7 @@ public final class SubmitCommand implements Callable<Integer> {
       for (JobDocument job : jobs) {
         job.metadata()
             .setNamespace(cluster.namespaceFor(job.metadata().getNamespace(), kubernetes));
-        rehearse(kubernetes, job.toResource());
+        dryRunOnServer(kubernetes, job.toResource());
       }
       for (int i = 0; i < jobs.size(); i++) {
         upload(shipments.get(i), kubernetes, jobs.get(i).metadata().getNamespace());
@@ -111,7 +111,7 @@ public final class SubmitCommand implements Callable<Integer> {
     }
   }
 
-  private void rehearse(KubernetesClient kubernetes, MapReduceJob job) {
+  private void dryRunOnServer(KubernetesClient kubernetes, MapReduceJob job) {
     try {
       kubernetes.resource(job).dryRun().create();
     } catch (KubernetesClientException e) {

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import io.kubemapreduce.cli.cluster.ClusterStorage;
-import io.kubemapreduce.cli.cluster.Product;
+import io.kubemapreduce.cli.cluster.InstalledProduct;
 import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.cluster.Shipment;
 import io.kubemapreduce.crds.job.JobSpec;
@@ -17,6 +17,7 @@ import io.kubemapreduce.crds.node.NodeViews;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.storage.Store;
 import java.io.IOException;
@@ -102,7 +103,7 @@ public final class Doctor {
   }
 
   private Outcome operator() {
-    List<Pod> pods = Product.pods(kubernetes, "operator");
+    List<Pod> pods = InstalledProduct.pods(kubernetes, "operator");
     if (pods.isEmpty()) {
       return new Outcome(
           Verdict.PROBLEM,
@@ -115,9 +116,9 @@ public final class Doctor {
   }
 
   private Outcome agents() {
-    List<Pod> pods = Product.pods(kubernetes, "agent");
+    List<Pod> pods = InstalledProduct.pods(kubernetes, "agent");
     List<NodeView> nodes =
-        NodeViews.of(nodes(), pods, Product.agents(kubernetes), "").stream()
+        NodeViews.of(nodes(), pods, InstalledProduct.agents(kubernetes), "").stream()
             .filter(node -> node.ready() && node.hasAgent())
             .toList();
     List<String> lacking =
@@ -146,7 +147,7 @@ public final class Doctor {
   }
 
   private Outcome zones() throws IOException {
-    String label = Product.settings(kubernetes).topologyLabel();
+    String label = InstalledProduct.settings(kubernetes).topologyLabel();
     List<NodeView> nodes = NodeViews.of(nodes(), List.of(), null, label);
     List<String> unlabelled =
         nodes.stream().filter(node -> node.zone() == null).map(NodeView::name).toList();
@@ -213,7 +214,7 @@ public final class Doctor {
         .formatted(
             name,
             reason,
-            reason.contains("Image")
+            PodContract.IMAGE_PULL_REASONS.contains(reason)
                 ? "push the image, and set its name in the chart's values"
                 : "see kubectl -n kube-mapreduce describe pod " + name);
   }

@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The files of a new project, which are made from the templates in {@code init/}. */
+/** The files of a new project, made from the templates in {@code template/}. */
 public final class StarterProject {
   private static final int MAX_NAME_LENGTH = 63;
 

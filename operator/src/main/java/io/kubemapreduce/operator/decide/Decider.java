@@ -77,7 +77,7 @@ public final class Decider {
         Optional.ofNullable(job.response())
             .map(SyncResponse::progress)
             .filter(progress -> progress.phase().hasEnded())
-            .or(() -> coordinator.flatMap(ObservedPod::finalWord));
+            .or(() -> coordinator.flatMap(ObservedPod::finalProgress));
     if (outcome.isPresent()) {
       return explain(job, outcome.get());
     }

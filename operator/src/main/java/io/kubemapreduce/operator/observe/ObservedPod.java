@@ -107,7 +107,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   }
 
   /** Returns how the job ended, if this is a coordinator that said so as it exited. */
-  public Optional<Progress> finalWord() {
+  public Optional<Progress> finalProgress() {
     return termination()
         .filter(end -> end.getExitCode() == 0)
         .map(ContainerStateTerminated::getMessage)
@@ -194,7 +194,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   }
 
   private boolean isOrderly(ContainerStateTerminated end) {
-    return end.getExitCode() == 0 && (!isCoordinator() || finalWord().isPresent());
+    return end.getExitCode() == 0 && (!isCoordinator() || finalProgress().isPresent());
   }
 
   /** After a node restarts, its kubelet reports a made-up exit code under one of these reasons. */

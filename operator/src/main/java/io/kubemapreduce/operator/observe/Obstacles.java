@@ -5,18 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Explains why a pod has not started. */
 public final class Obstacles {
-  private static final Set<String> IMAGE_REASONS =
-      Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
 
   /** The kubelet's words for a missing object, whether a variable or a volume refers to it. */
   private static final Pattern MISSING_OBJECT =
@@ -66,7 +64,7 @@ public final class Obstacles {
     if (waiting == null || waiting.getReason() == null) {
       return Optional.empty();
     }
-    if (IMAGE_REASONS.contains(waiting.getReason())) {
+    if (PodContract.IMAGE_PULL_REASONS.contains(waiting.getReason())) {
       return Optional.of(
           "The image \""
               + container.getImage()

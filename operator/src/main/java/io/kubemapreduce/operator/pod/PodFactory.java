@@ -40,7 +40,7 @@ public final class PodFactory {
         new ContainerBuilder()
             .withCommand(LAUNCHER, "coordinator")
             .withImage(version.image())
-            .withEnv(Environment.common(job))
+            .withEnv(PodVariables.common(job))
             .withResources(Resources.coordinator(job.defaults().resources().coordinator()))
             .addNewPort()
             .withContainerPort(PodContract.COORDINATOR_PORT)
@@ -88,15 +88,15 @@ public final class PodFactory {
     PodSpec pod = template.getSpec();
     pod.setAffinity(WorkerAffinity.affinity(pod.getAffinity(), worker, topologyLabel));
     Container given = pod.getContainers().stream().findFirst().orElseGet(Container::new);
-    List<EnvVar> variables = new ArrayList<>(Environment.common(job));
-    variables.addAll(Environment.workerIdentity(worker.name(), coordinatorAddress));
+    List<EnvVar> variables = new ArrayList<>(PodVariables.common(job));
+    variables.addAll(PodVariables.workerIdentity(worker.name(), coordinatorAddress));
     String program = worker.role() == Role.DRIVER ? "driver" : "worker";
     ContainerBuilder task =
         given
             .edit()
             .withImage(version.image())
             .withCommand(LAUNCHER, program)
-            .withEnv(Environment.merge(given.getEnv(), variables))
+            .withEnv(PodVariables.merge(given.getEnv(), variables))
             .withResources(resources);
     List<Mount> mounts = new ArrayList<>(Mount.common(job));
 
@@ -106,7 +106,7 @@ public final class PodFactory {
       pod.getInitContainers().add(0, runtimeInstaller(runtime, job, resources));
       task.withImage(spec.image())
           .withCommand(runtime.path() + "/launch", program)
-          .withEnv(Environment.merge(List.of(new EnvVar("HOME", "/tmp", null)), task.buildEnv()));
+          .withEnv(PodVariables.merge(List.of(new EnvVar("HOME", "/tmp", null)), task.buildEnv()));
       pod.setSecurityContext(
           new PodSecurityContextBuilder().withRunAsUser(USER).withRunAsGroup(USER).build());
     }

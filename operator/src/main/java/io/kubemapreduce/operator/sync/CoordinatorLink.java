@@ -40,14 +40,14 @@ final class CoordinatorLink {
   private final String token;
   private final Runnable onNews;
 
-  private @Nullable Briefing briefing;
+  private @Nullable SyncState state;
   private @Nullable SyncResponse response;
   private Instant heardAt = Instant.now();
   private @Nullable Instant drainingSince;
   private boolean isDrained;
   private long sequence;
   private long triesLeft = Long.MAX_VALUE;
-  private boolean leaving;
+  private boolean isAborting;
 
   CoordinatorLink(SyncClient client, String podUid, String address, String token, Runnable onNews) {
     this.client = client;
@@ -75,10 +75,10 @@ final class CoordinatorLink {
     return heardAt;
   }
 
-  /** Sends the briefing at once if it is new. */
-  synchronized void brief(Briefing latest) {
-    if (!leaving && !latest.equals(briefing)) {
-      briefing = latest;
+  /** Sends the state at once if it is new. */
+  synchronized void update(SyncState latest) {
+    if (!isAborting && !latest.equals(state)) {
+      state = latest;
       if (!latest.isDraining()) {
         drainingSince = null;
         isDrained = false;
@@ -91,9 +91,9 @@ final class CoordinatorLink {
 
   /** Tells the coordinator that its job is gone, and then closes. */
   synchronized void abort() {
-    leaving = true;
-    if (briefing != null) {
-      briefing = briefing.aborting();
+    isAborting = true;
+    if (state != null) {
+      state = state.aborting();
       triesLeft = Math.min(triesLeft, MAX_ABORT_TRIES);
       send();
     }
@@ -112,7 +112,7 @@ final class CoordinatorLink {
     // From the clock, so that it also grows across the operator's restarts.
     sequence = Math.max(sequence + 1, System.currentTimeMillis());
     long knownRevision = response == null || drainingSince != null ? -1 : response.revision();
-    SyncRequest request = requireNonNull(briefing).toRequest(sequence, knownRevision);
+    SyncRequest request = requireNonNull(state).toRequest(sequence, knownRevision);
     boolean outlastsLag =
         drainingSince != null
             && Instant.now().isAfter(drainingSince.plus(SyncResponse.LONGEST_LAG));
@@ -142,7 +142,7 @@ final class CoordinatorLink {
         news = !answer.equals(response) || outlastsLag != isDrained;
         response = answer;
         isDrained = outlastsLag;
-        if (leaving) {
+        if (isAborting) {
           close();
         }
       }

@@ -59,8 +59,8 @@ public final class CoordinatorLinks extends SimpleInboundEventSource<MapReduceJo
   }
 
   /** Keeps the coordinator at that address briefed, in place of any earlier one of the job. */
-  public void brief(MapReduceJob job, ObservedPod coordinator, String address, Briefing briefing) {
-    linkTo(job, coordinator).orElseGet(() -> open(job, coordinator, address)).brief(briefing);
+  public void update(MapReduceJob job, ObservedPod coordinator, String address, SyncState state) {
+    linkTo(job, coordinator).orElseGet(() -> open(job, coordinator, address)).update(state);
     // The job may have been deleted during this reconciliation, before there was a link to abort.
     if (jobs.get(ResourceID.fromResource(job)).filter(latest -> isStill(latest, job)).isEmpty()) {
       onResourceDeleted(job);

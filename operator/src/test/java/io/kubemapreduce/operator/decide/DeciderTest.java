@@ -77,7 +77,7 @@ class DeciderTest {
   }
 
   @Test
-  void aFinalWordEndsTheJob() {
+  void aFinalProgressEndsTheJob() {
     String message = "message: '" + new String(Json.write(SUCCEEDED), UTF_8) + "'";
 
     assertThat(decide(Duration.ZERO, coordinator(1, exited(0, message))))

@@ -59,10 +59,10 @@ class ObservedPodTest {
   @ParameterizedTest
   @ValueSource(
       strings = {"message: not JSON", "message: '{}'", "message: '{\"phase\": \"Mapping\"}'", ""})
-  void onlyAnOutcomeIsAFinalWord(String termination) {
+  void onlyAnOutcomeIsAFinalProgress(String termination) {
     ObservedPod pod = coordinator(1, exited(0, termination));
 
-    assertThat(pod.finalWord()).isEmpty();
+    assertThat(pod.finalProgress()).isEmpty();
     assertThat(pod.crash()).isPresent();
   }
 

@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Plays the coordinator's side by hand, over real HTTP. */
 class CoordinatorLinkTest {
-  private static final Briefing BRIEFING =
-      new Briefing(List.of(), List.of(), null, null, false, false);
+  private static final SyncState BRIEFING =
+      new SyncState(List.of(), List.of(), null, null, false, false);
 
   private record Call(SyncRequest request, HttpExchange exchange) {
     void answer(int status, byte[] body) throws IOException {
@@ -70,7 +70,7 @@ class CoordinatorLinkTest {
             "127.0.0.1:" + server.getAddress().getPort(),
             "token",
             news::incrementAndGet);
-    link.brief(BRIEFING);
+    link.update(BRIEFING);
   }
 
   @AfterEach
@@ -102,9 +102,9 @@ class CoordinatorLinkTest {
   }
 
   @Test
-  void aNewBriefingOvertakesTheOpenRequest() throws Exception {
+  void aNewStateOvertakesTheOpenRequest() throws Exception {
     Call overtaken = nextCall();
-    link.brief(new Briefing(List.of(), List.of(), 9, null, false, false));
+    link.update(new SyncState(List.of(), List.of(), 9, null, false, false));
     Call newer = nextCall();
     assertThat(newer.request().mapParallelism()).isEqualTo(9);
 
@@ -126,9 +126,9 @@ class CoordinatorLinkTest {
   }
 
   @Test
-  void aDrainIsShownOnlyByALaterAnswerAndEndsWithTheBriefing() throws Exception {
+  void aDrainIsShownOnlyByALaterAnswerAndEndsWithTheState() throws Exception {
     nextCall();
-    link.brief(new Briefing(List.of(), List.of(), null, null, false, true));
+    link.update(new SyncState(List.of(), List.of(), null, null, false, true));
     nextCall().answer(revision(1));
     Call next = nextCall();
     assertThat(link.isDrained()).isFalse();
@@ -139,7 +139,7 @@ class CoordinatorLinkTest {
       next = nextCall();
     }
 
-    link.brief(BRIEFING);
+    link.update(BRIEFING);
     assertThat(link.isDrained()).isFalse();
   }
 

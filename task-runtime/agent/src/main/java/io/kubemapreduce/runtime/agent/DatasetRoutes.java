@@ -12,6 +12,7 @@ import io.kubemapreduce.runtime.model.concurrent.Backoff;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.protocol.DatasetApi;
 import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.UploadStream;

@@ -1,4 +1,4 @@
-/** The server on each node that keeps map output and serves datasets, and its client. */
+/** The server on each node that keeps map output, caches S3 blocks and serves datasets. */
 @NullMarked
 package io.kubemapreduce.runtime.agent;
 

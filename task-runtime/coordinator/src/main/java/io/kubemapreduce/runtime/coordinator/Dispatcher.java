@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.pod.AttemptEvent;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
@@ -27,12 +28,16 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lets many threads use the one {@link Scheduler}: it holds the lock, reads the clock, and keeps a
  * caller waiting until there is an answer for it.
  */
 public final class Dispatcher implements Coordination {
+  private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
   /** A waiting caller looks again this often. Waking thousands for every map would cost more. */
   private static final long RECHECK_MILLIS = 100;
 
@@ -95,6 +100,11 @@ public final class Dispatcher implements Coordination {
         releases = scheduler.releasesIn(batch);
       }
       releases.forEach(release);
+    }
+    synchronized (this) {
+      scheduler
+          .fatalAttempt()
+          .ifPresent(attempt -> LOG.info("{}", new AttemptEvent(attempt, AttemptEvent.Kind.FATAL)));
     }
   }
 

@@ -144,17 +144,21 @@ class ReleasedRecordsTest {
     assertThat(store.uploads).isEmpty();
   }
 
-  @Test void aJournalThatLostAMapBeforeAnyReduceEndedIsPlannedAgain() throws IOException {
-OutputFolder output = folderOf("mid-map");
-String lost = """
+  @Test
+  void aJournalThatLostAMapBeforeAnyReduceEndedIsPlannedAgain() throws IOException {
+    OutputFolder output = folderOf("mid-map");
+    String lost =
+        """
     {"format":1,"entries":[{"type":"outputLost","attempt":"map-00000.1.1","reason":"its output was lost with node-2"}]}""";
-store.files.put(output.workFolder().key() + "/journal-2", lost.getBytes(UTF_8));
+    store.files.put(output.workFolder().key() + "/journal-2", lost.getBytes(UTF_8));
 
-Progress result = run(output);
+    Progress result = run(output);
 
-assertThat(result.phase()).as(result.message()).isEqualTo(Phase.SUCCEEDED); }
+    assertThat(result.phase()).as(result.message()).isEqualTo(Phase.SUCCEEDED);
+  }
 
-@Test void theNextJobFinishesACommitThatAReleaseCutShort() throws IOException {
+  @Test
+  void theNextJobFinishesACommitThatAReleaseCutShort() throws IOException {
     OutputFolder cutShort = folderOf("mid-commit");
     restoreUploads(cutShort);
     OutputFolder next = cutShort.of(new JobId("default", "next", "uid-next"));

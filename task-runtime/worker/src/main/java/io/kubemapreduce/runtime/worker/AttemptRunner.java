@@ -50,7 +50,7 @@ public final class AttemptRunner {
 
   private final Assignment assignment;
   private final AttemptId attempt;
-  private final JobResources job;
+  private final JobResources resources;
   private final WorkerClients clients;
   private final SortMemory memory;
   private final AttemptProgress progress;
@@ -58,9 +58,9 @@ public final class AttemptRunner {
   private volatile @Nullable AttemptId damagedOutput;
 
   public AttemptRunner(
-      Assignment assignment, JobResources job, WorkerClients clients, SortMemory memory) {
+      Assignment assignment, JobResources resources, WorkerClients clients, SortMemory memory) {
     this.assignment = assignment;
-    this.job = job;
+    this.resources = resources;
     this.clients = clients;
     this.memory = memory;
     attempt = assignment.attempt();
@@ -111,19 +111,29 @@ public final class AttemptRunner {
             + frames);
   }
 
+  /** Returns the exception whose stack trace says more than the failure's message, if any does. */
+  public static @Nullable Throwable traceOf(Throwable thrown) {
+    if (thrown instanceof FatalException) {
+      return null;
+    }
+    return thrown instanceof ProgramException || thrown instanceof IOException
+        ? thrown.getCause()
+        : thrown;
+  }
+
   private TaskFailure failure(TaskFailure.Blame blame, String message) {
     return new TaskFailure(attempt, blame, message, damagedOutput);
   }
 
   private TaskResult loadAndRun() throws IOException {
-    ProgramSource source = Transfers.await(() -> job.program(assignment.program()));
+    ProgramSource source = Transfers.await(() -> resources.program(assignment.program()));
     if (!source.versions().isEmpty()
         && !clients.coordination().pin(new FetchedProgram(attempt, source.versions()))) {
       throw unwanted();
     }
     LoadedProgram program;
     TaskResult result;
-    try (Scratch scratch = job.newScratch(attempt);
+    try (Scratch scratch = resources.newScratch(attempt);
         Closer opened = Closer.create()) {
       program = source.open(attempt, scratch, opened::register);
       result = run(program, scratch);
@@ -133,7 +143,7 @@ public final class AttemptRunner {
   }
 
   private TaskResult run(LoadedProgram loaded, Scratch scratch) throws IOException {
-    OutputFolder folder = OutputFolder.of(assignment.output(), job.stores());
+    OutputFolder folder = OutputFolder.of(assignment.output(), resources.stores());
     OutputFormat format = new OutputFormat(loaded.settings().output(), loaded.classes());
     try (TaskOutput output =
         new TaskOutput(folder, format, attempt.task(), this::register, scratch, counters)) {
@@ -148,7 +158,7 @@ public final class AttemptRunner {
   private TaskResult map(LoadedProgram loaded, AttemptContext context, Split split)
       throws IOException {
     InputOptions options = loaded.settings().input();
-    InputOpener opener = new InputOpener(job.stores(), clients.nodeFiles(), counters);
+    InputOpener opener = new InputOpener(resources.stores(), clients.nodeFiles(), counters);
     if (options.cache()) {
       opener.useCachesOf(split.holders());
     }
@@ -167,7 +177,7 @@ public final class AttemptRunner {
   private TaskResult reduce(Program program, AttemptContext context) throws IOException {
     checkState(assignment.shuffleOutput() == null, "no program reduces into a shuffle");
     ReduceInput input = new ReduceInput(assignment, clients, context.space());
-    try (RecordCursor records = input.open(job.knownRanges())) {
+    try (RecordCursor records = input.open(resources.knownRanges())) {
       progress.noteFetched();
       program.reduce(context, records);
       return result(context, null, input.digest(), null);

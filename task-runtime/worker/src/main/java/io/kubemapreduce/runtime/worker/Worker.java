@@ -6,8 +6,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.pod.AttemptEvent;
@@ -21,7 +19,6 @@ import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,29 +32,29 @@ public final class Worker {
   private static final long STOP_MILLIS = 5_000;
 
   private final WorkerId id;
-  private final JobResources job;
-  private final WorkerClients links;
+  private final JobResources resources;
+  private final WorkerClients clients;
   private final long sortBytes;
   private SortMemory memory;
 
   /** Takes how much memory it may sort in. */
-  public Worker(WorkerId id, JobResources job, WorkerClients links, long sortBytes) {
+  public Worker(WorkerId id, JobResources resources, WorkerClients clients, long sortBytes) {
     this.id = id;
-    this.job = job;
-    this.links = links;
+    this.resources = resources;
+    this.clients = clients;
     this.sortBytes = sortBytes;
     memory = new SortMemory(sortBytes);
   }
 
   /** Returns when told to exit. Throws if the coordinator is gone or the thread is interrupted. */
   public void run() throws IOException, InterruptedException {
-    Order order = links.coordination().next(id);
+    Order order = clients.coordination().next(id);
     while (!order.exit()) {
       if (order.assignment() != null && !attempt(order.assignment())) {
         // The attempt may have left pages unreturned, or a thread that still writes to them.
         memory = new SortMemory(sortBytes);
       }
-      order = links.coordination().next(id);
+      order = clients.coordination().next(id);
     }
   }
 
@@ -68,23 +65,23 @@ public final class Worker {
         "{}{}",
         new AttemptEvent(attempt, Kind.STARTED),
         assignment.split() == null ? "" : " on " + assignment.split());
-    AttemptRunner task = new AttemptRunner(assignment, job, links, memory);
-    FutureTask<TaskResult> result = new FutureTask<>(task::run);
+    AttemptRunner runner = new AttemptRunner(assignment, resources, clients, memory);
+    FutureTask<TaskResult> result = new FutureTask<>(runner::run);
     Thread thread = Threads.daemons(attempt.toString()).newThread(result);
     thread.start();
     try {
       for (thread.join(HEARTBEAT_MILLIS); thread.isAlive(); thread.join(HEARTBEAT_MILLIS)) {
-        if (!links.coordination().heartbeat(task.heartbeat())) {
+        if (!clients.coordination().heartbeat(runner.heartbeat())) {
           LOG.info("{} as it is no longer wanted", new AttemptEvent(attempt, Kind.STOPPED));
           return false;
         }
       }
-      links.coordination().succeeded(result.get());
+      clients.coordination().succeeded(result.get());
       LOG.info("{}", new AttemptEvent(attempt, Kind.SUCCEEDED));
       return true;
     } catch (ExecutionException e) {
       Throwable thrown = requireNonNull(e.getCause());
-      TaskFailure failure = task.failure(thrown);
+      TaskFailure failure = runner.failure(thrown);
       Split split = assignment.split();
       if (split != null && split.chunks().size() > 1) {
         LOG.info(
@@ -92,22 +89,16 @@ public final class Worker {
             attempt,
             Iterables.limit(split.chunks(), CHUNKS_LOGGED));
       }
-      LOG.info("{} {}", new AttemptEvent(attempt, Kind.FAILED), failure.message(), traceOf(thrown));
-      links.coordination().failed(failure);
+      LOG.info(
+          "{} {}",
+          new AttemptEvent(attempt, Kind.FAILED),
+          failure.message(),
+          AttemptRunner.traceOf(thrown));
+      clients.coordination().failed(failure);
       return false;
     } finally {
       thread.interrupt();
       Uninterruptibles.joinUninterruptibly(thread, STOP_MILLIS, TimeUnit.MILLISECONDS);
     }
-  }
-
-  /** Returns the exception whose stack trace says more than the failure's message, if any does. */
-  static @Nullable Throwable traceOf(Throwable thrown) {
-    if (thrown instanceof FatalException) {
-      return null;
-    }
-    return thrown instanceof ProgramException || thrown instanceof IOException
-        ? thrown.getCause()
-        : thrown;
   }
 }

@@ -102,7 +102,7 @@ final class Format1 {
    */
   List<JournalEntry> drain(int knownReduces) {
     int reduces = read.stream().mapToInt(Format1::reducesShownBy).reduce(knownReduces, Math::max);
-List<JournalEntry> entries = new ArrayList<>();
+    List<JournalEntry> entries = new ArrayList<>();
     int epoch = 0;
     try {
       for (OldEntry entry : read) {
@@ -173,11 +173,21 @@ List<JournalEntry> entries = new ArrayList<>();
     return new CounterValues(engine, user);
   }
 
-/** Returns the fewest reduces that a job with this entry can have had. */
-private static int reducesShownBy(OldEntry entry) {
-if (entry instanceof Succeeded success) { return Math.max(reducesUpTo(success.result().attempt()), success.result().shuffleBytes() > 0 ? 1 : 0); }
-if (entry instanceof Failed failed) { return reducesUpTo(failed.failure().attempt()); }
-return entry instanceof Unchanged other && other.entry() instanceof JournalEntry.OutputLost ? 1 : 0; }
+  /** Returns the fewest reduces that a job with this entry can have had. */
+  private static int reducesShownBy(OldEntry entry) {
+    if (entry instanceof Succeeded success) {
+      return Math.max(
+          reducesUpTo(success.result().attempt()), success.result().shuffleBytes() > 0 ? 1 : 0);
+    }
+    if (entry instanceof Failed failed) {
+      return reducesUpTo(failed.failure().attempt());
+    }
+    return entry instanceof Unchanged other && other.entry() instanceof JournalEntry.OutputLost
+        ? 1
+        : 0;
+  }
 
-private static int reducesUpTo(AttemptId attempt) { return attempt.task().isMap() ? 0 : attempt.task().index() + 1; }
+  private static int reducesUpTo(AttemptId attempt) {
+    return attempt.task().isMap() ? 0 : attempt.task().index() + 1;
+  }
 }

@@ -3,7 +3,7 @@ package io.kubemapreduce.runtime.coordinator.journal;
 import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
@@ -36,12 +36,13 @@ public record History(Progress result, List<JournalEntry> entries) {
 
   /** Returns the input of each map, in the order of the stages and their tasks. */
   public List<Split> splits() {
+    return stages().stream().flatMap(stage -> stage.splits().stream()).toList();
+  }
+
+  public List<Split> splitsOf(StageId id) {
     return stages().stream()
-        .flatMap(
-            stage ->
-                stage.source() instanceof Source.Splits given
-                    ? given.splits().stream()
-                    : Stream.empty())
+        .filter(stage -> stage.id().equals(id))
+        .flatMap(stage -> stage.splits().stream())
         .toList();
   }
 

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.journal;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 
+import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A job's facts in storage: a row of numbered files, each written with a create-only put. A
@@ -91,12 +91,21 @@ public final class Journal {
     return entries.stream().anyMatch(Journal::isOfOpenSubmission);
   }
 
-  /** Returns the entries of a journal's open submission, after the start of the coordinator that added it. */
-public static List<JournalEntry> openSubmissionIn(List<JournalEntry> journal) {
-Optional<JournalEntry> start = Streams.findLast(journal.stream().takeWhile(entry -> !isOfOpenSubmission(entry)).filter(JournalEntry.Started.class::isInstance));
-return Stream.concat(start.stream(), journal.stream().filter(Journal::isOfOpenSubmission)).toList(); }
+  /**
+   * Returns the entries of a journal's open submission, after the start of the coordinator that
+   * added it.
+   */
+  public static List<JournalEntry> openSubmissionIn(List<JournalEntry> journal) {
+    Optional<JournalEntry> start =
+        Streams.findLast(
+            journal.stream()
+                .takeWhile(entry -> !isOfOpenSubmission(entry))
+                .filter(JournalEntry.Started.class::isInstance));
+    return Stream.concat(start.stream(), journal.stream().filter(Journal::isOfOpenSubmission))
+        .toList();
+  }
 
-public void append(List<JournalEntry> more) throws IOException {
+  public void append(List<JournalEntry> more) throws IOException {
     if (more.isEmpty()) {
       return;
     }

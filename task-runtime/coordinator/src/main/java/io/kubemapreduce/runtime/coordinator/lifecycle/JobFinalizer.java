@@ -26,7 +26,7 @@ import java.util.List;
 public final class JobFinalizer {
   private static final int ENTRIES_PER_COPIED_PAGE = 10_000;
 
-private final OutputFolder output;
+  private final OutputFolder output;
   private final Journal journal;
 
   public JobFinalizer(OutputFolder output, Journal journal) {
@@ -35,23 +35,34 @@ private final OutputFolder output;
   }
 
   /**
- * Ends a closed submission whose job keeps its journal elsewhere. The next job to the output looks only there, so the commit's own steps are decided on a copy of the submission's entries in the output. Any coordinator makes the same copy.
- */
-static Progress runOnCopy(OutputFolder output, List<JournalEntry> journal) throws IOException {
-List<JournalEntry> entries = Journal.openSubmissionIn(journal);
-while (true) {
-Journal copy = new Journal(output);
-try {
-if (!copy.readUnlessEnded()) { return tidyUp(output); }
-while (copy.entries().size() < entries.size() && copy.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
-int copied = copy.entries().size();
-copy.append(entries.subList(copied, Math.min(entries.size(), copied + ENTRIES_PER_COPIED_PAGE))); }
-return new JobFinalizer(output, copy).run();
-} catch (Journal.SupersededException e) {
-// Someone else has taken the next step, of which there are only a few.
-} catch (FatalException e) { return JobState.replay(entries).progress(role -> 0).failed(Causes.describe(e)); } } }
+   * Ends a closed submission whose job keeps its journal elsewhere. The next job to the output
+   * looks only there, so the commit's own steps are decided on a copy of the submission's entries
+   * in the output. Any coordinator makes the same copy.
+   */
+  static Progress runOnCopy(OutputFolder output, List<JournalEntry> journal) throws IOException {
+    List<JournalEntry> entries = Journal.openSubmissionIn(journal);
+    while (true) {
+      Journal copy = new Journal(output);
+      try {
+        if (!copy.readUnlessEnded()) {
+          return tidyUp(output);
+        }
+        while (copy.entries().size() < entries.size()
+            && copy.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
+          int copied = copy.entries().size();
+          copy.append(
+              entries.subList(copied, Math.min(entries.size(), copied + ENTRIES_PER_COPIED_PAGE)));
+        }
+        return new JobFinalizer(output, copy).run();
+      } catch (Journal.SupersededException e) {
+        // Someone else has taken the next step, of which there are only a few.
+      } catch (FatalException e) {
+        return JobState.replay(entries).progress(role -> 0).failed(Causes.describe(e));
+      }
+    }
+  }
 
-/** Returns the last status. */
+  /** Returns the last status. */
   public Progress run() throws IOException {
     JobState state = JobState.replay(journal.entries());
     checkState(state.isClosed(), "the job is still running");
@@ -76,7 +87,14 @@ return new JobFinalizer(output, copy).run();
       if (state.failure().isPresent() && state.isClaimed()) {
         output.withdraw(state.winners());
       }
-      return tidyUp(output, new HistoryFile(output).create(result, journal.entries().stream().filter(entry -> !(entry instanceof JournalEntry.SubmissionEnded)).toList()));
+      return tidyUp(
+          output,
+          new HistoryFile(output)
+              .create(
+                  result,
+                  journal.entries().stream()
+                      .filter(entry -> !(entry instanceof JournalEntry.SubmissionEnded))
+                      .toList()));
     } catch (FatalException e) {
       return withNote(result, "The next job to its output clears what it leaves there", e);
     }

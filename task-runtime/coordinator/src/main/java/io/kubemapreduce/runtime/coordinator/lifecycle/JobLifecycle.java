@@ -217,8 +217,10 @@ public final class JobLifecycle {
       } else {
         work.runTasks(journal);
       }
-      return holdsJournal(output) ? new JobFinalizer(output, journal).run() : JobFinalizer.runOnCopy(output, journal.entries());
-} finally {
+      return holdsJournal(output)
+          ? new JobFinalizer(output, journal).run()
+          : JobFinalizer.runOnCopy(output, journal.entries());
+    } finally {
       Recovery.clearIfAbandoned(output);
     }
   }

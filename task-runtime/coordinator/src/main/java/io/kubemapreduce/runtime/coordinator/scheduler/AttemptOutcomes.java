@@ -23,6 +23,7 @@ final class AttemptOutcomes {
   private final PendingTasks tasks;
   private final List<JournalEntry> unwritten = new ArrayList<>();
   private @Nullable TaskFailure latestFailure;
+  private @Nullable AttemptId fatalAttempt;
 
   AttemptOutcomes(JobState state, PendingTasks tasks) {
 
@@ -116,6 +117,9 @@ final class AttemptOutcomes {
     } else {
       failJobIfExhausted(task, failure.message());
     }
+    if (state.failure().isPresent()) {
+      fatalAttempt = failure.attempt();
+    }
     if (failure.damagedOutput() != null) {
       lose(failure.damagedOutput(), "its output on disk was damaged");
     }
@@ -131,6 +135,10 @@ final class AttemptOutcomes {
 
   void failJob(String message) {
     recordIfOpen(new JournalEntry.JobFailed(message));
+  }
+
+  Optional<AttemptId> fatalAttempt() {
+    return Optional.ofNullable(fatalAttempt);
   }
 
   /** Says why a task is being tried again, until it has succeeded. */

@@ -211,6 +211,11 @@ public final class Scheduler {
     return state.isClosed();
   }
 
+  /** Returns the attempt whose failure has failed the submission, if one has. */
+  public Optional<AttemptId> fatalAttempt() {
+    return outcomes.fatalAttempt();
+  }
+
   public List<WorkerRequest> workersToStart() {
     return workers.toStart();
   }

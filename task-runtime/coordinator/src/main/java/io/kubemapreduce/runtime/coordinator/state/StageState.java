@@ -6,7 +6,6 @@ import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
@@ -70,7 +69,7 @@ public final class StageState {
   }
 
   public List<Split> splits() {
-    return stage.source() instanceof Source.Splits given ? given.splits() : List.of();
+    return stage.splits();
   }
 
   public List<StageState> producers() {

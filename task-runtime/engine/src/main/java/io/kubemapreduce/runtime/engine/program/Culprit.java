@@ -1,6 +1,8 @@
 package io.kubemapreduce.runtime.engine.program;
 
 import com.google.common.base.Throwables;
+import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -11,7 +13,7 @@ public final class Culprit {
 
   /** The parts that are given only bytes, so that no value of a user's can make them throw. */
   private static final List<String> INTERNALS =
-      List.of(PROJECT + "runtime.engine.sort.", PROJECT + "runtime.engine.input.");
+      List.of(ExternalSorter.class.getPackageName(), SplitReader.class.getPackageName());
 
   private static final Set<String> OWN_LOADERS = Set.of("app", "platform");
 

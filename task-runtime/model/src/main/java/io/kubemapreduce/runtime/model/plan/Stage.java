@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.model.plan;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Iterables;
+import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
 import java.util.List;
@@ -50,6 +51,11 @@ public record Stage(StageId id, Source source, String program, Sink sink, TaskPo
       return output;
     }
     throw new IllegalArgumentException("the last stage has no output");
+  }
+
+  /** Returns the input of each task, for a map stage that has been planned. */
+  public List<Split> splits() {
+    return source instanceof Source.Splits given ? given.splits() : List.of();
   }
 
   public Stage withSource(Source other) {

@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The start or end of an attempt in a worker's log, written {@code [kmr map-00003.1.2 STARTED]}.
- * The job's program writes to the same log, so this is a form that it has no reason to print.
+ * The start or end of an attempt in a pod's log, written {@code [kmr map-00003.1.2 STARTED]}. The
+ * job's program writes to the same log, so this is a form that it has no reason to print.
  */
 public record AttemptEvent(AttemptId attempt, AttemptEvent.Kind kind) {
   private static final Pattern FORM = Pattern.compile("\\[kmr (\\S+) ([A-Z]+)]");
@@ -18,7 +18,9 @@ public record AttemptEvent(AttemptId attempt, AttemptEvent.Kind kind) {
     SUCCEEDED,
     FAILED,
     /** Its coordinator no longer wanted it. */
-    STOPPED
+    STOPPED,
+    /** Its failure has failed the job. Only a coordinator logs this. */
+    FATAL
   }
 
   /** Finds it anywhere in the line, since it may follow a program's unfinished one. */

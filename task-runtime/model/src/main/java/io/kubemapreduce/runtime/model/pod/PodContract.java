@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.model.pod;
 
 import java.util.List;
+import java.util.Set;
 
 /** The paths, ports and environment variables that pods are built with and programs look for. */
 public final class PodContract {
@@ -98,6 +99,10 @@ public final class PodContract {
 
   /** In the agents: holds a mount for each dataset, under its name. */
   public static final String DATASETS_DIRECTORY = "/datasets";
+
+  /** The kubelet's reasons for a container whose image it cannot get. */
+  public static final Set<String> IMAGE_PULL_REASONS =
+      Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
 
   private PodContract() {}
 }

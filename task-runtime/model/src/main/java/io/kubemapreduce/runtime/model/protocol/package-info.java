@@ -1,4 +1,7 @@
-/** What workers tell their coordinator and the agents. The worker always speaks first. */
+/**
+ * What workers, drivers and kmr ask of a coordinator and the agents. The caller always speaks
+ * first.
+ */
 @NullMarked
 package io.kubemapreduce.runtime.model.protocol;
 

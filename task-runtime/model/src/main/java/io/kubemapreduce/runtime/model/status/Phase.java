@@ -2,7 +2,7 @@ package io.kubemapreduce.runtime.model.status;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** The stages of a job's life. */
+/** The phases of a job's life. */
 public enum Phase {
   @JsonProperty("Pending")
   PENDING,

@@ -57,15 +57,14 @@ public record PastMap(AttemptId attempt, Split split, int maps) {
           task
               + " cannot be replayed: its input was the maps' output, which went with the job. Try kmr run on a part of the input.");
     }
-    List<Split> splits = history.splits();
-    if (task.index() >= splits.size()
-        || history.stages().stream().noneMatch(stage -> stage.id().equals(task.stage()))) {
+    List<Split> splits = history.splitsOf(task.stage());
+    if (task.index() >= splits.size()) {
       throw new FatalException(
           "The job has no "
               + task
               + (splits.isEmpty()
                   ? "."
-                  : "; its last map is " + TaskId.map(splits.size() - 1) + "."));
+                  : "; its last map is " + task.stage().task(splits.size() - 1) + "."));
     }
     Split split = splits.get(task.index());
     requireWithinReach(task, split);

@@ -10,7 +10,6 @@ import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -90,17 +89,20 @@ public final class Replay {
         chunk -> requireUnchanged(chunk.file(), map.task()));
     try (Scratch scratch = settings.newScratch()) {
       JobPlan plan = confinedTo(scratch);
-      JobResources job =
+      JobResources resources =
           new JobResources(
               stores,
               PlannedProgram.loaderOf(plan, stores, settings.builtInJars(), scratch),
               scratch);
-      WorkerClients links =
+      WorkerClients clients =
           new WorkerClients(
               new NoCoordinator(), new MapOutputDirectory(scratch.directory()), NodeFiles.NONE);
       return attempt(
           new AttemptRunner(
-              assignmentOf(map, plan), job, links, new SortMemory(SortMemory.heapShareBytes())));
+              assignmentOf(map, plan),
+              resources,
+              clients,
+              new SortMemory(SortMemory.heapShareBytes())));
     }
   }
 
@@ -117,15 +119,8 @@ public final class Replay {
       return new Passed(result.get().counters().display());
     } catch (ExecutionException e) {
       Throwable thrown = requireNonNull(e.getCause());
-      return new Failed(task.failure(thrown).message(), worthTracing(thrown));
+      return new Failed(task.failure(thrown).message(), AttemptRunner.traceOf(thrown));
     }
-  }
-
-  private static @Nullable Throwable worthTracing(Throwable thrown) {
-    if (thrown instanceof ProgramException) {
-      return thrown.getCause();
-    }
-    return thrown instanceof FatalException || thrown instanceof IOException ? null : thrown;
   }
 
   private void requireUnchanged(InputFile file, TaskId task) throws IOException {
@@ -142,8 +137,7 @@ public final class Replay {
     if (store.stat(file.location()).isEmpty()) {
       return false;
     }
-    StoredFile planned =
-        new StoredFile(file.location(), file.size(), file.copies().get(0).version());
+    StoredFile planned = file.as(file.copies().get(0));
     try {
       store.read(planned, 0, Math.min(1, file.size())).close();
       return true;

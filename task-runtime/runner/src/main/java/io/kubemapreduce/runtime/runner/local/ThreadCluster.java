@@ -182,8 +182,9 @@ final class ThreadCluster {
 
   private void work(String name) {
     try {
-      WorkerClients links = new WorkerClients(coordinator.coordination(), shuffle, NodeFiles.NONE);
-      new Worker(new WorkerId(name, NODE.name()), resources, links, sortBytes / mappers).run();
+      WorkerClients clients =
+          new WorkerClients(coordinator.coordination(), shuffle, NodeFiles.NONE);
+      new Worker(new WorkerId(name, NODE.name()), resources, clients, sortBytes / mappers).run();
       note(name, WorkerView.State.ENDED, null);
     } catch (IOException | InterruptedException e) {
       note(name, WorkerView.State.ENDED, null);

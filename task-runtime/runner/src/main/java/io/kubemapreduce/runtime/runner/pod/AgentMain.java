@@ -46,9 +46,9 @@ public final class AgentMain {
         forJobs;
         forPeople;
         forPrometheus) {
-      ShuffleCleaner janitor = new ShuffleCleaner(kubernetes, jobs);
+      ShuffleCleaner cleaner = new ShuffleCleaner(kubernetes, jobs);
       while (true) {
-        janitor.sweep();
+        cleaner.sweep();
         Threads.sleep(SWEEP_MILLIS);
       }
     }

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.runner.local.LocalRun;
@@ -66,7 +67,7 @@ public final class AotTraining {
 
   private static Progress runJob(int s3Port) throws IOException, InterruptedException {
     JobSpec spec = Json.read(SPEC.formatted(LOOPBACK, s3Port).getBytes(UTF_8), JobSpec.class);
-    Map<String, String> keys = Map.of("AWS_ACCESS_KEY_ID", "any", "AWS_SECRET_ACCESS_KEY", "any");
+    Map<String, String> keys = Map.of(PodContract.ACCESS_KEY, "any", PodContract.SECRET_KEY, "any");
     try (Scratch scratch = new Scratch(Path.of("/tmp"), "training")) {
       return new LocalRun(spec, new LocalSettings(scratch.directory(), keys, List.of()))
           .run(progress -> {});

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What a coordinator's pod and a worker's pod are both given. */
+/** What the pods of a coordinator, a worker and a driver are all given. */
 final class PodEnvironment {
   private static final Pattern BUCKET = Pattern.compile("s3a?://([A-Za-z0-9._-]+)");
 

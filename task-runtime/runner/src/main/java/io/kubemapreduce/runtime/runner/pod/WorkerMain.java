@@ -59,9 +59,12 @@ public final class WorkerMain {
               : name ->
                   new PlannedProgram(
                       pod.compiler.plan().program(name), pod.stores, imageJars(), scratch);
-      JobResources job = new JobResources(pod.stores, programs.cached(), scratch);
+      JobResources resources = new JobResources(pod.stores, programs.cached(), scratch);
       new Worker(
-              id, job, new WorkerClients(coordination, agents, agents), SortMemory.heapShareBytes())
+              id,
+              resources,
+              new WorkerClients(coordination, agents, agents),
+              SortMemory.heapShareBytes())
           .run();
     } catch (IOException e) {
       LOG.warn("Giving up: {}", Causes.describe(e));

@@ -24,7 +24,7 @@ final class OutputLines {
   private static final long MAX_LINE_BYTES =
       Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 3);
 
-  private final String stage;
+  private final String commandName;
   private final AttemptContext context;
   private final LineSink sink;
 
@@ -34,8 +34,8 @@ final class OutputLines {
   private final Path file;
   private long fileBytes;
 
-  OutputLines(String stage, AttemptContext context, LineSink sink) {
-    this.stage = stage;
+  OutputLines(String commandName, AttemptContext context, LineSink sink) {
+    this.commandName = commandName;
     this.context = context;
     this.sink = sink;
     file = context.space().scratch().newPath("line");
@@ -73,7 +73,7 @@ final class OutputLines {
     if (fileBytes + held.length() + length > MAX_LINE_BYTES) {
       throw new ProgramException(
           "the %s printed a line longer than %d MiB, which is the limit with this heap; check that it ends its lines with a line feed"
-              .formatted(stage, MAX_LINE_BYTES >> 20));
+              .formatted(commandName, MAX_LINE_BYTES >> 20));
     }
     if (held.length() + length > Bytes.LARGE_RECORD_BYTES) {
       moveToFile();

@@ -14,15 +14,15 @@ import java.util.List;
 final class OutputWatch implements AutoCloseable {
   private static final int MAX_NAMED = 3;
 
-  private final String stage;
+  private final String commandName;
   private final Shell shell;
   private final Counters counters;
   private final int timeoutSeconds;
   private final Stopwatch silence = Stopwatch.createUnstarted();
   private long progressMark;
 
-  OutputWatch(String stage, Shell shell, AttemptContext context) {
-    this.stage = stage;
+  OutputWatch(String commandName, Shell shell, AttemptContext context) {
+    this.commandName = commandName;
     this.shell = shell;
     counters = context.counters();
     timeoutSeconds = context.assignment().timeoutSeconds();
@@ -43,7 +43,7 @@ final class OutputWatch implements AutoCloseable {
     }
     String state =
         "the %s has ended, but its output is held open by %s"
-            .formatted(stage, String.join(", ", Iterables.limit(holders, MAX_NAMED)));
+            .formatted(commandName, String.join(", ", Iterables.limit(holders, MAX_NAMED)));
     if (silence.elapsed().toSeconds() >= timeoutSeconds) {
       throw new ProgramException(
           "%s, with no progress for %d seconds, which is spec.taskTimeoutSeconds; end that process, or start it with >/dev/null"

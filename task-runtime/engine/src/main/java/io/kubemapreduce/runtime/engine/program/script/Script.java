@@ -36,7 +36,7 @@ final class Script {
 
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
 
-  private final String stage;
+  private final String commandName;
   private final String command;
   private final AttemptContext context;
   private final Workspaces workspaces;
@@ -44,8 +44,8 @@ final class Script {
   private final CountDownLatch errorsEnded = new CountDownLatch(1);
 
   /** Takes what messages call the command, such as "mapper". */
-  Script(String stage, String command, AttemptContext context, Workspaces workspaces) {
-    this.stage = stage;
+  Script(String commandName, String command, AttemptContext context, Workspaces workspaces) {
+    this.commandName = commandName;
     this.command = command;
     this.context = context;
     this.workspaces = workspaces;
@@ -58,12 +58,14 @@ final class Script {
 
   /** Takes the location of the file that all of the input is from, if there is one. */
   void run(@Nullable String inputFile, LineSource input, LineSink output) throws IOException {
-    ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(stage));
+    ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(commandName));
     try (Workspace workspace = workspaces.take(context);
         Shell shell =
             new Shell(
-                command, workspace.directory(), Environment.of(context, workspace, inputFile));
-        OutputWatch watch = new OutputWatch(stage, shell, context)) {
+                command,
+                workspace.directory(),
+                ScriptEnvironment.of(context, workspace, inputFile));
+        OutputWatch watch = new OutputWatch(commandName, shell, context)) {
       Process process = shell.process();
       CompletionService<Boolean> pumps = new ExecutorCompletionService<>(threads);
       List<Future<Boolean>> running =
@@ -80,7 +82,7 @@ final class Script {
       threads.shutdownNow();
       // A pump that is still at work would write into sort memory that the next attempt is given.
       if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE)) {
-        LOG.warn("The {}'s streams did not close in time", stage);
+        LOG.warn("The {}'s streams did not close in time", commandName);
       }
     }
   }
@@ -132,13 +134,13 @@ final class Script {
   }
 
   private boolean collect(Shell shell, LineSink output) throws IOException, InterruptedException {
-    new OutputLines(stage, context, output)
+    new OutputLines(commandName, context, output)
         .readAll(new UnhurriedStream(shell.process().getInputStream()));
     int status = shell.finish(errorsEnded);
     if (status != 0) {
       errorsEnded.await();
       throw new ProgramException(
-          "the " + stage + " exited with status " + status + explain(status));
+          "the " + commandName + " exited with status " + status + explain(status));
     }
     return true;
   }

@@ -160,7 +160,7 @@ final class Shell implements Closeable {
 
   private static String findBash() {
     return Splitter.on(':')
-        .splitToStream(Environment.PATH)
+        .splitToStream(ScriptEnvironment.PATH)
         .map(folder -> Path.of(folder, "bash").toAbsolutePath())
         .filter(Files::isExecutable)
         .findFirst()

@@ -1,4 +1,4 @@
-/** Runs jobs whose stages are shell commands that read and print lines. */
+/** Runs programs made of shell commands that read and print lines. */
 @NullMarked
 package io.kubemapreduce.runtime.engine.program.script;
 

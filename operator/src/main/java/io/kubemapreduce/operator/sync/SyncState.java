@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param isDraining whether the job's workers have stopped, and the operator wants to hear how far
  *     they had come
  */
-public record Briefing(
+public record SyncState(
     List<NodeView> nodes,
     List<WorkerView> workers,
     @Nullable Integer mapParallelism,
@@ -20,8 +20,8 @@ public record Briefing(
     boolean abort,
     boolean isDraining) {
 
-  Briefing aborting() {
-    return new Briefing(nodes, workers, mapParallelism, reduceParallelism, true, isDraining);
+  SyncState aborting() {
+    return new SyncState(nodes, workers, mapParallelism, reduceParallelism, true, isDraining);
   }
 
   SyncRequest toRequest(long sequence, long knownRevision) {

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The environment variables of a job's pods. */
-final class Environment {
-  private Environment() {}
+final class PodVariables {
+  private PodVariables() {}
 
   /** Returns the variables that all of a job's pods have. */
   static List<EnvVar> common(MapReduceJob job) {

@@ -12,10 +12,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The installation of kube-mapreduce in a cluster. */
-public final class Product {
+public final class InstalledProduct {
   public static final String NAMESPACE = "kube-mapreduce";
 
-  private Product() {}
+  private InstalledProduct() {}
 
   public static List<Pod> pods(KubernetesClient kubernetes, String component) {
     return kubernetes

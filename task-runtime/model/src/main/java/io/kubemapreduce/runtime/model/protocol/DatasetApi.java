@@ -1,4 +1,4 @@
-package io.kubemapreduce.runtime.agent;
+package io.kubemapreduce.runtime.model.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -41,7 +41,7 @@ public final class DatasetApi {
             .encodeToString(location.toString().getBytes(UTF_8));
   }
 
-  static Location locationIn(String segment) {
+  public static Location locationIn(String segment) {
     return Location.parse(new String(Base64.getUrlDecoder().decode(segment), UTF_8));
   }
 }

@@ -7,14 +7,14 @@ import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
-class WorkerTest {
+class AttemptRunnerTest {
   @Test
   void onlyAnUnexpectedExceptionIsLoggedWithItsOwnStackTrace() {
     Exception bug = new IllegalStateException("bug");
 
-    assertThat(Worker.traceOf(bug)).isSameAs(bug);
-    assertThat(Worker.traceOf(new ProgramException("the mapper threw", bug))).isSameAs(bug);
-    assertThat(Worker.traceOf(new IOException("the disk is full"))).isNull();
-    assertThat(Worker.traceOf(new FatalException("The bucket is missing.", bug))).isNull();
+    assertThat(AttemptRunner.traceOf(bug)).isSameAs(bug);
+    assertThat(AttemptRunner.traceOf(new ProgramException("the mapper threw", bug))).isSameAs(bug);
+    assertThat(AttemptRunner.traceOf(new IOException("the disk is full"))).isNull();
+    assertThat(AttemptRunner.traceOf(new FatalException("The bucket is missing.", bug))).isNull();
   }
 }

@@ -8,14 +8,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that a command gets on top of those of this process. */
-final class Environment {
+final class ScriptEnvironment {
   static final String PATH = System.getenv().getOrDefault("PATH", "/usr/bin:/bin");
 
   /** Ours, and the two that scripts written for Hadoop look at. */
   private static final List<String> FILE_VARIABLES =
       List.of("KMR_INPUT_FILE", "mapreduce_map_input_file", "map_input_file");
 
-  private Environment() {}
+  private ScriptEnvironment() {}
 
   /** The job's parameters override all others. */
   static Map<String, String> of(
