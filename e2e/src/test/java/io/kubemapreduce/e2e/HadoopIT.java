@@ -108,7 +108,8 @@ class HadoopIT {
     job.awaitSuccess();
 
     assertThat(bucket.outputLines("found")).containsExactly("2\triver", "1\troad");
-    assertThat(bucket.keys("user/")).isEmpty();
+    assertThat(bucket.keys("user/")).allMatch(key -> key.startsWith("user/default/_jobs/"));
+    assertThat(bucket.keys("user/default/_jobs/" + job.uid())).singleElement().asString().endsWith("/history");
   }
 
   @Test

@@ -3,24 +3,14 @@ package io.kubemapreduce.hadooptests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.status.Phase;
-import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.runner.hadoop.HadoopSubmission;
-import io.kubemapreduce.runtime.runner.hadoop.Plugin;
-import io.kubemapreduce.runtime.runner.hadoop.PluginLoader;
-import io.kubemapreduce.runtime.storage.S3Settings;
-import io.kubemapreduce.runtime.storage.Stores;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.hadoop.examples.MultiFileWordCount;
 import org.apache.hadoop.examples.WordMean;
@@ -97,26 +87,8 @@ class HdfsIT {
         root + "/streaming",
         StreamJob.class,
         "-mapper cat -input " + hdfs.url() + "/words -output " + hdfs.url() + "/unused-2");
-    List<String> batch = programs.pack(root.toPath());
-    List<HadoopSubmission> stages = new CopyOnWriteArrayList<>();
-    System.setProperty(PluginLoader.LIBRARY_PROPERTY, Side.HADOOP_LIBRARY.toString());
-    ClassLoader own = Thread.currentThread().getContextClassLoader();
 
-    try {
-      PluginLoader.hadoop()
-          .drive(
-              new Plugin.Launch(
-                  new File(batch.get(0)).toPath(), batch.get(1), batch.subList(2, 3), null),
-              new Stores(new S3Settings(StorageSpec.NONE, Map.of(), Duration.ZERO)),
-              (stage, bundle, listener) -> {
-                stages.add(stage);
-                return Progress.of(Phase.FAILED, "The test needs only the stage.");
-              });
-    } finally {
-      Thread.currentThread().setContextClassLoader(own);
-    }
-
-    assertThat(stages)
+    assertThat(Submissions.of(programs.pack(root.toPath())))
         .hasSize(2)
         .allSatisfy(
             stage ->

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -42,10 +43,15 @@ final class HadoopSubmission {
 
   final JobCommit commit;
 
+  /** Whether its program's name is a fingerprint, by which the coordinator knows it again. */
+  final boolean isReusable;
+
   private final JobClassPath classPath;
   private int classPathEntries;
 
-  HadoopSubmission(JobID id, Bundle bundle, @Nullable Path driverJar) throws IOException {
+  /** Takes whether the driver may be started again, without which nothing is ever reused. */
+  HadoopSubmission(JobID id, Bundle bundle, @Nullable Path driverJar, boolean mayRestart)
+      throws IOException {
     this.bundle = bundle;
     settings = bundle.readSettings(Thread.currentThread().getContextClassLoader());
     settings.set(MRJobConfig.ID, id.toString());
@@ -68,10 +74,14 @@ final class HadoopSubmission {
         output != null
             && settings.getMapSpeculativeExecution()
             && settings.getReduceSpeculativeExecution();
+    // A committer of the program's own may not bear running twice on one output.
+    Optional<String> fingerprint =
+        mayRestart && commit.isEnginesAlone() ? fingerprint() : Optional.empty();
+    isReusable = fingerprint.isPresent();
     request =
         new DriverApi.Submission(
             settings.getJobName(),
-            UUID.randomUUID().toString(),
+            fingerprint.orElseGet(() -> UUID.randomUUID().toString()),
             splits(),
             settings.getNumReduceTasks(),
             Math.max(settings.getMaxMapAttempts(), settings.getMaxReduceAttempts()),
@@ -91,6 +101,12 @@ final class HadoopSubmission {
         Scratch.deleteTree(entry);
       }
     }
+  }
+
+  private Optional<String> fingerprint() throws IOException {
+    JobConf ofTasks = new JobConf(settings);
+    ofTasks.setClassLoader(new JobLoader(classPath, new ProcessView() {}));
+    return Fingerprint.of(bundle, ofTasks);
   }
 
   private Path unpackedJars() {
@@ -113,7 +129,7 @@ final class HadoopSubmission {
   private void gatherFiles(@Nullable Path driverJar) throws IOException {
     Files.createDirectories(bundle.links());
     Files.createDirectories(bundle.classPath());
-    Path jobJar = bundle.directory().resolve("job.jar");
+    Path jobJar = bundle.jobJar();
     if (Files.exists(jobJar)) {
       addToClassPath(jobJar);
     }

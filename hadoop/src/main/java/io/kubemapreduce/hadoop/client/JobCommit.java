@@ -61,11 +61,12 @@ final class JobCommit {
 
   /** Returns the folder that the engine commits to, as the engine writes it, if there is one. */
   @Nullable String engineOutput() {
-    return engineFolder().flatMap(JobPaths::forEngine).orElse(null);
+    return Optional.ofNullable(engineOutput).flatMap(JobPaths::forEngine).orElse(null);
   }
 
-  Optional<Path> engineFolder() {
-    return Optional.ofNullable(engineOutput);
+  /** Whether the engine's commit is all there is to it. */
+  boolean isEnginesAlone() {
+    return committer == null;
   }
 
   /** Comes first on the thread that calls the other two. */

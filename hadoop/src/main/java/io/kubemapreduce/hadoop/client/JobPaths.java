@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.client;
 
+import io.kubemapreduce.hadoop.fs.EarlierOutputs;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileAlreadyExistsException;
 import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
@@ -36,10 +38,10 @@ final class JobPaths {
   private static final Set<String> OWN_SCHEMES = Set.of("file", "s3", "s3a");
 
   private final JobConf settings;
-  private final Set<Path> finished;
+  private final Set<Location> finished;
 
   /** Takes the outputs that this driver has made, which are its own to change or add to. */
-  JobPaths(JobConf settings, Set<Path> finished) {
+  JobPaths(JobConf settings, Set<Location> finished) {
     this.settings = settings;
     this.finished = finished;
   }
@@ -100,6 +102,25 @@ final class JobPaths {
     }
   }
 
+  /**
+   * Makes up for Hadoop's check, if the output was hidden from it. Only a job that the coordinator
+   * can know again may go on to a finished folder.
+   */
+  void checkEarlierOutput(boolean isReusable) throws IOException {
+    Path given = FileOutputFormat.getOutputPath(settings);
+    if (given == null) {
+      return;
+    }
+    Path output = qualified(given);
+    boolean wasHidden =
+        forEngine(output).map(Location::parse).map(EarlierOutputs::reveal).orElse(false);
+    if (wasHidden && !isReusable && filesOf(output).exists(new Path(output, OutputFolder.MARKER))) {
+      throw new FileAlreadyExistsException(
+          "Output directory %s already exists. The driver wrote it before a restart, but a job whose input is not files, or that has its own committer, cannot reuse it."
+              .formatted(output));
+    }
+  }
+
   private List<Path> inputs() {
     List<Path> patterns = new ArrayList<>(List.of(FileInputFormat.getInputPaths(settings)));
     for (String setting : MULTIPLE_INPUTS) {
@@ -119,7 +140,7 @@ final class JobPaths {
   private boolean isOthersOutput(Path folder) throws IOException {
     Path privateFolder = new Path(folder, OutputFolder.PRIVATE_FOLDER);
     try {
-      return !finished.contains(folder)
+      return forEngine(folder).map(Location::parse).filter(finished::contains).isEmpty()
           && filesOf(folder).exists(privateFolder)
           && Stream.of(filesOf(folder).listStatus(privateFolder))
               .anyMatch(child -> OutputFolder.isJobEntry(child.getPath().getName()));

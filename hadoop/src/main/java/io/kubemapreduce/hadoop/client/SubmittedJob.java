@@ -4,6 +4,7 @@ import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -13,7 +14,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobCounter;
 import org.apache.hadoop.mapreduce.JobID;
@@ -55,8 +55,9 @@ final class SubmittedJob {
   }
 
   /** Returns the folder that the engine has committed, once the job has succeeded. */
-  Optional<Path> finishedOutput() {
-    return made.commit.engineFolder().filter(folder -> progress.phase() == Phase.SUCCEEDED);
+  Optional<Location> finishedOutput() {
+    return Optional.ofNullable(made.request.output())
+        .filter(folder -> progress.phase() == Phase.SUCCEEDED);
   }
 
   JobStatus status() {

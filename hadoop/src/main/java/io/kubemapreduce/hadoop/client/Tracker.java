@@ -2,18 +2,22 @@ package io.kubemapreduce.hadoop.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.hadoop.fs.EarlierOutputs;
 import io.kubemapreduce.hadoop.task.Bundle;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -28,17 +32,21 @@ public final class Tracker extends NoCluster {
   private final SubmissionRunner runner;
   private final Scratch scratch;
   private final @Nullable Path driverJar;
+  private final List<Location> earlierOutputs;
   private final String name = Long.toString(System.currentTimeMillis());
   private final AtomicInteger numbers = new AtomicInteger();
   private final Map<JobID, SubmittedJob> jobs = new ConcurrentHashMap<>();
   private volatile org.apache.hadoop.fs.Path stagingRoot;
 
   /** Takes the driver's jar, which tasks get even if the job forgot to name it. */
-  public Tracker(SubmissionRunner runner, Scratch scratch, @Nullable Path driverJar) {
+  public Tracker(SubmissionRunner runner, Scratch scratch, @Nullable Path driverJar)
+      throws IOException {
     this.runner = runner;
     this.scratch = scratch;
     this.driverJar = driverJar;
     stagingRoot = Bundle.local(scratch.directory());
+    earlierOutputs = runner.earlierOutputs();
+    EarlierOutputs.hide(earlierOutputs);
   }
 
   /**
@@ -74,17 +82,16 @@ public final class Tracker extends NoCluster {
     JobPaths paths =
         new JobPaths(
             bundle.readSettings(Thread.currentThread().getContextClassLoader()),
-            jobs.values().stream()
-                .flatMap(done -> done.finishedOutput().stream())
+            Stream.concat(
+                    earlierOutputs.stream(),
+                    jobs.values().stream().flatMap(done -> done.finishedOutput().stream()))
                 .collect(Collectors.toSet()));
     paths.requireWholeInputs();
     paths.requireOutputApart();
+    HadoopSubmission made = new HadoopSubmission(id, bundle, driverJar, runner.mayRestart());
+    paths.checkEarlierOutput(made.isReusable);
     SubmittedJob job =
-        new SubmittedJob(
-            id,
-            new HadoopSubmission(id, bundle, driverJar),
-            runner,
-            () -> files.delete(staged.getParent(), true));
+        new SubmittedJob(id, made, runner, () -> files.delete(staged.getParent(), true));
     jobs.put(id, job);
     job.start();
     return job.status();

@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BufferedFSInputStream;
+import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -64,6 +65,23 @@ public final class StoreFileSystem extends FileSystem {
 
   private URI uri = URI.create("s3a:///");
   private Path workingDirectory = new Path("/");
+
+  /** With no modification time, the ETag is what tells an object's versions apart. */
+  private static final class ObjectStatus extends FileStatus implements EtagSource {
+    private static final long serialVersionUID = 1;
+
+    private final String etag;
+
+    ObjectStatus(long size, Path path, String etag) {
+      super(size, false, 1, BLOCK_BYTES, 0, path);
+      this.etag = etag;
+    }
+
+    @Override
+    public String getEtag() {
+      return etag;
+    }
+  }
 
   public static void use(Stores given) {
     stores = given;
@@ -210,6 +228,9 @@ public final class StoreFileSystem extends FileSystem {
       return disk().listStatus(path);
     }
     Location location = locationOf(path);
+    if (EarlierOutputs.isHiddenFromCaller(location)) {
+      throw missing(path);
+    }
     Listing listing = store(location).children(location, "", StoreFileSystem::isShown);
     if (listing.isEmpty()) {
       return Stream.of(getFileStatus(path)).filter(FileStatus::isFile).toArray(FileStatus[]::new);
@@ -237,6 +258,9 @@ public final class StoreFileSystem extends FileSystem {
       return disk().getFileStatus(path);
     }
     Location location = locationOf(path);
+    if (EarlierOutputs.isHiddenFromCaller(location)) {
+      throw missing(path);
+    }
     Optional<StoredFile> file = store(location).stat(location);
     if (file.isPresent()) {
       return statusOf(file.get());
@@ -311,7 +335,7 @@ public final class StoreFileSystem extends FileSystem {
 
   private FileStatus statusOf(StoredFile file) throws IOException {
     long size = isEnginesMarker(file.location()) ? 0 : file.size();
-    return new FileStatus(size, false, 1, BLOCK_BYTES, 0, pathOf(file.location()));
+    return new ObjectStatus(size, pathOf(file.location()), file.version());
   }
 
   /** See {@link EmptyInput}. */

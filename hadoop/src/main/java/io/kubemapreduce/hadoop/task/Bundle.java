@@ -36,6 +36,14 @@ public record Bundle(Path directory) {
     return directory.resolve("job.xml");
   }
 
+  public Path splitsFile() {
+    return directory.resolve("job.split");
+  }
+
+  public Path jobJar() {
+    return directory.resolve("job.jar");
+  }
+
   public Path classPath() {
     return directory.resolve("classpath");
   }
@@ -59,10 +67,9 @@ public record Bundle(Path directory) {
   }
 
   /** Returns a split, of either API. */
-  <T> T readSplit(TaskSplitMetaInfo split, Class<T> type, JobConf settings)
+  public <T> T readSplit(TaskSplitMetaInfo split, Class<T> type, JobConf settings)
       throws IOException, ClassNotFoundException {
-    try (FSDataInputStream in =
-        FileSystem.getLocal(settings).open(local(directory.resolve("job.split")))) {
+    try (FSDataInputStream in = FileSystem.getLocal(settings).open(local(splitsFile()))) {
       in.seek(split.getStartOffset());
       Deserializer<? extends T> deserializer =
           new SerializationFactory(settings)

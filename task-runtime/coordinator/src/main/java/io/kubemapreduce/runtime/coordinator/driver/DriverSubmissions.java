@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Turns a driver's submissions into stages and runs them, unless an earlier run of the driver has.
@@ -63,13 +64,16 @@ final class DriverSubmissions {
 
   /** Returns how a submission ended. */
   DriverApi.Status run(DriverApi.Submission submission, List<NodeView> nodes) throws IOException {
-    for (JournalEntry.SubmissionEnded ended : earlier) {
-      if (ended.program().equals(submission.program())
-          && ended.output().folder().equals(submission.output())
-          && job.isIntact(ended.output())) {
-        earlier.remove(ended);
-        return statusOf(ended);
-      }
+    // Only the first will do. A loop may submit one job again and again, with other side files,
+    // and its first round must not get the result of its last.
+    Optional<JournalEntry.SubmissionEnded> same =
+        earlier.stream()
+            .filter(ended -> ended.program().equals(submission.program()))
+            .filter(ended -> ended.output().folder().equals(submission.output()))
+            .findFirst();
+    if (same.isPresent() && job.isIntact(same.get().output())) {
+      earlier.remove(same.get());
+      return statusOf(same.get());
     }
     List<Stage> stages;
     try {

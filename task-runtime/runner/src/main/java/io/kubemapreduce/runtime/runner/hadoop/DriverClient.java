@@ -45,6 +45,11 @@ public final class DriverClient implements SubmissionRunner.Link {
   }
 
   @Override
+  public boolean mayRestart() {
+    return true;
+  }
+
+  @Override
   public List<Location> earlierOutputs() throws IOException {
     return List.of(call(DriverApi.EARLIER_OUTPUTS, Map.of(), Location[].class));
   }

@@ -21,6 +21,8 @@ public final class SubmissionRunner {
 
     DriverApi.Status call(DriverApi.Call call) throws IOException;
 
+    boolean mayRestart();
+
     List<Location> earlierOutputs() throws IOException;
 
     /** Is told how a submission has ended, and whether the driver had stopped it. */
@@ -33,6 +35,11 @@ public final class SubmissionRunner {
 
   public SubmissionRunner(Link link) {
     this.link = link;
+  }
+
+  /** Whether the driver may be started again, and then reuse what it has finished. */
+  public boolean mayRestart() {
+    return link.mayRestart();
   }
 
   /**

@@ -159,6 +159,11 @@ public final class LocalDriver implements SubmissionRunner.Link {
   }
 
   @Override
+  public boolean mayRestart() {
+    return false;
+  }
+
+  @Override
   public List<Location> earlierOutputs() {
     return List.of();
   }

@@ -2,6 +2,8 @@ package io.kubemapreduce.runtime.runner.hadoop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.runtime.model.counter.CounterValues;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.transport.Client;
@@ -16,37 +18,40 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class RemoteStageRunnerTest {
+class SubmissionRunnerTest {
   @Test
-  void anInterruptInTheMiddleOfARequestStopsTheStage(@TempDir Path directory) throws IOException {
+  void anInterruptInTheMiddleOfARequestStopsTheSubmission(@TempDir Path directory)
+      throws IOException {
     Thread driver = Thread.currentThread();
     AtomicBoolean wasInterrupted = new AtomicBoolean();
     Server.Handler coordinator =
         exchange -> {
-          if (exchange.path().equals(StageApi.PUT_BUNDLE)) {
+          if (exchange.path().equals(DriverApi.PUT_BUNDLE + "abc")) {
             exchange.reply(exchange.body().readAllBytes().length);
             return;
           }
-          boolean stop = exchange.json(StageApi.Submission.class).stop();
+          boolean stop = exchange.json(DriverApi.Call.class).stop();
           if (!wasInterrupted.getAndSet(true)) {
             driver.interrupt();
           }
           exchange.reply(
-              stop ? Progress.of(Phase.FAILED, "stopped") : Progress.of(Phase.MAPPING, ""));
+              stop
+                  ? new DriverApi.Status(Progress.of(Phase.FAILED, "stopped"), CounterValues.NONE)
+                  : DriverApi.Status.NEW);
         };
     Path bundle = Files.createDirectory(directory.resolve("bundle"));
     Files.writeString(bundle.resolve("job.xml"), "");
 
     try (Server server =
         new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), coordinator)) {
-      Progress end =
-          new RemoteStageRunner(new Client("token"), "127.0.0.1:" + server.port())
+      DriverApi.Status end =
+          new SubmissionRunner(new DriverClient(new Client("token"), "127.0.0.1:" + server.port()))
               .run(
-                  new HadoopSubmission("job", 1, 1, false, null, List.of()),
+                  new DriverApi.Submission("job", "abc", List.of(), 1, 1, false, null),
                   bundle,
-                  progress -> {});
+                  status -> {});
 
-      assertThat(end.message()).isEqualTo("stopped");
+      assertThat(end.progress().message()).isEqualTo("stopped");
     }
   }
 }
