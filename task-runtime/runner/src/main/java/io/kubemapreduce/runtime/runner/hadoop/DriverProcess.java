@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.EvictingQueue;
+import java.io.UncheckedIOException;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
@@ -87,15 +88,20 @@ public final class DriverProcess {
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
     builder.environment().putAll(job.spec().parametersOrDefault());
     Process process = builder.start();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  process.toHandle().destroy();
-                  process.onExit().join();
-                }));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process, scratch)));
     String lastLines = relay(process);
     return new DriverApi.Exit(process.waitFor(), lastLines);
+  }
+
+  /** On Ctrl-C the JVM halts before the scratch's owner can close it. */
+  private static void stop(Process process, Scratch scratch) {
+    process.toHandle().destroy();
+    process.onExit().join();
+    try {
+      scratch.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static List<String> filesIn(Path directory) throws IOException {

@@ -40,13 +40,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A Hadoop program on this machine. Its coordinator runs beside it, in the same process. */
 public final class LocalDriver implements SubmissionRunner.Link {
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(15);
-  private static final Logger LOG = LoggerFactory.getLogger(LocalDriver.class);
 
   /** In a driver's scratch directory while the last job that it ran is one that failed. */
   private static final String FAILURE_FILE = "failure";
@@ -198,7 +196,8 @@ public final class LocalDriver implements SubmissionRunner.Link {
       Uninterruptibles.getUninterruptibly(end, ABORT_PATIENCE);
       Uninterruptibles.tryAcquireUninterruptibly(publication, ABORT_PATIENCE);
     } catch (ExecutionException | TimeoutException e) {
-      LOG.warn("The job did not stop cleanly, and may have left files behind", e);
+      // Not a static field, which would fix the log's level before main has set it.
+      LoggerFactory.getLogger(LocalDriver.class).warn("The job did not stop cleanly, and may have left files behind", e);
     }
   }
 }

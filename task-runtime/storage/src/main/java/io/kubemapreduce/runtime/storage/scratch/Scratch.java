@@ -49,7 +49,7 @@ public final class Scratch implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     deleteTree(directory);
     if (lock != null) {
       lock.close();
