@@ -3,18 +3,18 @@ package io.kubemapreduce.e2e;
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
+import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Outages;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** Faults in the middle of Hadoop programs. */
@@ -165,7 +165,8 @@ class HadoopFaultIT {
   }
 
   @Test
-  void aNewCoordinatorRunsTheDriverAgainButNotItsFinishedJob(@TempDir Path folder) throws Exception {
+  void aNewCoordinatorRunsTheDriverAgainButNotItsFinishedJob(@TempDir Path folder)
+      throws Exception {
     Bucket bucket = testbed.bucket("restarted-chain");
     bucket.put("chain.jar", HadoopSource.jarOf("Chain", CHAIN, folder));
     bucket.put("words", "river road\nriver\n");
@@ -178,11 +179,13 @@ class HadoopFaultIT {
         files: [{name: table, content: staged anew by each run}]
         """);
     job.awaitMessage("Job 2 (/copy) is running");
-    eventually().untilAsserted(() -> assertThat(mapOutputsOf(job)).containsExactly("map2-00000.1.1"));
+    eventually()
+        .untilAsserted(() -> assertThat(mapOutputsOf(job)).containsExactly("map2-00000.1.1"));
     List<String> ran = bucket.keys("ran/");
 
     replaceCoordinator(job);
-    eventually().untilAsserted(() -> assertThat(mapOutputsOf(job)).containsExactly("map3-00000.2.1"));
+    eventually()
+        .untilAsserted(() -> assertThat(mapOutputsOf(job)).containsExactly("map3-00000.2.1"));
     bucket.put("go", "");
 
     job.awaitSuccess();

@@ -109,7 +109,10 @@ class HadoopIT {
 
     assertThat(bucket.outputLines("found")).containsExactly("2\triver", "1\troad");
     assertThat(bucket.keys("user/")).allMatch(key -> key.startsWith("user/default/_jobs/"));
-    assertThat(bucket.keys("user/default/_jobs/" + job.uid())).singleElement().asString().endsWith("/history");
+    assertThat(bucket.keys("user/default/_jobs/" + job.uid()))
+        .singleElement()
+        .asString()
+        .endsWith("/history");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.EvictingQueue;
-import java.io.UncheckedIOException;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
@@ -14,6 +13,7 @@ import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;

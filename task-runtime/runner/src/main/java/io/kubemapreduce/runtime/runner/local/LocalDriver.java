@@ -197,7 +197,8 @@ public final class LocalDriver implements SubmissionRunner.Link {
       Uninterruptibles.tryAcquireUninterruptibly(publication, ABORT_PATIENCE);
     } catch (ExecutionException | TimeoutException e) {
       // Not a static field, which would fix the log's level before main has set it.
-      LoggerFactory.getLogger(LocalDriver.class).warn("The job did not stop cleanly, and may have left files behind", e);
+      LoggerFactory.getLogger(LocalDriver.class)
+          .warn("The job did not stop cleanly, and may have left files behind", e);
     }
   }
 }
