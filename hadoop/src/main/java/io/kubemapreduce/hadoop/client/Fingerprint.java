@@ -2,6 +2,7 @@ package io.kubemapreduce.hadoop.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.hadoop.fs.WrittenFiles;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.runner.hadoop.Bundles;
 import java.io.IOException;
@@ -50,6 +51,7 @@ final class Fingerprint {
     }
     Fingerprint all = new Fingerprint();
     all.add(inputs.get());
+    all.add(WrittenFiles.versions());
     all.add(lasting(settings));
     all.addTree(bundle.splitsFile());
     // The distributed cache is on the class path too.

@@ -115,7 +115,7 @@ final class JobCommit {
   private static @Nullable Path outputForEngine(OutputCommitter own, JobConf settings)
       throws IOException {
     String folder = settings.get(FileOutputFormat.OUTDIR);
-    if (folder == null || own.getClass().getName().startsWith(NullOutputFormat.class.getName())) {
+    if (folder == null || own.getClass().getEnclosingClass() == NullOutputFormat.class) {
       return null;
     }
     Path output = new Path(folder).getFileSystem(settings).makeQualified(new Path(folder));

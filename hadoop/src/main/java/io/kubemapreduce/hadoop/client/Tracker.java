@@ -3,6 +3,7 @@ package io.kubemapreduce.hadoop.client;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.hadoop.fs.EarlierOutputs;
+import io.kubemapreduce.hadoop.fs.WrittenFiles;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
@@ -57,7 +58,8 @@ public final class Tracker extends NoCluster {
     stagingRoot =
         defaultFiles instanceof LocalFileSystem
             ? Bundle.local(scratch.directory())
-            : new org.apache.hadoop.fs.Path(defaultFiles.getWorkingDirectory(), "_staging");
+            : new org.apache.hadoop.fs.Path(
+                defaultFiles.getWorkingDirectory(), WrittenFiles.STAGING_FOLDER);
   }
 
   /** Waits for the jobs that the driver did not wait for. */

@@ -1,4 +1,7 @@
-/** The driver's side: takes the jobs that Hadoop's client submits, and makes stages of them. */
+/**
+ * The driver's side: takes the jobs that Hadoop's client submits, and sends them to the
+ * coordinator.
+ */
 @NullMarked
 package io.kubemapreduce.hadoop.client;
 

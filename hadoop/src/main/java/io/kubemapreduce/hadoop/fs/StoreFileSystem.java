@@ -164,6 +164,7 @@ public final class StoreFileSystem extends FileSystem {
     if (overwrite ? isFolder(path) : exists(path)) {
       throw new org.apache.hadoop.fs.FileAlreadyExistsException(path + " already exists");
     }
+    WrittenFiles.add(location, store(location));
     return new FSDataOutputStream(
         new BufferedOutputStream(new ObjectOutput(store(location), location), bufferBytes),
         statistics);
@@ -278,6 +279,9 @@ public final class StoreFileSystem extends FileSystem {
       copy(getFileStatus(from), to);
     } else {
       copyObjects(locationOf(from), locationOf(to));
+    }
+    if (!isLocal(to)) {
+      WrittenFiles.add(locationOf(to), store(locationOf(to)));
     }
     delete(from, true);
   }

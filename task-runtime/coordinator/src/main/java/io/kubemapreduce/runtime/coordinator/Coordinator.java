@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
 import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
@@ -44,20 +45,22 @@ public final class Coordinator {
   /** A message goes into the job's status, and may quote a user's exception of any length. */
   private static final int MAX_MESSAGE_LENGTH = 2_000;
 
-  /**
-   * A job, as far as a coordinator needs to know it.
-   *
-   * @param home the folder that holds its journal
-   * @param firstEpoch that of a coordinator which finds no journal
-   */
-  public record Job(OutputFolder home, StageSource source, int firstEpoch) {
+  /** A job, as far as a coordinator needs to know it. Finding its home may take a request. */
+  public record Job(StageSource source, Operation<Home> home) {
     /** Returns a job that has all of its stages in its plan, and its journal in its output. */
     public static Job of(
         JobPlan plan, Stores stores, StagePlanner planner, StagePlanner.Cluster cluster) {
-      return new Job(
-          OutputFolder.of(plan.output(), stores), PlanSource.of(plan, planner, cluster), 1);
+      Home home = new Home(OutputFolder.of(plan.output(), stores), 1);
+      return new Job(PlanSource.of(plan, planner, cluster), () -> home);
     }
   }
+
+  /**
+   * The folder that holds a job's journal.
+   *
+   * @param firstEpoch that of a coordinator which finds none there
+   */
+  public record Home(OutputFolder folder, int firstEpoch) {}
 
   private final Job job;
   private final Stores stores;
@@ -84,12 +87,7 @@ public final class Coordinator {
    * @throws IOException if this coordinator cannot go on, though a successor might
    */
   public Progress run() throws IOException, InterruptedException {
-    JobLifecycle lifecycle =
-        new JobLifecycle(job.home(), output -> OutputFolder.of(output, stores), new Tasks());
-    JournalEntry.Started start =
-        new JournalEntry.Started(
-            UUID.randomUUID().toString(), SteadyClock.millis(), job.firstEpoch());
-    FutureTask<Progress> work = new FutureTask<>(() -> lifecycle.run(start, job.source()));
+    FutureTask<Progress> work = new FutureTask<>(this::runLifecycle);
     Thread thread = Threads.daemons("coordinator").newThread(work);
     thread.start();
     try {
@@ -129,6 +127,16 @@ public final class Coordinator {
       running.awaitWorkersGone(patience);
     }
     endpoint.awaitAnswerSeen(patience);
+  }
+
+  private Progress runLifecycle() throws IOException {
+    Home home = job.home().run();
+    JobLifecycle lifecycle =
+        new JobLifecycle(home.folder(), output -> OutputFolder.of(output, stores), new Tasks());
+    JournalEntry.Started start =
+        new JournalEntry.Started(
+            UUID.randomUUID().toString(), SteadyClock.millis(), home.firstEpoch());
+    return lifecycle.run(start, job.source());
   }
 
   private synchronized void tick() {

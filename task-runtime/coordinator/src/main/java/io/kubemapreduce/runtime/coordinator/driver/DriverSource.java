@@ -39,13 +39,13 @@ public final class DriverSource implements StageSource {
   private static final int MAX_NAME_LENGTH = 100;
 
   /** The submission that the driver made last. */
-  private static final class Latest {
+  private static final class LatestSubmission {
     final int number;
     final DriverApi.Submission submission;
     DriverApi.Status status = DriverApi.Status.NEW;
     boolean isStopped;
 
-    Latest(int number, DriverApi.Submission submission) {
+    LatestSubmission(int number, DriverApi.Submission submission) {
       this.number = number;
       this.submission = submission;
     }
@@ -64,7 +64,7 @@ public final class DriverSource implements StageSource {
   private @Nullable WorkerRequest driver;
   private List<Location> earlierOutputs = List.of();
   private List<NodeView> nodes = List.of();
-  private @Nullable Latest latest;
+  private @Nullable LatestSubmission latest;
   private boolean wasDriverSeen;
   private boolean hasDriverExited;
   private @Nullable String failure;
@@ -83,7 +83,7 @@ public final class DriverSource implements StageSource {
       // The operator takes this request for proof that no commit is left unfinished.
       driver = new WorkerRequest("driver-" + job.epoch(), Role.DRIVER, null, null, false);
     }
-    for (Latest next = awaitSubmission(); next != null; next = awaitSubmission()) {
+    for (LatestSubmission next = awaitSubmission(); next != null; next = awaitSubmission()) {
       noteStatus(next, submissions.run(next.submission, nodes()));
     }
     return job.end(result());
@@ -97,14 +97,14 @@ public final class DriverSource implements StageSource {
       if (isOver()) {
         throw new FatalException(requireNonNullElse(failure, "The driver has exited."));
       }
-      latest = new Latest(call.number(), call.submission());
+      latest = new LatestSubmission(call.number(), call.submission());
       notifyAll();
     }
     checkArgument(
         latest != null && latest.number == call.number(),
         "there is no submission %s",
         call.number());
-    Latest asked = requireNonNull(latest);
+    LatestSubmission asked = requireNonNull(latest);
     asked.isStopped |= call.stop() && !asked.status.hasEnded();
     Threads.waitOn(this, STATUS_WAIT, () -> asked.status.hasEnded());
     return asked.status;
@@ -201,14 +201,14 @@ public final class DriverSource implements StageSource {
   }
 
   /** Returns the submission to run next, or null once the driver will make no more. */
-  private synchronized @Nullable Latest awaitSubmission() throws IOException {
+  private synchronized @Nullable LatestSubmission awaitSubmission() throws IOException {
     while (!isOver() && !hasUnfinished()) {
       Threads.waitOn(this, STATUS_WAIT, () -> isOver() || hasUnfinished());
     }
     return hasUnfinished() ? latest : null;
   }
 
-  private synchronized void noteStatus(Latest submission, DriverApi.Status status) {
+  private synchronized void noteStatus(LatestSubmission submission, DriverApi.Status status) {
     submission.status = status;
     notifyAll();
   }

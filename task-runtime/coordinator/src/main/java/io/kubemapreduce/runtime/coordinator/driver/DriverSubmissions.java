@@ -21,7 +21,6 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,11 +74,15 @@ final class DriverSubmissions {
       earlier.remove(same.get());
       return statusOf(same.get());
     }
+    if (same.isEmpty()) {
+      // Later jobs may read this one's output by themselves, which their programs do not show.
+      earlier.clear();
+    }
     List<Stage> stages;
     try {
       stages = stagesOf(submission, nodes);
       job.prepare(Stage.outputOf(stages));
-    } catch (FatalException | IllegalArgumentException | AccessDeniedException e) {
+    } catch (FatalException | IllegalArgumentException | IOException e) {
       return new DriverApi.Status(
           Progress.of(Phase.FAILED, Causes.describe(e)), CounterValues.NONE);
     }

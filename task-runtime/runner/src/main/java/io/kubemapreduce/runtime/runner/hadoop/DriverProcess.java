@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Lists;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
@@ -20,7 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +32,10 @@ public final class DriverProcess {
   private static final int KEPT_CHARACTERS = 300;
 
   /** What the process is to run, as it finds it in the file that its one argument names. */
-  public record Order(
+  public record Invocation(
       JobManifest job, @Nullable String jar, List<String> arguments, @Nullable String home) {
-    public static Order read(String file) throws IOException {
-      return Json.read(Files.readAllBytes(Path.of(file)), Order.class);
+    public static Invocation read(String file) throws IOException {
+      return Json.read(Files.readAllBytes(Path.of(file)), Invocation.class);
     }
 
     public Plugin.Launch launch() {
@@ -65,14 +65,19 @@ public final class DriverProcess {
       throws IOException, InterruptedException {
     Path directory = jobFiles.gather(compiler.files());
     HadoopSpec hadoop = job.spec().hadoop();
-    Order order =
+    Invocation invocation =
         hadoop != null
-            ? new Order(
+            ? new Invocation(
                 job,
                 jobFiles.fetchJar(compiler.locate(hadoop.jar())).toString(),
                 hadoop.argsOrDefault(),
                 home)
-            : new Order(job, null, StreamingArguments.of(job.spec(), filesIn(directory)), home);
+            : new Invocation(
+                job,
+                null,
+                StreamingArguments.of(
+                    job.spec(), Lists.transform(Bundles.childrenOf(directory), Path::toString)),
+                home);
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -83,7 +88,7 @@ public final class DriverProcess {
             "-cp",
             System.getProperty("java.class.path"),
             main.getName(),
-            Files.write(scratch.newPath("order"), Json.write(order)).toString()));
+            Files.write(scratch.newPath("order"), Json.write(invocation)).toString()));
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
     builder.environment().putAll(job.spec().parametersOrDefault());
@@ -101,12 +106,6 @@ public final class DriverProcess {
       scratch.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static List<String> filesIn(Path directory) throws IOException {
-    try (Stream<Path> files = Files.list(directory)) {
-      return files.map(Path::toString).sorted().toList();
     }
   }
 

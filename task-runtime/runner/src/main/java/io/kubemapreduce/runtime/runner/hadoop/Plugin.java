@@ -33,7 +33,8 @@ public interface Plugin {
   void drive(Launch launch, Stores stores, SubmissionRunner runner) throws Exception;
 
   /**
-   * Reads the submission with this bundle. A plugin runs one attempt at a time, and then no driver.
+   * Reads the submission with this bundle. A plugin that does so runs one attempt at a time, and
+   * never a driver.
    */
   Loaded load(Path bundle, Stores stores) throws IOException;
 

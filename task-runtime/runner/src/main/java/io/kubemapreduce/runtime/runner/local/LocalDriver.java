@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.DriverPlan;
@@ -72,7 +73,9 @@ public final class LocalDriver implements SubmissionRunner.Link {
     Location home = Location.of(scratch.newPath("journal"));
     source = new DriverSource(plan, Location.of(scratch.newPath("spare")));
     Coordinator.Job job =
-        new Coordinator.Job(new OutputFolder(stores.of(home), home, plan.job()), source, 1);
+        new Coordinator.Job(
+            source,
+            () -> new Coordinator.Home(new OutputFolder(stores.of(home), home, plan.job()), 1));
     cluster =
         new ThreadCluster(
             spec,
@@ -124,9 +127,9 @@ public final class LocalDriver implements SubmissionRunner.Link {
   /** The process that {@link #run(JobSpec, LocalSettings)} starts. */
   public static void main(String[] args) throws Exception {
     System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
-    DriverProcess.Order order = DriverProcess.Order.read(args[0]);
-    new LocalDriver(order.job().spec(), Path.of(args[0]).resolveSibling(FAILURE_FILE))
-        .launch(order.launch());
+    DriverProcess.Invocation invocation = DriverProcess.Invocation.read(args[0]);
+    new LocalDriver(invocation.job().spec(), Path.of(args[0]).resolveSibling(FAILURE_FILE))
+        .launch(invocation.launch());
     System.exit(0); // Tasks may have left threads behind.
   }
 
@@ -149,11 +152,11 @@ public final class LocalDriver implements SubmissionRunner.Link {
 
   @Override
   public DriverApi.Status call(DriverApi.Call call) throws IOException {
-    DriverApi.Status status = source.submit(call);
+
     // The coordinator may have been unable to go on.
-    return !status.hasEnded() && end.isDone()
-        ? new DriverApi.Status(Threads.await(end), status.counters())
-        : status;
+    return end.isDone()
+        ? new DriverApi.Status(Threads.await(end), CounterValues.NONE)
+        : source.submit(call);
   }
 
   @Override

@@ -9,11 +9,14 @@ import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.runner.hadoop.DriverRoutes;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
+import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.transport.Server;
@@ -27,6 +30,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,9 +61,18 @@ public final class CoordinatorMain {
       Scratch scratch = new Scratch(Path.of(PodContract.SCRATCH_DIRECTORY), "driver");
       Location spare = Location.of(scratch.directory());
       DriverSource source = new DriverSource(pod.compiler.driverPlan(), spare);
+      Coordinator.Job job =
+          new Coordinator.Job(
+              source,
+              () ->
+                  homeOf(
+                      pod.manifest.id(),
+                      pod.driverHome().map(Location::parse),
+                      pod.stores::of,
+                      spare));
       serve(
           pod,
-          new Coordinator(driven(pod, source, spare), pod.stores, endpoint, agents::release),
+          new Coordinator(job, pod.stores, endpoint, agents::release),
           new DriverRoutes(source, scratch)::orElse);
     } else {
       StagePlanner planner = new StagePlanner(pod.stores, agents, pod.manifest.datasets());
@@ -78,19 +91,30 @@ public final class CoordinatorMain {
     System.exit(0);
   }
 
-  /**
-   * A driver's journal is in its home. A job that names no bucket has none, and its journal goes
-   * with this pod.
-   */
-  private static Coordinator.Job driven(PodEnvironment pod, DriverSource source, Location spare) {
-    JobId id = pod.manifest.id();
-    Optional<Location> home = pod.driverHome().map(Location::parse);
-    Location folder = home.orElse(spare).child(DRIVER_JOURNALS).child(id.uid());
-    // With no journal to count in, only chance keeps its attempts' names apart from earlier ones.
-    int firstEpoch =
-        home.isPresent() ? 1 : ThreadLocalRandom.current().nextInt(1, MAX_RANDOM_EPOCH);
-    return new Coordinator.Job(
-        new OutputFolder(pod.stores.of(folder), folder, id), source, firstEpoch);
+  /** A driver's journal is in the driver's home, if the job names a bucket that it may write to. */
+  static Coordinator.Home homeOf(
+      JobId id, Optional<Location> driverHome, Function<Location, Store> stores, Location spare) {
+    if (driverHome.isPresent()) {
+      Location folder = driverHome.get().child(DRIVER_JOURNALS).child(id.uid());
+      OutputFolder home = new OutputFolder(stores.apply(folder), folder, id);
+      if (mayWrite(home)) {
+        return new Coordinator.Home(home, 1);
+      }
+    }
+    // This one goes with the pod, so only chance keeps its attempts' names apart from earlier ones.
+    return new Coordinator.Home(
+        new OutputFolder(stores.apply(spare), spare.child(DRIVER_JOURNALS), id),
+        ThreadLocalRandom.current().nextInt(1, MAX_RANDOM_EPOCH));
+  }
+
+  private static boolean mayWrite(OutputFolder home) {
+    try {
+      home.store().create(home.workFolder().child("job"), Json.write(home.job()));
+      return true;
+    } catch (IOException | FatalException e) {
+      // Any other fault shows again in the journal, which reports it.
+      return !(e instanceof PermissionDeniedException);
+    }
   }
 
   /** Takes a way to put more routes before those of the workers. */

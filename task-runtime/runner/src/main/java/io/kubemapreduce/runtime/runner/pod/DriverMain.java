@@ -30,7 +30,7 @@ public final class DriverMain {
     if (args.length > 0) {
       PluginLoader.hadoop()
           .drive(
-              DriverProcess.Order.read(args[0]).launch(),
+              DriverProcess.Invocation.read(args[0]).launch(),
               pod.stores,
               new SubmissionRunner(coordinator));
       return;

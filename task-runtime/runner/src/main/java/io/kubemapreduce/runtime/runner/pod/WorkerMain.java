@@ -12,6 +12,7 @@ import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
 import io.kubemapreduce.runtime.runner.hadoop.BundledProgram;
+import io.kubemapreduce.runtime.runner.hadoop.Bundles;
 import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
 import io.kubemapreduce.runtime.runner.hadoop.DriverClient;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
@@ -24,7 +25,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -89,12 +89,9 @@ public final class WorkerMain {
   }
 
   private static List<Path> imageJars() throws IOException {
-    if (!Files.isDirectory(IMAGE_JARS)) {
-      return List.of();
-    }
-    try (Stream<Path> files = Files.list(IMAGE_JARS)) {
-      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
-    }
+    return Bundles.childrenOf(IMAGE_JARS).stream()
+        .filter(file -> file.toString().endsWith(".jar"))
+        .toList();
   }
 
   private static String variable(String name) {

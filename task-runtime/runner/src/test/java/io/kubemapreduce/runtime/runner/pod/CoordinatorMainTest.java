@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.coordinator.SyncEndpoint;
 import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
+import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.transport.Client;
@@ -23,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +58,9 @@ class CoordinatorMainTest {
         };
     Coordinator coordinator =
         new Coordinator(
-            new Coordinator.Job(new OutputFolder(stores.of(home), home, JOB), unused, 1),
+            new Coordinator.Job(
+                unused,
+                () -> new Coordinator.Home(new OutputFolder(stores.of(home), home, JOB), 1)),
             stores,
             new SyncEndpoint(),
             release -> {});
@@ -103,6 +110,25 @@ class CoordinatorMainTest {
     post(JOB, SyncRequest.PATH);
 
     assertThat(isAborted).isTrue();
+  }
+
+  @Test
+  void aDriversJournalIsKeptInItsBucketOnlyIfThatMayBeWrittenTo(@TempDir Path folder)
+      throws IOException {
+    Location spare = Location.of(folder);
+    Store disk = DiskStore.confinedTo(folder);
+    Store readOnly =
+        Reflection.newProxy(
+            Store.class,
+            (proxy, method, arguments) -> {
+              throw new PermissionDeniedException("Access denied.");
+            });
+    Optional<Location> home = Optional.of(Location.parse("/user/team"));
+
+    assertThat(CoordinatorMain.homeOf(JOB, home, any -> disk, spare).folder().location())
+        .hasToString("/user/team/_jobs/uid-1");
+    assertThat(CoordinatorMain.homeOf(JOB, home, any -> readOnly, spare).folder().location())
+        .isEqualTo(spare.child("_jobs"));
   }
 
   private void post(JobId job, String path) throws IOException {
