@@ -77,9 +77,6 @@ public record InputSpec(
             "Whether the nodes keep what maps read from S3, so that the namespace's later jobs run there and read it from"
                 + " disk. The default is false. A local run ignores it.")
         @Nullable Boolean cache) {
-  boolean cacheOrDefault() {
-    return Boolean.TRUE.equals(cache);
-  }
 
   public List<PathSplitSize> splitSizesOrDefault() {
     return requireNonNullElse(splitSizes, List.of());

@@ -197,6 +197,6 @@ public record JobSpec(
   }
 
   public boolean cachesInput() {
-    return input != null && input.cacheOrDefault();
+    return input != null && Boolean.TRUE.equals(input.cache());
   }
 }

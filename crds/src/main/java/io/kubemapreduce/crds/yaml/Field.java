@@ -26,10 +26,6 @@ record Field(Function<Mark, String> places, String path, Mark mark, @Nullable No
   /** Mappings may merge each other in a circle, so the chain needs an end. */
   private static final int MAX_MERGE_DEPTH = 4;
 
-  static Field root(Function<Mark, String> places, Node document) {
-    return new Field(places, "", document.getStartMark(), document);
-  }
-
   static int line(Mark mark) {
     return mark.getLine() + 1;
   }

@@ -53,7 +53,7 @@ final class YamlFile {
       while (composer.checkNode()) {
         Node document = composer.getNode();
         if (!document.getTag().equals(Tag.NULL)) {
-          documents.add(Field.root(places, document));
+          documents.add(new Field(places, "", document.getStartMark(), document));
         }
       }
     } catch (MarkedYAMLException e) {
