@@ -14,7 +14,6 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -36,6 +35,9 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
 
   /** Longer than any job, and short enough for the client's arithmetic. */
   private static final long FOREVER_DAYS = 10_000;
+
+  private static final Comparator<HasMetadata> OLDEST_FIRST =
+      Comparator.comparing(object -> object.getMetadata().getCreationTimestamp());
 
   public static ClusterJob named(KubernetesClient kubernetes, String name) {
     // The name becomes part of a URL.
@@ -98,17 +100,16 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
 
   /** Returns the pods, oldest first. */
   public List<Pod> pods() {
-    return owned(
-        kubernetes
-            .pods()
-            .inNamespace(namespace())
-            .withLabel(PodContract.JOB_LABEL)
-            .list()
-            .getItems());
-  }
-
-  public static String roleOf(Pod pod) {
-    return pod.getMetadata().getLabels().getOrDefault(PodContract.ROLE_LABEL, "");
+    return kubernetes
+        .pods()
+        .inNamespace(namespace())
+        .withLabel(PodContract.JOB_LABEL)
+        .list()
+        .getItems()
+        .stream()
+        .filter(pod -> pod.hasOwnerReferenceFor(resource))
+        .sorted(OLDEST_FIRST)
+        .toList();
   }
 
   /** Returns the events, oldest first. */
@@ -121,13 +122,8 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
         .list()
         .getItems()
         .stream()
-        .sorted(Comparator.comparing(event -> event.getMetadata().getCreationTimestamp()))
+        .sorted(OLDEST_FIRST)
         .toList();
-  }
-
-  /** Returns the spec with the storage that the job's pods were given. */
-  public JobSpec effectiveSpec() {
-    return Json.with(spec(), "storage", resource.storageInEffect());
   }
 
   /** Lays the job's ConfigMaps out in a folder, as a worker has them. */
@@ -158,13 +154,6 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
     }
     listener.accept(new ClusterJob(kubernetes, job).progress());
     return job.getStatus().hasEnded();
-  }
-
-  private <T extends HasMetadata> List<T> owned(List<T> objects) {
-    return objects.stream()
-        .filter(object -> object.hasOwnerReferenceFor(resource))
-        .sorted(Comparator.comparing(object -> object.getMetadata().getCreationTimestamp()))
-        .toList();
   }
 
   private Resource<MapReduceJob> handle() {

@@ -6,6 +6,7 @@ import com.google.common.io.Closer;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -69,12 +70,12 @@ public final class ClusterStorage implements Closeable {
     return spec;
   }
 
-  public LocalSettings settings(List<Path> builtInJars) {
-    return new LocalSettings(Path.of("").toAbsolutePath(), environment, builtInJars);
+  public LocalSettings settings() {
+    return new LocalSettings(Path.of("").toAbsolutePath(), environment, Launcher.builtInJars());
   }
 
   public Stores stores() {
-    return settings(List.of()).stores(spec);
+    return settings().stores(spec);
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.kubemapreduce.crds.installation.Installation;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The installation of kube-mapreduce in a cluster. */
@@ -39,12 +38,11 @@ public final class InstalledProduct {
 
   /** Returns the administrator's settings, or the defaults for a person who may not read them. */
   public static Installation settings(KubernetesClient kubernetes) throws IOException {
-    return new YAMLMapper().readValue(settingsYaml(kubernetes).orElse("{}"), Installation.class);
-  }
-
-  private static Optional<String> settingsYaml(KubernetesClient kubernetes) {
-    return Rights.ifPermitted(
-            kubernetes.configMaps().inNamespace(NAMESPACE).withName("kmr-installation"))
-        .map(map -> map.getData().get("installation.yaml"));
+    String yaml =
+        Rights.ifPermitted(
+                kubernetes.configMaps().inNamespace(NAMESPACE).withName("kmr-installation"))
+            .map(map -> map.getData().get("installation.yaml"))
+            .orElse("{}");
+    return new YAMLMapper().readValue(yaml, Installation.class);
   }
 }

@@ -14,6 +14,7 @@ import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
@@ -51,15 +52,11 @@ public final class DescribeCommand extends ClusterJobCommand {
         "Locality",
         "%d node-local, %d zone-local, %d remote"
             .formatted(locality.nodeLocal(), locality.zoneLocal(), locality.remote()));
-    section(
-        "Counters",
-        new TreeMap<>(progress.counters())
-            .entrySet().stream()
-                .map(
-                    counter ->
-                        String.format(
-                            Locale.ROOT, "%-32s %,18d", counter.getKey(), counter.getValue()))
-                .toList());
+    List<String> counters = new ArrayList<>();
+    new TreeMap<>(progress.counters())
+        .forEach(
+            (name, value) -> counters.add(String.format(Locale.ROOT, "%-32s %,18d", name, value)));
+    section("Counters", counters);
     List<Pod> pods = job.pods();
     section(
         pods.size() > PODS_SHOWN

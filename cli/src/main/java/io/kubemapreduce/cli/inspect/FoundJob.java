@@ -9,7 +9,6 @@ import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StorageSpec;
-import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.model.concurrent.Batches;
@@ -41,7 +40,6 @@ final class FoundJob implements Closeable {
   private final Location output;
   private final Closer closer = Closer.create();
   private @Nullable ClusterJob onCluster;
-  private @Nullable Path configMaps;
 
   private FoundJob(
       String name,
@@ -63,29 +61,21 @@ final class FoundJob implements Closeable {
         Location.parse(folder, settings.baseDirectory()).name(), null, settings, storage, folder);
   }
 
-  static FoundJob local(JobDocument job, LocalSettings settings) {
-    return of(job.name(), job.spec(), settings);
-  }
-
   /** Takes the client over, and closes it in the end. */
   static FoundJob onCluster(KubernetesClient kubernetes, String name, @Nullable String endpoint)
       throws IOException {
     ClusterJob job = ClusterJob.named(kubernetes, name);
-    JobSpec spec = job.effectiveSpec();
+
     ClusterStorage storage =
-        new ClusterStorage(kubernetes, job.namespace(), spec.storageOrDefault(), endpoint);
-    FoundJob found =
-        of(
-            name,
-            Json.with(spec, "storage", storage.spec()),
-            storage.settings(Launcher.builtInJars()));
+        new ClusterStorage(kubernetes, job.namespace(), job.resource().storageInEffect(), endpoint);
+    FoundJob found = of(name, Json.with(job.spec(), "storage", storage.spec()), storage.settings());
     found.onCluster = job;
     found.closer.register(kubernetes);
     found.closer.register(storage);
     return found;
   }
 
-  private static FoundJob of(String name, JobSpec spec, LocalSettings settings) {
+  static FoundJob of(String name, JobSpec spec, LocalSettings settings) {
     String output =
         Shipment.outputOf(spec)
             .orElseThrow(
@@ -118,18 +108,14 @@ final class FoundJob implements Closeable {
     return output;
   }
 
-  /** Returns a folder that is laid out like a worker's mounts of the job's ConfigMaps. */
+  /** Returns a new folder that is laid out like a worker's mounts of the job's ConfigMaps. */
   Path configMaps() throws IOException {
-    if (configMaps == null) {
-      configMaps =
-          closer
-              .register(new Scratch(Path.of(System.getProperty("java.io.tmpdir")), "kmr"))
-              .directory();
-      if (onCluster != null) {
-        onCluster.copyConfigMaps(configMaps);
-      }
+    Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+    Path folder = closer.register(new Scratch(temporary, "kmr")).directory();
+    if (onCluster != null) {
+      onCluster.copyConfigMaps(folder);
     }
-    return configMaps;
+    return folder;
   }
 
   /**

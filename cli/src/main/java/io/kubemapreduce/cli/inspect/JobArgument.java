@@ -70,7 +70,9 @@ final class JobArgument {
                   jobs.stream().map(JobDocument::name).collect(Collectors.joining(", ")),
                   file));
     }
-    return FoundJob.local(
-        meant.get(0), Launcher.settings(requireNonNull(file.toAbsolutePath().getParent())));
+    return FoundJob.of(
+        meant.get(0).name(),
+        meant.get(0).spec(),
+        Launcher.settings(requireNonNull(file.toAbsolutePath().getParent())));
   }
 }

@@ -57,7 +57,7 @@ public final class LogsCommand extends ClusterJobCommand {
   protected int act(ClusterJob job) throws IOException {
     List<Pod> pods =
         job.pods().stream()
-            .filter(pod -> role == null || ClusterJob.roleOf(pod).equals(role.label()))
+            .filter(pod -> role == null || hasRole(pod, role))
             .filter(pod -> !"Pending".equals(pod.getStatus().getPhase()))
             .toList();
     if (failed) {
@@ -70,9 +70,7 @@ public final class LogsCommand extends ClusterJobCommand {
     }
     for (Pod pod : pods) {
       System.out.println("==> " + pod.getMetadata().getName());
-      try (BufferedReader log = open(job, pod, null)) {
-        log.lines().forEach(System.out::println);
-      }
+      print(job, pod, null);
     }
     return ExitCode.OK;
   }
@@ -86,16 +84,13 @@ public final class LogsCommand extends ClusterJobCommand {
         fatal.map(List::of).orElseGet(() -> byTask.values().stream().limit(TASKS_SHOWN).toList());
     for (FailedAttempt attempt : attempts) {
       System.out.println("==> " + attempt.id() + " in " + attempt.pod());
-      attempt.lines().stream().forEach(System.out::println);
+      attempt.lines().forEach(System.out::println);
     }
     if (attempts.isEmpty() && hasFailed) {
-      for (Pod pod :
-          pods.stream()
-              .filter(pod -> hasFailed(pod) || ClusterJob.roleOf(pod).equals(Role.DRIVER.label()))
-              .toList()) {
-        System.out.println("==> the end of " + pod.getMetadata().getName());
-        try (BufferedReader log = open(job, pod, TAIL_LINES)) {
-          log.lines().forEach(System.out::println);
+      for (Pod pod : pods) {
+        if (hasFailed(pod) || hasRole(pod, Role.DRIVER)) {
+          System.out.println("==> the end of " + pod.getMetadata().getName());
+          print(job, pod, TAIL_LINES);
         }
       }
     }
@@ -133,7 +128,7 @@ public final class LogsCommand extends ClusterJobCommand {
   private static Optional<TaskId> fatalTask(ClusterJob job) throws IOException {
     List<AttemptEvent> events = new ArrayList<>();
     for (Pod pod : job.pods()) {
-      if (ClusterJob.roleOf(pod).equals(Role.COORDINATOR.label())) {
+      if (hasRole(pod, Role.COORDINATOR)) {
         try (BufferedReader log = open(job, pod, null)) {
           log.lines().flatMap(line -> AttemptEvent.in(line).stream()).forEach(events::add);
         }
@@ -144,8 +139,19 @@ public final class LogsCommand extends ClusterJobCommand {
         .map(event -> event.attempt().task());
   }
 
+  private static boolean hasRole(Pod pod, Role role) {
+    return role.label().equals(pod.getMetadata().getLabels().get(PodContract.ROLE_LABEL));
+  }
+
   private static boolean hasFailed(Pod pod) {
     return "Failed".equals(pod.getStatus().getPhase());
+  }
+
+  private static void print(ClusterJob job, Pod pod, @Nullable Integer lastLines)
+      throws IOException {
+    try (BufferedReader log = open(job, pod, lastLines)) {
+      log.lines().forEach(System.out::println);
+    }
   }
 
   /** A pod that has just gone, or whose node has, must not hide the others. */
