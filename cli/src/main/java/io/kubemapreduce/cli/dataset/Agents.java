@@ -86,22 +86,20 @@ final class Agents {
   }
 
   void remove(String node, Location file) throws IOException {
-    ask(node, DatasetApi.REMOVE, file, new ByteArrayInputStream(new byte[1]), 1);
+    ask(node, DatasetApi.REMOVE, file);
   }
 
   private Holder listOn(Node node, Location path) throws IOException {
-    byte[] answer =
-        ask(
-            node.getMetadata().getName(),
-            DatasetApi.LIST,
-            path,
-            new ByteArrayInputStream(new byte[1]),
-            1);
+    byte[] answer = ask(node.getMetadata().getName(), DatasetApi.LIST, path);
     DatasetApi.Holdings holdings = Json.read(answer, DatasetApi.Holdings.class);
     return new Holder(
         NodeViews.of(List.of(node), pods, null, holdings.topologyLabel()).get(0),
         holdings.writable(),
         holdings.files());
+  }
+
+  private byte[] ask(String node, String verb, Location location) throws IOException {
+    return ask(node, verb, location, new ByteArrayInputStream(new byte[1]), 1);
   }
 
   private byte[] ask(String node, String verb, Location location, InputStream body, long length)
@@ -133,14 +131,8 @@ final class Agents {
     reason =
         reason.startsWith("{") ? Json.read(response.body(), Status.class).getMessage() : reason;
     throw new CommandException(
-        "The agent on "
-            + node
-            + " cannot "
-            + verb
-            + " "
-            + location
-            + ": "
-            + reason.replaceFirst("\\.?$", "."));
+        "The agent on %s cannot %s %s: %s"
+            .formatted(node, verb, location, reason.replaceFirst("\\.?$", ".")));
   }
 
   private Pod podOn(String node) {

@@ -22,12 +22,11 @@ final class CopyPlacer {
    * Leaves out nodes where no map pod could run. With no number given, makes two copies if it can.
    */
   CopyPlacer(List<Agents.Holder> holders, @Nullable Integer wanted) {
-    holders.stream()
-        .filter(holder -> holder.node().schedulable())
-        .forEach(
-            holder ->
-                heldBytes.put(
-                    holder.node(), holder.files().stream().mapToLong(StoredFile::size).sum()));
+    for (Agents.Holder holder : holders) {
+      if (holder.node().schedulable()) {
+        heldBytes.put(holder.node(), holder.files().stream().mapToLong(StoredFile::size).sum());
+      }
+    }
     copies = requireNonNullElse(wanted, Math.min(2, heldBytes.size()));
     if (copies < 1 || copies > heldBytes.size()) {
       throw new CommandException(
@@ -40,16 +39,16 @@ final class CopyPlacer {
   List<NodeView> place(long size) {
     List<NodeView> chosen = new ArrayList<>();
     while (chosen.size() < copies) {
+      Comparator<NodeView> byCopiesInZone =
+          Comparator.comparingLong(
+              node ->
+                  chosen.stream()
+                      .filter(other -> Objects.equals(other.zone(), node.zone()))
+                      .count());
       chosen.add(
           heldBytes.keySet().stream()
               .filter(node -> !chosen.contains(node))
-              .min(
-                  Comparator.<NodeView>comparingLong(
-                          node ->
-                              chosen.stream()
-                                  .filter(other -> Objects.equals(other.zone(), node.zone()))
-                                  .count())
-                      .thenComparing(node -> heldBytes.getOrDefault(node, 0L)))
+              .min(byCopiesInZone.thenComparing(node -> heldBytes.getOrDefault(node, 0L)))
               .orElseThrow());
     }
     chosen.forEach(node -> heldBytes.merge(node, size + 1, Long::sum));

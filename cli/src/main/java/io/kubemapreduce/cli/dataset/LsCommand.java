@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.kubemapreduce.cli.cluster.ClusterOptions;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.text.PlainText;
 import java.io.IOException;
@@ -43,14 +44,10 @@ public final class LsCommand implements Callable<Integer> {
             Comparator.comparing((Copy copy) -> copy.file().key()).thenComparingLong(Copy::size));
     try (KubernetesClient kubernetes = ClusterOptions.of(command).connect()) {
       for (Agents.Holder holder : new Agents(kubernetes).list(location)) {
-        holder
-            .files()
-            .forEach(
-                file ->
-                    holders
-                        .computeIfAbsent(
-                            new Copy(file.location(), file.size()), first -> new ArrayList<>())
-                        .add(holder.node()));
+        for (StoredFile file : holder.files()) {
+          Copy copy = new Copy(file.location(), file.size());
+          holders.computeIfAbsent(copy, first -> new ArrayList<>()).add(holder.node());
+        }
       }
     }
     if (holders.isEmpty() && !location.key().isEmpty()) {

@@ -69,13 +69,9 @@ public final class PutCommand implements Callable<Integer> {
       CopyPlacer placer = new CopyPlacer(holders, copies);
       for (Map.Entry<Location, StoredFile> file : sources.entrySet()) {
         List<NodeView> nodes = placer.place(file.getValue().size());
+        Path source = Path.of(file.getValue().location().toString());
         Threads.forEach(
-            "put",
-            nodes.size(),
-            nodes,
-            node ->
-                agents.put(
-                    node.name(), Path.of(file.getValue().location().toString()), file.getKey()));
+            "put", nodes.size(), nodes, node -> agents.put(node.name(), source, file.getKey()));
         System.out.println(LsCommand.describe(file.getKey(), file.getValue().size(), nodes));
       }
     }

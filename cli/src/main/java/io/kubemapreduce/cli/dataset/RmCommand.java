@@ -51,10 +51,8 @@ public final class RmCommand implements Callable<Integer> {
       }
       if (!recursive && !files.equals(List.of(location))) {
         throw new CommandException(
-            location
-                + " is a folder or a glob, with "
-                + files.size()
-                + " files; add --recursive to remove them.");
+            "%s is a folder or a glob, with %s files; add --recursive to remove them."
+                .formatted(location, files.size()));
       }
       for (Agents.Holder holder : holders) {
         for (StoredFile file : holder.files()) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a job's numbers suggest that its owner change. */
-final class Advice {
+record Advice(History history, List<Attempt> attempts) {
   private static final int MANY_MAPS = 20;
   private static final long SHORT_MAP_MILLIS = 1_000;
   private static final long SMALL_SPLIT_BYTES = 16 << 20;
@@ -18,14 +18,6 @@ final class Advice {
   private static final long SMALL_FILE_BYTES = 1 << 20;
   private static final long MANY_RECORDS = 100_000;
   private static final int MANY_VALUES_A_KEY = 10;
-
-  private final History history;
-  private final List<Attempt> attempts;
-
-  private Advice(History history, List<Attempt> attempts) {
-    this.history = history;
-    this.attempts = attempts;
-  }
 
   static List<String> on(History history, List<Attempt> attempts, List<TaskResult> reduces) {
     Advice advice = new Advice(history, attempts);

@@ -78,10 +78,8 @@ public final class RunCommand implements Callable<Integer> {
       }
       if (all.stream().noneMatch(other -> other.name().equals(earlier))) {
         System.err.println(
-            job.name()
-                + " comes after "
-                + earlier
-                + ", which is not in the file and is taken as done.");
+            "%s comes after %s, which is not in the file and is taken as done."
+                .formatted(job.name(), earlier));
       }
     }
     if (all.size() > 1) {

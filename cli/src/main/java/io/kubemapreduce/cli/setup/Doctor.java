@@ -26,17 +26,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what a job needs of a cluster. A fault comes with its remedy. */
-public final class Doctor {
+final class Doctor {
   private static final String INSTALL =
       "install the Helm chart in deploy/chart, or run kubectl apply -k deploy.";
   private static final int NODES_NAMED = 5;
 
   /** How a check came out. Only a problem keeps jobs from running. */
-  public enum Verdict {
+  enum Verdict {
     OK,
     WARNING,
     PROBLEM,
@@ -44,28 +44,27 @@ public final class Doctor {
   }
 
   /** The outcome of one check. */
-  public record Finding(String subject, Verdict verdict, String text) {}
-
-  private record Outcome(Verdict verdict, String text) {}
+  record Outcome(Verdict verdict, String text) {}
 
   private interface Check {
     Outcome run() throws IOException;
   }
 
   private final KubernetesClient kubernetes;
-  private final Consumer<Finding> listener;
+  private final BiConsumer<String, Outcome> listener;
 
-  public Doctor(KubernetesClient kubernetes, Consumer<Finding> listener) {
+  /** Tells the listener of each check's subject and outcome. */
+  Doctor(KubernetesClient kubernetes, BiConsumer<String, Outcome> listener) {
     this.kubernetes = kubernetes;
     this.listener = listener;
   }
 
   /** Checks the storage of the given job or, if there is none, that of the namespace's newest. */
-  public void examine(Optional<JobSpec> job, @Nullable String endpoint) {
+  void examine(Optional<JobSpec> job, @Nullable String endpoint) {
     String version = kubernetes.getKubernetesVersion().getGitVersion();
     listener.accept(
-        new Finding(
-            "cluster", Verdict.OK, "Kubernetes " + version + " at " + kubernetes.getMasterUrl()));
+        "cluster",
+        new Outcome(Verdict.OK, "Kubernetes " + version + " at " + kubernetes.getMasterUrl()));
     check("CRD", this::crd);
     check("operator", this::operator);
     check("agents", this::agents);
@@ -88,7 +87,7 @@ public final class Doctor {
               Verdict.SKIPPED,
               "An administrator can check this: " + e.getStatus().getMessage() + ".");
     }
-    listener.accept(new Finding(subject, outcome.verdict(), outcome.text()));
+    listener.accept(subject, outcome);
   }
 
   private boolean hasCrd() {

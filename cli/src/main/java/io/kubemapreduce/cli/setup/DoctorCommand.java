@@ -53,11 +53,11 @@ public final class DoctorCommand implements Callable<Integer> {
     return exitCode;
   }
 
-  private void print(Doctor.Finding finding) {
+  private void print(String subject, Doctor.Outcome outcome) {
     System.out.printf(
         "%-8s %-9s %s%n",
-        finding.verdict().name().toLowerCase(Locale.ROOT), finding.subject(), finding.text());
-    if (finding.verdict() == Doctor.Verdict.PROBLEM) {
+        outcome.verdict().name().toLowerCase(Locale.ROOT), subject, outcome.text());
+    if (outcome.verdict() == Doctor.Verdict.PROBLEM) {
       exitCode = CommandException.EXIT_CODE;
     }
   }

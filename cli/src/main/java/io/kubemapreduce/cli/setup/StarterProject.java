@@ -97,10 +97,8 @@ public final class StarterProject {
       if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)
           && (path.equals(file) || !Files.isDirectory(path))) {
         throw new CommandException(
-            path
-                + " exists already, so nothing was written. Choose another folder than "
-                + directory
-                + ".");
+            "%s exists already, so nothing was written. Choose another folder than %s."
+                .formatted(path, directory));
       }
     }
   }
