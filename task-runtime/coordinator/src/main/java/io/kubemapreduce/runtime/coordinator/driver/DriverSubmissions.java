@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.driver;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -87,7 +88,7 @@ final class DriverSubmissions {
           Progress.of(Phase.FAILED, Causes.describe(e)), CounterValues.NONE);
     }
     job.submit(List.of(new JournalEntry.StagesAdded(stages)));
-    return statusOf(Iterables.getLast(job.endedSubmissions()));
+    return statusOf(requireNonNull(Iterables.getLast(job.endedSubmissions())));
   }
 
   private List<Stage> stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {

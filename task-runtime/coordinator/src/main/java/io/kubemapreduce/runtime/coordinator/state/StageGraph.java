@@ -3,7 +3,6 @@ package io.kubemapreduce.runtime.coordinator.state;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.id.TaskId;
@@ -50,7 +49,7 @@ public final class StageGraph {
   }
 
   public StageState last() {
-    return Iterables.getLast(stages);
+    return stages.get(stages.size() - 1);
   }
 
   public Sink.Output output() {

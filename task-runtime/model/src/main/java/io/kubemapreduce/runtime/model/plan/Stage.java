@@ -2,7 +2,6 @@ package io.kubemapreduce.runtime.model.plan;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
@@ -47,7 +46,7 @@ public record Stage(StageId id, Source source, String program, Sink sink, TaskPo
 
   /** Returns where the last of some stages writes. */
   public static Sink.Output outputOf(List<Stage> stages) {
-    if (!stages.isEmpty() && Iterables.getLast(stages).sink instanceof Sink.Output output) {
+    if (!stages.isEmpty() && stages.get(stages.size() - 1).sink instanceof Sink.Output output) {
       return output;
     }
     throw new IllegalArgumentException("the last stage has no output");

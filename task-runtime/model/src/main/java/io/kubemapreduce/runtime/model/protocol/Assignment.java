@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.model.protocol;
+import io.kubemapreduce.runtime.model.plan.Sink.Shuffle;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -22,7 +23,7 @@ public record Assignment(
     @Nullable Split split,
     @Nullable ShuffleInput shuffleInput,
     String program,
-    Sink.@Nullable Shuffle shuffleOutput,
+    @Nullable Shuffle shuffleOutput,
     Sink.Output output,
     int timeoutSeconds) {
   public Assignment {
