@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
 public final class FaultSimulation {
   static final Location OUTPUT = Location.parse("s3://results/out");
 
-  /** Faults stop after 200 seconds at most, and a job's work takes about a minute. */
+  /** Faults stop after 200 seconds at most, and a job's work takes a few minutes. */
   private static final long STUCK_MILLIS = Duration.ofMinutes(30).toMillis();
 
   final Timeline time = new Timeline();
@@ -78,7 +78,7 @@ public final class FaultSimulation {
       }
       invariants.checkAtRest();
     } catch (RuntimeException | AssertionError e) {
-      jobs.forEach(ModelJob::killCoordinators);
+      jobs.forEach(ModelJob::kill);
       readers.forEach(ModelReader::kill);
       throw new AssertionError(
           "At %d ms: %s. Replay it with -Dsimulation.seed=%d -Dsimulation.seeds=1"

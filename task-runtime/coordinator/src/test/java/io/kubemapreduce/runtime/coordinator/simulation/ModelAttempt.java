@@ -1,42 +1,52 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-
-import com.google.common.collect.Maps;
-import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
+import java.util.concurrent.atomic.AtomicReference;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.worker.AttemptProgress;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import io.kubemapreduce.runtime.model.file.Upload;
-import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
-import io.kubemapreduce.runtime.model.protocol.Heartbeat;
-import io.kubemapreduce.runtime.model.protocol.MapOutput;
-import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
-import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
-import io.kubemapreduce.runtime.model.protocol.TaskFailure;
-import io.kubemapreduce.runtime.model.protocol.TaskResult;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
+import io.kubemapreduce.runtime.model.protocol.Heartbeat;
+import java.io.IOException;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import io.kubemapreduce.runtime.model.file.Location;
+import java.util.Map;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
+import com.google.common.collect.Maps;
+import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
+import java.nio.file.Path;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.concurrent.Transfers;
+import io.kubemapreduce.runtime.model.file.Upload;
 
 /**
- * An attempt that follows the workers' protocol. A map's whole output is one number, which is also
- * its digest.
+ * An attempt that follows the workers' protocol, with the real {@link PartitionFetcher} and {@link
+ * AttemptProgress}. A task's whole output is one number, which is also its digest.
  */
 final class ModelAttempt {
+  /** A straggler's counters move this often. */
+  private static final long RECORD_MILLIS = 10_000;
+
   private final ModelJob job;
   private final FaultSimulation world;
   private final ModelWorker worker;
   private final Assignment assignment;
   private final AttemptId id;
-  private final Map<Integer, MapOutput> wanted = new TreeMap<>();
-  private final Map<Integer, MapOutput> fetched = new TreeMap<>();
-  private final List<FinishedUpload> files = new ArrayList<>();
+  private final AttemptProgress progress;
+  private final Fiber fiber = new Fiber();
   private Upload unconfirmed;
-  private int logPosition;
-  private boolean needsMaps;
-  private boolean hangs;
-  private boolean isOver;
+  private AttemptId damagedOutput;
 
   ModelAttempt(ModelJob job, ModelWorker worker, Assignment assignment) {
     this.job = job;
@@ -44,186 +54,200 @@ final class ModelAttempt {
     this.assignment = assignment;
     world = job.world;
     id = assignment.attempt();
-    needsMaps = !id.task().isMap();
+    progress = new AttemptProgress(assignment);
   }
 
   void begin() {
-    later(1_000, this::beat);
-    if (needsMaps) {
-      readLog(List.of(), List.of());
-    } else {
-      readSplit();
-    }
+    world.time.after(1_000, this::beat);
+    fiber.start(this::run);
   }
 
   /** Stops at once, as when the process dies. */
   void abandon() {
-    isOver = true;
+    fiber.kill();
     if (unconfirmed != null) {
       job.orphans.add(unconfirmed);
     }
   }
 
+  /** Is called on this attempt's fiber, by its worker's tracker. */
+  MapOutputPage readLog(MapOutputQuery query) throws IOException {
+    return await(then -> worker.link.mapOutputs(query, then));
+  }
+
   private void beat() {
-    Heartbeat heartbeat = new Heartbeat(id, hangs ? 0 : world.time.now(), needsMaps, null);
+    if (fiber.isOver()) {
+      return;
+    }
+    Heartbeat heartbeat = progress.heartbeat();
     worker.link.call(
         scheduler -> scheduler.heartbeat(heartbeat, world.time.now()),
         isWanted -> {
           if (isWanted) {
-            later(1_000, this::beat);
-          } else if (!isOver) {
-            end();
+            world.time.after(1_000, this::beat);
+          } else if (!fiber.isOver()) {
+            fiber.kill();
+            abortUnconfirmed();
             worker.ask();
           }
         });
   }
 
-  private void readSplit() {
-    if (assignment.split().holders().stream()
-        .noneMatch(holder -> world.cluster.node(holder).serves())) {
-      later(1_000, this::readSplit);
-    } else if (job.policy.partitions() == 0) {
-      openUpload();
+  private void run() {
+    try {
+      TaskResult result = progress.watch(this::work);
+      job.results.put(id, result);
+      report(scheduler -> scheduler.succeeded(result, world.time.now()));
+    } catch (IOException e) {
+      fail(TaskFailure.Blame.INFRASTRUCTURE);
+    } catch (ProgramException e) {
+      fail(TaskFailure.Blame.PROGRAM);
+    }
+  }
+
+  private TaskResult work() throws IOException {
+    List<PartitionFetcher.Piece> pieces = List.of();
+    if (assignment.split() == null) {
+      pieces = fetch();
     } else {
-      compute();
+      awaitUntil(
+          () ->
+              assignment.split().holders().stream()
+                  .anyMatch(holder -> world.cluster.node(holder).serves()));
     }
+    Map<TaskId, Long> input = contentOf(pieces);
+    job.inputs.put(id, input);
+    boolean shuffles = assignment.shuffleOutput() != null;
+    List<FinishedUpload> files = shuffles ? List.of() : List.of(openUpload());
+    compute();
+    return new TaskResult(
+        id,
+        progress.counters().snapshot(),
+        id.task().isMap() ? Distance.NODE : null,
+        PartitionFetcher.digestOf(pieces),
+        shuffles ? publish(input) : 0,
+        shuffles ? 1 : 0,
+        List.of(),
+        files);
   }
 
-  private void readLog(List<AttemptId> lost, List<String> unreachable) {
-    MapOutputQuery query = new MapOutputQuery(id, logPosition, lost, unreachable);
-    worker.link.call(
-        scheduler -> {
-          scheduler.noteFetchTrouble(query, world.time.now());
-          return scheduler.mapOutputs(query.position());
-        },
-        page -> {
-          logPosition += page.outputs().size();
-          page.outputs().forEach(this::want);
-          later(0, this::fetch);
-        });
+  private List<PartitionFetcher.Piece> fetch() throws IOException {
+    List<PartitionFetcher.Piece> pieces =
+        new PartitionFetcher(assignment, worker.tracker, this::download, MemoryStore.IN_TURN)
+            .fetchAll(progress.counters());
+    progress.noteFetched();
+    if (!pieces.isEmpty() && world.faults.strikes(Faults.Kind.OUTPUT_CORRUPT)) {
+      damagedOutput = pieces.get(world.random.nextInt(pieces.size())).output().attempt();
+      job.stored.remove(damagedOutput);
+      throw new IOException("a run is corrupt");
+    }
+    return pieces;
   }
 
-  private void want(MapOutput output) {
-    int map = output.attempt().task().index();
-    if (!fetched.containsKey(map) || fetched.get(map).digest() != output.digest()) {
-      fetched.remove(map);
-      wanted.put(map, output);
+  /** A segment's file is named after the attempt whose bytes it stands for. */
+  private Map<AttemptId, Segment> download(String name, List<AttemptId> outputs)
+      throws IOException {
+    ModelCluster.Node node = world.cluster.node(name);
+    await(then -> world.time.after(world.random.nextLong(1_000), () -> then.accept(name)));
+    if (!node.serves() || worker.pod.node.isCutOff) {
+      throw new IOException("the agent does not answer");
     }
+    return Maps.toMap(
+        Iterables.filter(outputs, output -> job.stored.get(output) == node),
+        output -> new Segment(Path.of(output.toString()), 0, 1));
   }
 
-  private void fetch() {
-    List<AttemptId> lost = new ArrayList<>();
-    List<String> unreachable = new ArrayList<>();
-    for (MapOutput output : List.copyOf(wanted.values())) {
-      int map = output.attempt().task().index();
-      ModelCluster.Node node = world.cluster.node(output.node());
-      if (!node.serves() || worker.pod.node.isCutOff) {
-        unreachable.add(node.name);
-      } else if (job.stored.get(output.attempt()) == node) {
-        fetched.put(map, wanted.remove(map));
-      } else {
-        lost.add(wanted.remove(map).attempt());
-      }
+  private Map<TaskId, Long> contentOf(List<PartitionFetcher.Piece> pieces) {
+    Map<TaskId, Long> content = new LinkedHashMap<>();
+    for (PartitionFetcher.Piece piece : pieces) {
+      AttemptId source = AttemptId.parse(piece.segment().file().toString());
+      content.put(source.task(), job.results.get(source).outputDigest());
     }
-    if (fetched.size() < assignment.maps()) {
-      later(1_000, () -> readLog(lost, unreachable));
-    } else if (world.faults.strikes(Faults.Kind.OUTPUT_CORRUPT)) {
-      AttemptId damaged = fetched.get(world.random.nextInt(fetched.size())).attempt();
-      job.stored.remove(damaged);
-      fail(TaskFailure.Blame.INFRASTRUCTURE, damaged);
-    } else {
-      needsMaps = false;
-      job.inputs.put(
-          id,
-          Map.copyOf(
-              Maps.transformValues(fetched, output -> job.results.get(output.attempt()).digest())));
-      openUpload();
-    }
+    return content;
   }
 
-  private void openUpload() {
-    Upload upload =
-        world.store.begin(
-            FaultSimulation.OUTPUT.child(id.task().partName()), FaultSimulation.OUTPUT);
+  private FinishedUpload openUpload() throws IOException {
+    Location folder = assignment.output().folder();
+    Upload upload = world.store.begin(folder.child(id.task().partName()), folder);
     unconfirmed = upload;
-    worker.link.register(
-        new OpenedUpload(id, upload),
-        isWanted ->
-            later(
-                0,
-                () -> {
-                  if (isWanted) {
-                    unconfirmed = null;
-                    files.add(new FinishedUpload(upload, upload.id().length(), List.of("etag")));
-                    compute();
-                  } else {
-                    fail(TaskFailure.Blame.INFRASTRUCTURE, null);
-                  }
-                }));
+    if (!this.<Boolean>await(then -> worker.link.register(new OpenedUpload(id, upload), then))) {
+      throw new IOException("it is no longer wanted");
+    }
+    unconfirmed = null;
+    return new FinishedUpload(upload, upload.id().length(), List.of("etag"));
   }
 
-  private void compute() {
+  private void compute() throws IOException {
     Faults faults = world.faults;
-    long millis =
-        world.random.nextLong(100, 4_000) * (faults.strikes(Faults.Kind.TASK_STRAGGLES) ? 10 : 1);
     if (faults.strikes(Faults.Kind.PROGRAM_HANGS)) {
       job.faultyAttempts.add(id);
-      hangs = true;
-    } else if (faults.strikes(Faults.Kind.PROGRAM_THROWS)) {
+      fiber.pause();
+    }
+    long millis =
+        world.random.nextLong(100, 4_000) * (faults.strikes(Faults.Kind.TASK_STRAGGLES) ? 15 : 1);
+    for (; millis > 0; millis -= RECORD_MILLIS) {
+      sleep(Math.min(millis, RECORD_MILLIS));
+      progress.counters().user("model", "random").add(world.random.nextLong(1, 1 << 30));
+    }
+    progress.counters().user("model", "tasks").add(1);
+    if (faults.strikes(Faults.Kind.PROGRAM_THROWS)) {
       job.faultyAttempts.add(id);
-      later(millis, () -> fail(TaskFailure.Blame.PROGRAM, null));
+      throw new ProgramException("injected");
     } else if (faults.strikes(Faults.Kind.DISK_ERROR)) {
-      later(millis, () -> fail(TaskFailure.Blame.INFRASTRUCTURE, null));
-    } else {
-      later(millis, this::succeed);
+      throw new IOException("the disk failed");
     }
   }
 
-  private void succeed() {
-    boolean isMap = id.task().isMap();
-    if (isMap && !worker.pod.node.hasAgent) {
-      later(1_000, this::succeed);
-      return;
-    }
-    long digest = fetched.values().stream().mapToLong(MapOutput::inputDigestTerm).sum();
-    if (isMap) {
-      digest = world.faults.strikes(Faults.Kind.MAPPER_DIFFERS) ? world.random.nextLong() : 0;
-      job.stored.put(id, worker.pod.node);
-    }
-    Map<String, Long> counters =
-        new TreeMap<>(Map.of("model.tasks", 1L, "model.random", world.random.nextLong(1 << 30)));
-    TaskResult result =
-        new TaskResult(id, counters, isMap ? Distance.NODE : null, digest, 1, List.of(), files);
-    job.results.put(id, result);
-    report(scheduler -> scheduler.succeeded(result, world.time.now()));
+  /** Gives the output to the node's agent, and returns it. */
+  private long publish(Map<TaskId, Long> input) throws IOException {
+    awaitUntil(() -> worker.pod.node.hasAgent);
+    job.stored.put(id, worker.pod.node);
+    return world.faults.strikes(Faults.Kind.OUTPUT_DIFFERS)
+        ? world.random.nextLong()
+        : input.values().stream().reduce(1L, (sum, content) -> 31 * sum + content);
   }
 
-  private void fail(TaskFailure.Blame blame, AttemptId damaged) {
-    report(
-        scheduler ->
-            scheduler.failed(new TaskFailure(id, blame, "injected", damaged), world.time.now()));
+  private void fail(TaskFailure.Blame blame) {
+    abortUnconfirmed();
+    TaskFailure failure = new TaskFailure(id, blame, "injected", damagedOutput);
+    report(scheduler -> scheduler.failed(failure, world.time.now()));
   }
 
   private void report(Function<Scheduler, Boolean> outcome) {
-    end();
     worker.link.call(outcome, isTaken -> worker.ask());
   }
 
-  private void end() {
-    isOver = true;
+  private void abortUnconfirmed() {
     if (unconfirmed != null) {
       world.store.abort(unconfirmed);
       unconfirmed = null;
     }
   }
 
-  private void later(long millis, Runnable step) {
-    world.time.after(
-        millis,
+  /** Retries a request to an agent or a holder until it is there. */
+  private void awaitUntil(BooleanSupplier isThere) throws IOException {
+    while (!isThere.getAsBoolean()) {
+      await(then -> world.time.after(2_000, () -> then.accept(true)));
+    }
+  }
+
+  /** Sends a request and waits for its answer, as a transfer. */
+  private <T> T await(Consumer<Consumer<T>> request) throws IOException {
+    AtomicReference<T> answer = new AtomicReference<>();
+    return Transfers.await(
         () -> {
-          if (!isOver) {
-            step.run();
-          }
+          request.accept(
+              arrived -> {
+                answer.set(arrived);
+                fiber.resume();
+              });
+          fiber.pause();
+          return answer.get();
         });
+  }
+
+  private void sleep(long millis) {
+    world.time.after(millis, fiber::resume);
+    fiber.pause();
   }
 }

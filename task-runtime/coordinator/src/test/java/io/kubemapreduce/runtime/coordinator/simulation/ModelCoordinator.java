@@ -1,4 +1,15 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import java.util.function.Function;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import java.util.Map;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
+import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
+import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 
 import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.coordinator.Dispatcher;
@@ -25,6 +36,9 @@ final class ModelCoordinator implements JobLifecycle.Work {
   /** How long one that was replaced goes on, if it never finds that out. */
   private static final long AFTERLIFE_MILLIS = 120_000;
 
+  private static final ProgramPlan UNUSED_PROGRAM =
+ new ProgramPlan(new Code.Java("Unused", List.of()), List.of(), TaskSettings.NONE);
+
   final ModelCluster.Crew crew;
 
   private final ModelJob job;
@@ -50,16 +64,21 @@ final class ModelCoordinator implements JobLifecycle.Work {
     Store store =
         Reflection.newProxy(
             Store.class, (proxy, method, arguments) -> storageStep(method, arguments));
-    OutputFolder output =
-        new OutputFolder(store, FaultSimulation.OUTPUT, job.id, world::inAnyOrder);
+    Function<Sink.Output, OutputFolder> folders =
+        output -> OutputFolder.of(output, store, world::inAnyOrder);
+    JobLifecycle lifecycle =
+        new JobLifecycle(folders.apply(Stage.outputOf(job.stages)), folders, this);
+    StageSource source =
+        new PlanSource(
+            new JobPlan(job.stages, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
+            () -> List.of(new JournalEntry.StagesAdded(job.stages)));
     world.time.repeat(1_000, this::tick);
     fiber.start(
         () -> {
           try {
             job.hearFinalWord(
                 this,
-                new JobLifecycle(output, job.policy, this)
-                    .run(new JournalEntry.Started(name, world.time.now())));
+lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
           } catch (IOException e) {
             job.replace(this);
           }
@@ -99,14 +118,14 @@ final class ModelCoordinator implements JobLifecycle.Work {
   }
 
   @Override
-  public List<JournalEntry> plan() {
-    return List.of(new JournalEntry.Planned(job.splits));
+  public void retire(List<OutputRelease> releases) {
+    releases.forEach(job::release);
   }
 
   @Override
   public void runTasks(Journal journal) throws IOException {
     isPastFirstRequests = true;
-    scheduler = new Scheduler(job.policy, journal.entries(), world.time.now());
+    scheduler = new Scheduler(journal.entries(), world.time.now());
     boolean isClosed = false;
     while (!isClosed) {
       isIdle = true;
@@ -120,6 +139,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
       journal.append(batch);
       world.invariants.checkWritten(job, batch);
       waiting.forEach(Runnable::run);
+      scheduler.releasesIn(batch).forEach(job::release);
     }
   }
 

@@ -1,10 +1,13 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
@@ -27,8 +30,8 @@ final class ModelJob {
 
   final FaultSimulation world;
   final JobId id;
-  final Policy policy;
-  final List<Split> splits = new ArrayList<>();
+  final TaskPolicy policy;
+  final List<Stage> stages;
   final List<ModelWorker> workers = new ArrayList<>();
 
   /** The map output that is on disk, and where. */
@@ -36,8 +39,8 @@ final class ModelJob {
 
   final Map<AttemptId, TaskResult> results = new HashMap<>();
 
-  /** For each reduce attempt, the content that it read from each map. */
-  final Map<AttemptId, Map<Integer, Long>> inputs = new HashMap<>();
+  /** For each attempt, the content that it read from each task. */
+  final Map<AttemptId, Map<TaskId, Long>> inputs = new HashMap<>();
 
   /** Attempts whose program threw or hung, and workers that ran out of memory. */
   final Set<AttemptId> faultyAttempts = new HashSet<>();
@@ -63,17 +66,10 @@ final class ModelJob {
     this.world = world;
     Random random = world.random;
     id = new JobId("default", "job", uid);
-    policy =
-        new Policy(
-            random.nextInt(4), random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
-    for (int left = random.nextInt(1, 7); left > 0; left--) {
-      int holder = random.nextInt(world.nodes);
-      splits.add(
-          ModelCluster.split(
-              splits.size(),
-              random.nextInt(1, 100),
-              List.of("node-" + holder, "node-" + (holder + 1) % world.nodes)));
-    }
+    policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
+    stages =
+        new RandomGraph(random, world.nodes, RandomGraph.anySize(random))
+            .stages(new Sink.Output(FaultSimulation.OUTPUT, id, List.of(), false), policy);
     pickParallelism();
   }
 
@@ -142,8 +138,25 @@ final class ModelJob {
     }
   }
 
-  void killCoordinators() {
+  /** Has each node delete the output that a release covers, unless the request goes astray. */
+  void release(OutputRelease release) {
+    for (String name : release.nodes()) {
+      ModelCluster.Node node = world.cluster.node(name);
+      if (node.serves() && !world.faults.strikes(Faults.Kind.RELEASE_LOST)) {
+        world.time.after(
+            world.random.nextLong(world.faults.strikes(Faults.Kind.RELEASE_LATE) ? 60_000 : 20),
+            () ->
+                stored
+                    .entrySet()
+                    .removeIf(output -> output.getValue() == node && release.covers(output.getKey())));
+      }
+    }
+  }
+
+  /** Unwinds its fibers, so that a seed that has failed leaves no threads. */
+  void kill() {
     coordinators.forEach(ModelCoordinator::kill);
+    List.copyOf(workers).forEach(ModelWorker::die);
   }
 
   private boolean isOver() {

@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
@@ -9,6 +11,7 @@ import java.util.function.Function;
 /** A worker's calls to its coordinator, over a network that loses, delays and doubles messages. */
 final class ModelLink {
   private static final long RETRY_MILLIS = 2_000;
+  private static final long OUTPUT_WAIT_MILLIS = 1_000;
   private static final long MAX_DELAY_MILLIS = 15_000;
   private static final long PATIENCE_MILLIS = 120_000;
 
@@ -35,6 +38,21 @@ final class ModelLink {
               } else {
                 reply.accept(false);
               }
+            },
+            then)
+        .attempt();
+  }
+
+  /** Reads the log of map output. A reducer with nothing else to do is kept waiting for news. */
+  void mapOutputs(MapOutputQuery query, Consumer<MapOutputPage> then) {
+    new Call<MapOutputPage>(
+            (scheduler, reply) -> {
+              scheduler.noteFetchTrouble(query, world.time.now());
+              boolean waits =
+                  query.awaitsNews() && scheduler.mapOutputs(query.position()).outputs().isEmpty();
+              world.time.after(
+                  waits ? OUTPUT_WAIT_MILLIS : 0,
+                  () -> reply.accept(scheduler.mapOutputs(query.position())));
             },
             then)
         .attempt();

@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.model.protocol.Order;
@@ -8,6 +9,7 @@ import io.kubemapreduce.runtime.model.sync.WorkerView;
 final class ModelWorker {
   final ModelCluster.Pod pod;
   final ModelLink link;
+  final MapOutputTracker tracker = new MapOutputTracker(query -> this.attempt.readLog(query));
 
   private final ModelJob job;
   private final FaultSimulation world;

@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,10 +7,7 @@ import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobFinalizer;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
-import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.DiskStore;
@@ -60,19 +58,15 @@ class ScaleSimulationTest {
     job.mapParallelism = NODES;
     job.reduceParallelism = REDUCES / 2;
     job.reduceMillis = partition -> reduceMillis[partition];
-    Policy policy = new Policy(REDUCES, 1, true, 600);
 
-    Progress tasks = job.run(policy, splits);
+    job.run(splits, REDUCES);
     OutputFolder output =
-        new OutputFolder(
-            DiskStore.confinedTo(directory),
-            Location.parse("/out"),
-            new JobId("default", "large", "uid"));
+OutputFolder.of(TimedJob.OUTPUT, DiskStore.confinedTo(directory), Batches.PARALLEL);
     Journal journal = new Journal(output);
     for (List<JournalEntry> page : Lists.partition(job.journal, 1_000)) {
       journal.append(page);
     }
-    Progress result = new JobFinalizer(output, journal, policy).run(tasks);
+    Progress result = new JobFinalizer(output, journal).run();
     long heapBytes = liveHeapBytes() - heapBytesBefore;
     Reference.reachabilityFence(journal);
 

@@ -1,9 +1,26 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import java.io.IOException;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
+import com.google.common.collect.Maps;
+import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
+import java.nio.file.Path;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.engine.sort.Segment;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
+import java.io.UncheckedIOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
@@ -17,7 +34,6 @@ import org.junit.jupiter.api.Test;
 
 class SchedulingTest {
   private static final long TEN_SECONDS = 10 * TimedJob.BYTES_PER_SECOND;
-  private static final Policy MAP_ONLY = new Policy(0, 1, true, 600);
 
   /** Nodes 0 and 2 share a zone, as do 1 and 3. */
   private final TimedJob job = new TimedJob(1, 4, 2, 8);
@@ -29,7 +45,7 @@ class SchedulingTest {
     addOneSplitForEachNode();
     job.cluster.node(0).slowdown = 20;
 
-    job.run(MAP_ONLY, splits);
+    job.run(splits, 0);
 
     assertThat(nodesThatRan(0)).hasSize(2).startsWith("node-0").doesNotHaveDuplicates();
     assertThat(winnersOf(0)).containsExactly(nodesThatRan(0).get(1));
@@ -42,7 +58,7 @@ class SchedulingTest {
     addOneSplitForEachNode();
     job.cluster.node(0).slowdown = 3;
 
-    job.run(MAP_ONLY, splits);
+    job.run(splits, 0);
 
     assertThat(nodesThatRan(0)).hasSize(2);
     assertThat(winnersOf(0)).containsExactly("node-0");
@@ -52,8 +68,9 @@ class SchedulingTest {
   void withoutBackupAttemptsEachTaskRunsOnce() {
     addOneSplitForEachNode();
     job.cluster.node(0).slowdown = 20;
+    job.policy = new TaskPolicy(1, false, 600);
 
-    job.run(new Policy(0, 1, false, 600), splits);
+    job.run(splits, 0);
 
     assertThat(job.starts).hasSize(4);
     assertThat(winnersOf(0)).containsExactly("node-0");
@@ -65,7 +82,7 @@ class SchedulingTest {
     job.mapParallelism = 2;
     job.cluster.node(0).slowdown = 20;
 
-    job.run(MAP_ONLY, splits);
+    job.run(splits, 0);
 
     assertThat(job.starts).filteredOn(start -> start.node().equals("node-0")).hasSizeBetween(1, 6);
   }
@@ -82,7 +99,7 @@ class SchedulingTest {
       job.time.after(millis, () -> running.add(job.progress().maps().running()));
     }
 
-    job.run(new Policy(2, 1, true, 600), splits);
+    job.run(splits, 2);
 
     assertThat(running).containsExactly(2, 6, 1);
     assertThat(job.starts).hasSize(102);
@@ -99,7 +116,7 @@ class SchedulingTest {
       job.time.after(millis, () -> running.add(job.progress().reduces().running()));
     }
 
-    job.run(new Policy(60, 1, true, 600), splits);
+    job.run(splits, 60);
 
     assertThat(running).containsExactly(2, 6, 1);
     assertThat(job.starts).hasSize(61);
@@ -110,7 +127,7 @@ class SchedulingTest {
     List.of(2, 4, 1, 3).forEach(size -> add(1, size * TEN_SECONDS, "node-0"));
     job.mapParallelism = 1;
 
-    job.run(MAP_ONLY, splits);
+    job.run(splits, 0);
 
     assertThat(job.starts)
         .extracting(start -> start.attempt().task().index())
@@ -124,7 +141,7 @@ class SchedulingTest {
     add(10, TEN_SECONDS, "node-2");
     job.mapParallelism = 8;
 
-    Progress result = job.run(MAP_ONLY, splits);
+    Progress result = job.run(splits, 0);
 
     assertThat(
             job.starts.stream()
@@ -139,7 +156,7 @@ class SchedulingTest {
     add(10, TEN_SECONDS, "node-0");
     job.cluster.node(0).room = 0;
 
-    assertThat(job.run(MAP_ONLY, splits).locality()).isEqualTo(new LocalityCounts(0, 10, 0));
+    assertThat(job.run(splits, 0).locality()).isEqualTo(new LocalityCounts(0, 10, 0));
   }
 
   @Test
@@ -147,7 +164,7 @@ class SchedulingTest {
     add(10, TEN_SECONDS, "node-0");
     job.cluster.node(0).isCordoned = true;
 
-    assertThat(job.run(MAP_ONLY, splits).locality()).isEqualTo(new LocalityCounts(0, 10, 0));
+    assertThat(job.run(splits, 0).locality()).isEqualTo(new LocalityCounts(0, 10, 0));
   }
 
   @Test
@@ -156,7 +173,98 @@ class SchedulingTest {
     job.cluster.node(0).isCordoned = true;
     job.cluster.node(2).isCordoned = true;
 
-    assertThat(job.run(MAP_ONLY, splits).locality()).isEqualTo(new LocalityCounts(0, 0, 10));
+    assertThat(job.run(splits, 0).locality()).isEqualTo(new LocalityCounts(0, 0, 10));
+  }
+
+  @Test
+  void aNodeThatIsLostAfterAllReducersHaveFetchedRerunsNoMap() {
+    loseTheMapsNodeWhileTwoReducersWork();
+
+    job.run(splits, 2);
+
+    assertThat(job.starts).hasSize(3);
+    assertThat(job.time.now()).isGreaterThan(200_000);
+  }
+
+  @Test
+  void thatMapRunsAgainOnceAReducerFails() {
+    loseTheMapsNodeWhileTwoReducersWork();
+    job.fails = new AttemptId(TaskId.reduce(1), 1, 1)::equals;
+
+    job.run(splits, 2);
+
+    assertThat(winnersOf(0)).hasSize(2).doesNotHaveDuplicates();
+    assertThat(startsOf(StageId.MAP).get(1).millis()).isGreaterThan(200_000);
+    assertThat(startsOf(StageId.REDUCE)).hasSize(3);
+  }
+
+  @Test
+  void aMiddleStagesInputIsReleasedWhenItEnds() {
+    addOneSplitForEachNode();
+    job.reduceParallelism = 1;
+    StageId last = new StageId(Role.REDUCE, 2);
+    Sink shuffle = new Sink.Shuffle(3, false);
+
+    job.run(
+        List.of(
+            stage(StageId.MAP, new Source.Splits(splits), shuffle),
+            stage(StageId.REDUCE, new Source.Shuffle(List.of(StageId.MAP)), shuffle),
+            stage(last, new Source.Shuffle(List.of(StageId.REDUCE)), TimedJob.OUTPUT)));
+
+    long middleEndMillis = startsOf(StageId.REDUCE).get(2).millis() + 10_000;
+    assertThat(job.releaseMillis).containsOnlyKeys(StageId.MAP);
+    assertThat(job.releaseMillis.get(StageId.MAP))
+        .isBetween(middleEndMillis, middleEndMillis + 1_000);
+  }
+
+  @Test
+  void aPodThatRunsManyReducersIsSentEachLogEntryOnce() {
+    add(20, TEN_SECONDS, "node-0", "node-1");
+    job.reduceParallelism = 1;
+    List<MapOutput> sent = new ArrayList<>();
+    MapOutputTracker tracker =
+        new MapOutputTracker(
+            query -> {
+              MapOutputPage page = job.mapOutputs(query.position());
+              sent.addAll(page.outputs());
+              return page;
+            });
+    List<Integer> piecesFetched = new ArrayList<>();
+    job.fetch = reducer -> piecesFetched.add(fetchAll(reducer, tracker).size());
+
+    job.run(splits, 30);
+
+    assertThat(piecesFetched).hasSize(30).containsOnly(20);
+    assertThat(sent).hasSize(20).doesNotHaveDuplicates();
+  }
+
+  private static List<PartitionFetcher.Piece> fetchAll(Assignment reducer, MapOutputTracker tracker) {
+    PartitionFetcher.Download download =
+        (node, outputs) -> Maps.toMap(outputs, output -> new Segment(Path.of("run"), 0, 1));
+    try {
+      return new PartitionFetcher(reducer, tracker, download, MemoryStore.IN_TURN)
+          .fetchAll(new Counters());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The map's pod fills its node, so the reducers are elsewhere. */
+  private void loseTheMapsNodeWhileTwoReducersWork() {
+    add(1, TEN_SECONDS, "node-0", "node-1");
+    job.cluster.node(0).room = 1;
+    job.cluster.node(1).room = 1;
+    job.reduceParallelism = 2;
+    job.reduceMillis = partition -> 200_000;
+    job.time.after(30_000, () -> job.cluster.node(nodesThatRan(0).get(0)).isReady = false);
+  }
+
+  private Stage stage(StageId id, Source source, Sink sink) {
+    return new Stage(id, source, "timed", sink, job.policy);
+  }
+
+  private List<TimedJob.Start> startsOf(StageId stage) {
+    return job.starts.stream().filter(start -> start.attempt().stage().equals(stage)).toList();
   }
 
   private void addOneSplitForEachNode() {

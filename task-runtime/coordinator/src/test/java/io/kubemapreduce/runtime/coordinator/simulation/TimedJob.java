@@ -1,10 +1,26 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import java.util.function.Consumer;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import java.util.function.Predicate;
+import java.util.Set;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 
 import static com.google.common.base.Preconditions.checkState;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.Policy;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.file.Split;
@@ -17,16 +33,18 @@ import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
 
-/** The real {@link Scheduler} on a fake clock, with workers that take time and never fail. */
+/** The real {@link Scheduler} on a fake clock, with workers that take time and fail only when told. */
 final class TimedJob {
   /** What a map reads from its own node in a second. */
   static final long BYTES_PER_SECOND = 12 << 20;
+
+  static final Sink.Output OUTPUT =
+      new Sink.Output(Location.parse("/out"), new JobId("default", "timed", "uid"), List.of(), false);
 
   private static final Map<Distance, Double> READ_SLOWDOWN =
       Map.of(Distance.NODE, 1.0, Distance.ZONE, 1.5, Distance.CROSS_ZONE, 3.0);
@@ -40,13 +58,24 @@ final class TimedJob {
   final ModelCluster cluster;
   final List<JournalEntry> journal = new ArrayList<>();
   final List<Start> starts = new ArrayList<>();
+  TaskPolicy policy = new TaskPolicy(2, true, 600);
   Integer mapParallelism;
   Integer reduceParallelism;
   IntToLongFunction reduceMillis = partition -> 10_000;
 
-  private final List<Runnable> waitingForMaps = new ArrayList<>();
+  /** The attempts that fail when their time is up. */
+  Predicate<AttemptId> fails = attempt -> false;
+
+  /** Is told of each reducer when its input is ready. */
+  Consumer<Assignment> fetch = assignment -> {};
+
+  /** When each stage was last released. */
+  final Map<StageId, Long> releaseMillis = new HashMap<>();
+
+  private final List<Work> waitingForInput = new ArrayList<>();
+  private final Set<TaskId> finished = new HashSet<>();
+  private final Map<StageId, Long> outputDigests = new HashMap<>();
   private Scheduler scheduler;
-  private long inputDigest;
 
   /** An attempt as it was handed out. */
   record Start(AttemptId attempt, String node, long millis) {}
@@ -59,27 +88,45 @@ final class TimedJob {
     return split.length() * 1_000 / BYTES_PER_SECOND;
   }
 
-  /** Runs the job up to its commit. */
-  Progress run(Policy policy, List<Split> splits) {
-    journal.addAll(List.of(new JournalEntry.Started("only", 0), new JournalEntry.Planned(splits)));
-    scheduler = new Scheduler(policy, journal, 0);
+  /** Runs a map stage and its reduce stage, if it has partitions, up to the commit. */
+  Progress run(List<Split> splits, int partitions) {
+    return run(
+        Stage.mapReduce(
+            1, new Source.Splits(splits), "timed", new Sink.Shuffle(partitions, false), OUTPUT, policy));
+  }
+
+  Progress run(List<Stage> stages) {
+    journal.addAll(
+        List.of(new JournalEntry.Started("only", 0, 1), new JournalEntry.StagesAdded(stages)));
+    scheduler = new Scheduler(journal, 0);
     ModelCluster.Crew crew = cluster.new Crew();
     time.repeat(
         SYNC_MILLIS,
         () -> {
           crew.sync(scheduler, mapParallelism, reduceParallelism, false, this::ask);
+          writeJournal();
           return true;
         });
     while (!scheduler.isClosed()) {
       checkState(time.now() < GIVE_UP_MILLIS, "the job is stuck");
       time.runNext();
     }
-    journal.addAll(scheduler.drainJournal());
+    writeJournal();
     return progress();
   }
 
   Progress progress() {
     return scheduler.progress();
+  }
+
+  MapOutputPage mapOutputs(int position) {
+    return scheduler.mapOutputs(position);
+  }
+
+  private void writeJournal() {
+    List<JournalEntry> batch = scheduler.drainJournal();
+    journal.addAll(batch);
+    scheduler.releasesIn(batch).forEach(release -> releaseMillis.put(release.stage(), time.now()));
   }
 
   private void ask(ModelCluster.Pod pod) {
@@ -97,24 +144,39 @@ final class TimedJob {
   private final class Work {
     private final ModelCluster.Pod pod;
     private final AttemptId attempt;
+    private final Assignment assignment;
     private final Split split;
+    private final List<StageId> producers;
+    private boolean needsInput;
     private boolean isOver;
 
     Work(ModelCluster.Pod pod, Assignment assignment) {
       this.pod = pod;
       attempt = assignment.attempt();
+      this.assignment = assignment;
       split = assignment.split();
+      needsInput = split == null;
+      producers = needsInput ? assignment.shuffleInput().producers() : List.of();
     }
 
     void begin() {
       time.repeat(HEARTBEAT_MILLIS, this::beat);
       if (split != null) {
         take(localMillis(split) * READ_SLOWDOWN.get(distance()));
-      } else if (scheduler.areMapsDone()) {
-        take(reduceMillis.applyAsLong(attempt.task().index()));
-      } else {
-        waitingForMaps.add(() -> take(reduceMillis.applyAsLong(attempt.task().index())));
+      } else if (!tryFetch()) {
+        waitingForInput.add(this);
       }
+    }
+
+    private boolean tryFetch() {
+      needsInput =
+          !producers.stream()
+              .allMatch(stage -> scheduler.isStageDone(new AttemptId(stage.task(0), 1, 1)));
+      if (!needsInput) {
+        fetch.accept(assignment);
+        take(reduceMillis.applyAsLong(attempt.task().index()));
+      }
+      return !needsInput;
     }
 
     private void take(double millis) {
@@ -124,7 +186,7 @@ final class TimedJob {
     private boolean beat() {
       if (!isOver
           && !scheduler.heartbeat(
-              new Heartbeat(attempt, time.now(), split == null && !scheduler.areMapsDone(), null),
+              new Heartbeat(attempt, time.now(), needsInput, null),
               time.now())) {
         moveOn();
       }
@@ -135,18 +197,31 @@ final class TimedJob {
       if (isOver) {
         return;
       }
-      TaskResult result =
-          split == null
-              ? new TaskResult(attempt, counters(), null, inputDigest, 0, List.of(), List.of())
-              : new TaskResult(
-                  attempt, counters(), distance(), 0, split.length(), List.of(), List.of());
-      if (scheduler.succeeded(result, time.now()) && split != null) {
-        inputDigest += new MapOutput(attempt, pod.node.name, 0).inputDigestTerm();
-        if (scheduler.areMapsDone()) {
-          waitingForMaps.forEach(Runnable::run);
+      if (fails.test(attempt)) {
+        scheduler.failed(
+            new TaskFailure(attempt, TaskFailure.Blame.PROGRAM, "injected", null), time.now());
+      } else if (scheduler.succeeded(result(), time.now())) {
+        if (finished.add(attempt.task())) {
+          outputDigests.merge(
+              attempt.stage(), new MapOutput(attempt, pod.node.name, 0).digestTerm(), Long::sum);
+        }
+        if (scheduler.isStageDone(attempt)) {
+          waitingForInput.removeIf(work -> work.isOver || work.tryFetch());
         }
       }
       moveOn();
+    }
+
+    private TaskResult result() {
+      return new TaskResult(
+          attempt,
+          counters(),
+          split == null ? null : distance(),
+          producers.stream().mapToLong(outputDigests::get).sum(),
+          0,
+          split == null ? 0 : split.length(),
+          List.of(),
+          List.of());
     }
 
     private void moveOn() {
@@ -155,12 +230,12 @@ final class TimedJob {
     }
 
     /** Has every counter of the engine, because they are most of what a coordinator keeps. */
-    private Map<String, Long> counters() {
-      Map<String, Long> counters = new LinkedHashMap<>();
+    private CounterValues counters() {
+      Map<EngineCounter, Long> counters = new EnumMap<>(EngineCounter.class);
       for (EngineCounter counter : EngineCounter.values()) {
-        counters.put(counter.name(), 1_000_000 + time.now());
+        counters.put(counter, 1_000_000 + time.now());
       }
-      return counters;
+      return new CounterValues(counters, Map.of());
     }
 
     private Distance distance() {
