@@ -23,11 +23,15 @@ public final class FaultSimulation {
 
   final Timeline time = new Timeline();
   final MemoryStore store = new MemoryStore();
+  final MemoryStore homes = new MemoryStore();
   final List<ModelJob> jobs = new ArrayList<>();
   final Random random;
   final Faults faults;
   final ModelCluster cluster;
   final int nodes;
+
+  /** Whether the seed's one job has a driver, and so its journal in {@link #homes}. */
+  final boolean hasDriver;
 
   final Invariants invariants = new Invariants(store);
   final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
@@ -46,8 +50,9 @@ public final class FaultSimulation {
           IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
       default -> {}
     }
+    hasDriver = random.nextInt(8) == 0;
     addJob(5_000);
-    if (random.nextInt(4) == 0) {
+    if (!hasDriver && random.nextInt(4) == 0) {
       addJob(5_000);
     }
   }
@@ -67,6 +72,7 @@ public final class FaultSimulation {
             addReader();
           }
         };
+    homes.watcher = invariants::checkNewFile;
     store.deletionWatcher = invariants::checkDeletion;
     time.repeat(1_000, this::troubleNodes);
     try {

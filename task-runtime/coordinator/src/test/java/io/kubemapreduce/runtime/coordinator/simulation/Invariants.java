@@ -1,4 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -12,6 +16,8 @@ import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,6 +41,7 @@ final class Invariants {
   /** The uploads that have appeared, by file name. */
   private final Map<String, String> parts = new TreeMap<>();
 
+  private final SetMultimap<ModelJob, JournalEntry> journalled = HashMultimap.create();
   private JournalAudit winner;
   private boolean wasACommitGivenUp;
 
@@ -45,7 +52,11 @@ final class Invariants {
   }
 
   void watch(ModelJob job) {
-    audits.add(new JournalAudit(job));
+    audits.add(new JournalAudit(job, job.id.uid()));
+  }
+
+  List<JournalAudit> audits() {
+    return List.copyOf(audits);
   }
 
   boolean isWhole() {
@@ -66,9 +77,9 @@ final class Invariants {
 
   /** Runs when a coordinator takes its facts to be in the journal. */
   void checkWritten(ModelJob job, List<JournalEntry> facts) {
-    JournalAudit audit = auditIn(job.id.uid());
+    JournalAudit audit = auditOf(job.id.uid());
     check(
-        audit.history != null || audit.facts.containsAll(facts),
+        audit.history != null || journalled.get(job).containsAll(facts),
         "a coordinator acted on a page that it did not write");
   }
 
@@ -98,11 +109,10 @@ final class Invariants {
     } else if (file.name().equals(MARKER)) {
       checkMarker(parse(content, SuccessMarker.class));
     } else if (file.name().equals("history")) {
-      auditIn(file.key()).history = parse(content, Verdict.class).result();
-    } else if (file.name().startsWith("journal-") && auditIn(file.key()).history == null) {
-      JournalAudit audit = auditIn(file.key());
-      parse(content, JournalCodec.Page.class).entries().forEach(audit::note);
-      wasACommitGivenUp |= audit.isClaimed && audit.hasFailed;
+      auditIn(file).history = parse(content, Verdict.class).result();
+    } else if (file.name().startsWith("journal-") && auditIn(file).history == null) {
+      ModelJob job = auditIn(file).job;
+      parse(content, JournalCodec.Page.class).entries().forEach(entry -> note(job, entry));
     }
   }
 
@@ -110,9 +120,9 @@ final class Invariants {
   void checkAlways() {
     for (JournalAudit audit : audits) {
       Progress word = audit.job.finalWord;
-      if (word != null) {
+      if (word != null && audit.uid.equals(audit.job.id.uid())) {
         check(
-            (word.phase() == Phase.SUCCEEDED) == (audit == winner),
+            (word.phase() == Phase.SUCCEEDED) == hasWon(audit.job),
             "the status and _SUCCESS disagree");
         check(
             audit.history == null || word.equals(audit.history),
@@ -126,19 +136,17 @@ final class Invariants {
     Set<Upload> uploads = new HashSet<>(store.uploads);
     for (JournalAudit audit : audits) {
       uploads.removeAll(audit.job.orphans);
-      Progress word = audit.job.hasVanished ? audit.history : audit.job.finalWord;
-      check(word != null, "a commit that was cut short has not been ended");
-      if (audit.history != null) {
-        expected.add("_kmr/" + audit.job.id.uid() + "/history");
+      boolean isJobs = audit.uid.equals(audit.job.id.uid());
+      if (audit.history != null && !(isJobs && audit.job.world.hasDriver)) {
+        expected.add("_kmr/" + audit.uid + "/history");
       }
-      if (audit == winner) {
-        check(audit.history != null, "a job that succeeded has no history");
-        check(word.counters().equals(audit.counters()), "the status has wrong counters");
-        expected.addAll(parts.keySet());
-        expected.add(MARKER);
-      } else {
-        check(hasCause(audit, word.message()), "the job failed without cause: " + word.message());
+      if (isJobs) {
+        checkEnd(audit.job, audit.job.hasVanished ? audit.history : audit.job.finalWord);
       }
+    }
+    if (winner != null) {
+      expected.addAll(parts.keySet());
+      expected.add(MARKER);
     }
     Set<String> files =
         store.files.keySet().stream()
@@ -148,9 +156,36 @@ final class Invariants {
     check(uploads.isEmpty(), "an upload was left");
   }
 
+  private void checkEnd(ModelJob job, Progress word) {
+    check(word != null, "a commit that was cut short has not been ended");
+    if (hasWon(job)) {
+      check(winner.history != null, "a job that succeeded has no history");
+      check(word.counters().equals(winner.counters()), "the status has wrong counters");
+    } else {
+      check(hasCause(latestOf(job), word.message()), "the job failed without cause: " + word.message());
+    }
+  }
+
+  private boolean hasWon(ModelJob job) {
+    return winner != null && winner.job == job;
+  }
+
+  private void note(ModelJob job, JournalEntry entry) {
+    journalled.put(job, entry);
+    if (entry instanceof JournalEntry.StagesAdded added && job.world.hasDriver) {
+      audits.add(new JournalAudit(job, Stage.outputOf(added.stages()).writer().uid()));
+    }
+    JournalAudit audit = latestOf(job);
+    audit.note(entry);
+    wasACommitGivenUp |= audit.isClaimed && audit.hasFailed;
+  }
+
   /** A part may still appear while its commit is being given up, and must then go with the rest. */
   private void checkPart(String name, String upload) {
     check(winner == null, "a part file appeared after _SUCCESS");
+    check(
+        audits.stream().noneMatch(audit -> audit.isFenced && audit.chosenParts().containsValue(upload)),
+        "a replaced coordinator committed");
     parts.put(name, upload);
     check(
         audits.stream()
@@ -164,7 +199,8 @@ final class Invariants {
   }
 
   private void checkMarker(SuccessMarker marker) {
-    winner = auditIn(marker.job().uid());
+    winner = auditOf(marker.job().uid());
+    check(!winner.isFenced, "a replaced coordinator committed");
     check(!winner.hasFailed, "_SUCCESS appeared for a job that had failed");
     check(parts.equals(winner.chosenParts()), "_SUCCESS appeared before the part files");
     check(
@@ -194,11 +230,17 @@ final class Invariants {
         && (message.contains("already exists") || message.startsWith("Another job is committing"));
   }
 
-  private JournalAudit auditIn(String text) {
-    return audits.stream()
-        .filter(audit -> text.contains(audit.job.id.uid()))
-        .findFirst()
-        .orElseThrow();
+  /** Takes a file in {@code _kmr/UID}. */
+  private JournalAudit auditIn(Location file) {
+    return auditOf(Path.of(file.key()).getParent().getFileName().toString());
+  }
+
+  private JournalAudit auditOf(String uid) {
+    return Iterables.find(audits, audit -> audit.uid.equals(uid));
+  }
+
+  private JournalAudit latestOf(ModelJob job) {
+    return Iterables.find(Lists.reverse(audits), audit -> audit.job == job);
   }
 
   private static <T> T parse(byte[] json, Class<T> type) {

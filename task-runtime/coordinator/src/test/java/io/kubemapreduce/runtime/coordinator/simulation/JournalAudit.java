@@ -33,11 +33,17 @@ import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
  */
 final class JournalAudit {
   final ModelJob job;
-  final Set<JournalEntry> facts = new HashSet<>();
+
+  /** That of the job, or the one that a driver's submission writes as. */
+  final String uid;
+
   boolean isCommitting;
   boolean isClaimed;
   boolean hasFailed;
   Progress history;
+
+  /** Whether a later coordinator has started its driver, which may now use the output. */
+  boolean isFenced;
 
   private final Map<StageId, List<TaskId>> tasksOf = new HashMap<>();
   private final ListMultimap<StageId, TaskId> inputsOf = ArrayListMultimap.create();
@@ -47,12 +53,12 @@ final class JournalAudit {
   private final Multiset<TaskId> programFailures = HashMultiset.create();
   private final Multiset<TaskId> infrastructureFailures = HashMultiset.create();
 
-  JournalAudit(ModelJob job) {
+  JournalAudit(ModelJob job, String uid) {
+    this.uid = uid;
     this.job = job;
   }
 
   void note(JournalEntry entry) {
-    facts.add(entry);
     if (entry instanceof JournalEntry.StagesAdded added) {
       added.stages().forEach(stage -> add(stage, added.stages()));
     } else if (entry instanceof JournalEntry.AttemptSucceeded success) {

@@ -105,6 +105,20 @@ public final class ModelCluster {
     return byName.get(name);
   }
 
+  List<NodeView> views() {
+      return          nodes.stream()
+              .map(
+                  node ->
+                      new NodeView(
+                          node.name,
+                          node.zone,
+                          node.isReady,
+                          !node.isCordoned,
+                          true,
+                          node.isReady && node.hasAgent ? node.name : null))
+              .toList();
+  }
+
   /** Returns a split of a node dataset. */
   public static Split split(int index, long bytes, List<String> holders) {
     InputFile file =
@@ -135,18 +149,6 @@ public final class ModelCluster {
         Integer reduceParallelism,
         boolean abort,
         Consumer<Pod> started) {
-      List<NodeView> nodeViews =
-          nodes.stream()
-              .map(
-                  node ->
-                      new NodeView(
-                          node.name,
-                          node.zone,
-                          node.isReady,
-                          !node.isCordoned,
-                          true,
-                          node.isReady && node.hasAgent ? node.name : null))
-              .toList();
       List<WorkerView> workerViews =
           pods.values().stream()
               .map(
@@ -159,7 +161,7 @@ public final class ModelCluster {
               .toList();
       scheduler.observe(
           new SyncRequest(
-              syncs++, -1, nodeViews, workerViews, mapParallelism, reduceParallelism, abort),
+              syncs++, -1, views(), workerViews, mapParallelism, reduceParallelism, abort),
           time.now());
       scheduler.workersToRemove().forEach(name -> pods.remove(name).end());
       List<WorkerRequest> wanted = scheduler.workersToStart();

@@ -61,15 +61,18 @@ final class ModelCoordinator implements JobLifecycle.Work {
   }
 
   void start() {
-    Store store =
-        Reflection.newProxy(
-            Store.class, (proxy, method, arguments) -> storageStep(method, arguments));
+    Store store = faulty(world.store);
     Function<Sink.Output, OutputFolder> folders =
         output -> OutputFolder.of(output, store, world::inAnyOrder);
-    JobLifecycle lifecycle =
-        new JobLifecycle(folders.apply(Stage.outputOf(job.stages)), folders, this);
+    OutputFolder home =
+        world.hasDriver
+            ? new OutputFolder(faulty(world.homes), ModelDriver.HOME, job.id, world::inAnyOrder)
+            : folders.apply(Stage.outputOf(job.stages));
+    JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
     StageSource source =
-        new PlanSource(
+        world.hasDriver
+            ? new ModelDriver(job)
+            : new PlanSource(
             new JobPlan(job.stages, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
             () -> List.of(new JournalEntry.StagesAdded(job.stages)));
     world.time.repeat(1_000, this::tick);
@@ -126,6 +129,7 @@ lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
   public void runTasks(Journal journal) throws IOException {
     isPastFirstRequests = true;
     scheduler = new Scheduler(journal.entries(), world.time.now());
+    hasView = false;
     boolean isClosed = false;
     while (!isClosed) {
       isIdle = true;
@@ -165,11 +169,16 @@ lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
     return !isOver();
   }
 
-  private Object storageStep(Method method, Object[] arguments) throws Throwable {
+  private Store faulty(Store store) {
+    return Reflection.newProxy(
+        Store.class, (proxy, method, arguments) -> storageStep(store, method, arguments));
+  }
+
+  private Object storageStep(Store store, Method method, Object[] arguments) throws Throwable {
     meetFaults();
     Object answer;
     try {
-      answer = method.invoke(world.store, arguments);
+      answer = method.invoke(store, arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }
@@ -183,7 +192,7 @@ lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
     Faults faults = world.faults;
     int factor = scheduler != null && scheduler.isClosed() ? 3 : 1;
     boolean isCurrent = job.isCurrent(this);
-    if (isCurrent && job.holdsClaim() && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
+    if (isCurrent && !world.hasDriver && job.holdsClaim() && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
       job.vanish();
       throw new Fiber.Killed();
     } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {

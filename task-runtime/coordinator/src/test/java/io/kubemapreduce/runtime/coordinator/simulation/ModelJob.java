@@ -28,6 +28,8 @@ final class ModelJob {
   /** Shorter than a silent worker is given, so that taking silence for a hang would show. */
   private static final int TASK_TIMEOUT_SECONDS = 45;
 
+  private static final int MAX_STAGES = 6;
+
   final FaultSimulation world;
   final JobId id;
   final TaskPolicy policy;
@@ -68,7 +70,7 @@ final class ModelJob {
     id = new JobId("default", "job", uid);
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
     stages =
-        new RandomGraph(random, world.nodes, RandomGraph.anySize(random))
+        new RandomGraph(random, world.nodes, 1 + random.nextInt(world.hasDriver ? 2 : MAX_STAGES))
             .stages(new Sink.Output(FaultSimulation.OUTPUT, id, List.of(), false), policy);
     pickParallelism();
   }

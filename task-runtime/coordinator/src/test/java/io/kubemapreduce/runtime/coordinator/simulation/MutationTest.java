@@ -39,11 +39,11 @@ class MutationTest {
         broken(
             "the fencing of an old coordinator",
             "a coordinator acted on a page that it did not write",
-            new Edit("coordinator/journal/Journal", "|| hasEnded()", "&& false || hasEnded()")),
+            new Edit("coordinator/journal/Journal", "|| history.exists()", "&& false || history.exists()")),
         broken(
             "the fencing once the job has ended",
             "the folder holds",
-            new Edit("coordinator/journal/Journal", "|| hasEnded()", "")),
+            new Edit("coordinator/journal/Journal", "|| history.exists()", "")),
         broken(
             "the re-run of lost maps",
             "the job is stuck",
@@ -60,16 +60,44 @@ class MutationTest {
                 "tasks.end(attempt);"),
             new Edit(
                 "coordinator/state/JobState",
-                "checkState(!task.isDone, \"%s was chosen twice\", id);",
+                "checkArgument(!task.isDone, \"%s succeeds twice\", task.id());",
                 "")),
         broken(
             "the re-run of reducers that read replaced output",
             "a reducer read other output",
-            new Edit("coordinator/state/JobState", "? reopenReduces() :", "? List.of() :")),
+            new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
+        broken(
+            "that re-run across a later edge",
+            "a reducer read other output",
+            new Edit("coordinator/state/JobState", "return change == 0", "return change == 0 || !task.id().isMap()")),
+        broken(
+            "the reopening of a released stage",
+            "the job is stuck",
+            new Edit("coordinator/scheduler/StageScheduler", "outcomes.recordIfOpen(new JournalEntry.StageReopened(stage.id()));", "")),
+        broken(
+            "the preemption of readers that hold every worker",
+            "the job is stuck",
+            new Edit("coordinator/scheduler/StageScheduler", "attempt.needsInput\n", "false\n")),
+        broken(
+            "the wait for all readers before a release",
+            "released before its readers were done",
+            new Edit("coordinator/scheduler/StageScheduler", "allMatch(StageState::isDone)", "anyMatch(StageState::isDone)")),
+        broken(
+            "the look at who needs released output",
+            "output that no task needs is made again",
+            new Edit("coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")),
+        broken(
+            "the progress of an attempt that waits for a transfer",
+            "the infrastructure used up one of maxAttempts",
+            new Edit("worker/AttemptProgress", " + transfers.progressMark()", "")),
+        broken(
+            "the end of a driver's open submission",
+            "a replaced coordinator committed",
+            new Edit("coordinator/driver/DriverSubmissions", "job.openSubmission().isPresent()", "false")),
         broken(
             "the counting of a re-run map",
             "not counted exactly once",
-            new Edit("coordinator/state/Totals", "addResult(earlier.result(), -1);", "")),
+            new Edit("coordinator/state/Totals", "countersWith(success.result(), earlier);", "countersWith(success.result(), null);")),
         broken(
             "the finishing of a commit that was cut short",
             "has not been ended",

@@ -22,7 +22,6 @@ import com.google.common.collect.ListMultimap;
 final class RandomGraph {
   static final String PROGRAM = "model";
 
-  private static final int MAX_STAGES = 6;
 
   private final Random random;
   private final int nodes;
@@ -45,10 +44,6 @@ final class RandomGraph {
         connect(ids.get(i), anyOf(readers));
       }
     }
-  }
-
-  static int anySize(Random random) {
-    return random.nextInt(1, MAX_STAGES + 1);
   }
 
   List<Stage> stages(Sink.Output output, TaskPolicy policy) {
