@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
+import com.google.common.collect.Iterables;
 
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
@@ -115,17 +116,10 @@ public final class JobLifecycle {
   /** Makes a folder ready for a submission, or throws {@link FatalException} if it is taken. */
   public void prepare(Sink.Output output) throws IOException {
     OutputFolder folder = folders.apply(output);
-    if (holdsJournal(folder)) {
-      new Recovery(folder).requireFreeOutput();
-      return;
+    if (!holdsJournal(folder)) {
+      new Recovery(folder).clearLeftovers();
     }
-    new Recovery(folder).clearLeftovers();
     new Recovery(folder).requireFreeOutput();
-    Location running = folder.workFolder().child(RUNNING_FILE);
-    folder.store().create(running, new byte[] {0});
-    if (folder.store().create(running, new byte[] {1})) {
-      throw new FatalException(unfenced(folder));
-    }
   }
 
   /** Runs the submission that begins with these entries to its end, and returns its last status. */
@@ -175,8 +169,9 @@ public final class JobLifecycle {
     if (journal.entries().isEmpty()) {
       return result;
     }
-    fence();
-    return JobFinalizer.tidyUp(home, new HistoryFile(home).create(result, journal.entries()));
+    // Through the journal, or a replaced coordinator could end the job under its successor.
+    append(List.of(new JournalEntry.JobEnded(result)));
+    return writeHistory(result);
   }
 
   static FatalException cannotStart(IOException cause) {
@@ -195,6 +190,9 @@ public final class JobLifecycle {
       if (!journal.readUnlessEnded()) {
         return JobFinalizer.tidyUp(home);
       }
+      if (Iterables.getLast(journal.entries(), start) instanceof JournalEntry.JobEnded ended) {
+        return writeHistory(ended.result());
+      }
       epoch = Math.max(start.epoch(), JournalEntry.lastEpochIn(journal.entries()) + 1);
       unwritten.add(new JournalEntry.Started(start.instance(), start.atMillis(), epoch));
       new Recovery(home).clearLeftovers();
@@ -207,11 +205,17 @@ public final class JobLifecycle {
     }
   }
 
+  private Progress writeHistory(Progress result) throws IOException {
+    List<JournalEntry> entries = journal.entries();
+    return JobFinalizer.tidyUp(
+        home, new HistoryFile(home).create(result, entries.subList(0, entries.size() - 1)));
+  }
+
   private Progress runToEnd(OutputFolder output, boolean isClosed) throws IOException {
     Closeable lock = output.store().lock(output.workFolder());
     try (lock) {
       Optional<JournalEntry.JobFailed> refusal =
-          isClosed || !holdsJournal(output) ? Optional.empty() : refusalOfWork();
+          isClosed ? Optional.empty() : holdsJournal(output) ? refusalOfWork() : markRunning(output);
       if (refusal.isPresent()) {
         journal.append(List.of(refusal.get()));
       } else {
@@ -239,6 +243,22 @@ public final class JobLifecycle {
     } catch (FatalException e) {
       return Optional.of(JournalEntry.JobFailed.refusal(Causes.describe(e)));
     }
+  }
+
+  /**
+   * Marks the folder of a submission that the journal has, so that its end takes the mark away.
+   * Returns why its tasks would run in vain.
+   */
+  private static Optional<JournalEntry.JobFailed> markRunning(OutputFolder output)
+      throws IOException {
+    Location running = output.workFolder().child(RUNNING_FILE);
+    output.store().create(running, new byte[] {0});
+    boolean isOverwritten = output.store().create(running, new byte[] {1});
+    // A successor may have ended the submission meanwhile.
+    new HistoryFile(output).deleteWorkFilesIfEnded();
+    return isOverwritten
+        ? Optional.of(JournalEntry.JobFailed.refusal(unfenced(output)))
+        : Optional.empty();
   }
 
   private void retire(JobState state, Progress result, int throughEpoch) {

@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = JournalEntry.Committing.class, name = "committing"),
   @JsonSubTypes.Type(value = JournalEntry.Claimed.class, name = "claimed"),
   @JsonSubTypes.Type(value = JournalEntry.JobFailed.class, name = "jobFailed"),
-  @JsonSubTypes.Type(value = JournalEntry.SubmissionEnded.class, name = "submissionEnded")
+  @JsonSubTypes.Type(value = JournalEntry.SubmissionEnded.class, name = "submissionEnded"),
+  @JsonSubTypes.Type(value = JournalEntry.JobEnded.class, name = "jobEnded")
 })
 public sealed interface JournalEntry {
   /** Returns the epoch of the coordinator that started last, or 0. */
@@ -116,6 +117,9 @@ public sealed interface JournalEntry {
   record SubmissionEnded(
       String program, Sink.Output output, Progress result, CounterValues counters)
       implements JournalEntry {}
+
+  /** The job has ended with no submission open. Only its history is yet to be written. */
+  record JobEnded(Progress result) implements JournalEntry {}
 
   /** Where and when an attempt ran. */
   record AttemptSpan(String node, long startMillis, long endMillis) {}
