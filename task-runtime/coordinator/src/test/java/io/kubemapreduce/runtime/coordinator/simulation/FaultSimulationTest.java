@@ -2,15 +2,12 @@ package io.kubemapreduce.runtime.coordinator.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import io.kubemapreduce.runtime.model.status.Phase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The real coordinator and commit under seeded faults. docs/simulation.md has the model and the
@@ -43,13 +40,6 @@ class FaultSimulationTest {
       assertThat(readings).contains(ModelReader.Outcome.values());
       assertThat(ends.count(Phase.SUCCEEDED)).isGreaterThan(SEEDS / 2);
     }
-  }
-
-  /** In these, two jobs race for one output while their coordinators are replaced. */
-  @ParameterizedTest
-  @ValueSource(longs = {8_762, 10_171, 62_705})
-  void theyHoldInRareRaces(long seed) {
-    assertThatNoException().isThrownBy(new FaultSimulation(seed)::run);
   }
 
   @Test

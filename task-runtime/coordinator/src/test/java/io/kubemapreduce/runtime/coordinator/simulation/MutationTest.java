@@ -95,6 +95,10 @@ class MutationTest {
             "a replaced coordinator committed",
             new Edit("coordinator/driver/DriverSubmissions", "job.openSubmission().isPresent()", "false")),
         broken(
+            "the fencing of a job's end",
+            "the status and _SUCCESS disagree",
+            new Edit("coordinator/lifecycle/JobLifecycle", "append(List.of(new JournalEntry.JobEnded(result)));", "fence();")),
+        broken(
             "the counting of a re-run map",
             "not counted exactly once",
             new Edit("coordinator/state/Totals", "countersWith(success.result(), earlier);", "countersWith(success.result(), null);")),
