@@ -43,7 +43,8 @@ public final class DriverSubmissions {
    * Ends what an earlier coordinator left open, and fences it. The spare folder takes the records
    * of submissions that have no output.
    */
-  public DriverSubmissions(JobLifecycle job, DriverPlan plan, Location spareFolder) throws IOException {
+  public DriverSubmissions(JobLifecycle job, DriverPlan plan, Location spareFolder)
+      throws IOException {
     this.job = job;
     this.plan = plan;
     this.spareFolder = spareFolder;
@@ -63,7 +64,8 @@ public final class DriverSubmissions {
   }
 
   /** Returns how a submission ended. */
-  public DriverApi.Status run(DriverApi.Submission submission, List<NodeView> nodes) throws IOException {
+  public DriverApi.Status run(DriverApi.Submission submission, List<NodeView> nodes)
+      throws IOException {
     // Only the first will do. A loop may submit one job again and again, with other side files,
     // and its first round must not get the result of its last.
     Optional<JournalEntry.SubmissionEnded> same =

@@ -160,7 +160,7 @@ public final class Journal {
   private static boolean isOfOpenSubmission(JournalEntry entry) {
     return !(entry instanceof JournalEntry.Started
         || entry instanceof JournalEntry.SubmissionEnded
- || entry instanceof JournalEntry.JobEnded);
+        || entry instanceof JournalEntry.JobEnded);
   }
 
   private Location pageFile(int number) {

@@ -1,6 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
-import com.google.common.collect.Iterables;
 
+import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
@@ -215,7 +215,9 @@ public final class JobLifecycle {
     Closeable lock = output.store().lock(output.workFolder());
     try (lock) {
       Optional<JournalEntry.JobFailed> refusal =
-          isClosed ? Optional.empty() : holdsJournal(output) ? refusalOfWork() : markRunning(output);
+          isClosed
+              ? Optional.empty()
+              : holdsJournal(output) ? refusalOfWork() : markRunning(output);
       if (refusal.isPresent()) {
         journal.append(List.of(refusal.get()));
       } else {

@@ -1,24 +1,24 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
+import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -91,8 +91,7 @@ final class Invariants {
             || (winner == null
                 && audits.stream()
                     .anyMatch(
-                        audit ->
-                            audit.hasFailed && audit.chosenParts().containsValue(upload))),
+                        audit -> audit.hasFailed && audit.chosenParts().containsValue(upload))),
         "a part file has vanished");
   }
 
@@ -162,7 +161,9 @@ final class Invariants {
       check(winner.history != null, "a job that succeeded has no history");
       check(word.counters().equals(winner.counters()), "the status has wrong counters");
     } else {
-      check(hasCause(latestOf(job), word.message()), "the job failed without cause: " + word.message());
+      check(
+          hasCause(latestOf(job), word.message()),
+          "the job failed without cause: " + word.message());
     }
   }
 
@@ -184,7 +185,8 @@ final class Invariants {
   private void checkPart(String name, String upload) {
     check(winner == null, "a part file appeared after _SUCCESS");
     check(
-        audits.stream().noneMatch(audit -> audit.isFenced && audit.chosenParts().containsValue(upload)),
+        audits.stream()
+            .noneMatch(audit -> audit.isFenced && audit.chosenParts().containsValue(upload)),
         "a replaced coordinator committed");
     parts.put(name, upload);
     check(
@@ -216,6 +218,12 @@ final class Invariants {
   private boolean hasCause(JournalAudit audit, String message) {
     if (message.equals(Scheduler.STOPPED)) {
       return audit.job.isDeleted;
+    }
+    if (message.equals(ModelCoordinator.STORE_IS_AWAY)) {
+      return audit
+          .job
+          .world
+          .hasDriver; // Its submission is refused if the output cannot be checked.
     }
     if (message.startsWith("Task ")) {
       return audit.hasExhaustedTask();

@@ -1,31 +1,33 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.id.AttemptId;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+
+import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
-import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import java.util.List;
-import java.util.Map;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import io.kubemapreduce.runtime.model.status.Progress;
-import java.util.Set;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
-import java.util.stream.Stream;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
-import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
-import io.kubemapreduce.runtime.model.file.Upload;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.HashMultiset;
-import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Follows one submission's journal, and holds each entry to what the attempts really did. It shares

@@ -106,17 +106,17 @@ public final class ModelCluster {
   }
 
   List<NodeView> views() {
-      return          nodes.stream()
-              .map(
-                  node ->
-                      new NodeView(
-                          node.name,
-                          node.zone,
-                          node.isReady,
-                          !node.isCordoned,
-                          true,
-                          node.isReady && node.hasAgent ? node.name : null))
-              .toList();
+    return nodes.stream()
+        .map(
+            node ->
+                new NodeView(
+                    node.name,
+                    node.zone,
+                    node.isReady,
+                    !node.isCordoned,
+                    true,
+                    node.isReady && node.hasAgent ? node.name : null))
+        .toList();
   }
 
   /** Returns a split of a node dataset. */

@@ -1,22 +1,20 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.plan.Code;
-import io.kubemapreduce.runtime.model.plan.TaskSettings;
-import java.util.function.Function;
-import io.kubemapreduce.runtime.model.plan.JobPlan;
-import java.util.Map;
-import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
-import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
-import io.kubemapreduce.runtime.model.plan.ProgramPlan;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 
 import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.coordinator.Dispatcher;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
+import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
+import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.Store;
@@ -26,18 +24,22 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * The real {@link JobLifecycle} and {@link Scheduler}, in a shell that stands for the {@link
  * Dispatcher} and its threads.
  */
 final class ModelCoordinator implements JobLifecycle.Work {
+  static final String STORE_IS_AWAY = "the store is away";
+
   /** How long one that was replaced goes on, if it never finds that out. */
   private static final long AFTERLIFE_MILLIS = 120_000;
 
   private static final ProgramPlan UNUSED_PROGRAM =
- new ProgramPlan(new Code.Java("Unused", List.of()), List.of(), TaskSettings.NONE);
+      new ProgramPlan(new Code.Java("Unused", List.of()), List.of(), TaskSettings.NONE);
 
   final ModelCluster.Crew crew;
 
@@ -73,15 +75,14 @@ final class ModelCoordinator implements JobLifecycle.Work {
         world.hasDriver
             ? new ModelDriver(job)
             : new PlanSource(
-            new JobPlan(job.stages, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
-            () -> List.of(new JournalEntry.StagesAdded(job.stages)));
+                new JobPlan(job.stages, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
+                () -> List.of(new JournalEntry.StagesAdded(job.stages)));
     world.time.repeat(1_000, this::tick);
     fiber.start(
         () -> {
           try {
             job.hearFinalWord(
-                this,
-lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
+                this, lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
           } catch (IOException e) {
             job.replace(this);
           }
@@ -192,7 +193,10 @@ lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
     Faults faults = world.faults;
     int factor = scheduler != null && scheduler.isClosed() ? 3 : 1;
     boolean isCurrent = job.isCurrent(this);
-    if (isCurrent && !world.hasDriver && job.holdsClaim() && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
+    if (isCurrent
+        && !world.hasDriver
+        && job.holdsClaim()
+        && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
       job.vanish();
       throw new Fiber.Killed();
     } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {
@@ -201,7 +205,7 @@ lifecycle.run(new JournalEntry.Started(name, world.time.now(), 1), source));
     } else if (isCurrent
         && isPastFirstRequests
         && faults.strikes(Faults.Kind.STORE_FAILS, factor)) {
-      throw new IOException("the store is away");
+      throw new IOException(STORE_IS_AWAY);
     } else if (isCurrent && faults.strikes(Faults.Kind.PRESUMED_DEAD_AT_STORAGE_STEP, factor)) {
       job.replace(this);
       sleep(world.random.nextLong(40_000));

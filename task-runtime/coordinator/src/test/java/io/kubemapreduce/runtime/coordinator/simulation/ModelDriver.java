@@ -1,17 +1,18 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.protocol.DriverApi;
-import io.kubemapreduce.runtime.model.plan.DriverPlan;
+
 import io.kubemapreduce.runtime.coordinator.driver.DriverSubmissions;
-import java.io.IOException;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
-import java.util.List;
+import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.plan.DriverPlan;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
+import io.kubemapreduce.runtime.model.protocol.DriverApi;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.io.IOException;
+import java.util.List;
 
 /**
  * A driver that makes one submission through the real {@link DriverSubmissions}, and starts anew

@@ -1,9 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,7 +6,12 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -150,7 +150,8 @@ final class ModelJob {
             () ->
                 stored
                     .entrySet()
-                    .removeIf(output -> output.getValue() == node && release.covers(output.getKey())));
+                    .removeIf(
+                        output -> output.getValue() == node && release.covers(output.getKey())));
       }
     }
   }

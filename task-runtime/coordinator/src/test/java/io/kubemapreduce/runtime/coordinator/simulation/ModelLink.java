@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
-import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
+import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;

@@ -1,9 +1,9 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.model.protocol.Order;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
+import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
 
 /** A worker's process: it asks for one attempt after another, and dies in several ways. */
 final class ModelWorker {

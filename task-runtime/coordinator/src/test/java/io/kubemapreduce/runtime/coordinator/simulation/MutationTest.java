@@ -39,7 +39,10 @@ class MutationTest {
         broken(
             "the fencing of an old coordinator",
             "a coordinator acted on a page that it did not write",
-            new Edit("coordinator/journal/Journal", "|| history.exists()", "&& false || history.exists()")),
+            new Edit(
+                "coordinator/journal/Journal",
+                "|| history.exists()",
+                "&& false || history.exists()")),
         broken(
             "the fencing once the job has ended",
             "the folder holds",
@@ -69,11 +72,17 @@ class MutationTest {
         broken(
             "that re-run across a later edge",
             "a reducer read other output",
-            new Edit("coordinator/state/JobState", "return change == 0", "return change == 0 || !task.id().isMap()")),
+            new Edit(
+                "coordinator/state/JobState",
+                "return change == 0",
+                "return change == 0 || !task.id().isMap()")),
         broken(
             "the reopening of a released stage",
             "the job is stuck",
-            new Edit("coordinator/scheduler/StageScheduler", "outcomes.recordIfOpen(new JournalEntry.StageReopened(stage.id()));", "")),
+            new Edit(
+                "coordinator/scheduler/StageScheduler",
+                "outcomes.recordIfOpen(new JournalEntry.StageReopened(stage.id()));",
+                "")),
         broken(
             "the preemption of readers that hold every worker",
             "the job is stuck",
@@ -81,11 +90,15 @@ class MutationTest {
         broken(
             "the wait for all readers before a release",
             "released before its readers were done",
-            new Edit("coordinator/scheduler/StageScheduler", "allMatch(StageState::isDone)", "anyMatch(StageState::isDone)")),
+            new Edit(
+                "coordinator/scheduler/StageScheduler",
+                "allMatch(StageState::isDone)",
+                "anyMatch(StageState::isDone)")),
         broken(
             "the look at who needs released output",
             "output that no task needs is made again",
-            new Edit("coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")),
+            new Edit(
+                "coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")),
         broken(
             "the progress of an attempt that waits for a transfer",
             "the infrastructure used up one of maxAttempts",
@@ -93,15 +106,24 @@ class MutationTest {
         broken(
             "the end of a driver's open submission",
             "a replaced coordinator committed",
-            new Edit("coordinator/driver/DriverSubmissions", "job.openSubmission().isPresent()", "false")),
+            new Edit(
+                "coordinator/driver/DriverSubmissions",
+                "job.openSubmission().isPresent()",
+                "false")),
         broken(
             "the fencing of a job's end",
             "the status and _SUCCESS disagree",
-            new Edit("coordinator/lifecycle/JobLifecycle", "append(List.of(new JournalEntry.JobEnded(result)));", "fence();")),
+            new Edit(
+                "coordinator/lifecycle/JobLifecycle",
+                "append(List.of(new JournalEntry.JobEnded(result)));",
+                "fence();")),
         broken(
             "the counting of a re-run map",
             "not counted exactly once",
-            new Edit("coordinator/state/Totals", "countersWith(success.result(), earlier);", "countersWith(success.result(), null);")),
+            new Edit(
+                "coordinator/state/Totals",
+                "countersWith(success.result(), earlier);",
+                "countersWith(success.result(), null);")),
         broken(
             "the finishing of a commit that was cut short",
             "has not been ended",

@@ -1,19 +1,20 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
-import io.kubemapreduce.runtime.model.plan.TaskPolicy;
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
 
 /**
  * A seed's small graph of stages. Random edges give chains, joins, diamonds and edges that skip a
@@ -21,7 +22,6 @@ import com.google.common.collect.ListMultimap;
  */
 final class RandomGraph {
   static final String PROGRAM = "model";
-
 
   private final Random random;
   private final int nodes;

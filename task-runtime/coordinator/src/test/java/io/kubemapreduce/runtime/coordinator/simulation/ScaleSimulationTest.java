@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.concurrent.Batches;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobFinalizer;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -61,7 +61,7 @@ class ScaleSimulationTest {
 
     job.run(splits, REDUCES);
     OutputFolder output =
-OutputFolder.of(TimedJob.OUTPUT, DiskStore.confinedTo(directory), Batches.PARALLEL);
+        OutputFolder.of(TimedJob.OUTPUT, DiskStore.confinedTo(directory), Batches.PARALLEL);
     Journal journal = new Journal(output);
     for (List<JournalEntry> page : Lists.partition(job.journal, 1_000)) {
       journal.append(page);

@@ -1,30 +1,30 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
-import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.engine.attempt.Counters;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.protocol.MapOutput;
-import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
-import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
-import com.google.common.collect.Maps;
-import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.engine.sort.Segment;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
-import io.kubemapreduce.runtime.model.plan.TaskPolicy;
-import java.io.UncheckedIOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
+import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -238,7 +238,8 @@ class SchedulingTest {
     assertThat(sent).hasSize(20).doesNotHaveDuplicates();
   }
 
-  private static List<PartitionFetcher.Piece> fetchAll(Assignment reducer, MapOutputTracker tracker) {
+  private static List<PartitionFetcher.Piece> fetchAll(
+      Assignment reducer, MapOutputTracker tracker) {
     PartitionFetcher.Download download =
         (node, outputs) -> Maps.toMap(outputs, output -> new Segment(Path.of("run"), 0, 1));
     try {

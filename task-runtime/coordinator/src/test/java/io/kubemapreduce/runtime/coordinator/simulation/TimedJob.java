@@ -1,50 +1,53 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.function.Consumer;
-import io.kubemapreduce.runtime.model.counter.CounterValues;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
-import java.util.function.Predicate;
-import java.util.Set;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
-import io.kubemapreduce.runtime.model.protocol.TaskFailure;
-import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 
 import static com.google.common.base.Preconditions.checkState;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
+import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.Order;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
 
-/** The real {@link Scheduler} on a fake clock, with workers that take time and fail only when told. */
+/**
+ * The real {@link Scheduler} on a fake clock, with workers that take time and fail only when told.
+ */
 final class TimedJob {
   /** What a map reads from its own node in a second. */
   static final long BYTES_PER_SECOND = 12 << 20;
 
   static final Sink.Output OUTPUT =
-      new Sink.Output(Location.parse("/out"), new JobId("default", "timed", "uid"), List.of(), false);
+      new Sink.Output(
+          Location.parse("/out"), new JobId("default", "timed", "uid"), List.of(), false);
 
   private static final Map<Distance, Double> READ_SLOWDOWN =
       Map.of(Distance.NODE, 1.0, Distance.ZONE, 1.5, Distance.CROSS_ZONE, 3.0);
@@ -92,7 +95,12 @@ final class TimedJob {
   Progress run(List<Split> splits, int partitions) {
     return run(
         Stage.mapReduce(
-            1, new Source.Splits(splits), "timed", new Sink.Shuffle(partitions, false), OUTPUT, policy));
+            1,
+            new Source.Splits(splits),
+            "timed",
+            new Sink.Shuffle(partitions, false),
+            OUTPUT,
+            policy));
   }
 
   Progress run(List<Stage> stages) {
@@ -186,8 +194,7 @@ final class TimedJob {
     private boolean beat() {
       if (!isOver
           && !scheduler.heartbeat(
-              new Heartbeat(attempt, time.now(), needsInput, null),
-              time.now())) {
+              new Heartbeat(attempt, time.now(), needsInput, null), time.now())) {
         moveOn();
       }
       return !isOver;
