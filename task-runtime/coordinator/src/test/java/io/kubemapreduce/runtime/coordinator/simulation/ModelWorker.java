@@ -7,6 +7,9 @@ import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
 
 /** A worker's process: it asks for one attempt after another, and dies in several ways. */
 final class ModelWorker {
+  /** Kubernetes evicts the pods of a node that stays away this long, which frees their quota. */
+  private static final long EVICTION_MILLIS = 300_000;
+
   final ModelCluster.Pod pod;
   final ModelLink link;
   final MapOutputTracker tracker = new MapOutputTracker(query -> this.attempt.readLog(query));
@@ -50,17 +53,18 @@ final class ModelWorker {
         });
   }
 
-  /** Ends the process. Its pod shows that only once the node can be reached. */
+  /** Ends the process. Its pod shows that only once the node can be reached, or it is evicted. */
   void die() {
     isAlive = false;
     job.workers.remove(this);
     if (attempt != null) {
       attempt.abandon();
     }
+    long evictionMillis = world.time.now() + EVICTION_MILLIS;
     world.time.repeat(
         500,
         () -> {
-          if (!pod.node.isCutOff && !pod.hasEnded()) {
+          if (!pod.hasEnded() && (!pod.node.isCutOff || world.time.now() >= evictionMillis)) {
             pod.end();
           }
           return !pod.hasEnded();

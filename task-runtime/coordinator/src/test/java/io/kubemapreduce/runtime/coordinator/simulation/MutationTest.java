@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Splitter;
 import java.io.File;
@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,16 +170,21 @@ class MutationTest {
               .loadClass(FaultSimulation.class.getName())
               .getMethod("runSeeds", long.class, long.class);
 
-      assertThatThrownBy(() -> runSeeds.invoke(null, 0, SEEDS))
-          .as(part)
-          .cause()
-          .isInstanceOf(AssertionError.class)
-          .hasMessageContainingAll(symptom, "-Dsimulation.seed=")
-          .satisfies(
-              caught ->
-                  System.out.println(
-                      "Seeds caught a break in " + part + ". " + caught.getMessage()));
+      // One break can show in several ways, and the check that is meant for it must see it.
+      Optional<String> caught =
+          LongStream.range(0, SEEDS)
+              .mapToObj(seed -> failureOf(runSeeds, seed))
+              .filter(failure -> failure.contains(symptom))
+              .findFirst();
+
+      assertThat(caught).as(part).get().asString().contains("-Dsimulation.seed=");
+      System.out.println("Seeds caught a break in " + part + ". " + caught.get());
     }
+  }
+
+  private static String failureOf(Method runSeeds, long seed) {
+    Throwable thrown = catchThrowable(() -> runSeeds.invoke(null, seed, 1));
+    return thrown == null ? "" : thrown.getCause().getMessage();
   }
 
   private static Arguments broken(String part, String symptom, Edit... edits) {
