@@ -19,11 +19,9 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,9 +89,9 @@ final class SyncClient {
       throw new IllegalStateException("the response has status " + status);
     }
     try {
+      // This also refuses a field that is missing or null.
       SyncResponse response = Json.read(body, SyncResponse.class);
-      if (!isComplete(response)
-          || !fitsInStatus(response.progress())
+      if (!fitsInStatus(response.progress())
           || !response.start().stream().allMatch(SyncClient::isWorker)) {
         throw new IllegalStateException("the response is malformed");
       }
@@ -103,30 +101,11 @@ final class SyncClient {
     }
   }
 
-  private static boolean isComplete(SyncResponse response) {
-    Progress progress = response.progress();
-    return progress != null
-        && Stream.of(
-                response.start(),
-                response.remove(),
-                progress.phase(),
-                progress.maps(),
-                progress.reduces(),
-                progress.locality(),
-                progress.counters(),
-                progress.message())
-            .allMatch(Objects::nonNull)
-        && progress.counters().values().stream().allMatch(Objects::nonNull);
-  }
-
   private static boolean fitsInStatus(Progress progress) {
     return Json.write(progress).length <= MAX_PROGRESS_BYTES;
   }
 
   private static boolean isWorker(WorkerRequest request) {
-    return request.role() != null
-        && request.role() != Role.COORDINATOR
-        && WORKER_NAME.matcher(request.name()).matches()
-        && request.avoid() != null;
+    return request.role() != Role.COORDINATOR && WORKER_NAME.matcher(request.name()).matches();
   }
 }

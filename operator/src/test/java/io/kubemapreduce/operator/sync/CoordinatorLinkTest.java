@@ -145,8 +145,13 @@ class CoordinatorLinkTest {
 
   static Stream<String> badAnswers() {
     String good = new String(Json.write(revision(1)), UTF_8);
+    String withWorker = new String(Json.write(revision(1, Fixtures.mapper("w"))), UTF_8);
     return Stream.of(
         "not JSON",
+        good.replace("\"remove\":[]", "\"remove\":null"),
+        good.replace("\"counters\":{}", "\"counters\":{\"lines\":null}"),
+        withWorker.replace("\"role\"", "\"other\""),
+        withWorker.replace("\"avoid\":[]", "\"avoid\":null"),
         "{\"revision\": 1}",
         good.replace("\"phase\"", "\"other\""),
         " ".repeat(SyncClient.MAX_RESPONSE_BYTES) + good,
