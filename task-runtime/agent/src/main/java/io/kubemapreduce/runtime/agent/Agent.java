@@ -65,7 +65,7 @@ public final class Agent implements Server.Handler {
     try {
       route(exchange);
     } catch (IOException | RuntimeException e) {
-      traffic.add(Traffic.Item.FAILED_REQUESTS, 1);
+      traffic.failedRequests.inc();
       throw e;
     }
   }
@@ -77,17 +77,16 @@ public final class Agent implements Server.Handler {
     }
     JobId job = new JobId(path.get(1), path.get(2), path.get(3));
     exchange.requireToken(JobToken.sign(signingKey, job));
+    CacheRoutes blocks = new CacheRoutes(cache, traffic, job.namespace());
     switch (path.get(4)) {
       case AgentApi.STORE -> store(job, AttemptId.parse(path.get(path.size() - 1)), exchange);
       case AgentApi.FETCH -> fetch(job, exchange.json(AgentApi.Fetch.class), exchange);
       case AgentApi.RELEASE -> release(job, exchange.json(OutputRelease.class), exchange);
       case AgentApi.FIND -> find(job, exchange.json(AgentApi.Find.class), exchange);
       case AgentApi.READ -> read(job, exchange.json(AgentApi.Read.class), exchange);
-      case AgentApi.SPANS -> new CacheRoutes(cache, traffic, job.namespace()).spans(exchange);
-      case AgentApi.BLOCK -> new CacheRoutes(cache, traffic, job.namespace()).block(exchange);
-      case AgentApi.KEEP ->
-          new CacheRoutes(cache, traffic, job.namespace())
-              .keep(path.subList(5, path.size()), exchange);
+      case AgentApi.SPANS -> blocks.spans(exchange);
+      case AgentApi.BLOCK -> blocks.block(exchange);
+      case AgentApi.KEEP -> blocks.keep(path.subList(5, path.size()), exchange);
       default -> throw new HttpFailure(HttpFailure.NOT_FOUND, "no such path");
     }
   }
@@ -100,11 +99,11 @@ public final class Agent implements Server.Handler {
         new MapOutputDirectory(jobs.of(job)).receive(attempt, exchange.body());
       }
     } catch (HttpFailure | FatalException e) {
-      ByteStreams.exhaust(
-          exchange.body()); // The sender hears no refusal before it has sent it all.
+      // The sender hears no refusal before it has sent it all.
+      ByteStreams.exhaust(exchange.body());
       throw e;
     }
-    traffic.add(Traffic.Item.MAP_OUTPUT_RECEIVED_BYTES, exchange.contentLength());
+    traffic.mapOutputReceivedBytes.inc(exchange.contentLength());
     exchange.reply("ok");
   }
 
@@ -130,7 +129,7 @@ public final class Agent implements Server.Handler {
         out.writeLong(segment.map(Segment::length).orElse(AgentApi.LOST));
         if (segment.isPresent()) {
           send(segment.get(), out);
-          traffic.add(Traffic.Item.MAP_OUTPUT_SERVED_BYTES, segment.get().length());
+          traffic.mapOutputServedBytes.inc(segment.get().length());
         }
       }
     }
@@ -164,7 +163,7 @@ public final class Agent implements Server.Handler {
         OutputStream out =
             new BufferedOutputStream(
                 exchange.replyWithBytes(request.end() - request.start()), BUFFER_BYTES)) {
-      traffic.add(Traffic.Item.DATASET_SERVED_BYTES, in.transferTo(out));
+      traffic.datasetServedBytes.inc(in.transferTo(out));
     }
   }
 

@@ -31,14 +31,14 @@ record CacheRoutes(BlockCache cache, Traffic traffic, String namespace) {
   void block(Exchange exchange) throws IOException {
     AgentApi.FindBlock request = exchange.json(AgentApi.FindBlock.class);
     Optional<FileChannel> found = cache.open(namespace, request.key(), request.offset());
-    traffic.add(found.isPresent() ? Traffic.Item.CACHE_HITS : Traffic.Item.CACHE_MISSES, 1);
+    (found.isPresent() ? traffic.cacheHits : traffic.cacheMisses).inc();
     if (found.isEmpty()) {
       exchange.replyWithBytes(0).close();
       return;
     }
     try (FileChannel block = found.get();
         OutputStream out = exchange.replyWithBytes(block.size())) {
-      traffic.add(Traffic.Item.CACHE_SERVED_BYTES, Channels.newInputStream(block).transferTo(out));
+      traffic.cacheServedBytes.inc(Channels.newInputStream(block).transferTo(out));
     }
   }
 

@@ -1,47 +1,36 @@
 package io.kubemapreduce.runtime.agent;
 
-import static java.util.Objects.requireNonNull;
-
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.util.EnumMap;
-import java.util.Locale;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What an agent has done since it started. */
 final class Traffic {
-  /** What is counted. Its name, in lower case, is part of its metric's. */
-  enum Item {
-    MAP_OUTPUT_RECEIVED_BYTES("Map output that map pods stored."),
-    MAP_OUTPUT_SERVED_BYTES("Map output that reduce pods fetched."),
-    DATASET_SERVED_BYTES("Bytes of datasets that jobs read."),
-    CACHE_SERVED_BYTES("Bytes of cached blocks that jobs read."),
-    CACHE_HITS("Requests for a block that the cache had."),
-    CACHE_MISSES("Requests for a block that the cache did not have."),
-    FAILED_REQUESTS("Jobs' requests that were refused or broke off.");
+  private final List<Counter> counters = new ArrayList<>();
 
-    final String meaning;
-
-    Item(String meaning) {
-      this.meaning = meaning;
-    }
-  }
-
-  private final Map<Item, Counter> counters = new EnumMap<>(Item.class);
-
-  Traffic() {
-    for (Item item : Item.values()) {
-      String name = MetricsRoute.PREFIX + item.name().toLowerCase(Locale.ROOT);
-      counters.put(
-          item, Counter.builder().name(name).help(item.meaning).withoutExemplars().build());
-    }
-  }
-
-  void add(Item item, long amount) {
-    requireNonNull(counters.get(item)).inc(amount);
-  }
+  final Counter mapOutputReceivedBytes =
+      counter("map_output_received_bytes", "Map output that map pods stored.");
+  final Counter mapOutputServedBytes =
+      counter("map_output_served_bytes", "Map output that reduce pods fetched.");
+  final Counter datasetServedBytes =
+      counter("dataset_served_bytes", "Bytes of datasets that jobs read.");
+  final Counter cacheServedBytes =
+      counter("cache_served_bytes", "Bytes of cached blocks that jobs read.");
+  final Counter cacheHits = counter("cache_hits", "Requests for a block that the cache had.");
+  final Counter cacheMisses =
+      counter("cache_misses", "Requests for a block that the cache did not have.");
+  final Counter failedRequests =
+      counter("failed_requests", "Jobs' requests that were refused or broke off.");
 
   void registerIn(PrometheusRegistry registry) {
-    counters.values().forEach(registry::register);
+    counters.forEach(registry::register);
+  }
+
+  private Counter counter(String name, String meaning) {
+    Counter counter =
+        Counter.builder().name(MetricsRoute.PREFIX + name).help(meaning).withoutExemplars().build();
+    counters.add(counter);
+    return counter;
   }
 }

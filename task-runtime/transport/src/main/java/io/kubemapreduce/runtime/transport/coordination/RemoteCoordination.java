@@ -18,19 +18,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** A coordinator in another pod. */
-public final class RemoteCoordination implements Coordination {
+/** A coordinator in another pod, whose address is {@code host:port}. */
+public record RemoteCoordination(Client client, String address) implements Coordination {
   /** The operator removes the workers of a dead coordinator sooner, unless it is away itself. */
   private static final Duration PATIENCE = Duration.ofMinutes(2);
-
-  private final Client client;
-  private final String address;
-
-  /** Takes the coordinator's {@code host:port}. */
-  public RemoteCoordination(Client client, String address) {
-    this.client = client;
-    this.address = address;
-  }
 
   @Override
   public Order next(WorkerId worker) throws IOException {
