@@ -28,12 +28,7 @@ final class EventSender {
     sender.execute(
         () -> {
           try {
-            client
-                .v1()
-                .events()
-                .inNamespace(event.getMetadata().getNamespace())
-                .resource(event)
-                .create();
+            client.resource(event).create();
           } catch (KubernetesClientException e) {
             LOG.warn(
                 "Could not create an Event for {}: {}",

@@ -214,14 +214,11 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             : Stream.of(quotas.isNearFront(ticket, job.now()) ? WAITING_TICK : TICK);
     Optional<Instant> alarm =
         phase.hasEnded() ? job.expiry() : job.deadline().filter(job.now()::isBefore);
-    return Stream.concat(
-            tick,
-            alarm.stream()
-                .map(
-                    time ->
-                        Duration.ofMillis(
-                            Math.max(1, Duration.between(job.now(), time).toMillis() + 1))))
-        .min(Comparator.naturalOrder());
+    Stream<Duration> untilAlarm =
+        alarm.stream()
+            .map(time -> Duration.between(job.now(), time).toMillis())
+            .map(millis -> Duration.ofMillis(Math.max(1, millis + 1)));
+    return Stream.concat(tick, untilAlarm).min(Comparator.naturalOrder());
   }
 
   private Observation observe(MapReduceJob job) {

@@ -3,6 +3,7 @@ package io.kubemapreduce.operator;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -34,32 +35,18 @@ import org.slf4j.LoggerFactory;
 /**
  * Creates what a decision calls for, and says in the job's progress what the API server refused.
  */
-final class PodStarter {
+record PodStarter(
+    KubernetesClient client,
+    ClusterCache cache,
+    PodFactory pods,
+    JobSecrets secrets,
+    QuotaQueue quotas) {
   private static final Logger LOG = LoggerFactory.getLogger(PodStarter.class);
   private static final int HTTP_UNPROCESSABLE = 422;
 
   /** How the API server opens a refusal. It names an object that the user has never seen. */
   private static final Pattern PREAMBLE =
       Pattern.compile("^\\w+ (\"[^\"]*\" is \\w+|in version \"v1\" cannot be handled as a \\w+): ");
-
-  private final KubernetesClient client;
-  private final ClusterCache cache;
-  private final PodFactory pods;
-  private final JobSecrets secrets;
-  private final QuotaQueue quotas;
-
-  PodStarter(
-      KubernetesClient client,
-      ClusterCache cache,
-      PodFactory pods,
-      JobSecrets secrets,
-      QuotaQueue quotas) {
-    this.quotas = quotas;
-    this.client = client;
-    this.cache = cache;
-    this.pods = pods;
-    this.secrets = secrets;
-  }
 
   /** Returns the decision's progress, amended by any refusal. */
   Progress start(MapReduceJob job, Observation observation, Decision decision) {
@@ -73,7 +60,9 @@ final class PodStarter {
         startCoordinator(job, observation, decision.startCoordinator().getAsInt());
       }
       for (WorkerRequest worker : decision.startWorkers()) {
-        startWorker(job, worker, observation.coordinator().orElseThrow());
+        ObservedPod coordinator = observation.coordinator().orElseThrow();
+        String address = coordinator.coordinatorAddress().orElseThrow();
+        createPod(pods.worker(job, worker, coordinator.generation(), address));
       }
       quotas.noteServed(ticket, observation, decision);
       return decision.progress();
@@ -144,13 +133,6 @@ final class PodStarter {
             || spec.reduceOrDefault().resources() != null;
   }
 
-  private void startWorker(MapReduceJob job, WorkerRequest worker, ObservedPod coordinator)
-      throws UnusableSpecException {
-    createPod(
-        pods.worker(
-            job, worker, coordinator.generation(), coordinator.coordinatorAddress().orElseThrow()));
-  }
-
   /** Asks the API server itself: a cache that lags must not make an ended job run again. */
   private boolean isStillUnfinished(MapReduceJob job) {
     MapReduceJob stored = client.resource(job).get();
@@ -166,17 +148,14 @@ final class PodStarter {
   }
 
   private void createPod(Pod pod) {
-    createIfAbsent(pod)
-        .ifPresent(
-            created -> {
-              cache.remember(created);
-              String role = created.getMetadata().getLabels().getOrDefault(Labels.ROLE, "");
-              Metrics.counter("kmr.pods.started", "role", role).increment();
-              LOG.info(
-                  "Created pod {}/{}",
-                  created.getMetadata().getNamespace(),
-                  created.getMetadata().getName());
-            });
+    Optional<Pod> created = createIfAbsent(pod);
+    if (created.isPresent()) {
+      cache.remember(created.get());
+      ObjectMeta metadata = created.get().getMetadata();
+      String role = metadata.getLabels().getOrDefault(Labels.ROLE, "");
+      Metrics.counter("kmr.pods.started", "role", role).increment();
+      LOG.info("Created pod {}/{}", metadata.getNamespace(), metadata.getName());
+    }
   }
 
   private <T extends HasMetadata> Optional<T> createIfAbsent(T resource) {

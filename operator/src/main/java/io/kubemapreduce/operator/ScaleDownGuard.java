@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * empty, since only its agent is left there. The node itself lists the jobs, so the protection
  * outlasts deleted pods, a suspension and the operator's restart.
  */
-final class ScaleDownGuard {
+record ScaleDownGuard(KubernetesClient client, ClusterCache cache, Cache<MapReduceJob> jobs) {
   static final String JOBS = "kubemapreduce.io/holds-output-of";
 
   /** Which of the protections are ours to take back, and not an administrator's. */
@@ -36,35 +36,19 @@ final class ScaleDownGuard {
           "cluster-autoscaler.kubernetes.io/scale-down-disabled", "karpenter.sh/do-not-disrupt");
   private static final Logger LOG = LoggerFactory.getLogger(ScaleDownGuard.class);
 
-  private final KubernetesClient client;
-  private final ClusterCache cache;
-  private final Cache<MapReduceJob> jobs;
-
-  ScaleDownGuard(KubernetesClient client, ClusterCache cache, Cache<MapReduceJob> jobs) {
-    this.client = client;
-    this.cache = cache;
-    this.jobs = jobs;
-  }
-
   /** Looks at each node once. What fails now is tried again the next time. */
   void sweep() {
     try {
       Set<String> live = new HashSet<>();
       Map<@Nullable String, Set<String>> byNode = new HashMap<>();
-      jobs.list()
-          .filter(ScaleDownGuard::needsMapOutput)
-          .forEach(
-              job -> {
-                live.add(job.getMetadata().getUid());
-                cache.podsOf(job).stream()
-                    .filter(ObservedPod::isMapper)
-                    .forEach(
-                        pod ->
-                            byNode
-                                .computeIfAbsent(
-                                    pod.pod().getSpec().getNodeName(), first -> new HashSet<>())
-                                .add(job.getMetadata().getUid()));
-              });
+      for (MapReduceJob job : jobs.list().filter(ScaleDownGuard::needsMapOutput).toList()) {
+        String uid = job.getMetadata().getUid();
+        live.add(uid);
+        cache.podsOf(job).stream()
+            .filter(ObservedPod::isMapper)
+            .map(pod -> pod.pod().getSpec().getNodeName())
+            .forEach(node -> byNode.computeIfAbsent(node, first -> new HashSet<>()).add(uid));
+      }
       for (Node node : cache.rawNodes()) {
         Map<String, @Nullable String> changes =
             changes(

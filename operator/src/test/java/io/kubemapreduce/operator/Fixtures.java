@@ -92,6 +92,6 @@ public final class Fixtures {
   public static ObservedPod withStatus(Pod pod, String status) {
     pod.getMetadata().setCreationTimestamp(NOON.toString());
     pod.setStatus(YAML.unmarshal("---\n{" + status + "}", PodStatus.class));
-    return new ObservedPod(pod);
+    return new ObservedPod(pod, false, false);
   }
 }

@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 public final class HadoopStatics {
+  private static final String OWN_RESOURCES =
+      "(core|hdfs|hdfs-rbf|mapred|yarn)-(default|site)\\.xml";
+
   private final List<Registry> registries;
 
   /** A map, and what it held before any attempt. */
@@ -103,13 +106,7 @@ public final class HadoopStatics {
       // Hadoop's own are added once, by the classes that need them.
       read(Configuration.class, "defaultResources")
           .ifPresent(
-              names ->
-                  ((List<?>) names)
-                      .removeIf(
-                          name ->
-                              !name.toString()
-                                  .matches(
-                                      "(core|hdfs|hdfs-rbf|mapred|yarn)-(default|site)\\.xml")));
+              names -> ((List<?>) names).removeIf(name -> !name.toString().matches(OWN_RESOURCES)));
     }
   }
 

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Decides a job's next step from one observation, and remembers nothing. So an operator that
@@ -174,7 +175,6 @@ public final class Decider {
   /** Gives a live coordinator the workers that it wants. */
   private static Decision serve(Observation job, ObservedPod coordinator, Progress latest) {
     SyncResponse response = job.response();
-    Progress progress = latest;
     Optional<Obstacle> lasting =
         job.obstacles().stream().filter(obstacle -> hasLasted(obstacle, job.now())).findFirst();
     boolean hasTimeLeft = job.deadline().isPresent() && job.abort().isEmpty();
@@ -182,11 +182,11 @@ public final class Decider {
     if (lasting.isPresent() && needsPods && !hasTimeLeft) {
       return Decision.report(Statuses.givenUp(latest, lasting.get().message()));
     }
-    Optional<Obstacle> worst =
-        job.obstacles().stream().min(comparing(obstacle -> obstacle.brokenSince() == null));
-    if (worst.isPresent()) {
-      progress = progress.withMessage(worst.get().message());
-    }
+    Progress progress =
+        job.obstacles().stream()
+            .min(comparing(obstacle -> obstacle.brokenSince() == null))
+            .map(worst -> latest.withMessage(worst.message()))
+            .orElse(latest);
 
     List<ObservedPod> workers = job.workersOf(coordinator);
     List<ObservedPod> delete = new ArrayList<>(abandoned(job));
@@ -208,12 +208,8 @@ public final class Decider {
   private static Decision startCoordinator(Observation job, Progress recorded) {
     List<ObservedPod> stopped =
         job.pods().stream()
-            .filter(
-                pod ->
-                    pod.isCoordinator()
-                        && !pod.isBeingDeleted()
-                        && !pod.isOutdated()
-                        && (pod.isFinished() || !pod.isOnLostNode()))
+            .filter(pod -> pod.isCoordinator() && !pod.isBeingDeleted() && !pod.isOutdated())
+            .filter(pod -> pod.isFinished() || !pod.isOnLostNode())
             .sorted(comparingInt(ObservedPod::generation))
             .toList();
     if (stopped.size() > 1) {
@@ -249,16 +245,12 @@ public final class Decider {
             .isPresent();
     // Early workers of a job that was never planned have nobody to send them home.
     boolean wasPlanned = Statuses.progressOf(job.status()).hasTasks();
-    return unfinished(job).stream()
-        .filter(
-            pod ->
-                !inGrace
-                    || (!wasPlanned
-                        && pod.workerName()
-                            .equals(
-                                WorkerRequest.early(pod.isMapper() ? Role.MAP : Role.REDUCE)
-                                    .name())))
-        .toList();
+    return unfinished(job).filter(pod -> !inGrace || (!wasPlanned && isEarly(pod))).toList();
+  }
+
+  private static boolean isEarly(ObservedPod pod) {
+    Role role = pod.isMapper() ? Role.MAP : Role.REDUCE;
+    return pod.workerName().equals(WorkerRequest.early(role).name());
   }
 
   /**
@@ -266,9 +258,7 @@ public final class Decider {
    * record of a crash.
    */
   private static List<ObservedPod> abandoned(Observation job) {
-    return unfinished(job).stream()
-        .filter(pod -> !pod.isCoordinator() || pod.isOnLostNode())
-        .toList();
+    return unfinished(job).filter(pod -> !pod.isCoordinator() || pod.isOnLostNode()).toList();
   }
 
   /** A sidecar or a dead node can keep a pod, and its share of a quota, long after its work. */
@@ -277,7 +267,7 @@ public final class Decider {
         || (pod.hasStopped(now) && !now.isBefore(pod.stoppedAt().plus(EXIT_GRACE)));
   }
 
-  private static List<ObservedPod> unfinished(Observation job) {
-    return job.pods().stream().filter(not(ObservedPod::isFinished)).toList();
+  private static Stream<ObservedPod> unfinished(Observation job) {
+    return job.pods().stream().filter(not(ObservedPod::isFinished));
   }
 }

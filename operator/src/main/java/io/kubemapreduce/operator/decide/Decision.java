@@ -37,12 +37,8 @@ public record Decision(
   }
 
   static Decision aborted(Progress progress, Abort abort) {
-    return new Decision(
-        progress.failed(abort.message()),
-        OptionalInt.empty(),
-        List.of(),
-        List.of(),
-        abort.reason());
+    Progress failed = progress.failed(abort.message());
+    return new Decision(failed, OptionalInt.empty(), List.of(), List.of(), abort.reason());
   }
 
   static Decision report(Progress progress) {
@@ -50,24 +46,17 @@ public record Decision(
   }
 
   public Decision deleting(List<ObservedPod> pods) {
-    return new Decision(
-        progress,
-        startCoordinator,
-        startWorkers,
+    List<ObservedPod> all =
         Stream.concat(delete.stream(), pods.stream())
             .filter(not(ObservedPod::isBeingDeleted))
             .distinct()
-            .toList(),
-        reason);
+            .toList();
+    return new Decision(progress, startCoordinator, startWorkers, all, reason);
   }
 
   Decision keeping(Predicate<ObservedPod> kept) {
-    return new Decision(
-        progress,
-        startCoordinator,
-        startWorkers,
-        delete.stream().filter(not(kept)).toList(),
-        reason);
+    List<ObservedPod> rest = delete.stream().filter(not(kept)).toList();
+    return new Decision(progress, startCoordinator, startWorkers, rest, reason);
   }
 
   /** Returns this decision with nothing to start, and the reason in its message. */

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +58,8 @@ public final class QuotaQueue {
       return decision;
     }
     Need need = needOf(job, decision);
-    Optional<Ticket> ahead =
-        line.keySet().stream()
-            .filter(other -> !other.equals(ticket) && goesFirst(line, other, ticket, need))
-            .findFirst();
-    if (ahead.isEmpty()) {
+    if (line.keySet().stream()
+        .noneMatch(other -> !other.equals(ticket) && goesFirst(line, other, ticket, need))) {
       return decision;
     }
     line.put(ticket, new Place(need, job.now()));

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.javaoperatorsdk.operator.api.config.informer.FieldSelectorBuilder;
@@ -124,19 +125,15 @@ public final class ClusterCache {
   }
 
   private boolean isLost(@Nullable String node) {
-    return Optional.ofNullable(node).flatMap(name -> nodes.get(new ResourceID(name))).stream()
-        .flatMap(found -> Stream.ofNullable(found.getStatus()))
+    Instant limit = Instant.now().minus(NODE_PATIENCE);
+    return Optional.ofNullable(node)
+        .flatMap(name -> nodes.get(new ResourceID(name)))
+        .map(Node::getStatus)
+        .stream()
         .flatMap(status -> status.getConditions().stream())
-        .filter(
-            condition ->
-                condition.getType().equals("Ready")
-                    && !condition.getStatus().equals("True")
-                    && condition.getLastTransitionTime() != null)
-        .anyMatch(
-            condition ->
-                Instant.parse(condition.getLastTransitionTime())
-                    .plus(NODE_PATIENCE)
-                    .isBefore(Instant.now()));
+        .filter(ready -> ready.getType().equals("Ready") && !ready.getStatus().equals("True"))
+        .map(NodeCondition::getLastTransitionTime)
+        .anyMatch(since -> since != null && Instant.parse(since).isBefore(limit));
   }
 
   private List<String> mountFailuresOf(ObservedPod pod) {

@@ -1,5 +1,6 @@
 package io.kubemapreduce.operator.observe;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -84,19 +85,14 @@ public record ImagePins(Map<String, String> ids) {
 
   private static Stream<Started> started(ObservedPod pod) {
     Map<String, String> tagged = Images.taggedIn(pod.pod());
-    return Stream.concat(
-            pod.status().getInitContainerStatuses().stream(),
-            pod.status().getContainerStatuses().stream())
-        .filter(ImagePins::hasStarted)
-        .flatMap(
+    return pod.containers()
+        .filter(container -> hasStarted(container) && tagged.containsKey(container.getName()))
+        .map(
             container ->
-                Stream.ofNullable(tagged.get(container.getName()))
-                    .map(
-                        image ->
-                            new Started(
-                                image,
-                                requireNonNullElse(container.getImageID(), ""),
-                                requireNonNullElse(container.getRestartCount(), 0))));
+                new Started(
+                    requireNonNull(tagged.get(container.getName())),
+                    requireNonNullElse(container.getImageID(), ""),
+                    requireNonNullElse(container.getRestartCount(), 0)));
   }
 
   private static boolean hasStarted(ContainerStatus container) {

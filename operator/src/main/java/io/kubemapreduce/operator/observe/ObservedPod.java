@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One of a job's pods, judged by its task container: a sidecar may run on after the work ends.
@@ -34,10 +35,6 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
 
   /** A shell's exit codes for a program that it cannot start. */
   private static final Set<Integer> CANNOT_EXECUTE = Set.of(126, 127);
-
-  public ObservedPod(Pod pod) {
-    this(pod, false, false);
-  }
 
   public boolean isMapper() {
     return label(Labels.ROLE).equals(Role.MAP.label());
@@ -112,7 +109,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
         .filter(end -> end.getExitCode() == 0)
         .map(ContainerStateTerminated::getMessage)
         .flatMap(ObservedPod::parseProgress)
-        .filter(progress -> progress.phase() != null && progress.phase().hasEnded());
+        .filter(progress -> progress.phase().hasEnded());
   }
 
   /** Returns when the task container exited, or else when the pod was made. */
@@ -135,7 +132,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
     return termination()
         .or(this::failedInitContainer)
         .filter(end -> !isOrderly(end) && !wasLostWithItsNode(end))
-        .map(this::describe);
+        .map(end -> "pod " + name() + " " + describe(end));
   }
 
   /** Returns a worker as its coordinator should see it. */
@@ -167,6 +164,12 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
 
   PodStatus status() {
     return requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+  }
+
+  /** Returns the statuses of all its containers, with the init containers first. */
+  Stream<ContainerStatus> containers() {
+    return Stream.concat(
+        status().getInitContainerStatuses().stream(), status().getContainerStatuses().stream());
   }
 
   private boolean isRunning() {
@@ -203,26 +206,14 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   }
 
   private String describe(ContainerStateTerminated end) {
+    String role = isDriver() ? Role.MAP.label() : label(Labels.ROLE);
+    String memoryField = "spec." + role + ".resources.limits.memory";
+    String note =
+        CANNOT_EXECUTE.contains(end.getExitCode()) ? ", and note that " + IMAGE_NEEDS : "";
     return switch (requireNonNullElse(end.getReason(), "")) {
-      case "OOMKilled" ->
-          "pod "
-              + name()
-              + " ran out of memory"
-              + (isCoordinator()
-                  ? ""
-                  : "; raise spec."
-                      + label(Labels.ROLE).replace(Role.DRIVER.label(), Role.MAP.label())
-                      + ".resources.limits.memory");
-      case "StartError" -> "pod " + name() + " could not start its program; " + IMAGE_NEEDS;
-      default ->
-          "pod "
-              + name()
-              + " exited with code "
-              + end.getExitCode()
-              + "; see its logs"
-              + (CANNOT_EXECUTE.contains(end.getExitCode())
-                  ? ", and note that " + IMAGE_NEEDS
-                  : "");
+      case "OOMKilled" -> "ran out of memory" + (isCoordinator() ? "" : "; raise " + memoryField);
+      case "StartError" -> "could not start its program; " + IMAGE_NEEDS;
+      default -> "exited with code " + end.getExitCode() + "; see its logs" + note;
     };
   }
 

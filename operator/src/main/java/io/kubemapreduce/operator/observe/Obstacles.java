@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Explains why a pod has not started. */
 public final class Obstacles {
@@ -46,17 +45,11 @@ public final class Obstacles {
             .map(Instant::parse);
     return scheduledAt.flatMap(
         since ->
-            containerProblem(pod)
+            pod.containers()
+                .flatMap(container -> problemOf(container).stream())
+                .findFirst()
                 .or(() -> volumeProblem(pod, mountFailures))
                 .map(message -> new Obstacle(message, since)));
-  }
-
-  private static Optional<String> containerProblem(ObservedPod pod) {
-    return Stream.concat(
-            pod.status().getInitContainerStatuses().stream(),
-            pod.status().getContainerStatuses().stream())
-        .flatMap(container -> problemOf(container).stream())
-        .findFirst();
   }
 
   private static Optional<String> problemOf(ContainerStatus container) {

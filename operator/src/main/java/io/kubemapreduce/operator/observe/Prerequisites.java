@@ -38,14 +38,10 @@ public record Prerequisites(List<String> waitingFor, boolean areHopeless, String
         described.add(other.isPresent() ? name : name + " (which does not exist yet)");
       }
     }
+    String message = "Waiting for these jobs to succeed: " + String.join(", ", described) + ".";
     return cycleThrough(job, jobs)
         .map(cycle -> hopeless(job, "spec.after goes round in a circle: " + cycle + "."))
-        .orElseGet(
-            () ->
-                new Prerequisites(
-                    waitingFor,
-                    false,
-                    "Waiting for these jobs to succeed: " + String.join(", ", described) + "."));
+        .orElse(new Prerequisites(waitingFor, false, message));
   }
 
   public boolean areMet() {

@@ -36,11 +36,8 @@ public final class Images {
 
   /** Returns the images that {@link #pin} left to a tag, by container. */
   public static Map<String, String> taggedIn(Pod pod) {
-    return Stream.of(
-            pod.getMetadata()
-                .getAnnotations()
-                .getOrDefault(Labels.TAGGED_IMAGES, "")
-                .split(",", -1))
+    String list = pod.getMetadata().getAnnotations().getOrDefault(Labels.TAGGED_IMAGES, "");
+    return Stream.of(list.split(",", -1))
         .map(entry -> entry.split("=", 2))
         .filter(parts -> parts.length == 2)
         .collect(toMap(parts -> parts[0], parts -> parts[1], (first, again) -> first));

@@ -20,20 +20,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Builds a job's pods. All of them pass the restricted Pod Security level. */
-public final class PodFactory {
+public record PodFactory(ProductVersion version, String topologyLabel) {
 
   private static final String LAUNCHER = "/opt/kmr/launch";
 
   /** The user of our own image. Most other images would run as root, which the pods may not. */
   private static final long USER = 65_532;
-
-  private final ProductVersion version;
-  private final String topologyLabel;
-
-  public PodFactory(ProductVersion version, String topologyLabel) {
-    this.version = version;
-    this.topologyLabel = topologyLabel;
-  }
 
   public Pod coordinator(MapReduceJob job, int generation) {
     ContainerBuilder task =

@@ -18,30 +18,21 @@ final class PodVariables {
   /** Returns the variables that all of a job's pods have. */
   static List<EnvVar> common(MapReduceJob job) {
     StorageSpec storage = job.storageInEffect();
-    List<EnvVar> variables = new ArrayList<>(storageKeys(storage));
-    if (storage.caConfigMap() != null) {
-      variables.add(
-          new EnvVar(
-              PodContract.CA_VARIABLE, PodContract.CA_DIRECTORY + "/" + PodContract.CA_FILE, null));
-    }
-    variables.add(
-        new EnvVar(
-            PodContract.JOB_VARIABLE,
-            job.getMetadata().getNamespace() + "/" + job.getMetadata().getName(),
-            null));
-    return variables;
-  }
-
-  /** Refers to the user's Secret, so the keys appear neither in the pod nor in the operator. */
-  private static List<EnvVar> storageKeys(StorageSpec storage) {
+    List<EnvVar> variables = new ArrayList<>();
     String secret = storage.credentialsSecret();
-    if (secret == null) {
-      return List.of();
+    if (secret != null) {
+      // By reference, so the keys appear neither in the pod nor in the operator.
+      variables.add(fromSecret(secret, PodContract.ACCESS_KEY, /* optional= */ false));
+      variables.add(fromSecret(secret, PodContract.SECRET_KEY, /* optional= */ false));
+      variables.add(fromSecret(secret, PodContract.SESSION_TOKEN, /* optional= */ true));
     }
-    return List.of(
-        fromSecret(secret, PodContract.ACCESS_KEY, /* optional= */ false),
-        fromSecret(secret, PodContract.SECRET_KEY, /* optional= */ false),
-        fromSecret(secret, PodContract.SESSION_TOKEN, /* optional= */ true));
+    if (storage.caConfigMap() != null) {
+      String file = PodContract.CA_DIRECTORY + "/" + PodContract.CA_FILE;
+      variables.add(new EnvVar(PodContract.CA_VARIABLE, file, null));
+    }
+    String name = job.getMetadata().getNamespace() + "/" + job.getMetadata().getName();
+    variables.add(new EnvVar(PodContract.JOB_VARIABLE, name, null));
+    return variables;
   }
 
   static List<EnvVar> workerIdentity(String worker, String coordinatorAddress) {

@@ -33,8 +33,7 @@ final class WorkerAffinity {
     if (node != null) {
       // By field, because a node's hostname label need not be its name.
       NodeSelectorRequirement isNode = equalTo("metadata.name", node);
-      nodes =
-          prefer(nodes, NODE_WEIGHT, new NodeSelectorTermBuilder().withMatchFields(isNode).build());
+      nodes = prefer(nodes, NODE_WEIGHT, new NodeSelectorTermBuilder().withMatchFields(isNode));
       if (worker.pinned()) {
         nodes = require(nodes, isNode);
       }
@@ -42,30 +41,22 @@ final class WorkerAffinity {
     if (zone != null) {
       NodeSelectorRequirement inZone = equalTo(topologyLabel, zone);
       nodes =
-          prefer(
-              nodes,
-              ZONE_WEIGHT,
-              new NodeSelectorTermBuilder().withMatchExpressions(inZone).build());
+          prefer(nodes, ZONE_WEIGHT, new NodeSelectorTermBuilder().withMatchExpressions(inZone));
     }
     for (String ailing : worker.avoid()) {
       // Only preferred, since the template may leave no other node.
-      nodes =
-          prefer(
-              nodes,
-              NODE_WEIGHT,
-              new NodeSelectorTermBuilder()
-                  .withMatchFields(
-                      new NodeSelectorRequirement("metadata.name", "NotIn", List.of(ailing)))
-                  .build());
+      NodeSelectorRequirement isOther =
+          new NodeSelectorRequirement("metadata.name", "NotIn", List.of(ailing));
+      nodes = prefer(nodes, NODE_WEIGHT, new NodeSelectorTermBuilder().withMatchFields(isOther));
     }
     return affinity.withNodeAffinity(nodes).build();
   }
 
-  private static NodeAffinity prefer(NodeAffinity nodes, int weight, NodeSelectorTerm term) {
+  private static NodeAffinity prefer(NodeAffinity nodes, int weight, NodeSelectorTermBuilder term) {
     return nodes
         .edit()
         .addToPreferredDuringSchedulingIgnoredDuringExecution(
-            new PreferredSchedulingTerm(term, weight))
+            new PreferredSchedulingTerm(term.build(), weight))
         .build();
   }
 

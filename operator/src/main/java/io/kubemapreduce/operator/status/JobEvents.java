@@ -30,13 +30,8 @@ public final class JobEvents {
     retries(job, "reduce", before.reduces(), after.reduces())
         .ifPresent(text -> events.add(event(job, true, "TaskRetried", text, now)));
     if (previous == null || before.phase() != after.phase()) {
-      events.add(
-          event(
-              job,
-              after.phase() == Phase.FAILED,
-              Json.nameOf(after.phase()),
-              describe(after),
-              now));
+      boolean hasFailed = after.phase() == Phase.FAILED;
+      events.add(event(job, hasFailed, Json.nameOf(after.phase()), describe(after), now));
     }
     return events;
   }
@@ -69,8 +64,8 @@ public final class JobEvents {
     return new EventBuilder()
         .withNewMetadata()
         .withNamespace(metadata.getNamespace())
-        . // Times are whole seconds, so it is by name that those of one second are put in order.
-        withGenerateName(metadata.getUid() + "." + now.toEpochMilli() + "-")
+        // Times are whole seconds, so it is by name that those of one second are put in order.
+        .withGenerateName(metadata.getUid() + "." + now.toEpochMilli() + "-")
         .endMetadata()
         .withNewInvolvedObject()
         .withApiVersion(job.getApiVersion())

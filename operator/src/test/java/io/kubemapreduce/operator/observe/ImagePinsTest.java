@@ -53,7 +53,8 @@ class ImagePinsTest {
         .extracting("image")
         .containsExactly("kmr:test@sha256:c");
     assertThat(pod.getSpec().getContainers()).extracting("image").containsExactly(expected);
-    assertThat(new ObservedPod(pod).awaitsIntroduction()).isEqualTo(!expected.contains("@"));
+    assertThat(new ObservedPod(pod, false, false).awaitsIntroduction())
+        .isEqualTo(!expected.contains("@"));
   }
 
   @Test
