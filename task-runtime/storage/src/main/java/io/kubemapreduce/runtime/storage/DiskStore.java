@@ -53,6 +53,15 @@ public final class DiskStore implements Store {
     return new DiskStore(directory.toRealPath(), true);
   }
 
+  /** Resolves the links in as much of a path as exists. */
+  public static Path realPath(Path path) throws IOException {
+    Path existing = path;
+    while (!Files.exists(existing)) {
+      existing = requireNonNull(existing.getParent());
+    }
+    return existing.toRealPath().resolve(existing.relativize(path));
+  }
+
   @Override
   public Optional<StoredFile> stat(Location file) throws IOException {
     Path path = pathOf(file);
@@ -259,12 +268,7 @@ public final class DiskStore implements Store {
     if (!confined) {
       return path;
     }
-    // A file that is yet to be written may lie behind a link too.
-    Path existing = path;
-    while (!Files.exists(existing)) {
-      existing = requireNonNull(existing.getParent());
-    }
-    Path real = existing.toRealPath().resolve(existing.relativize(path));
+    Path real = realPath(path); // A file that is yet to be written may lie behind a link too.
     if (!path.startsWith(top) || !real.startsWith(top)) {
       throw new FatalException(location + " leads out of its dataset.");
     }

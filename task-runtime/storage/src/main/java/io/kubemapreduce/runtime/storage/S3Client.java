@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.minio.MinioAsyncClient;
+import io.minio.ObjectArgs;
 import io.minio.errors.ErrorResponseException;
 import io.minio.errors.InvalidResponseException;
 import java.io.IOException;
@@ -69,6 +70,11 @@ final class S3Client {
     }
     minio = builder.build();
     minio.setRetry(null, null, null);
+  }
+
+  /** Aims a request at an object. */
+  static <B extends ObjectArgs.Builder<B, ?>> B at(Location file, B request) {
+    return request.bucket(file.root()).object(file.key());
   }
 
   /** Sends a request that has no expected way to fail. */

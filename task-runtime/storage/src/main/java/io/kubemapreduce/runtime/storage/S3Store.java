@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
+import static io.kubemapreduce.runtime.storage.S3Client.at;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.model.concurrent.Transfers;
@@ -119,7 +121,7 @@ final class S3Store implements Store {
             Set.of(NO_SUCH_KEY, PRECONDITION_FAILED, "InvalidRange"),
             minio ->
                 minio.getObject(
-                    getArgs(file.location())
+                    at(file.location(), GetObjectArgs.builder())
                         .offset(start)
                         .length(end - start)
                         .matchETag(file.version())
@@ -134,7 +136,9 @@ final class S3Store implements Store {
         () -> {
           Optional<GetObjectResponse> answer =
               client.once(
-                  file, Set.of(NO_SUCH_KEY), minio -> minio.getObject(getArgs(file).build()));
+                  file,
+                  Set.of(NO_SUCH_KEY),
+                  minio -> minio.getObject(at(file, GetObjectArgs.builder()).build()));
           if (answer.isEmpty()) {
             return Optional.empty();
           }
@@ -170,8 +174,7 @@ final class S3Store implements Store {
         file,
         minio ->
             minio
-                .removeObject(
-                    RemoveObjectArgs.builder().bucket(file.root()).object(file.key()).build())
+                .removeObject(at(file, RemoveObjectArgs.builder()).build())
                 .thenApply(unused -> file));
   }
 
@@ -227,15 +230,9 @@ final class S3Store implements Store {
   private static S3Client.Request<ObjectWriteResponse> putIfAbsent(Location file, byte[] content) {
     return minio ->
         minio.putObject(
-            PutObjectAPIArgs.builder()
-                .bucket(file.root())
-                .object(file.key())
+            at(file, PutObjectAPIArgs.builder())
                 .data(content, content.length)
                 .headers(new Http.Headers(CREATE_ONLY))
                 .build());
-  }
-
-  private static GetObjectArgs.Builder getArgs(Location file) {
-    return GetObjectArgs.builder().bucket(file.root()).object(file.key());
   }
 }

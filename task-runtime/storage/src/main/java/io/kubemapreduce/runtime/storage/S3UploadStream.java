@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
+import static io.kubemapreduce.runtime.storage.S3Client.at;
+
 import com.google.common.primitives.Ints;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -104,9 +106,7 @@ final class S3UploadStream extends UploadStream {
               minio -> {
                 data.seek(0);
                 return minio.uploadPart(
-                    UploadPartArgs.builder()
-                        .bucket(upload.target().root())
-                        .object(upload.target().key())
+                    at(upload.target(), UploadPartArgs.builder())
                         .uploadId(upload.id())
                         .partNumber(number)
                         .file(data, data.length())

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
+import static io.kubemapreduce.runtime.storage.S3Client.at;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
@@ -59,9 +61,7 @@ final class S3Uploads {
                 minio -> {
                   tries.incrementAndGet();
                   return minio.createMultipartUpload(
-                      CreateMultipartUploadArgs.builder()
-                          .bucket(target.root())
-                          .object(target.key())
+                      at(target, CreateMultipartUploadArgs.builder())
                           .headers(new Http.Headers(STAMP_HEADER, stamp))
                           .build());
                 })
@@ -94,9 +94,7 @@ final class S3Uploads {
         .tryCall(
             target,
             Set.of("NoSuchKey"),
-            minio ->
-                minio.headObject(
-                    HeadObjectArgs.builder().bucket(target.root()).object(target.key()).build()))
+            minio -> minio.headObject(at(target, HeadObjectArgs.builder()).build()))
         .filter(object -> object.size() == finished.size() && isMadeOf(object, finished))
         .isPresent();
   }
@@ -108,11 +106,7 @@ final class S3Uploads {
         Set.of(NO_SUCH_UPLOAD),
         minio ->
             minio.abortMultipartUpload(
-                AbortMultipartUploadArgs.builder()
-                    .bucket(target.root())
-                    .object(target.key())
-                    .uploadId(upload.id())
-                    .build()));
+                at(target, AbortMultipartUploadArgs.builder()).uploadId(upload.id()).build()));
   }
 
   void abortAllOf(Location target) throws IOException {
@@ -144,9 +138,7 @@ final class S3Uploads {
         REFUSALS,
         minio ->
             minio.completeMultipartUpload(
-                CompleteMultipartUploadArgs.builder()
-                    .bucket(target.root())
-                    .object(target.key())
+                at(target, CompleteMultipartUploadArgs.builder())
                     .uploadId(finished.upload().id())
                     .parts(parts)
                     .extraHeaders(conditions)

@@ -150,13 +150,12 @@ public final class OutputFolder {
   }
 
   public boolean holdsClaim() throws IOException {
-    return isOurs(claimFile());
+    return readOurs(claimFile()).isPresent();
   }
 
   /** Whether this job's claim names other files than these. */
   public boolean hasClaimedOtherThan(List<FinishedUpload> files) throws IOException {
-    return read(claimFile())
-        .filter(claim -> claim.job().uid().equals(job.uid()))
+    return readOurs(claimFile())
         .filter(claim -> !claim.files().equals(markerOf(files, Map.of()).files()))
         .isPresent();
   }
@@ -193,13 +192,12 @@ public final class OutputFolder {
 
   /** Whether {@code _SUCCESS} is this job's. */
   public boolean isPublished() throws IOException {
-    return isOurs(location.child(MARKER));
+    return readOurs(location.child(MARKER)).isPresent();
   }
 
   /** Whether this job has published here, and all of its files are still as it wrote them. */
   public boolean isIntact() throws IOException {
-    Optional<SuccessMarker> marker =
-        read(location.child(MARKER)).filter(found -> found.job().uid().equals(job.uid()));
+    Optional<SuccessMarker> marker = readOurs(location.child(MARKER));
     if (marker.isEmpty()) {
       return false;
     }
@@ -255,8 +253,8 @@ public final class OutputFolder {
     return location.child(CLAIM);
   }
 
-  private boolean isOurs(Location marker) throws IOException {
-    return read(marker).filter(found -> found.job().uid().equals(job.uid())).isPresent();
+  private Optional<SuccessMarker> readOurs(Location marker) throws IOException {
+    return read(marker).filter(found -> found.job().uid().equals(job.uid()));
   }
 
   private Optional<SuccessMarker> read(Location marker) throws IOException {

@@ -1,15 +1,13 @@
 package io.kubemapreduce.runtime.storage.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.PathPattern;
 import io.kubemapreduce.runtime.storage.Store;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,16 +58,9 @@ public final class OutputPlacement {
             .formatted(output, outer));
   }
 
-  /** Resolves the links in as much of a path as exists on this machine. */
   private static Location real(Location location) throws IOException {
-    if (location.scheme() != Location.Scheme.FILE) {
-      return location;
-    }
-    Path path = Path.of(location.toString());
-    Path existing = path;
-    while (!Files.exists(existing)) {
-      existing = requireNonNull(existing.getParent());
-    }
-    return Location.of(existing.toRealPath().resolve(existing.relativize(path)));
+    return location.scheme() == Location.Scheme.FILE
+        ? Location.of(DiskStore.realPath(Path.of(location.toString())))
+        : location;
   }
 }
