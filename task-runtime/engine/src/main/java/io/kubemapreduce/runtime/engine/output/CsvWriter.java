@@ -8,18 +8,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Fields as RFC 4180 has them, but with LF after each row. */
-final class CsvWriter implements RecordWriter {
+/**
+ * Fields as RFC 4180 has them, but with LF after each row.
+ *
+ * @param forSpreadsheet the file says that it is UTF-8, and no text can be taken for a formula
+ */
+record CsvWriter(boolean forSpreadsheet) implements RecordWriter {
   private static final String NEEDS_QUOTES = ",\"\r\n;\t|";
   private static final String STARTS_FORMULA = "=+-@\t\r";
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
-
-  private final boolean forSpreadsheet;
-
-  /** For a spreadsheet, the file says that it is UTF-8, and no text can be taken for a formula. */
-  CsvWriter(boolean forSpreadsheet) {
-    this.forSpreadsheet = forSpreadsheet;
-  }
 
   @Override
   public void begin(ByteSink out) {

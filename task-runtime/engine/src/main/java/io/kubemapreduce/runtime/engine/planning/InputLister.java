@@ -18,25 +18,17 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the files that a path names, in a store or on all the nodes. */
-public final class InputLister {
+/**
+ * Finds the files that a path names, in a store or on all the nodes.
+ *
+ * @param datasets those that the job may read
+ * @param output the job's own
+ */
+record InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, Location output) {
   private static final int NODES_AT_ONCE = 32;
 
-  private final Stores stores;
-  private final NodeFiles nodeFiles;
-  private final List<Dataset> datasets;
-  private final Location output;
-
-  /** Takes the datasets that the job may read, and its own output. */
-  public InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, Location output) {
-    this.output = output;
-    this.stores = stores;
-    this.nodeFiles = nodeFiles;
-    this.datasets = datasets;
-  }
-
   /** Returns at least one file. A dataset is listed only if every one of the nodes answers. */
-  public List<InputFile> list(Location path, List<String> nodes) throws IOException {
+  List<InputFile> list(Location path, List<String> nodes) throws IOException {
     List<InputFile> files =
         path.scheme() == Location.Scheme.NODE
             ? listDataset(path, nodes)

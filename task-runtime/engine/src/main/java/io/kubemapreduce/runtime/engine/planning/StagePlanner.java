@@ -34,8 +34,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes a plan's stages ready to run: lists their paths, cuts splits, and finds the programs'
  * versions.
+ *
+ * @param datasets those that the job may read
  */
-public final class StagePlanner {
+public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets) {
   private static final long RETRY_MILLIS = 1_000;
 
   /** The cluster, as planning sees it. */
@@ -51,17 +53,6 @@ public final class StagePlanner {
 
   /** What one input path stands for. */
   private record Listed(List<InputFile> files, @Nullable CsvHeader firstHeader) {}
-
-  private final Stores stores;
-  private final NodeFiles nodeFiles;
-  private final List<Dataset> datasets;
-
-  /** Takes the datasets that the job may read. */
-  public StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets) {
-    this.stores = stores;
-    this.nodeFiles = nodeFiles;
-    this.datasets = datasets;
-  }
 
   /** Returns the stages with splits in the place of paths. */
   public List<Stage> listInputs(JobPlan plan, Cluster cluster) throws IOException {

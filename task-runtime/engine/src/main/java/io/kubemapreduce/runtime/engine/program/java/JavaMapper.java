@@ -17,16 +17,7 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 
 /** Runs a pipeline's mapper over a split. */
-final class JavaMapper<K, V> {
-  private final Pipeline<K, V> pipeline;
-  private final AttemptContext context;
-  private final UserCode code;
-
-  JavaMapper(Pipeline<K, V> pipeline, AttemptContext context, UserCode code) {
-    this.pipeline = pipeline;
-    this.context = context;
-    this.code = code;
-  }
+record JavaMapper<K, V>(Pipeline<K, V> pipeline, AttemptContext context, UserCode code) {
 
   Run sort(SplitReader input) throws Exception {
     if (pipeline.partitioner().isPresent() && context.shuffle().cutsRanges()) {
