@@ -68,6 +68,62 @@ class MutationTest {
                 "checkArgument(!task.isDone, \"%s succeeds twice\", task.id());",
                 "")),
         broken(
+            "the progress of an attempt that waits for a transfer",
+            "the infrastructure used up one of maxAttempts",
+            new Edit("worker/AttemptProgress", " + transfers.progressMark()", "")),
+        broken(
+            "the end of a driver's open submission",
+            "a replaced coordinator committed",
+            new Edit(
+                "coordinator/driver/DriverSubmissions",
+                "job.openSubmission().isPresent()",
+                "false")),
+        broken(
+            "the fencing of a job's end",
+            "the status and _SUCCESS disagree",
+            new Edit(
+                "coordinator/lifecycle/JobLifecycle",
+                "append(List.of(new JournalEntry.JobEnded(result)));",
+                "fence();")),
+        broken(
+            "the counting of a re-run map",
+            "not counted exactly once",
+            new Edit(
+                "coordinator/state/Totals",
+                "countersWith(success.result(), earlier);",
+                "countersWith(success.result(), null);")));
+  }
+
+  static Stream<Arguments> breaksInTheCommit() {
+    return Stream.of(
+        broken(
+            "the finishing of a commit that was cut short",
+            "has not been ended",
+            new Edit(
+                "coordinator/lifecycle/Recovery",
+                "output.claimant().orElse(output.job())",
+                "output.job()")),
+        broken(
+            "the clearing of a commit that lost an upload",
+            "the folder holds [_kmr/uid-a/history, part-",
+            new Edit(
+                "coordinator/lifecycle/JobFinalizer", "output.withdraw(state.winners());", "")),
+        broken(
+            "a reader's look for _SUCCESS",
+            "a reader took an output with no _SUCCESS",
+            new Edit(
+                "storage/commit/OutputReader",
+                "boolean isOurs = isOutput(folder);",
+                "boolean isOurs = false;")),
+        broken(
+            "a reader's second listing",
+            "a reader missed a part file",
+            new Edit("storage/commit/OutputReader", "mayHaveMissedFiles = true;", "")));
+  }
+
+  static Stream<Arguments> breaksBetweenStages() {
+    return Stream.of(
+        broken(
             "the re-run of reducers that read replaced output",
             "a reducer read other output",
             new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
@@ -100,59 +156,11 @@ class MutationTest {
             "the look at who needs released output",
             "output that no task needs is made again",
             new Edit(
-                "coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")),
-        broken(
-            "the progress of an attempt that waits for a transfer",
-            "the infrastructure used up one of maxAttempts",
-            new Edit("worker/AttemptProgress", " + transfers.progressMark()", "")),
-        broken(
-            "the end of a driver's open submission",
-            "a replaced coordinator committed",
-            new Edit(
-                "coordinator/driver/DriverSubmissions",
-                "job.openSubmission().isPresent()",
-                "false")),
-        broken(
-            "the fencing of a job's end",
-            "the status and _SUCCESS disagree",
-            new Edit(
-                "coordinator/lifecycle/JobLifecycle",
-                "append(List.of(new JournalEntry.JobEnded(result)));",
-                "fence();")),
-        broken(
-            "the counting of a re-run map",
-            "not counted exactly once",
-            new Edit(
-                "coordinator/state/Totals",
-                "countersWith(success.result(), earlier);",
-                "countersWith(success.result(), null);")),
-        broken(
-            "the finishing of a commit that was cut short",
-            "has not been ended",
-            new Edit(
-                "coordinator/lifecycle/Recovery",
-                "output.claimant().orElse(output.job())",
-                "output.job()")),
-        broken(
-            "the clearing of a commit that lost an upload",
-            "the folder holds [_kmr/uid-a/history, part-",
-            new Edit(
-                "coordinator/lifecycle/JobFinalizer", "output.withdraw(state.winners());", "")),
-        broken(
-            "a reader's look for _SUCCESS",
-            "a reader took an output with no _SUCCESS",
-            new Edit(
-                "storage/commit/OutputReader",
-                "boolean isOurs = isOutput(folder);",
-                "boolean isOurs = false;")),
-        broken(
-            "a reader's second listing",
-            "a reader missed a part file",
-            new Edit("storage/commit/OutputReader", "mayHaveMissedFiles = true;", "")));
+                "coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")));
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource("breaks")
+  @MethodSource({"breaks", "breaksInTheCommit", "breaksBetweenStages"})
   void theSimulationCatchesABreakIn(String part, String symptom, List<Edit> edits)
       throws Exception {
     for (Edit edit : edits) {
