@@ -85,16 +85,13 @@ public final class CacheHolders {
   private Split place(Split split) {
     Map<String, Long> heldBytes = new TreeMap<>();
     for (Chunk chunk : split.chunks()) {
-      byKeyAndNode
-          .row(keys.getOrDefault(chunk.file(), ""))
-          .forEach(
-              (node, held) ->
-                  held.subRangeSet(Range.closedOpen(chunk.startBytes(), chunk.endBytes()))
-                      .asRanges()
-                      .forEach(
-                          range ->
-                              heldBytes.merge(
-                                  node, range.upperEndpoint() - range.lowerEndpoint(), Long::sum)));
+      Range<Long> wanted = Range.closedOpen(chunk.startBytes(), chunk.endBytes());
+      Map<String, RangeSet<Long>> byNode = byKeyAndNode.row(keys.getOrDefault(chunk.file(), ""));
+      for (Map.Entry<String, RangeSet<Long>> node : byNode.entrySet()) {
+        for (Range<Long> held : node.getValue().subRangeSet(wanted).asRanges()) {
+          heldBytes.merge(node.getKey(), held.upperEndpoint() - held.lowerEndpoint(), Long::sum);
+        }
+      }
     }
     heldBytes.values().removeIf(bytes -> (double) bytes < HELD_SHARE * (double) split.length());
     return split.withHolders(List.copyOf(heldBytes.keySet()));

@@ -9,9 +9,11 @@ import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.LongStream;
 
 /** Cuts a sample of an input, on which a job can be checked. */
@@ -28,17 +30,13 @@ public final class Samples {
    * @param splitsPerFile with 0, all files make one split
    */
   public static List<Split> of(List<Split> whole, InputOptions input, int splitsPerFile) {
-    List<SampledFile> sources =
-        whole.stream()
-            .flatMap(
-                split ->
-                    split.chunks().stream()
-                        .map(
-                            chunk ->
-                                new SampledFile(
-                                    chunk.file(), Optional.ofNullable(split.firstHeader()))))
-            .distinct()
-            .toList();
+    Set<SampledFile> distinct = new LinkedHashSet<>();
+    for (Split split : whole) {
+      for (Chunk chunk : split.chunks()) {
+        distinct.add(new SampledFile(chunk.file(), Optional.ofNullable(split.firstHeader())));
+      }
+    }
+    List<SampledFile> sources = List.copyOf(distinct);
     int count = Math.min(MAX_FILES, sources.size());
     Map<Optional<CsvHeader>, List<Chunk>> chunksByHeader = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The scripts among a job's files. */
@@ -18,24 +17,18 @@ final class ScriptFiles {
 
   private ScriptFiles() {}
 
-  /** Returns a file's text, with a character for each byte, if it is a script. */
-  private static Optional<String> read(Path file) throws IOException {
+  /** Takes the byte-order mark and CRLF out of a script, since kernels and shells do not. */
+  static void clean(Path file) throws IOException {
     if (Files.size(file) > MAX_BYTES) {
-      return Optional.empty();
+      return;
     }
     String text = Files.readString(file, ISO_8859_1);
     String unmarked =
         text.startsWith(BYTE_ORDER_MARK) ? text.substring(BYTE_ORDER_MARK.length()) : text;
     boolean isScript = unmarked.startsWith("#!") || NAME.matcher(file.toString()).matches();
     // An archive may start with #! too.
-    return isScript && text.indexOf(0) < 0 ? Optional.of(unmarked) : Optional.empty();
-  }
-
-  /** Takes the byte-order mark and CRLF out of a script, since kernels and shells do not. */
-  static void clean(Path file) throws IOException {
-    Optional<String> script = read(file);
-    if (script.isPresent()) {
-      Files.writeString(file, script.get().replace("\r\n", "\n"), ISO_8859_1);
+    if (isScript && text.indexOf(0) < 0) {
+      Files.writeString(file, unmarked.replace("\r\n", "\n"), ISO_8859_1);
     }
   }
 }

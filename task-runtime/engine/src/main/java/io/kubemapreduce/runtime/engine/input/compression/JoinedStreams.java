@@ -52,10 +52,8 @@ final class JoinedStreams extends BulkStream {
 
   @Override
   public void close() throws IOException {
-    try {
+    try (in) {
       current.close();
-    } finally {
-      in.close();
     }
   }
 

@@ -121,11 +121,9 @@ final class FileContent extends BulkStream {
   }
 
   private void refuseBinaryFormat(Head head) {
-    Optional<BinaryFormat> binary =
-        BinaryFormat.of(file, head)
-            .filter(kind -> kind != BinaryFormat.UNMARKED_UTF_16 || format.charset().isEmpty());
-    if (binary.isPresent()) {
-      throw binary.get().refusal(file);
+    BinaryFormat kind = BinaryFormat.of(file, head).orElse(null);
+    if (kind != null && (kind != BinaryFormat.UNMARKED_UTF_16 || format.charset().isEmpty())) {
+      throw kind.refusal(file);
     }
   }
 

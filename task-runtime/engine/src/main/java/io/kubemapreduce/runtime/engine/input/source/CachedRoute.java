@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.engine.input.source;
 
+import com.google.common.hash.Hashing;
 import com.google.common.io.ByteStreams;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
@@ -15,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -130,8 +130,6 @@ final class CachedRoute implements Route {
   }
 
   private static int checksum(byte[] block) {
-    CRC32C crc = new CRC32C();
-    crc.update(block, 0, block.length - Integer.BYTES);
-    return (int) crc.getValue();
+    return Hashing.crc32c().hashBytes(block, 0, block.length - Integer.BYTES).asInt();
   }
 }

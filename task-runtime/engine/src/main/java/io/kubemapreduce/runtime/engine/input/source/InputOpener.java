@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,10 +71,7 @@ public final class InputOpener {
       return distances.first();
     }
     EngineCounter main =
-        bytesBySource.entrySet().stream()
-            .max(Map.Entry.comparingByValue())
-            .map(Map.Entry::getKey)
-            .orElse(EngineCounter.INPUT_BYTES_CROSS_ZONE);
+        Collections.max(bytesBySource.entrySet(), Map.Entry.comparingByValue()).getKey();
     return Arrays.stream(Distance.values())
         .filter(distance -> distance.inputBytes() == main)
         .findFirst()
