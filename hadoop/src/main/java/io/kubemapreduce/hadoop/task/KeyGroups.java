@@ -22,7 +22,7 @@ final class KeyGroups implements Iterator<Object> {
   private final RawRecords records;
   private final RawComparator<Object> grouping;
   private final Counters counters;
-  private final EngineCounter valueTally;
+  private final EngineCounter valueCounter;
   private final Deserializer<Object> keys;
   private final Deserializer<Object> values;
   private @Nullable Object key;
@@ -32,12 +32,12 @@ final class KeyGroups implements Iterator<Object> {
   private boolean isInGroup;
 
   KeyGroups(
-      RawRecords records, RawComparator<?> grouping, HadoopTask task, EngineCounter valueTally)
+      RawRecords records, RawComparator<?> grouping, HadoopTask task, EngineCounter valueCounter)
       throws IOException {
     this.records = records;
     this.grouping = (RawComparator<Object>) grouping;
     counters = task.counters;
-    this.valueTally = valueTally;
+    this.valueCounter = valueCounter;
     SerializationFactory serializations = new SerializationFactory(task.settings);
     keys = serializations.getDeserializer((Class<Object>) task.settings.getMapOutputKeyClass());
     values = serializations.getDeserializer((Class<Object>) task.settings.getMapOutputValueClass());
@@ -75,7 +75,7 @@ final class KeyGroups implements Iterator<Object> {
     try {
       Object read = values.deserialize(value);
       value = read;
-      counters.add(valueTally, 1);
+      counters.add(valueCounter, 1);
       advance();
       return read;
     } catch (IOException e) {

@@ -57,7 +57,7 @@ final class TaskReporter extends StatusReporter implements Reporter {
 
   @Override
   public void progress() {
-    engine.showLife();
+    engine.noteProgress();
   }
 
   @Override

@@ -69,8 +69,8 @@ public final class Coordinator {
   private final CountDownLatch planned = new CountDownLatch(1);
   private volatile @Nullable Dispatcher dispatcher;
 
-  /** Whether the dispatcher's submission has ended, so that it only sees its workers off. */
-  private boolean isRetired;
+  /** Whether the dispatcher's submission has ended, so that it only tells its workers to exit. */
+  private boolean hasSubmissionEnded;
 
   /** Takes a way to have the nodes delete map output, which must not wait for them. */
   public Coordinator(
@@ -149,7 +149,7 @@ public final class Coordinator {
     if (running != null) {
       JobSnapshot latest = running.tick(job.source().viewForTasks(cluster));
       tasks =
-          isRetired
+          hasSubmissionEnded
               ? new JobSnapshot(tasks.progress(), tasks.counters(), List.of(), latest.remove())
               : latest;
     }
@@ -159,7 +159,7 @@ public final class Coordinator {
 
   private synchronized void begin(Dispatcher next) {
     dispatcher = next;
-    isRetired = false;
+    hasSubmissionEnded = false;
     tick();
     planned.countDown();
   }
@@ -180,9 +180,9 @@ public final class Coordinator {
     }
 
     @Override
-    public void retire(List<OutputRelease> releases) {
+    public void submissionEnded(List<OutputRelease> releases) {
       synchronized (Coordinator.this) {
-        isRetired = true;
+        hasSubmissionEnded = true;
       }
       releases.forEach(release);
     }

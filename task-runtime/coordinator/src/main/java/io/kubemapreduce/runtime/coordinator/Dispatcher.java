@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
  * Lets many threads use the one {@link Scheduler}: it holds the lock, reads the clock, and keeps a
  * caller waiting until there is an answer for it.
  */
-public final class Dispatcher implements Coordination {
+final class Dispatcher implements Coordination {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
   /** A waiting caller looks again this often. Waking thousands for every map would cost more. */
@@ -80,7 +80,7 @@ public final class Dispatcher implements Coordination {
         scheduler.workersToRemove());
   }
 
-  /** Writes the journal until the job has come to its commit or has failed. */
+  /** Writes the journal until the submission has come to its commit or has failed. */
   void journalUntilClosed(Journal journal, Consumer<OutputRelease> release) throws IOException {
     boolean isClosed = false;
     while (!isClosed) {

@@ -62,7 +62,7 @@ public record TwoStages(OutputFolder output, List<Split> splits, int partitions)
           }
 
           @Override
-          public void retire(List<OutputRelease> releases) {}
+          public void submissionEnded(List<OutputRelease> releases) {}
 
           @Override
           public Progress progress() {

@@ -76,17 +76,17 @@ public final class DriverSource implements StageSource {
   }
 
   @Override
-  public Progress run(JobLifecycle job) throws IOException {
-    DriverSubmissions submissions = new DriverSubmissions(job, plan, spareFolder);
+  public Progress run(JobLifecycle lifecycle) throws IOException {
+    DriverSubmissions submissions = new DriverSubmissions(lifecycle, plan, spareFolder);
     synchronized (this) {
       earlierOutputs = submissions.earlierOutputs();
       // The operator takes this request for proof that no commit is left unfinished.
-      driver = new WorkerRequest("driver-" + job.epoch(), Role.DRIVER, null, null, false);
+      driver = new WorkerRequest("driver-" + lifecycle.epoch(), Role.DRIVER, null, null, false);
     }
     for (LatestSubmission next = awaitSubmission(); next != null; next = awaitSubmission()) {
       noteStatus(next, submissions.run(next.submission, nodes()));
     }
-    return job.end(result());
+    return lifecycle.end(result());
   }
 
   /** Takes a driver's call, and answers when its submission has ended or after a short wait. */

@@ -30,7 +30,7 @@ import java.util.Optional;
  * Turns a driver's submissions into stages and runs them, unless an earlier run of the driver has.
  */
 public final class DriverSubmissions {
-  private final JobLifecycle job;
+  private final JobLifecycle lifecycle;
   private final DriverPlan plan;
   private final Location spareFolder;
 
@@ -43,17 +43,17 @@ public final class DriverSubmissions {
    * Ends what an earlier coordinator left open, and fences it. The spare folder takes the records
    * of submissions that have no output.
    */
-  public DriverSubmissions(JobLifecycle job, DriverPlan plan, Location spareFolder)
+  public DriverSubmissions(JobLifecycle lifecycle, DriverPlan plan, Location spareFolder)
       throws IOException {
-    this.job = job;
+    this.lifecycle = lifecycle;
     this.plan = plan;
     this.spareFolder = spareFolder;
-    if (job.openSubmission().isPresent()) {
+    if (lifecycle.openSubmission().isPresent()) {
       // Its bundle went with that coordinator.
-      job.finishOrFail("Its coordinator was replaced, and the driver starts anew.");
+      lifecycle.finishOrFail("Its coordinator was replaced, and the driver starts anew.");
     }
-    job.fence();
-    job.endedSubmissions().stream()
+    lifecycle.fence();
+    lifecycle.endedSubmissions().stream()
         .filter(ended -> ended.result().phase() == Phase.SUCCEEDED)
         .forEach(earlier::add);
     earlierOutputs = earlier.stream().map(ended -> ended.output().folder()).distinct().toList();
@@ -73,7 +73,7 @@ public final class DriverSubmissions {
             .filter(ended -> ended.program().equals(submission.program()))
             .filter(ended -> ended.output().folder().equals(submission.output()))
             .findFirst();
-    if (same.isPresent() && job.isIntact(same.get().output())) {
+    if (same.isPresent() && lifecycle.isIntact(same.get().output())) {
       earlier.remove(same.get());
       return statusOf(same.get());
     }
@@ -84,22 +84,22 @@ public final class DriverSubmissions {
     List<Stage> stages;
     try {
       stages = stagesOf(submission, nodes);
-      job.prepare(Stage.outputOf(stages));
+      lifecycle.prepare(Stage.outputOf(stages));
     } catch (FatalException | IllegalArgumentException | IOException e) {
       return new DriverApi.Status(
           Progress.of(Phase.FAILED, Causes.describe(e)), CounterValues.NONE);
     }
-    job.submit(List.of(new JournalEntry.StagesAdded(stages)));
-    return statusOf(requireNonNull(Iterables.getLast(job.endedSubmissions())));
+    lifecycle.submit(List.of(new JournalEntry.StagesAdded(stages)));
+    return statusOf(requireNonNull(Iterables.getLast(lifecycle.endedSubmissions())));
   }
 
   private List<Stage> stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {
-    int number = job.endedSubmissions().size() + 1;
+    int number = lifecycle.endedSubmissions().size() + 1;
     JobId id = plan.job();
     // With the epoch, since an earlier coordinator may have prepared a submission that it never
     // journalled.
     JobId writer =
-        new JobId(id.namespace(), id.name(), id.uid() + "-" + job.epoch() + "-" + number);
+        new JobId(id.namespace(), id.name(), id.uid() + "-" + lifecycle.epoch() + "-" + number);
     Sink.Output output =
         new Sink.Output(
             requireNonNullElse(submission.output(), spareFolder.child(writer.uid())),

@@ -5,7 +5,7 @@ import io.kubemapreduce.runtime.model.sync.NodeView;
 import java.util.List;
 
 /** Tells which nodes a file system such as HDFS means by its hosts. */
-public final class HostNames {
+final class HostNames {
   private HostNames() {}
 
   /** A host is a node of the same name, or of the same name but for a domain. */

@@ -43,7 +43,6 @@ public final class HistoryFile {
                 () ->
                     new FatalException(
                         "The job's record " + file + " was deleted while the job ended."));
-    stored.verify(JournalCodec.NO_CHECKSUM);
     return stored.result();
   }
 
@@ -63,13 +62,16 @@ public final class HistoryFile {
   }
 
   private Optional<JournalCodec> open() throws IOException {
-    return folder.store().get(file).map(json -> new JournalCodec(file, json));
+    Optional<JournalCodec> stored =
+        folder.store().get(file).map(json -> new JournalCodec(file, json));
+    stored.ifPresent(found -> found.verify(JournalCodec.NO_CHECKSUM));
+    return stored;
   }
 
   private History parse(JournalCodec stored) {
-    boolean isFormat1 = stored.verify(JournalCodec.NO_CHECKSUM);
+
     Progress result = stored.result();
-    if (!isFormat1) {
+    if (!stored.isFormat1()) {
       return new History(result, stored.entries());
     }
     Format1 translator = new Format1(folder);

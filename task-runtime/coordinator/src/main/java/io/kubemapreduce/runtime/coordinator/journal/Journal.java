@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A job's facts in storage: a row of numbered files, each written with a create-only put. A
+ * A job's facts in storage: a sequence of numbered files, each written with a create-only put. A
  * successor's first put takes the next number, so the coordinator before it can never write again.
- * When the job ends, its history takes the place of the row, and stops every writer.
+ * When the job ends, its history takes the place of the sequence, and stops every writer.
  */
 public final class Journal {
   private static final String PAGE_PREFIX = "journal-";
@@ -110,11 +110,11 @@ public final class Journal {
       return;
     }
     byte[] json = JournalCodec.page(checksum, more);
-    // The put alone proves nothing once a successor has ended the job and deleted the row.
+    // The put alone proves nothing once a successor has ended the job and deleted the sequence.
     if (!store.create(pageFile(pages), json) || history.exists()) {
       throw new SupersededException();
     }
-    turnPage(json);
+    advance(json);
     more.forEach(this::add);
   }
 
@@ -133,7 +133,8 @@ public final class Journal {
 
   private void readPage(byte[] json, Format1 translator) {
     JournalCodec page = new JournalCodec(pageFile(pages), json);
-    if (!page.verify(checksum)) {
+    page.verify(checksum);
+    if (!page.isFormat1()) {
       translator.drain(0).forEach(this::add);
       page.entries().forEach(this::add);
     } else if (entries.isEmpty()) {
@@ -141,10 +142,10 @@ public final class Journal {
     } else {
       throw page.damaged("it has an older format than the page before it");
     }
-    turnPage(json);
+    advance(json);
   }
 
-  private void turnPage(byte[] json) {
+  private void advance(byte[] json) {
     checksumBefore = checksum;
     checksum = JournalCodec.checksum(checksum, json);
     pages++;

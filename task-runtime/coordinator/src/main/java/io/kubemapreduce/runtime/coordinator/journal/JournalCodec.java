@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.coordinator.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.Causes;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -46,10 +48,11 @@ public final class JournalCodec {
   private record Header(int format, @Nullable String checksum) {}
 
   /** A history without its entries, which may be many. */
-  private record Verdict(Progress result) {}
+  private record ResultOnly(Progress result) {}
 
   private final Location file;
   private final byte[] json;
+  private final Supplier<Header> header = Suppliers.memoize(() -> read(Header.class));
 
   /** Reads a file's bytes. Each method throws {@link FatalException} if they are damaged. */
   JournalCodec(Location file, byte[] json) {
@@ -79,25 +82,25 @@ public final class JournalCodec {
     return (int) crc.getValue();
   }
 
-  /**
-   * Returns whether the file has format 1. Any other must be of this release's, with the right
-   * checksum.
-   */
-  boolean verify(int previous) {
-    Header header = read(Header.class);
-    if (header.format() == Format1.FORMAT && header.checksum() == null) {
-      return true;
+  boolean isFormat1() {
+    return header.get().format() == Format1.FORMAT && header.get().checksum() == null;
+  }
+
+  /** Checks the file's format and, unless that is too old to have one, its checksum. */
+  void verify(int previous) {
+    if (isFormat1()) {
+      return;
     }
-    if (header.format() > FORMAT) {
+
+    if (header.get().format() > FORMAT) {
       throw new FatalException(
           "The job's record %s has format %d, which this release cannot read."
-              .formatted(file, header.format()));
+              .formatted(file, header.get().format()));
     }
-    if (header.format() != FORMAT
-        || !digitsOf(checksum(previous, json)).equals(header.checksum())) {
+    if (header.get().format() != FORMAT
+        || !digitsOf(checksum(previous, json)).equals(header.get().checksum())) {
       throw damaged("its checksum does not match");
     }
-    return false;
   }
 
   List<JournalEntry> entries() {
@@ -105,7 +108,7 @@ public final class JournalCodec {
   }
 
   Progress result() {
-    Progress result = read(Verdict.class).result();
+    Progress result = read(ResultOnly.class).result();
     if (!result.phase().hasEnded()) {
       throw damaged("its result is not that of an ended job");
     }

@@ -67,7 +67,7 @@ public final class JobFinalizer {
     JobState state = JobState.replay(journal.entries());
     checkState(state.isClosed(), "the job is still running");
     requireInPlace(state, output);
-    if (state.isClaimed() && output.hasClaimedOtherThan(state.winners())) {
+    if (state.isClaimed() && output.hasClaimedOtherThan(state.uploadsToCommit())) {
       throw JobState.damaged("its files are not those of the job's claim");
     }
     if (state.failure().isEmpty()) {
@@ -79,13 +79,13 @@ public final class JobFinalizer {
             ? tasks.failed(state.failure().get())
             : tasks.succeeded().withMessage(state.advice());
     try {
-      output.abort(state.losers());
+      output.abort(state.uploadsToAbort());
     } catch (FatalException e) {
       result = withNote(result, "Uploads that it did not use stay hidden in the store", e);
     }
     try {
       if (state.failure().isPresent() && state.isClaimed()) {
-        output.withdraw(state.winners());
+        output.withdraw(state.uploadsToCommit());
       }
       return tidyUp(
           output,
@@ -118,7 +118,7 @@ public final class JobFinalizer {
     }
   }
 
-  /** As that, given only that there is a history. */
+  /** Tidies up after a job, taking its result from its history. */
   static Progress tidyUp(OutputFolder output) throws IOException {
     return tidyUp(output, new HistoryFile(output).result());
   }
@@ -145,7 +145,7 @@ public final class JobFinalizer {
 
   private JournalEntry claim(JobState state) throws IOException {
     try {
-      output.claim(state.winners());
+      output.claim(state.uploadsToCommit());
     } catch (FatalException e) {
       return new JournalEntry.JobFailed(Causes.describe(e));
     }
@@ -154,7 +154,7 @@ public final class JobFinalizer {
 
   private JobState publish(JobState state) throws IOException {
     try {
-      output.publish(state.winners(), state.totals().counters().display());
+      output.publish(state.uploadsToCommit(), state.totals().counters().display());
       return state;
     } catch (CommitConflictException e) {
       return record(new JournalEntry.JobFailed(Causes.describe(e)));

@@ -43,7 +43,7 @@ public final class JobLifecycle {
     /**
      * Is told that a submission has ended while the job goes on, and what the nodes may now delete.
      */
-    void retire(List<OutputRelease> releases);
+    void submissionEnded(List<OutputRelease> releases);
 
     Progress progress();
   }
@@ -76,7 +76,7 @@ public final class JobLifecycle {
     try {
       Progress result = resultOf(start, source);
       if (result.phase() == Phase.SUCCEEDED) {
-        new Recovery(home).endRivals();
+        new Recovery(home).failCompetingJobs();
       }
       return result;
     } catch (FatalException e) {
@@ -130,9 +130,9 @@ public final class JobLifecycle {
     Progress result = runToEnd(output, state.isClosed());
     if (!holdsJournal(output)) {
       if (result.phase() == Phase.SUCCEEDED) {
-        new Recovery(output).endRivals();
+        new Recovery(output).failCompetingJobs();
       }
-      retire(JobState.replay(journal.entries()), result, epoch);
+      submissionEnded(JobState.replay(journal.entries()), result, epoch);
       fence();
     }
     return result;
@@ -160,8 +160,8 @@ public final class JobLifecycle {
   public void withdraw(String reason) throws IOException {
     fence();
     JobState state = JobState.replay(journal.entries());
-    outputOf(state).abort(state.losers());
-    retire(state, state.progress(role -> 0).failed(reason), epoch - 1);
+    outputOf(state).abort(state.uploadsToAbort());
+    submissionEnded(state, state.progress(role -> 0).failed(reason), epoch - 1);
   }
 
   /** Ends a job that has no open submission, and returns its last status. */
@@ -263,15 +263,15 @@ public final class JobLifecycle {
         : Optional.empty();
   }
 
-  private void retire(JobState state, Progress result, int throughEpoch) {
+  private void submissionEnded(JobState state, Progress result, int throughEpoch) {
     StageGraph graph = state.graph();
     unwritten.add(
         new JournalEntry.SubmissionEnded(
             graph.last().program(), graph.output(), result, state.totals().counters()));
-    work.retire(
+    work.submissionEnded(
         graph.stages().stream()
             .filter(stage -> stage.shuffle() != null)
-            .map(stage -> stage.release(throughEpoch))
+            .map(stage -> stage.releaseRequest(throughEpoch))
             .toList());
   }
 

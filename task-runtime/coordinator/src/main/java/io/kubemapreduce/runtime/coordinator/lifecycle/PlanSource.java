@@ -42,22 +42,22 @@ public final class PlanSource implements StageSource {
   }
 
   @Override
-  public Progress run(JobLifecycle job) throws IOException {
-    Optional<JobState> open = job.openSubmission();
+  public Progress run(JobLifecycle lifecycle) throws IOException {
+    Optional<JobState> open = lifecycle.openSubmission();
     if (open.filter(state -> state.isClosed() || hasProgramsOf(state)).isPresent()) {
-      return job.resume();
+      return lifecycle.resume();
     }
     if (open.isPresent()) {
-      job.withdraw("It was planned again.");
+      lifecycle.withdraw("It was planned again.");
     }
     List<JournalEntry> opening;
     try {
-      job.prepare(plan.output());
+      lifecycle.prepare(plan.output());
       opening = plan();
     } catch (FatalException e) {
-      return job.end(Progress.of(Phase.FAILED, Causes.describe(e)));
+      return lifecycle.end(Progress.of(Phase.FAILED, Causes.describe(e)));
     }
-    return job.submit(opening);
+    return lifecycle.submit(opening);
   }
 
   private boolean hasProgramsOf(JobState state) {

@@ -66,18 +66,18 @@ final class Recovery {
   }
 
   /** Fails the unfinished jobs, none of which can succeed now that this one has. */
-  void endRivals() throws IOException {
+  void failCompetingJobs() throws IOException {
     try {
-      for (OutputFolder rival : output.others()) {
-        endRival(rival);
+      for (OutputFolder competitor : output.others()) {
+        failCompetingJob(competitor);
       }
     } catch (FatalException | AccessDeniedException e) {
       LOG.warn("What other jobs left in {} may stay: {}", output.location(), Causes.describe(e));
     }
   }
 
-  private void endRival(OutputFolder rival) throws IOException {
-    Journal journal = new Journal(rival);
+  private void failCompetingJob(OutputFolder competitor) throws IOException {
+    Journal journal = new Journal(competitor);
     if (journal.readUnlessEnded() && journal.hasOpenSubmission() && output.isPublished()) {
       try {
         if (journal.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
@@ -85,12 +85,12 @@ final class Recovery {
               List.of(
                   JournalEntry.JobFailed.refusal(output.alreadyExists(Optional.of(output.job())))));
         }
-        end(rival, journal);
+        end(competitor, journal);
       } catch (Journal.SupersededException stillAlive) {
         // Its own coordinator finds the output taken.
       }
     }
-    new HistoryFile(rival).deleteWorkFilesIfEnded();
+    new HistoryFile(competitor).deleteWorkFilesIfEnded();
   }
 
   private void finishCommit() throws IOException {

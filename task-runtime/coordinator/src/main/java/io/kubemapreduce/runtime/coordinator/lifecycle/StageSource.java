@@ -10,7 +10,7 @@ import java.io.IOException;
  */
 public interface StageSource {
   /** Gives the job its submissions, one at a time, and returns the job's last status. */
-  Progress run(JobLifecycle job) throws IOException;
+  Progress run(JobLifecycle lifecycle) throws IOException;
 
   /** Returns the cluster as the scheduler is to see it. Any thread may ask. */
   default SyncRequest viewForTasks(SyncRequest cluster) {

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 
 /**
  * Races stragglers. Once a pool has no task left to hand out, a few idle workers stand by, each on
- * a node of its own. An attempt that takes several times what its size suggests gets one rival.
+ * a node of its own. An attempt that takes several times what its size suggests gets one backup
+ * attempt.
  */
 final class BackupAttempts {
   private static final double SLOWDOWN = 2.5;
@@ -52,36 +53,36 @@ final class BackupAttempts {
 
   /** Returns the attempt that an idle worker should race, if there is one. */
   Optional<RunningAttempt> stragglerFor(WorkerState worker, long nowMillis) {
-    return rivalsOf(worker)
+    return candidatesFor(worker)
         .filter(
             attempt ->
                 !attempt.needsInput
                     && paceOf(attempt.task.stage()).attempts > 0
-                    && workedMillis(attempt, nowMillis) > patienceMillis(attempt))
+                    && workedMillis(attempt, nowMillis) > stragglerThresholdMillis(attempt))
         .min(Comparator.comparingLong(attempt -> attempt.startMillis));
   }
 
   /** Returns whether an idle worker should stay, and notes the answer. */
   boolean standBy(WorkerState worker) {
-    long rivals = rivalsOf(worker).count();
+    long candidates = candidatesFor(worker).count();
     List<WorkerState> others =
         workers.of(worker.role()).stream()
             .filter(other -> other.standsBy && other != worker)
             .toList();
     worker.standsBy =
-        rivals > 0
-            && others.size() < Math.max(MIN_STANDING_BY, rivals / ATTEMPTS_PER_STANDBY)
+        candidates > 0
+            && others.size() < Math.max(MIN_STANDING_BY, candidates / ATTEMPTS_PER_STANDBY)
             && others.stream().noneMatch(other -> other.node().equals(worker.node()));
     return worker.standsBy;
   }
 
-  private Stream<RunningAttempt> rivalsOf(WorkerState worker) {
+  private Stream<RunningAttempt> candidatesFor(WorkerState worker) {
     return tasks
         .attempts()
         .filter(
             attempt ->
                 attempt.worker.role() == worker.role() && attempt.task.stage().policy().backsUp())
-        .filter(attempt -> !attempt.isRaced && !attempt.worker.node().equals(worker.node()));
+        .filter(attempt -> !attempt.hasBackup && !attempt.worker.node().equals(worker.node()));
   }
 
   /** A reducer's wait for its input is not its own slowness. */
@@ -92,7 +93,7 @@ final class BackupAttempts {
             .reduce(attempt.startMillis, Math::max);
   }
 
-  private double patienceMillis(RunningAttempt attempt) {
+  private double stragglerThresholdMillis(RunningAttempt attempt) {
     Pace pace = paceOf(attempt.task.stage());
     double share =
         Math.max(1.0 / pace.attempts, (double) bytesOf(attempt) / Math.max(1, pace.bytes));

@@ -139,7 +139,7 @@ final class PoolSizer {
   private void unpinUnschedulable(long nowMillis) {
     for (WorkerState worker : workers.of(Role.MAP)) {
       if (worker.request.pinned()
-          && !worker.isPresent
+          && !worker.hasConnected
           && worker.reported == WorkerView.State.UNSCHEDULABLE) {
         String holder = requireNonNull(worker.request.node());
         nodes.noteFull(holder, nowMillis);
@@ -151,7 +151,7 @@ final class PoolSizer {
 
   private void cancelUnneeded(Role role) {
     for (WorkerState worker : workers.of(role)) {
-      if (!worker.isPresent && (tasks.waiting(role) == 0 || hasTooMany(role))) {
+      if (!worker.hasConnected && (tasks.waiting(role) == 0 || hasTooMany(role))) {
         workers.remove(worker);
       }
     }
@@ -185,7 +185,7 @@ final class PoolSizer {
     workers.of(Role.REDUCE).stream().filter(worker -> worker.node == null).forEach(workers::remove);
     return workers.of(Role.REDUCE).stream()
         .filter(worker -> worker.attempt == null || worker.attempt.needsInput)
-        .max(Comparator.comparingLong(worker -> worker.askedMillis));
+        .max(Comparator.comparingLong(worker -> worker.requestedMillis));
   }
 
   /** Before any map has finished, the output will be where the map workers are. */

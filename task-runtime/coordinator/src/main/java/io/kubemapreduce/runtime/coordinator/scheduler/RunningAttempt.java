@@ -26,7 +26,7 @@ final class RunningAttempt {
   boolean needsInput;
 
   /** Whether it is a backup or has had one. */
-  boolean isRaced;
+  boolean hasBackup;
 
   RunningAttempt(AttemptId id, TaskState task, WorkerState worker, long nowMillis) {
     this.task = task;

@@ -101,7 +101,7 @@ public final class Scheduler {
   /** Lets time pass: notices what has been silent for too long, and requests workers. */
   public void tick(long nowMillis) {
     if (state.isClosed()) {
-      workers.all().stream().filter(worker -> !worker.isPresent).forEach(workers::remove);
+      workers.all().stream().filter(worker -> !worker.hasConnected).forEach(workers::remove);
       return;
     }
     workers.all().forEach(worker -> checkHealth(worker, nowMillis));
@@ -142,7 +142,7 @@ public final class Scheduler {
     return tasks
         .takePartition(stages::mayStart)
         .map(task -> assign(task, worker, nowMillis))
-        .or(() -> race(worker, nowMillis))
+        .or(() -> startBackup(worker, nowMillis))
         .orElse(Order.WAIT);
   }
 
@@ -151,7 +151,7 @@ public final class Scheduler {
     Optional<RunningAttempt> found = live(heartbeat.attempt());
     found.ifPresent(
         attempt -> {
-          attempt.worker.heardMillis = nowMillis;
+          attempt.worker.lastContactMillis = nowMillis;
           attempt.needsInput &= heartbeat.needsInput();
           latestStatus = heartbeat.status() != null ? heartbeat : latestStatus;
           attempt.noteHeartbeat(heartbeat.progressMark(), nowMillis);
@@ -206,7 +206,7 @@ public final class Scheduler {
     return outcomes.drainJournal();
   }
 
-  /** Whether the job has come to its commit or has failed, so that no more tasks run. */
+  /** Whether the submission has come to its commit or has failed, so that no more tasks run. */
   public boolean isClosed() {
     return state.isClosed();
   }
@@ -240,7 +240,7 @@ public final class Scheduler {
         .filter(JournalEntry.StageReleased.class::isInstance)
         .map(fact -> state.graph().stage(((JournalEntry.StageReleased) fact).stage()))
         .filter(StageState::isReleased)
-        .map(stage -> stage.release(epoch))
+        .map(stage -> stage.releaseRequest(epoch))
         .toList();
   }
 
@@ -286,23 +286,23 @@ public final class Scheduler {
   }
 
   private Order nextBackup(WorkerState worker, long nowMillis) {
-    if (worker.standsBy && nowMillis < worker.nextLookMillis) {
+    if (worker.standsBy && nowMillis < worker.nextStragglerCheckMillis) {
       return Order.WAIT;
     }
     // A look goes through every running attempt, so the more there are, the rarer it is.
-    worker.nextLookMillis = nowMillis + tasks.running(worker.role());
-    return race(worker, nowMillis)
+    worker.nextStragglerCheckMillis = nowMillis + tasks.running(worker.role());
+    return startBackup(worker, nowMillis)
         .orElseGet(() -> backups.standBy(worker) ? Order.WAIT : dismiss(worker));
   }
 
-  private Optional<Order> race(WorkerState worker, long nowMillis) {
+  private Optional<Order> startBackup(WorkerState worker, long nowMillis) {
     return backups
         .stragglerFor(worker, nowMillis)
         .filter(straggler -> stages.mayStart(straggler.task.stage()))
         .map(
             straggler -> {
               Order order = assign(straggler.task, worker, nowMillis);
-              tasks.attemptsOf(straggler.task).forEach(rival -> rival.isRaced = true);
+              tasks.attemptsOf(straggler.task).forEach(attempt -> attempt.hasBackup = true);
               return order;
             });
   }
@@ -347,7 +347,8 @@ public final class Scheduler {
     String node = worker.node;
     if (node != null && nodes.isLost(node, nowMillis)) {
       evict(worker, TaskFailure.Blame.NOBODY, node + " went down", nowMillis);
-    } else if (worker.isPresent && nowMillis - worker.heardMillis >= WORKER_SILENT_MILLIS) {
+    } else if (worker.hasConnected
+        && nowMillis - worker.lastContactMillis >= WORKER_SILENT_MILLIS) {
       evict(
           worker,
           TaskFailure.Blame.INFRASTRUCTURE,

@@ -79,27 +79,29 @@ final class SplitAssigner {
    */
   void request(int count, long nowMillis) {
     WorkerLocations locations = workers.locations(nodes);
-    List<Post> posts = new ArrayList<>();
-    posts.add(new Post(null, queue.unheld(), locations.unposted()));
+    List<Demand> demands = new ArrayList<>();
+    demands.add(new Demand(null, queue.unheld(), locations.unassigned()));
     Set<String> needed =
-        Set.copyOf(queue.holdersNeededBesides(holder -> locations.postedTo(holder) > 0));
+        Set.copyOf(queue.holdersNeededBesides(holder -> locations.assignedTo(holder) > 0));
     for (String holder : queue.byHolder().keySet()) {
       if (isReadable(holder)) {
-        posts.add(new Post(holder, backlogOf(holder), locations.postedTo(holder)));
+        demands.add(new Demand(holder, backlogOf(holder), locations.assignedTo(holder)));
       }
     }
-    PriorityQueue<Post> neediest =
+    PriorityQueue<Demand> neediest =
         new PriorityQueue<>(
-            Comparator.<Post, Boolean>comparing(
-                    post ->
-                        post.workers() == 0 && post.node() != null && needed.contains(post.node()))
-                .thenComparingDouble(Post::load)
+            Comparator.<Demand, Boolean>comparing(
+                    demand ->
+                        demand.workers() == 0
+                            && demand.node() != null
+                            && needed.contains(demand.node()))
+                .thenComparingDouble(Demand::load)
                 .reversed());
-    posts.stream().filter(post -> post.backlog().count() > 0).forEach(neediest::add);
+    demands.stream().filter(demand -> demand.backlog().count() > 0).forEach(neediest::add);
     for (int i = 0; i < count && !neediest.isEmpty(); i++) {
-      Post post = neediest.remove();
-      requestFor(post.node(), nowMillis);
-      neediest.add(new Post(post.node(), post.backlog(), post.workers() + 1));
+      Demand demand = neediest.remove();
+      requestFor(demand.node(), nowMillis);
+      neediest.add(new Demand(demand.node(), demand.backlog(), demand.workers() + 1));
     }
   }
 
@@ -121,7 +123,7 @@ final class SplitAssigner {
         : holders.stream().findFirst();
   }
 
-  private record Post(@Nullable String node, SplitQueue.Backlog backlog, int workers) {
+  private record Demand(@Nullable String node, SplitQueue.Backlog backlog, int workers) {
     double load() {
       return backlog.share() / (workers + 1);
     }
@@ -137,12 +139,12 @@ final class SplitAssigner {
 
   /** Returns the splits that each of a holder's workers would have, with one worker more. */
   private double load(String holder, WorkerLocations locations) {
-    return new Post(holder, backlogOf(holder), locations.postedTo(holder)).load();
+    return new Demand(holder, backlogOf(holder), locations.assignedTo(holder)).load();
   }
 
   private boolean isUnattended(String holder, WorkerLocations locations) {
     return queue.firstOf(backlogOf(holder)).holders().stream()
-        .allMatch(copy -> locations.postedTo(copy) == 0);
+        .allMatch(copy -> locations.assignedTo(copy) == 0);
   }
 
   private boolean isReadable(String holder) {

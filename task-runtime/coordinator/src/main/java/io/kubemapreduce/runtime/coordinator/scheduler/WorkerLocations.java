@@ -18,28 +18,29 @@ final class WorkerLocations {
   /** A pod that does not exist after this long was probably refused by a quota. */
   private static final long CREATION_MILLIS = 5_000;
 
-  private final Multiset<String> posted = HashMultiset.create();
+  private final Multiset<String> assigned = HashMultiset.create();
   private final Multiset<String> present = HashMultiset.create();
   private final Set<String> zonesWithWorkers = new HashSet<>();
   private final Map<String, Long> expectedUntilMillis = new HashMap<>();
-  private int unposted;
+  private int unassigned;
 
   WorkerLocations(Collection<WorkerState> workers, NodeHealth nodes) {
     for (WorkerState worker : workers) {
-      String aim = worker.request.node();
-      String post = aim != null ? aim : worker.node;
-      if (aim == null) {
-        unposted++;
+      String requestedNode = worker.request.node();
+      String assignedNode = requestedNode != null ? requestedNode : worker.node;
+      if (requestedNode == null) {
+        unassigned++;
       }
-      if (post != null) {
-        posted.add(post);
+      if (assignedNode != null) {
+        assigned.add(assignedNode);
       }
-      if (worker.isPresent) {
+      if (worker.hasConnected) {
         present.add(worker.node());
-      } else if (aim != null && (worker.request.pinned() || aim.equals(worker.node))) {
+      } else if (requestedNode != null
+          && (worker.request.pinned() || requestedNode.equals(worker.node))) {
         expectedUntilMillis.merge(
-            aim,
-            worker.askedMillis + (worker.reported == null ? CREATION_MILLIS : START_MILLIS),
+            requestedNode,
+            worker.requestedMillis + (worker.reported == null ? CREATION_MILLIS : START_MILLIS),
             Math::max);
       }
       Optional.ofNullable(worker.node).map(nodes::zoneOf).ifPresent(zonesWithWorkers::add);
@@ -47,13 +48,13 @@ final class WorkerLocations {
   }
 
   /** Returns how many workers are on a node or were asked for because of it. */
-  int postedTo(String node) {
-    return Math.max(posted.count(node), present.count(node));
+  int assignedTo(String node) {
+    return Math.max(assigned.count(node), present.count(node));
   }
 
   /** Returns how many workers were asked for with no node in mind. */
-  int unposted() {
-    return unposted;
+  int unassigned() {
+    return unassigned;
   }
 
   boolean hasWorkerOn(String node) {

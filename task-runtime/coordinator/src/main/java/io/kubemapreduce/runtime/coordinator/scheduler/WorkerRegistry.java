@@ -65,7 +65,7 @@ final class WorkerRegistry {
                     : null));
       } else if (view != null) {
         worker.reported = view.state();
-        worker.node = worker.isPresent ? worker.node : view.node();
+        worker.node = worker.hasConnected ? worker.node : view.node();
       }
     }
     return departures;
@@ -80,13 +80,13 @@ final class WorkerRegistry {
             .findFirst();
     found.ifPresent(
         worker -> {
-          if (!worker.isPresent) {
-            worker.isPresent = true;
+          if (!worker.hasConnected) {
+            worker.hasConnected = true;
             worker.node = id.node();
             worker.nearWorkMillis = nowMillis;
             locations = null;
           }
-          worker.heardMillis = nowMillis;
+          worker.lastContactMillis = nowMillis;
         });
     return found;
   }
@@ -149,7 +149,7 @@ final class WorkerRegistry {
 
   List<WorkerRequest> toStart() {
     return all().stream()
-        .filter(worker -> worker.reported == null && !worker.isPresent)
+        .filter(worker -> worker.reported == null && !worker.hasConnected)
         .map(worker -> worker.request)
         .limit(MAX_STARTS_AT_ONCE)
         .toList();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A worker that the coordinator has asked for and still wants. */
 final class WorkerState {
   final WorkerRequest request;
-  final long askedMillis;
+  final long requestedMillis;
 
   /** What the operator last said of it; null until its pod exists. */
   WorkerView.@Nullable State reported;
@@ -19,9 +19,9 @@ final class WorkerState {
   @Nullable String node;
 
   /** Whether it has called in. */
-  boolean isPresent;
+  boolean hasConnected;
 
-  long heardMillis;
+  long lastContactMillis;
 
   /** When it last had work near it, or first called in. */
   long nearWorkMillis;
@@ -35,13 +35,13 @@ final class WorkerState {
   boolean standsBy;
 
   /** While it stands by, it does not look for a straggler again before this. */
-  long nextLookMillis;
+  long nextStragglerCheckMillis;
 
   @Nullable RunningAttempt attempt;
 
   WorkerState(WorkerRequest request, long nowMillis) {
     this.request = request;
-    askedMillis = nowMillis;
+    requestedMillis = nowMillis;
   }
 
   String name() {

@@ -190,7 +190,7 @@ public final class JobState {
   }
 
   /** Returns the uploads of the chosen attempts, of a submission that has come to its commit. */
-  public List<FinishedUpload> winners() {
+  public List<FinishedUpload> uploadsToCommit() {
     return graph.stages().stream()
         .flatMap(stage -> stage.tasks().stream())
         .flatMap(task -> task.result().files().stream())
@@ -198,10 +198,10 @@ public final class JobState {
   }
 
   /** Returns the uploads to abort: all of them, unless it is committing. */
-  public List<Upload> losers() {
+  public List<Upload> uploadsToAbort() {
     Set<Upload> losers = new LinkedHashSet<>(uploads);
     if (isCommitting && failure == null) {
-      winners().forEach(winner -> losers.remove(winner.upload()));
+      uploadsToCommit().forEach(winner -> losers.remove(winner.upload()));
     }
     return List.copyOf(losers);
   }

@@ -122,7 +122,7 @@ public final class StageState {
   /**
    * Returns the request that frees the disks of what this coordinator and earlier ones had it make.
    */
-  public OutputRelease release(int throughEpoch) {
+  public OutputRelease releaseRequest(int throughEpoch) {
     return new OutputRelease(id(), throughEpoch, List.copyOf(nodes));
   }
 

@@ -284,7 +284,7 @@ class DriverSourceTest {
     }
 
     @Override
-    public void retire(List<OutputRelease> releases) {
+    public void submissionEnded(List<OutputRelease> releases) {
       released.addAll(releases);
     }
 

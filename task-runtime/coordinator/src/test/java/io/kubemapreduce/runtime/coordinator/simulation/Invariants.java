@@ -45,7 +45,7 @@ final class Invariants {
   private JournalAudit winner;
   private boolean wasACommitGivenUp;
 
-  private record Verdict(Progress result) {}
+  private record ResultOnly(Progress result) {}
 
   Invariants(MemoryStore store) {
     this.store = store;
@@ -108,7 +108,7 @@ final class Invariants {
     } else if (file.name().equals(MARKER)) {
       checkMarker(parse(content, SuccessMarker.class));
     } else if (file.name().equals("history")) {
-      auditIn(file).history = parse(content, Verdict.class).result();
+      auditIn(file).history = parse(content, ResultOnly.class).result();
     } else if (file.name().startsWith("journal-") && auditIn(file).history == null) {
       ModelJob job = auditIn(file).job;
       parse(content, JournalCodec.Page.class).entries().forEach(entry -> note(job, entry));

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
 
 import com.google.common.reflect.Reflection;
-import io.kubemapreduce.runtime.coordinator.Dispatcher;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
 import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
@@ -29,7 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The real {@link JobLifecycle} and {@link Scheduler}, in a shell that stands for the {@link
+ * The real {@link JobLifecycle} and {@link Scheduler}, in a shell that stands for the {@code
  * Dispatcher} and its threads.
  */
 final class ModelCoordinator implements JobLifecycle.Work {
@@ -122,7 +121,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
   }
 
   @Override
-  public void retire(List<OutputRelease> releases) {
+  public void submissionEnded(List<OutputRelease> releases) {
     releases.forEach(job::release);
   }
 

@@ -107,7 +107,9 @@ class MutationTest {
             "the clearing of a commit that lost an upload",
             "the folder holds [_kmr/uid-a/history, part-",
             new Edit(
-                "coordinator/lifecycle/JobFinalizer", "output.withdraw(state.winners());", "")),
+                "coordinator/lifecycle/JobFinalizer",
+                "output.withdraw(state.uploadsToCommit());",
+                "")),
         broken(
             "a reader's look for _SUCCESS",
             "a reader took an output with no _SUCCESS",

@@ -33,7 +33,7 @@ public final class Counters {
 
   private final AtomicLongArray engine = new AtomicLongArray(EngineCounter.values().length);
   private final Map<UserCounter, AtomicLong> users = new ConcurrentHashMap<>();
-  private final AtomicLong signsOfLife = new AtomicLong();
+  private final AtomicLong progressTicks = new AtomicLong();
   private final HeavyKeys heavyKeys = new HeavyKeys();
   private volatile @Nullable String status;
   private long groupRecords;
@@ -91,14 +91,14 @@ public final class Counters {
   }
 
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
-  public void showLife() {
-    signsOfLife.incrementAndGet();
+  public void noteProgress() {
+    progressTicks.incrementAndGet();
   }
 
   /** Takes the program's own words on how far it is. */
   public void setStatus(String text) {
     status = Ascii.truncate(text, MAX_STATUS_LENGTH, "...");
-    showLife();
+    noteProgress();
   }
 
   public void clearStatus() {
@@ -114,7 +114,7 @@ public final class Counters {
     return LongStream.concat(
             IntStream.range(0, engine.length()).mapToLong(engine::get),
             users.values().stream().mapToLong(AtomicLong::get))
-        .reduce(signsOfLife.get(), (mark, count) -> 31 * mark + count);
+        .reduce(progressTicks.get(), (mark, count) -> 31 * mark + count);
   }
 
   /** Returns the user's counters, and those of the engine's that are not zero. */

@@ -104,7 +104,7 @@ public final class Workspace implements Closeable {
     try (FileChannel from = FileChannel.open(original);
         FileChannel to = FileChannel.open(copy, CREATE_NEW, WRITE)) {
       while (from.transferTo(to.position(), COPY_STEP_BYTES, to) > 0) {
-        counters.showLife();
+        counters.noteProgress();
       }
     }
   }

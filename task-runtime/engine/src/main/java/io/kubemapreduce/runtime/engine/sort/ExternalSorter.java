@@ -159,7 +159,7 @@ public final class ExternalSorter implements RecordSink {
     addedRecords += batch.count();
     addedBytes += batch.totalBytes();
     batch.clear();
-    space.counters().showLife();
+    space.counters().noteProgress();
   }
 
   private Run spill(RunWriter writer) throws IOException {

@@ -140,6 +140,6 @@ final class RunWriter implements RecordSink, Closeable {
     digest = Bytes.mix(Bytes.mix(digest + partition) + ((long) length << 32) + checksum);
     writtenBytes += RunFile.BLOCK_HEADER_BYTES + length;
     blockEnd = RunFile.BLOCK_HEADER_BYTES;
-    counters.showLife();
+    counters.noteProgress();
   }
 }

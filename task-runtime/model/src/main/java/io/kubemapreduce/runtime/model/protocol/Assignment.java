@@ -1,11 +1,11 @@
 package io.kubemapreduce.runtime.model.protocol;
-import io.kubemapreduce.runtime.model.plan.Sink.Shuffle;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Sink.Shuffle;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -197,7 +197,9 @@ public final class LocalDriver implements SubmissionRunner.Link {
     aborted.complete(true);
     try {
       Uninterruptibles.getUninterruptibly(end, ABORT_PATIENCE);
-      Uninterruptibles.tryAcquireUninterruptibly(publication, ABORT_PATIENCE);
+      if (!Uninterruptibles.tryAcquireUninterruptibly(publication, ABORT_PATIENCE)) {
+        throw new TimeoutException("its tasks are still running");
+      }
     } catch (ExecutionException | TimeoutException e) {
       // Not a static field, which would fix the log's level before main has set it.
       LoggerFactory.getLogger(LocalDriver.class)

@@ -71,7 +71,7 @@ public final class PartitionFetcher {
     while (fetched.size() < input.outputs()) {
       readLog();
       fetchWanted();
-      counters.showLife(); // Waiting for other tasks is not hanging.
+      counters.noteProgress(); // Waiting for other tasks is not hanging.
     }
     Comparator<TaskId> order =
         Comparator.<TaskId>comparingInt(task -> input.producers().indexOf(task.stage()))

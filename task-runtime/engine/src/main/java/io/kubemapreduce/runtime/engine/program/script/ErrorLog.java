@@ -41,7 +41,7 @@ final class ErrorLog {
     byte[] chunk = new byte[MAX_LINE_BYTES];
     ByteSink line = new ByteSink();
     for (int count; (count = stderr.read(chunk)) >= 0; ) {
-      counters.showLife();
+      counters.noteProgress();
       for (int i = 0; i < count; i++) {
         line.writeByte(chunk[i]);
         if (chunk[i] == '\n' || line.length() == MAX_LINE_BYTES) {

@@ -44,7 +44,7 @@ final class OutputLines {
   void readAll(InputStream output) throws IOException {
     byte[] chunk = new byte[CHUNK_BYTES];
     for (int count; (count = output.read(chunk)) >= 0; ) {
-      context.counters().showLife();
+      context.counters().noteProgress();
       accept(chunk, count);
     }
     if (hasBegun()) {
