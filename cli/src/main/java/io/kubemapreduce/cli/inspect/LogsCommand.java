@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.inspect;
+import io.kubemapreduce.crds.node.ApiErrors;
 
 import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -9,7 +10,6 @@ import io.kubemapreduce.cli.cluster.ClusterJobCommand;
 import io.kubemapreduce.cli.cluster.FailedAttempt;
 import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.terminal.CommandException;
-import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.pod.AttemptEvent;
@@ -168,7 +168,7 @@ public final class LogsCommand extends ClusterJobCommand {
         throw e;
       }
       System.err.println(
-          "The log of " + pod.getMetadata().getName() + " cannot be read: " + Causes.describe(e));
+          "The log of " + pod.getMetadata().getName() + " cannot be read: " + ApiErrors.describe(e));
       return new BufferedReader(Reader.nullReader());
     }
   }

@@ -63,7 +63,7 @@ public final class Report {
     page.put("advice", Advice.on(history, attempts, reduces));
     page.put("timeline", timeline);
     page.put("legend", attempts.stream().map(Attempt::kind).distinct().sorted().toList());
-    page.put("stages", stages());
+    page.put("volumes", volumes());
     page.put("hasPartitions", !reduces.isEmpty());
     page.put("partitions", partitions());
     page.put("partitionRange", partitionRange());
@@ -91,24 +91,24 @@ public final class Report {
         Map.entry("attempts failed or lost", Figures.count(failures)));
   }
 
-  private List<Bar> stages() {
-    Map<String, Long> stages = new LinkedHashMap<>();
-    stages.put("Read", counters.getOrDefault(EngineCounter.BYTES_READ.name(), 0L));
+  private List<Bar> volumes() {
+    Map<String, Long> volumes = new LinkedHashMap<>();
+    volumes.put("Read", counters.getOrDefault(EngineCounter.BYTES_READ.name(), 0L));
     if (history.result().reduces().total() > 0) {
-      stages.put(
+      volumes.put(
           "Emitted by maps", counters.getOrDefault(EngineCounter.MAP_OUTPUT_BYTES.name(), 0L));
-      stages.put(
+      volumes.put(
           "Sent to reducers", counters.getOrDefault(EngineCounter.REDUCE_SHUFFLE_BYTES.name(), 0L));
     }
-    stages.put("Written", counters.getOrDefault(EngineCounter.BYTES_WRITTEN.name(), 0L));
-    long most = Collections.max(stages.values());
-    return stages.entrySet().stream()
+    volumes.put("Written", counters.getOrDefault(EngineCounter.BYTES_WRITTEN.name(), 0L));
+    long most = Collections.max(volumes.values());
+    return volumes.entrySet().stream()
         .map(
-            stage ->
+            volume ->
                 new Bar(
-                    stage.getKey(),
-                    Figures.bytes(stage.getValue()),
-                    Figures.percent(stage.getValue(), most)))
+                    volume.getKey(),
+                    Figures.bytes(volume.getValue()),
+                    Figures.percent(volume.getValue(), most)))
         .toList();
   }
 

@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.run;
+import io.kubemapreduce.runtime.runner.hadoop.StreamingSpecs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,7 +7,6 @@ import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
-import io.kubemapreduce.runtime.runner.hadoop.StreamingArguments;
 import io.kubemapreduce.runtime.runner.local.LocalDriver;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -85,7 +85,7 @@ public final class HadoopCommand implements Callable<Integer> {
 
   private static Map<String, Object> specOf(Plugin.Launch launch) {
     return launch.jar() == null
-        ? StreamingArguments.toSpec(launch.arguments())
+        ? StreamingSpecs.of(launch.arguments())
         : Map.of(
             "hadoop",
             new HadoopSpec(launch.jar().toString(), launch.mainClass(), launch.arguments()));

@@ -10,7 +10,7 @@ import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.runner.local.JobCheck;
-import io.kubemapreduce.runtime.runner.local.LocalDriver;
+import io.kubemapreduce.runtime.runner.local.LocalDriverMain;
 import io.kubemapreduce.runtime.runner.local.LocalRun;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class RunCommand implements Callable<Integer> {
       if (check) {
         throw new CommandException("--check cannot try a Hadoop job.");
       }
-      Optional<String> failure = LocalDriver.run(spec, settings);
+      Optional<String> failure = LocalDriverMain.run(spec, settings);
       failure.ifPresent(why -> System.err.println("kmr: " + why));
       return failure.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
     }

@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.setup;
+import io.kubemapreduce.crds.node.ApiErrors;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +15,6 @@ import io.kubemapreduce.cli.cluster.Shipment;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.node.NodeViews;
-import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.pod.PodContract;
@@ -77,7 +77,7 @@ final class Doctor {
     try {
       outcome = check.run();
     } catch (FatalException | IOException e) {
-      outcome = new Outcome(Verdict.PROBLEM, Causes.describe(e));
+      outcome = new Outcome(Verdict.PROBLEM, ApiErrors.describe(e));
     } catch (KubernetesClientException e) {
       if (!Rights.areLacking(e)) {
         throw e;

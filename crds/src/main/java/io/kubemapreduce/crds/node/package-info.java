@@ -1,4 +1,4 @@
-/** Reads Kubernetes' nodes and pods, for the operator and kmr alike. */
+/** Reads Kubernetes' nodes, pods and errors, for all who talk to the API server. */
 @NullMarked
 package io.kubemapreduce.crds.node;
 

@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.coordinator;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -38,7 +38,7 @@ public final class SyncEndpoint implements StagePlanner.Cluster {
   public void waitingFor(String reason) throws IOException {
     planningNote = reason;
     if (!reason.isEmpty() && awaitCluster().abort()) {
-      throw new FatalException(Scheduler.STOPPED);
+      throw new FatalException(JournalEntry.JobFailed.STOPPED);
     }
   }
 

@@ -1,14 +1,13 @@
 package io.kubemapreduce.runtime.coordinator.driver;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobSnapshot;
 import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
-import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DriverSource implements StageSource {
   private static final Duration STATUS_WAIT = Duration.ofSeconds(1);
-  private static final int MAX_NAME_LENGTH = 100;
+  
 
   /** The submission that the driver made last. */
   private static final class LatestSubmission {
@@ -51,12 +50,8 @@ public final class DriverSource implements StageSource {
     }
 
     String title() {
-      return "Job "
-          + number
-          + " ("
-          + Ascii.truncate(submission.name(), MAX_NAME_LENGTH, "...")
-          + ")";
-    }
+      return submission.title(number);
+}
   }
 
   private final DriverPlan plan;
@@ -155,7 +150,7 @@ public final class DriverSource implements StageSource {
     Optional<WorkerView> view = cluster.workers().stream().filter(this::isDriver).findFirst();
     wasDriverSeen |= view.isPresent();
     if (cluster.abort()) {
-      fail(Scheduler.STOPPED);
+      fail(JournalEntry.JobFailed.STOPPED);
     } else if (!hasDriverExited && view.map(WorkerView::hasEnded).orElse(wasDriverSeen)) {
       fail(
           "The driver was lost (%s). Its jobs that had finished keep their output; delete that, and run it again."

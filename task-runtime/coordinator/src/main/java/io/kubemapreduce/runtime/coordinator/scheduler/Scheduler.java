@@ -47,8 +47,6 @@ import org.jspecify.annotations.Nullable;
  * commits.
  */
 public final class Scheduler {
-  /** The last status message of a job that was deleted or interrupted. */
-  public static final String STOPPED = "The job was stopped before it finished.";
 
   /** Workers that crash this often in a row with no task to blame will never work. */
   private static final int MAX_IDLE_CRASHES = 5;
@@ -91,7 +89,7 @@ public final class Scheduler {
     nodes.observe(cluster.nodes());
     pools.setParallelism(cluster.mapParallelism(), cluster.reduceParallelism());
     if (cluster.abort()) {
-      outcomes.failJob(STOPPED);
+      outcomes.failJob(JournalEntry.JobFailed.STOPPED);
     }
     pools.adoptEarlyWorkers(cluster.workers(), nowMillis);
     workers.observe(cluster.workers()).forEach(departure -> handleDeparture(departure, nowMillis));

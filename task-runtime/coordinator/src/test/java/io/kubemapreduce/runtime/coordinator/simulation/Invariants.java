@@ -7,7 +7,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
-import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -216,7 +215,7 @@ final class Invariants {
   }
 
   private boolean hasCause(JournalAudit audit, String message) {
-    if (message.equals(Scheduler.STOPPED)) {
+    if (message.equals(JournalEntry.JobFailed.STOPPED)) {
       return audit.job.isDeleted;
     }
     if (message.equals(ModelCoordinator.STORE_IS_AWAY)) {

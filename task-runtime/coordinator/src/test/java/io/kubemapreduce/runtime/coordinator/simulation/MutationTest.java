@@ -76,7 +76,7 @@ class MutationTest {
             "a replaced coordinator committed",
             new Edit(
                 "coordinator/driver/DriverSubmissions",
-                "job.openSubmission().isPresent()",
+                "lifecycle.openSubmission().isPresent()",
                 "false")),
         broken(
             "the fencing of a job's end",

@@ -20,12 +20,6 @@ public final class Causes {
     if (failure instanceof FileAlreadyExistsException) {
       return message + ": a file is in the way";
     }
-    if (message != null
-        && message.startsWith("An error has occurred")
-        && failure.getCause() != null) {
-      return describe(
-          failure.getCause()); // That is all that Kubernetes' client says of a failed connection.
-    }
     return message != null ? message : failure.toString();
   }
 }

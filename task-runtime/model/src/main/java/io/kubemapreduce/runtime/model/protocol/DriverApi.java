@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.model.protocol;
+import com.google.common.base.Ascii;
 
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -43,7 +44,11 @@ public final class DriverApi {
       int partitions,
       int maxAttempts,
       boolean backsUp,
-      @Nullable Location output) {}
+      @Nullable Location output) {
+private static final int MAX_NAME_LENGTH = 100;
+
+/** Returns what messages call it, given its place among the driver's. */
+public String title(int number) { return "Job " + number + " (" + Ascii.truncate(name, MAX_NAME_LENGTH, "...") + ")"; } }
 
   /**
    * A driver's wish for one of its submissions.

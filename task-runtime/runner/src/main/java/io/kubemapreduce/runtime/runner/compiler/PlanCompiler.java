@@ -1,4 +1,8 @@
 package io.kubemapreduce.runtime.runner.compiler;
+import io.kubemapreduce.crds.job.HadoopSpec;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import com.google.common.collect.Streams;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -41,6 +45,8 @@ import java.util.Map;
 public final class PlanCompiler {
   /** The name of a job's one program. */
   private static final String PROGRAM = "main";
+
+  private static final Pattern BUCKET = Pattern.compile("s3a?://([A-Za-z0-9._-]+)");
 
   private final JobManifest job;
   private final JobSpec spec;
@@ -85,7 +91,22 @@ public final class PlanCompiler {
         job.id(), spec.maxAttempts(), backsUp(), spec.taskTimeoutSecondsOrDefault());
   }
 
-  public List<JobFile> files() {
+  
+  /**
+   * Drivers keep temporary files at relative paths, which all pods must see. They go in the last
+   * bucket that the job names.
+   */
+  public Optional<String> driverHome() {
+    HadoopSpec hadoop = spec.hadoop();
+    String named =
+        hadoop == null
+            ? spec.requiredOutput().path()
+            : hadoop.jar() + " " + String.join(" ", hadoop.argsOrDefault());
+    return Streams.findLast(BUCKET.matcher(named).results())
+        .map(last -> "s3a://" + last.group(1) + "/user/" + job.id().namespace());
+  }
+
+public List<JobFile> files() {
     return spec.filesOrDefault().stream().map(this::file).toList();
   }
 

@@ -7,7 +7,6 @@ import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.coordinator.driver.DriverSource;
-import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
@@ -20,7 +19,6 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.runner.hadoop.BundledProgram;
 import io.kubemapreduce.runtime.runner.hadoop.CacheLinks;
-import io.kubemapreduce.runtime.runner.hadoop.DriverProcess;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
 import io.kubemapreduce.runtime.runner.hadoop.PluginLoader;
 import io.kubemapreduce.runtime.runner.hadoop.SubmissionRunner;
@@ -34,7 +32,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -46,9 +43,6 @@ import org.slf4j.LoggerFactory;
 /** A Hadoop program on this machine. Its coordinator runs beside it, in the same process. */
 public final class LocalDriver implements SubmissionRunner.Link {
   private static final Duration ABORT_PATIENCE = Duration.ofSeconds(15);
-
-  /** In a driver's scratch directory while the last job that it ran is one that failed. */
-  private static final String FAILURE_FILE = "failure";
 
   private final LocalSettings settings =
       new LocalSettings(Path.of("").toAbsolutePath(), System.getenv(), List.of());
@@ -64,7 +58,8 @@ public final class LocalDriver implements SubmissionRunner.Link {
 
   private volatile @Nullable ProgramSource program;
 
-  private LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
+  /** Takes a file to keep, while the last job is one that failed, why it did. */
+LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
     this.failureFile = failureFile;
     stores = settings.stores(spec.storageOrDefault());
     Scratch scratch = settings.newScratch();
@@ -102,36 +97,9 @@ public final class LocalDriver implements SubmissionRunner.Link {
         .launch(launch);
   }
 
-  /** Runs a spec's driver in a process of its own. Returns why it failed, if it did. */
-  public static Optional<String> run(JobSpec spec, LocalSettings settings)
-      throws IOException, InterruptedException {
-    try (Scratch scratch = settings.newScratch()) {
-      JobFiles files = new JobFiles(settings.stores(spec.storageOrDefault()), scratch);
-      DriverApi.Exit exit =
-          DriverProcess.run(
-              LocalDriver.class,
-              LocalSettings.manifestOf(spec),
-              settings.compilerOf(spec),
-              files,
-              scratch,
-              "file:" + settings.baseDirectory());
-      if (exit.status() != 0) {
-        return Optional.of(exit.describe());
-      }
-      // Some drivers exit with 0 whatever became of their job.
-      Path failure = scratch.directory().resolve(FAILURE_FILE);
-      return Files.exists(failure) ? Optional.of(Files.readString(failure)) : Optional.empty();
-    }
-  }
 
-  /** The process that {@link #run(JobSpec, LocalSettings)} starts. */
-  public static void main(String[] args) throws Exception {
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "warn");
-    DriverProcess.Invocation invocation = DriverProcess.Invocation.read(args[0]);
-    new LocalDriver(invocation.job().spec(), Path.of(args[0]).resolveSibling(FAILURE_FILE))
-        .launch(invocation.launch());
-    System.exit(0); // Tasks may have left threads behind.
-  }
+
+
 
   @Override
   public Closeable publish(String name, Path bundle) throws IOException {
@@ -178,17 +146,13 @@ public final class LocalDriver implements SubmissionRunner.Link {
     if (last.progress().phase() == Phase.FAILED && !wasStopped) {
       Files.writeString(
           failureFile,
-          "Job %d (%s) failed. %s"
-              .formatted(
-                  first.number(),
-                  requireNonNull(first.submission()).name(),
-                  last.progress().message()));
-    } else {
+          requireNonNull(first.submission()).title(first.number()) + " failed. " + last.progress().message());
+} else {
       Files.deleteIfExists(failureFile);
     }
   }
 
-  private void launch(Plugin.Launch launch) throws Exception {
+  void launch(Plugin.Launch launch) throws Exception {
     PluginLoader.hadoop().drive(launch, stores, new SubmissionRunner(this));
   }
 

@@ -67,7 +67,7 @@ public final class CoordinatorMain {
               () ->
                   homeOf(
                       pod.manifest.id(),
-                      pod.driverHome().map(Location::parse),
+                      pod.compiler.driverHome().map(Location::parse),
                       pod.stores::of,
                       spare));
       serve(

@@ -49,7 +49,7 @@ public final class DriverMain {
           pod.compiler,
           new JobFiles(pod.stores, scratch),
           scratch,
-          pod.driverHome().orElse(null));
+          pod.compiler.driverHome().orElse(null));
     } catch (FatalException e) {
       return new DriverApi.Exit(1, Causes.describe(e));
     }

@@ -1,8 +1,6 @@
 package io.kubemapreduce.runtime.runner.pod;
 
-import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.installation.JobManifest;
-import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -20,13 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** What the pods of a coordinator, a worker and a driver are all given. */
 final class PodEnvironment {
-  private static final Pattern BUCKET = Pattern.compile("s3a?://([A-Za-z0-9._-]+)");
-
   private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMinutes(2);
 
   final JobManifest manifest;
@@ -73,17 +67,5 @@ final class PodEnvironment {
     return new AgentClient(manifest.id(), client, new NodeDirectory(ownNode, nodes));
   }
 
-  /**
-   * Drivers keep temporary files at relative paths, which all pods must see. They go in the last
-   * bucket that the job names.
-   */
-  Optional<String> driverHome() {
-    HadoopSpec hadoop = manifest.spec().hadoop();
-    String named =
-        hadoop == null
-            ? manifest.spec().requiredOutput().path()
-            : hadoop.jar() + " " + String.join(" ", hadoop.argsOrDefault());
-    return Streams.findLast(BUCKET.matcher(named).results())
-        .map(last -> "s3a://" + last.group(1) + "/user/" + manifest.id().namespace());
-  }
+
 }
