@@ -1,5 +1,4 @@
 package io.kubemapreduce.cli.inspect;
-import io.kubemapreduce.crds.node.ApiErrors;
 
 import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -10,6 +9,7 @@ import io.kubemapreduce.cli.cluster.ClusterJobCommand;
 import io.kubemapreduce.cli.cluster.FailedAttempt;
 import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.node.ApiErrors;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.pod.AttemptEvent;
@@ -168,7 +168,10 @@ public final class LogsCommand extends ClusterJobCommand {
         throw e;
       }
       System.err.println(
-          "The log of " + pod.getMetadata().getName() + " cannot be read: " + ApiErrors.describe(e));
+          "The log of "
+              + pod.getMetadata().getName()
+              + " cannot be read: "
+              + ApiErrors.describe(e));
       return new BufferedReader(Reader.nullReader());
     }
   }

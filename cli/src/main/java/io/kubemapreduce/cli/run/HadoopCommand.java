@@ -1,5 +1,4 @@
 package io.kubemapreduce.cli.run;
-import io.kubemapreduce.runtime.runner.hadoop.StreamingSpecs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.runner.hadoop.Plugin;
+import io.kubemapreduce.runtime.runner.hadoop.StreamingSpecs;
 import io.kubemapreduce.runtime.runner.local.LocalDriver;
 import java.io.IOException;
 import java.nio.file.Path;

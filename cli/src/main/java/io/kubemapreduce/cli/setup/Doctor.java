@@ -1,5 +1,4 @@
 package io.kubemapreduce.cli.setup;
-import io.kubemapreduce.crds.node.ApiErrors;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +13,7 @@ import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.cluster.Shipment;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.node.ApiErrors;
 import io.kubemapreduce.crds.node.NodeViews;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;

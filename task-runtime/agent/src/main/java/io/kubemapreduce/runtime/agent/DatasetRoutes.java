@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.agent;
-import io.kubemapreduce.crds.node.ApiErrors;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -9,6 +8,7 @@ import io.fabric8.kubernetes.api.model.authentication.TokenReviewBuilder;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.kubemapreduce.crds.node.ApiErrors;
 import io.kubemapreduce.runtime.model.concurrent.Backoff;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
@@ -106,7 +106,8 @@ public final class DatasetRoutes implements Server.Handler {
       return kubernetes.tokenReviews().create(review).getStatus();
     } catch (KubernetesClientException e) {
       throw new IOException(
-          "the API server did not check the token: " + ApiErrors.describe(Throwables.getRootCause(e)),
+          "the API server did not check the token: "
+              + ApiErrors.describe(Throwables.getRootCause(e)),
           e);
     }
   }

@@ -1,11 +1,11 @@
 package io.kubemapreduce.runtime.agent;
-import io.kubemapreduce.crds.node.ApiErrors;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.node.ApiErrors;
 import io.kubemapreduce.runtime.model.id.JobId;
 import java.io.IOException;
 import java.util.HashMap;
@@ -42,7 +42,10 @@ public final class ShuffleCleaner {
         }
       } catch (IOException | KubernetesClientException e) {
         LOG.warn(
-            "Cannot clean up after {}/{} yet: {}", job.namespace(), job.name(), ApiErrors.describe(e));
+            "Cannot clean up after {}/{} yet: {}",
+            job.namespace(),
+            job.name(),
+            ApiErrors.describe(e));
         stopWatching(job);
       }
     }

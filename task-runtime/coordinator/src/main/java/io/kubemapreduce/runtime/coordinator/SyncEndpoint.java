@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.coordinator;
-import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;

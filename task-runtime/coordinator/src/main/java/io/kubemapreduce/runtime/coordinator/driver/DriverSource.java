@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.driver;
-import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -8,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobLifecycle;
 import io.kubemapreduce.runtime.coordinator.lifecycle.JobSnapshot;
 import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DriverSource implements StageSource {
   private static final Duration STATUS_WAIT = Duration.ofSeconds(1);
-  
 
   /** The submission that the driver made last. */
   private static final class LatestSubmission {
@@ -51,7 +50,7 @@ public final class DriverSource implements StageSource {
 
     String title() {
       return submission.title(number);
-}
+    }
   }
 
   private final DriverPlan plan;

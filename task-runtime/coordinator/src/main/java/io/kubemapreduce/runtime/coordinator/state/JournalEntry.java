@@ -99,10 +99,10 @@ public sealed interface JournalEntry {
    * @param isRefusal true if it should never have been planned, as when its output is taken
    */
   record JobFailed(String message, @Nullable Boolean isRefusal) implements JournalEntry {
-      /** The last status message of a job that was deleted or interrupted. */
-  public static final String STOPPED = "The job was stopped before it finished.";
+    /** The last status message of a job that was deleted or interrupted. */
+    public static final String STOPPED = "The job was stopped before it finished.";
 
-public JobFailed(String message) {
+    public JobFailed(String message) {
       this(message, null);
     }
 

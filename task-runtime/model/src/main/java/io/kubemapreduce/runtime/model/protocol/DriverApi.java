@@ -1,6 +1,6 @@
 package io.kubemapreduce.runtime.model.protocol;
-import com.google.common.base.Ascii;
 
+import com.google.common.base.Ascii;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
@@ -45,10 +45,13 @@ public final class DriverApi {
       int maxAttempts,
       boolean backsUp,
       @Nullable Location output) {
-private static final int MAX_NAME_LENGTH = 100;
+    private static final int MAX_NAME_LENGTH = 100;
 
-/** Returns what messages call it, given its place among the driver's. */
-public String title(int number) { return "Job " + number + " (" + Ascii.truncate(name, MAX_NAME_LENGTH, "...") + ")"; } }
+    /** Returns what messages call it, given its place among the driver's. */
+    public String title(int number) {
+      return "Job " + number + " (" + Ascii.truncate(name, MAX_NAME_LENGTH, "...") + ")";
+    }
+  }
 
   /**
    * A driver's wish for one of its submissions.

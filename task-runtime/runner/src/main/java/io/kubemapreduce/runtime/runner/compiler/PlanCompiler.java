@@ -1,15 +1,13 @@
 package io.kubemapreduce.runtime.runner.compiler;
-import io.kubemapreduce.crds.job.HadoopSpec;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import com.google.common.collect.Streams;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.InputSpec;
 import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
@@ -37,6 +35,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Compiles a job's spec. Each method throws {@link FatalException} for what the schema cannot
@@ -91,7 +91,6 @@ public final class PlanCompiler {
         job.id(), spec.maxAttempts(), backsUp(), spec.taskTimeoutSecondsOrDefault());
   }
 
-  
   /**
    * Drivers keep temporary files at relative paths, which all pods must see. They go in the last
    * bucket that the job names.
@@ -106,7 +105,7 @@ public final class PlanCompiler {
         .map(last -> "s3a://" + last.group(1) + "/user/" + job.id().namespace());
   }
 
-public List<JobFile> files() {
+  public List<JobFile> files() {
     return spec.filesOrDefault().stream().map(this::file).toList();
   }
 

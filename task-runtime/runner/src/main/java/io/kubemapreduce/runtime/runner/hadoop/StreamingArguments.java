@@ -48,10 +48,6 @@ public final class StreamingArguments {
     return Stream.concat(generic.stream(), own.stream()).toList();
   }
 
-
-
-
-
   /** Returns each flag with its values. Only -input and -file may have several. */
   static List<List<String>> options(List<String> arguments) {
     List<List<String>> options = new ArrayList<>();

@@ -1,17 +1,19 @@
 package io.kubemapreduce.runtime.runner.hadoop;
-import java.util.ArrayList;
+
 import com.google.common.collect.ArrayListMultimap;
-import io.kubemapreduce.runtime.model.failure.FatalException;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.ListMultimap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** Turns Hadoop Streaming's command line into a spec with the dialect {@code hadoop}. */
-public final class StreamingSpecs { private StreamingSpecs() {}
+public final class StreamingSpecs {
+  private StreamingSpecs() {}
 
   /** Returns the spec that a command line stands for, as a tree. */
   public static Map<String, Object> of(List<String> arguments) {

@@ -59,7 +59,7 @@ public final class LocalDriver implements SubmissionRunner.Link {
   private volatile @Nullable ProgramSource program;
 
   /** Takes a file to keep, while the last job is one that failed, why it did. */
-LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
+  LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
     this.failureFile = failureFile;
     stores = settings.stores(spec.storageOrDefault());
     Scratch scratch = settings.newScratch();
@@ -96,10 +96,6 @@ LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
     new LocalDriver(Json.read(Json.write(Map.of("hadoop", any)), JobSpec.class), null)
         .launch(launch);
   }
-
-
-
-
 
   @Override
   public Closeable publish(String name, Path bundle) throws IOException {
@@ -146,8 +142,10 @@ LocalDriver(JobSpec spec, @Nullable Path failureFile) throws IOException {
     if (last.progress().phase() == Phase.FAILED && !wasStopped) {
       Files.writeString(
           failureFile,
-          requireNonNull(first.submission()).title(first.number()) + " failed. " + last.progress().message());
-} else {
+          requireNonNull(first.submission()).title(first.number())
+              + " failed. "
+              + last.progress().message());
+    } else {
       Files.deleteIfExists(failureFile);
     }
   }

@@ -1,17 +1,18 @@
 package io.kubemapreduce.runtime.runner.local;
+
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.runner.hadoop.DriverProcess;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.kubemapreduce.runtime.engine.program.JobFiles;
-import io.kubemapreduce.crds.job.JobSpec;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** Runs the driver of a spec in a process of its own, which it may end. */
 public final class LocalDriverMain {
-/** In a driver's scratch directory while the last job that it ran is one that failed. */
+  /** In a driver's scratch directory while the last job that it ran is one that failed. */
   private static final String FAILURE_FILE = "failure";
 
   private LocalDriverMain() {}

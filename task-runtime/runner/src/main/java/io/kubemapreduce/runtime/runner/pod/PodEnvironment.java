@@ -66,6 +66,4 @@ final class PodEnvironment {
   AgentClient agents(String ownNode, Operation<List<NodeView>> nodes) {
     return new AgentClient(manifest.id(), client, new NodeDirectory(ownNode, nodes));
   }
-
-
 }

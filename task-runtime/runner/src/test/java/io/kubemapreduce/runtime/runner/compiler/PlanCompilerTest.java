@@ -1,24 +1,29 @@
 package io.kubemapreduce.runtime.runner.compiler;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.kubemapreduce.crds.installation.Installation;
-import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.crds.installation.JobManifest;
-import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
 import org.junit.jupiter.api.Test;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlanCompilerTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       {hadoop: {jar: "s3://jars/a.jar", args: ["s3a://in/x", "s3a://out/y"]}} | s3a://out/user/team
       {hadoop: {jar: "s3://jars/a.jar", args: ["hdfs://name/x"]}}             | s3a://jars/user/team
       {hadoop: {jar: /opt/a.jar}}                                             |
@@ -30,7 +35,10 @@ class PlanCompilerTest {
 
   @Test
   void theStagesThatGoIntoTheJournalHoldNeitherScriptsNorParameters() throws IOException {
-    JobPlan plan = compilerOf("{input: {paths: [in]}, output: {path: out}, streaming: {mapper: 'grep hush'}, parameters: {KEY: hush}}").plan();
+    JobPlan plan =
+        compilerOf(
+                "{input: {paths: [in]}, output: {path: out}, streaming: {mapper: 'grep hush'}, parameters: {KEY: hush}}")
+            .plan();
 
     assertThat(plan.stages()).extracting(Stage::id).containsExactly(StageId.MAP, StageId.REDUCE);
     assertThat(plan.programs().toString()).contains("grep hush", "KEY=hush");
@@ -39,6 +47,9 @@ class PlanCompilerTest {
 
   private static PlanCompiler compilerOf(String yaml) throws IOException {
     JobSpec spec = new YAMLMapper().readValue(yaml, JobSpec.class);
-    return new PlanCompiler(new JobManifest(new JobId("team", "job", "uid"), spec, Installation.DEFAULT_SPLIT_SIZE, List.of()), Path.of("/"));
+    return new PlanCompiler(
+        new JobManifest(
+            new JobId("team", "job", "uid"), spec, Installation.DEFAULT_SPLIT_SIZE, List.of()),
+        Path.of("/"));
   }
 }
