@@ -96,8 +96,7 @@ public final class DriverSubmissions {
   private List<Stage> stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {
     int number = lifecycle.endedSubmissions().size() + 1;
     JobId id = plan.job();
-    // With the epoch, since an earlier coordinator may have prepared a submission that it never
-    // journalled.
+    // With the epoch, since the numbers start again if the journal went with its coordinator.
     JobId writer =
         new JobId(id.namespace(), id.name(), id.uid() + "-" + lifecycle.epoch() + "-" + number);
     Sink.Output output =
