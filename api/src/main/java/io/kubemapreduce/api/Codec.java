@@ -21,4 +21,12 @@ public interface Codec<T> {
   default T readLast(ByteSource in) {
     return read(in);
   }
+
+  /**
+   * Names the form of the bytes. A step may read another's keys and values only with codecs of the
+   * same signature.
+   */
+  default String signature() {
+    return getClass().getName();
+  }
 }

@@ -9,10 +9,12 @@ public final class Codecs {
   public static final Codec<Text> TEXT = new TextCodec();
 
   /** Strings, in the order of their UTF-8 bytes, which is that of their code points. */
-  public static final Codec<String> STRING = convert(TEXT, Text::toString, Text::of);
+  public static final Codec<String> STRING =
+      new ConvertingCodec<>("STRING", TEXT, Text::toString, Text::of);
 
   /** Byte arrays, in unsigned order. */
-  public static final Codec<byte[]> BYTES = convert(TEXT, Text::toByteArray, Text::copyOf);
+  public static final Codec<byte[]> BYTES =
+      new ConvertingCodec<>("BYTES", TEXT, Text::toByteArray, Text::copyOf);
 
   public static final Codec<Integer> INT =
       new Codec<>() {
@@ -24,6 +26,11 @@ public final class Codecs {
         @Override
         public Integer read(ByteSource in) {
           return in.readInt() ^ Integer.MIN_VALUE;
+        }
+
+        @Override
+        public String signature() {
+          return "INT";
         }
       };
 
@@ -38,21 +45,28 @@ public final class Codecs {
         public Long read(ByteSource in) {
           return in.readLong() ^ Long.MIN_VALUE;
         }
+
+        @Override
+        public String signature() {
+          return "LONG";
+        }
       };
 
   /** Doubles, in the order of {@link Double#compare}: -0.0 before 0.0, and NaN last. */
   public static final Codec<Double> DOUBLE =
-      convert(
+      new ConvertingCodec<>(
+          "DOUBLE",
           LONG,
           bits -> Double.longBitsToDouble(mirrorNegative(bits)),
           value -> mirrorNegative(Double.doubleToLongBits(value)));
 
   /** Floats, in the order of {@link Float#compare}. */
-  public static final Codec<Float> FLOAT = convert(DOUBLE, Double::floatValue, Float::doubleValue);
+  public static final Codec<Float> FLOAT =
+      new ConvertingCodec<>("FLOAT", DOUBLE, Double::floatValue, Float::doubleValue);
 
   /** Booleans, false first. */
   public static final Codec<Boolean> BOOLEAN =
-      convert(INT, number -> number != 0, truth -> truth ? 1 : 0);
+      new ConvertingCodec<>("BOOLEAN", INT, number -> number != 0, truth -> truth ? 1 : 0);
 
   /** For jobs whose keys have no value. */
   public static final Codec<Nothing> NOTHING =
@@ -63,6 +77,11 @@ public final class Codecs {
         @Override
         public Nothing read(ByteSource in) {
           return Nothing.NOTHING;
+        }
+
+        @Override
+        public String signature() {
+          return "NOTHING";
         }
       };
 
@@ -87,27 +106,13 @@ public final class Codecs {
   /** Returns a codec that stores a value as, and orders it by, a value of another type. */
   public static <S, T> Codec<T> convert(
       Codec<S> stored, Function<S, T> fromStored, Function<T, S> toStored) {
-    return new Codec<>() {
-      @Override
-      public void write(T value, ByteSink out) {
-        stored.write(toStored.apply(value), out);
-      }
+    return new ConvertingCodec<>(
+        "convert(" + stored.signature() + ")", stored, fromStored, toStored);
+  }
 
-      @Override
-      public T read(ByteSource in) {
-        return fromStored.apply(stored.read(in));
-      }
-
-      @Override
-      public void writeLast(T value, ByteSink out) {
-        stored.writeLast(toStored.apply(value), out);
-      }
-
-      @Override
-      public T readLast(ByteSource in) {
-        return fromStored.apply(stored.readLast(in));
-      }
-    };
+  /** Returns a codec that orders lists by their first element, then by their second, and so on. */
+  public static <T> Codec<List<T>> list(Codec<T> elements) {
+    return new ListCodec<>(elements);
   }
 
   /** A negative double's bits grow as its value falls. This reverses them, and undoes itself. */

@@ -22,4 +22,9 @@ record DescendingCodec<T>(Codec<T> ascending) implements Codec<T> {
     in.flipBits();
     return value;
   }
+
+  @Override
+  public String signature() {
+    return "descending(" + ascending.signature() + ")";
+  }
 }

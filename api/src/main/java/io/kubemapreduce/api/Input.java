@@ -1,15 +1,22 @@
 package io.kubemapreduce.api;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The start of a pipeline: the type of the records that the job reads.
  *
  * @param <I> the key of a record
  * @param <R> the record
  */
-public final class Input<I, R> {
+public sealed class Input<I, R> permits StepInput {
   private final String format;
+  private @Nullable String name;
 
-  private Input(String format) {
+  Input(String format) {
     this.format = format;
   }
 
@@ -40,6 +47,24 @@ public final class Input<I, R> {
     return new Input<>(reader.getName());
   }
 
+  /**
+   * The keys and values of an earlier Java step, with no text in between. The codecs must be those
+   * that it wrote them with.
+   */
+  public static <K, V> StepInput<K, V> fromStep(Codec<K> keys, Codec<V> values) {
+    return new StepInput<>(new PairCodecs<>(keys, values));
+  }
+
+  /** Ties this to the one of the step's {@code inputs} that has this {@code name}. */
+  public Input<I, R> named(String name) {
+    this.name = requireNonNull(name);
+    return this;
+  }
+
+  public Optional<String> name() {
+    return Optional.ofNullable(name);
+  }
+
   /** Returns the value of {@code spec.input.format} that gives these records. */
   public String format() {
     return format;
@@ -47,6 +72,6 @@ public final class Input<I, R> {
 
   /** Adds the mapper, with the codecs of what it emits. The key's codec sets the sort order. */
   public <K, V> Pipeline<K, V> map(Codec<K> keys, Codec<V> values, Mapper<I, R, K, V> mapper) {
-    return new Pipeline<>(this, keys, values, mapper);
+    return new Pipeline<>(keys, List.of(Branch.of(this, values, mapper)));
   }
 }

@@ -97,7 +97,7 @@ public final class JobDriver {
   private <K, V> void map(Pipeline<K, V> pipeline, MemoryContext context, MemoryShuffle shuffle)
       throws Exception {
     Emitter<K, V> out = shuffle.emitter(pipeline, combines);
-    Mapper<Object, Object, K, V> mapper = pipeline.mapper();
+    Mapper<Object, Object, K, V> mapper = pipeline.branches().get(0).mapper();
     mapper.setup(out);
     for (InputRecord record : input) {
       context.setInputFile(record.file());

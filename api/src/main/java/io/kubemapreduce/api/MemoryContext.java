@@ -34,6 +34,16 @@ final class MemoryContext implements TaskContext {
   }
 
   @Override
+  public int round() {
+    return 0;
+  }
+
+  @Override
+  public long previousCount(String group, String name) {
+    return 0;
+  }
+
+  @Override
   public void setStatus(String text) {}
 
   @Override

@@ -13,8 +13,9 @@ final class MemoryShuffle {
   private final NavigableMap<Text, List<Text>> valuesByKey = new TreeMap<>();
 
   <K, V> Emitter<K, V> emitter(Pipeline<K, V> pipeline, boolean combines) {
-    Codec<V> codec = pipeline.valueCodec();
-    Optional<Combiner<V>> combiner = pipeline.combiner().filter(any -> combines);
+    Codec<V> codec = pipeline.branches().get(0).valueCodec();
+    Optional<Combiner<V>> combiner =
+        Optional.ofNullable(pipeline.branches().get(0).combiner()).filter(any -> combines);
     return (key, value) -> {
       List<Text> values =
           valuesByKey.computeIfAbsent(encode(pipeline.keyCodec(), key), first -> new ArrayList<>());
@@ -35,7 +36,8 @@ final class MemoryShuffle {
           Group<K, V> group =
               groups.computeIfAbsent(
                   groupOf(pipeline, key, bytes), first -> new Group<>(key, new ArrayList<>()));
-          values.forEach(value -> group.values().add(decode(pipeline.valueCodec(), value)));
+          values.forEach(
+              value -> group.values().add(decode(pipeline.branches().get(0).valueCodec(), value)));
         });
     Reducer<K, V> reducer = pipeline.reducer();
     reducer.setup(out);

@@ -2,37 +2,55 @@ package io.kubemapreduce.api;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stages of a job, begun by {@link Input#map}. With no reducer, the sorted keys and values are
- * the output. With {@code reduce.partitions: 0} only the mapper runs.
+ * The stages of a job or of one of its steps, begun by {@link Input#map}. With no reducer, the
+ * sorted keys and values are the output. With {@code reduce.partitions: 0} only the mapper runs.
  *
  * @param <K> the keys that the mapper emits
  * @param <V> the values that the mapper emits
  */
 public final class Pipeline<K, V> {
-  private final Input<?, ?> input;
   private final Codec<K> keyCodec;
-  private final Codec<V> valueCodec;
-  private final Mapper<?, ?, K, V> mapper;
-  private @Nullable Combiner<V> combiner;
+  private List<Branch<K, V>> branches;
   private @Nullable Partitioner<K> partitioner;
   private @Nullable Grouping<K, ?> grouping;
   private @Nullable Reducer<K, V> reducer;
+  private @Nullable PairCodecs<?, ?> resultCodecs;
 
-  Pipeline(Input<?, ?> input, Codec<K> keyCodec, Codec<V> valueCodec, Mapper<?, ?, K, V> mapper) {
-    this.input = input;
+  Pipeline(Codec<K> keyCodec, List<Branch<K, V>> branches) {
     this.keyCodec = requireNonNull(keyCodec);
-    this.valueCodec = requireNonNull(valueCodec);
-    this.mapper = requireNonNull(mapper);
+    this.branches = branches;
   }
 
-  /** Sets the combiner. */
+  /**
+   * Adds another input with the same types. A key's values come in the order of the step's {@code
+   * inputs}.
+   */
+  public Pipeline<K, V> and(Pipeline<K, V> other) {
+    return new Pipeline<>(
+        keyCodec,
+        Stream.concat(branchesBeside(this).stream(), other.branchesBeside(this).stream()).toList());
+  }
+
+  /**
+   * Adds another input with the same keys, whose values the reducer gets apart. {@link CoGroup}
+   * takes more than two.
+   */
+  public <R> Joined<K, V, R> join(Pipeline<K, R> right) {
+    return new Joined<>(this, right);
+  }
+
+  /** Sets the combiner. It folds only values of one input. */
   public Pipeline<K, V> combine(Combiner<V> combiner) {
-    this.combiner = requireNonNull(combiner);
+    requireNoJoin("combine");
+    requireNonNull(combiner);
+    branches = branches.stream().map(branch -> branch.combining(combiner)).toList();
     return this;
   }
 
@@ -41,12 +59,13 @@ public final class Pipeline<K, V> {
    * value becomes such an accumulator as it is emitted, so that is what the reducer gets.
    */
   public <A> Pipeline<K, A> combine(Codec<A> codec, Function<V, A> start, Combiner<A> combiner) {
-    if (reducer != null || this.combiner != null) {
+    if (reducer != null || branches.stream().anyMatch(branch -> branch.combiner() != null)) {
       throw new IllegalStateException(
           "a combiner with a type of its own must be the only one, and come before reduce");
     }
     Pipeline<K, A> accumulating =
-        new Pipeline<>(input, keyCodec, codec, new AccumulatingMapper<>(mapper(), start));
+        new Pipeline<>(
+            keyCodec, branches.stream().map(branch -> branch.accumulating(codec, start)).toList());
     accumulating.partitioner = partitioner;
     accumulating.grouping = grouping;
     return accumulating.combine(combiner);
@@ -69,32 +88,64 @@ public final class Pipeline<K, V> {
     return this;
   }
 
-  /** Sets the reducer. */
+  /** Sets the reducer. A later step reads what it writes as lines. */
   public Pipeline<K, V> reduce(Reducer<K, V> reducer) {
-    this.reducer = requireNonNull(reducer);
-    return this;
+    requireNoJoin("reduce");
+    return reduce(requireNonNull(reducer), null);
   }
 
-  public Input<?, ?> input() {
-    return input;
+  /**
+   * Sets a reducer whose keys and values a later Java step reads with {@link Input#fromStep}. An
+   * output, a script or a file gets them as text.
+   */
+  public <A, B> Pipeline<K, V> reduce(
+      Codec<A> keys, Codec<B> values, TypedReducer<K, V, A, B> reducer) {
+    requireNoJoin("reduce");
+    return reduce(
+        new AdaptedReducer<K, V, Emitter<A, B>>(reducer, reducer::reduce, out -> out::write),
+        new PairCodecs<>(keys, values));
+  }
+
+  Pipeline<K, V> reduce(Reducer<K, V> reducer, @Nullable PairCodecs<?, ?> codecs) {
+    this.reducer = reducer;
+    resultCodecs = codecs;
+    return this;
   }
 
   public Codec<K> keyCodec() {
     return keyCodec;
   }
 
-  public Codec<V> valueCodec() {
-    return valueCodec;
+  public List<Branch<K, V>> branches() {
+    return branches;
   }
 
-  /** Returns the mapper, which takes the records that {@link #input()} describes and no others. */
-  @SuppressWarnings("unchecked") // Input.map tied the mapper's types to the input's.
-  public Mapper<Object, Object, K, V> mapper() {
-    return (Mapper<Object, Object, K, V>) mapper;
+  /**
+   * Returns the branch of each of a step's inputs, given their names, which are empty where they
+   * have none. A job's only branch, if it has no name, takes them all.
+   *
+   * @throws IllegalArgumentException unless the names are just those of the branches
+   */
+  public List<Branch<K, V>> branchesOf(List<String> inputs) {
+    List<String> own = branches.stream().map(branch -> branch.input().name().orElse("")).toList();
+    if (own.equals(List.of("")) || (own.size() == 1 && inputs.equals(List.of("")))) {
+      return inputs.stream().map(any -> branches.get(0)).toList();
+    }
+    if (!own.stream().sorted().toList().equals(inputs.stream().sorted().distinct().toList())
+        || own.size() != inputs.size()) {
+      throw new IllegalArgumentException(
+          "the job's class names the inputs %s, but its step has %s"
+              .formatted(quoted(own), quoted(inputs)));
+    }
+    return inputs.stream().map(name -> branches.get(own.indexOf(name))).toList();
   }
 
-  public Optional<Combiner<V>> combiner() {
-    return Optional.ofNullable(combiner);
+  /**
+   * Returns how many sides it joins. With more than one, its reducer's values are a list with an
+   * {@link Iterable} for each.
+   */
+  public int sides() {
+    return branches.get(branches.size() - 1).side() + 1;
   }
 
   public Optional<Partitioner<K>> partitioner() {
@@ -115,5 +166,34 @@ public final class Pipeline<K, V> {
     return reducer != null
         ? reducer
         : (key, values, out) -> values.forEach(value -> out.write(key, value));
+  }
+
+  /** Returns the codecs of what the reducer writes, if it was set with any. */
+  public Optional<PairCodecs<?, ?>> resultCodecs() {
+    return Optional.ofNullable(resultCodecs);
+  }
+
+  /** Returns its branches, if they can share a shuffle with another pipeline's. */
+  List<Branch<K, V>> branchesBeside(Pipeline<K, ?> other) {
+    if (reducer != null || grouping != null || partitioner != null) {
+      throw new IllegalStateException(
+          "reduce, groupBy and partition must come after the inputs are put together");
+    }
+    if (!keyCodec.signature().equals(other.keyCodec.signature())) {
+      throw new IllegalArgumentException(
+          "all inputs must have one codec for their keys, not %s and %s"
+              .formatted(other.keyCodec.signature(), keyCodec.signature()));
+    }
+    return branches;
+  }
+
+  private void requireNoJoin(String method) {
+    if (sides() > 1) {
+      throw new IllegalStateException(method + " cannot follow the reducer of a join");
+    }
+  }
+
+  private static List<String> quoted(List<String> names) {
+    return names.stream().map(name -> '"' + name + '"').toList();
   }
 }

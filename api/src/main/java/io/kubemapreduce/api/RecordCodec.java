@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A Java record as its components, one after another. */
 final class RecordCodec<R> implements Codec<R> {
@@ -88,6 +90,16 @@ final class RecordCodec<R> implements Codec<R> {
     } catch (ReflectiveOperationException e) {
       throw failure(e);
     }
+  }
+
+  /**
+   * Has the components' names and not the class's, so each step's jar may have a copy of its own.
+   */
+  @Override
+  public String signature() {
+    return IntStream.range(0, codecs.size())
+        .mapToObj(i -> accessors.get(i).getName() + " " + codecs.get(i).signature())
+        .collect(Collectors.joining(", ", "record(", ")"));
   }
 
   private static Codec<?> codecOf(RecordComponent component) {

@@ -28,6 +28,14 @@ public interface TaskContext {
    */
   Counter counter(String group, String name);
 
+  /** Returns the round of the loop that the step is in, from 1, or 0 outside a loop. */
+  int round();
+
+  /**
+   * Returns what one of the program's counters came to in the round before, or 0 if it has none.
+   */
+  long previousCount(String group, String name);
+
   /** Shows a few words in the job's status while the task runs. It also counts as progress. */
   void setStatus(String text);
 

@@ -39,4 +39,9 @@ final class TextCodec implements Codec<Text> {
   public Text readLast(ByteSource in) {
     return in.readRest();
   }
+
+  @Override
+  public String signature() {
+    return "TEXT";
+  }
 }
