@@ -133,9 +133,9 @@ public final class Shipment {
     boolean fits = bytes.length <= Math.min(MAX_INLINE_FILE_BYTES, MAX_INLINE_BYTES - inlineBytes);
     if (fits && Utf8.isWellFormed(bytes) && !Bytes.contains(bytes, (byte) 0)) {
       inlineBytes += bytes.length;
-      return new FileSpec(file.name(), new String(bytes, UTF_8), null, null);
+      return new FileSpec(file.name(), new String(bytes, UTF_8), null, null, null);
     }
-    return new FileSpec(file.name(), null, stage(file.from()), null);
+    return new FileSpec(file.name(), null, stage(file.from()), null, null);
   }
 
   private String stage(String source) throws IOException {

@@ -31,7 +31,7 @@ class ShipmentTest {
     Shipment shipment = ship("files: [{name: run.py, from: a.py}]", null);
 
     assertThat(shipment.spec().files())
-        .containsExactly(new FileSpec("run.py", "\uFEFFé\r\n", null, null));
+        .containsExactly(new FileSpec("run.py", "\uFEFFé\r\n", null, null, null));
     assertThat(shipment.needsStorage()).isFalse();
   }
 

@@ -36,4 +36,8 @@ public record FileSpec(
                 + " local runs.")
         @ValidationRule(value = Rules.IS_OBJECT_NAME, message = Rules.OBJECT_NAME_MESSAGE)
         @Size(max = 253)
-        @Nullable String configMap) {}
+        @Nullable String configMap,
+    @JsonPropertyDescription(
+            "Only in a step's files: an earlier step, whose whole result is the file's text.")
+        @Size(min = 1, max = 32)
+        @Nullable String step) {}

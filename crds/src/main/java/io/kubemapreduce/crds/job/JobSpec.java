@@ -71,6 +71,10 @@ public record JobSpec(
             "An unmodified Hadoop program. Its main method runs in a driver pod. Set one of this, streaming and java.")
         @Nullable HadoopSpec hadoop,
     @JsonPropertyDescription(
+            "Several maps and reduces, in one set of pods, in place of streaming, java or hadoop.")
+        @Size(min = 1, max = 32)
+        @Nullable List<StepSpec> steps,
+    @JsonPropertyDescription(
             "Files to put in each task's working directory, such as scripts and look-up"
                 + " tables. Each is {name, content}, {name, from} or {configMap}.")
         @ValidationRule(
@@ -169,6 +173,28 @@ public record JobSpec(
 
   public ReduceSpec reduceOrDefault() {
     return requireNonNullElse(reduce, new ReduceSpec(null, null, null, null, null));
+  }
+
+  /** Returns the steps. A job with one program has one with no name, and a Hadoop driver none. */
+  public List<StepSpec> stepsOrDefault() {
+    if (steps != null) {
+      return steps;
+    }
+    return hadoop != null
+        ? List.of()
+        : List.of(new StepSpec("", null, streaming, java, null, null, null, null, null));
+  }
+
+  /** Returns {@code spec.reduce} with the partitions and the partitioner that a step has. */
+  public ReduceSpec reduceOf(StepSpec step) {
+    ReduceSpec job = reduceOrDefault();
+    StepReduceSpec own = requireNonNullElse(step.reduce(), new StepReduceSpec(null, null));
+    return new ReduceSpec(
+        own.partitions() == null ? job.partitions() : own.partitions(),
+        own.partitioner() == null ? job.partitioner() : own.partitioner(),
+        job.parallelism(),
+        job.resources(),
+        job.podTemplate());
   }
 
   public int maxAttemptsOrDefault() {

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,8 @@ public record JobStatus(
         @Nullable TaskCounts maps,
     @JsonPropertyDescription("The reduce tasks, one for each partition.")
         @Nullable TaskCounts reduces,
+    @JsonPropertyDescription("Each of spec.steps, in order. maps and reduces add them up.")
+        @Nullable List<StepProgress> steps,
     @JsonPropertyDescription("The finished maps, by how far from their input they ran.")
         @Nullable LocalityCounts locality,
     @JsonPropertyDescription(
@@ -73,6 +76,7 @@ public record JobStatus(
         requireNonNullElse(reduces, TaskCounts.NONE),
         requireNonNullElse(locality, LocalityCounts.NONE),
         requireNonNullElse(counters, Map.of()),
-        requireNonNullElse(message, ""));
+        requireNonNullElse(message, ""),
+        requireNonNullElse(steps, List.of()));
   }
 }

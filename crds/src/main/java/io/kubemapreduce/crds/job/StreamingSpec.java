@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.kubemapreduce.runtime.model.plan.Aggregate;
@@ -34,9 +33,8 @@ public record StreamingSpec(
     @JsonPropertyDescription(
             "A command that runs once for each file of a split, under bash -o pipefail. It reads"
                 + " lines, and prints lines whose key ends at the first tab.")
-        @Required
         @Size(min = 1, max = 32_768)
-        String mapper,
+        @Nullable String mapper,
     @JsonPropertyDescription(
             "A command that shrinks sorted map output before it is sent. It may run never,"
                 + " once or many times, so it must print what the mapper could have. Unset means"

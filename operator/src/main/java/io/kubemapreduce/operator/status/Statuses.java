@@ -108,6 +108,7 @@ public final class Statuses {
         progress.phase(),
         progress.maps(),
         progress.reduces(),
+        progress.steps().isEmpty() ? null : progress.steps(),
         progress.locality(),
         progress.counters(),
         progress.message(),
@@ -133,7 +134,7 @@ public final class Statuses {
         progress.reduces(),
         progress.locality(),
         counters,
-        PlainText.of(progress.message()));
+        PlainText.of(progress.message()), progress.steps());
   }
 
   /** As on a batch Job, it appears with the first suspension and then stays. */

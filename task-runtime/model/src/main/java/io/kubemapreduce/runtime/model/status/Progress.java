@@ -1,6 +1,9 @@
 package io.kubemapreduce.runtime.model.status;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -10,6 +13,7 @@ import java.util.Map;
  * that fit there. A coordinator that leaves such a message exits with 0, whatever the job's end.
  *
  * @param message what the job waits for or why it failed; empty when there is nothing to say
+ * @param steps empty for a job without steps, and in what earlier versions stored
  */
 public record Progress(
     Phase phase,
@@ -17,7 +21,19 @@ public record Progress(
     TaskCounts reduces,
     LocalityCounts locality,
     Map<String, Long> counters,
-    String message) {
+    String message,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<StepProgress> steps) {
+  /** Makes the progress of a job without steps. */
+  public Progress(
+      Phase phase,
+      TaskCounts maps,
+      TaskCounts reduces,
+      LocalityCounts locality,
+      Map<String, Long> counters,
+      String message) {
+    this(phase, maps, reduces, locality, counters, message, List.of());
+  }
+
   /** Returns the progress of a job that has no tasks. */
   public static Progress of(Phase phase, String message) {
     return new Progress(
@@ -31,6 +47,9 @@ public record Progress(
 
   /** Whether every task that writes output is done. */
   public boolean hasRunAllTasks() {
+    if (!steps.isEmpty()) {
+      return steps.stream().allMatch(step -> step.phase() == Phase.SUCCEEDED);
+    }
     TaskCounts last = reduces.total() > 0 ? reduces : maps;
     return hasTasks() && last.succeeded() == last.total();
   }
@@ -42,12 +61,13 @@ public record Progress(
   }
 
   public Progress withMessage(String message) {
-    return new Progress(phase, maps, reduces, locality, counters, message);
+    return new Progress(phase, maps, reduces, locality, counters, message, steps);
   }
 
   /** Returns this progress as that of a job with no task running, in the given phase. */
   public Progress idle(Phase newPhase, String why) {
-    return new Progress(newPhase, maps.idle(), reduces.idle(), locality, counters, why);
+    List<StepProgress> stopped = steps.stream().map(step -> step.idle(newPhase)).toList();
+    return new Progress(newPhase, maps.idle(), reduces.idle(), locality, counters, why, stopped);
   }
 
   /** Returns this progress as that of a job that has failed, for the given reason. */
@@ -57,6 +77,7 @@ public record Progress(
 
   /** Returns this progress as that of a job that has committed its output. */
   public Progress succeeded() {
-    return new Progress(Phase.SUCCEEDED, maps, reduces, locality, counters, "");
+    List<StepProgress> done = steps.stream().map(StepProgress::succeeded).toList();
+    return new Progress(Phase.SUCCEEDED, maps, reduces, locality, counters, "", done);
   }
 }

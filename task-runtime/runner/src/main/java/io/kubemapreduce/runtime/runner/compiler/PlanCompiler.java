@@ -150,7 +150,7 @@ public final class PlanCompiler {
                         Boolean.TRUE.equals(by.reverse())))
             .toList();
     return new Code.Script(
-        script.mapper(),
+        requireNonNull(script.mapper()),
         script.combiner(),
         script.reducer(),
         script.aggregate(),

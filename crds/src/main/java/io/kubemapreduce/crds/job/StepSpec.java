@@ -1,0 +1,53 @@
+package io.kubemapreduce.crds.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One map and reduce of a job that has several. */
+public record StepSpec(
+    @JsonPropertyDescription("The step's name: lower-case letters, digits and -.")
+        @Required
+        @Size(min = 1, max = 32)
+        String name,
+    @JsonPropertyDescription(
+            "What the step reads. A key's values reach the reducer in this order. Unset means the step before, and for the first step spec.input.")
+        @Size(min = 1, max = 16)
+        @Nullable List<StepInputSpec> inputs,
+    @JsonPropertyDescription("A program made of shell commands. Set this or java.")
+        @Nullable StreamingSpec streaming,
+    @JsonPropertyDescription("A program written against the Java API. Set this or streaming.")
+        @Nullable JavaSpec java,
+    @JsonPropertyDescription(
+            "Files for this step's tasks, besides spec.files and in place of those with the same names. One may also be {name, step}.")
+        @Size(max = 64)
+        @Nullable List<FileSpec> files,
+    @JsonPropertyDescription(
+            "Settings for this step's program, besides spec.parameters and in place of those with the same names.")
+        @Size(max = 256)
+        @Nullable Map<String, @Size(max = 32_768) String> parameters,
+    @JsonPropertyDescription("The step's partitions. The pods' settings are in spec.reduce.")
+        @Nullable StepReduceSpec reduce,
+    @JsonPropertyDescription("Makes a loop that ends with this step. Loops cannot nest or overlap.")
+        @Nullable RepeatSpec repeat,
+    @JsonPropertyDescription(
+            "Where to write this step's result too, when the job ends. Unset means that only later steps see it. The last step writes spec.output instead.")
+        @Nullable OutputSpec output) {
+
+  public List<StepInputSpec> inputsOrDefault() {
+    return requireNonNullElse(inputs, List.of());
+  }
+
+  public List<FileSpec> filesOrDefault() {
+    return requireNonNullElse(files, List.of());
+  }
+
+  public Map<String, String> parametersOrDefault() {
+    return requireNonNullElse(parameters, Map.of());
+  }
+}
