@@ -37,7 +37,8 @@ final class MadeUpJob {
             0,
             0,
             List.of(),
-            List.of());
+            List.of(),
+            null);
     entries.add(
         new JournalEntry.AttemptSucceeded(
             result, new JournalEntry.AttemptSpan(node, start, start + millis)));
@@ -54,7 +55,8 @@ final class MadeUpJob {
             0,
             0,
             List.of(new HeavyKeys.Key(heaviestKey, records)),
-            List.of());
+            List.of(),
+            null);
     entries.add(
         new JournalEntry.AttemptSucceeded(
             result, new JournalEntry.AttemptSpan(node, start, start + 60_000)));

@@ -1,7 +1,7 @@
 package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.hadoop.isolation.TaskProcess;
-import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
@@ -29,7 +29,7 @@ record HadoopProgram(
   }
 
   @Override
-  public Run map(AttemptContext context, SplitReader unused) throws IOException {
+  public Run map(AttemptContext context, MapInput unused) throws IOException {
     HadoopTask task = new HadoopTask(settings, context, process);
     return task.call(
         committer -> {
@@ -48,7 +48,7 @@ record HadoopProgram(
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader unused) throws IOException {
+  public void mapOnly(AttemptContext context, MapInput unused) throws IOException {
     HadoopTask task = new HadoopTask(settings, context, process);
     task.call(
         committer -> {

@@ -13,8 +13,11 @@ import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -22,6 +25,7 @@ import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +54,7 @@ public final class Coordinator {
     /** Returns a job that has all of its stages in its plan, and its journal in its output. */
     public static Job of(
         JobPlan plan, Stores stores, StagePlanner planner, StagePlanner.Cluster cluster) {
-      Home home = new Home(OutputFolder.of(plan.output(), stores), 1);
+      Home home = new Home(OutputFolder.of(plan.dataflow().output(), stores), 1);
       return new Job(PlanSource.of(plan, planner, cluster), () -> home);
     }
   }
@@ -132,7 +136,10 @@ public final class Coordinator {
   private Progress runLifecycle() throws IOException {
     Home home = job.home().run();
     JobLifecycle lifecycle =
-        new JobLifecycle(home.folder(), output -> OutputFolder.of(output, stores), new Tasks());
+        new JobLifecycle(
+            home.folder(),
+            output -> OutputFolder.of(output, stores),
+            new Tasks(new SavedRounds(home.folder())));
     JournalEntry.Started start =
         new JournalEntry.Started(
             UUID.randomUUID().toString(), SteadyClock.millis(), home.firstEpoch());
@@ -171,12 +178,30 @@ public final class Coordinator {
   }
 
   private final class Tasks implements JobLifecycle.Work {
+    private final SavedRounds savedRounds;
+
+    Tasks(SavedRounds savedRounds) {
+      this.savedRounds = savedRounds;
+    }
+
     @Override
     public void runTasks(Journal journal) throws IOException {
       endpoint.awaitCluster();
       Dispatcher next = new Dispatcher(journal.entries(), endpoint::nodes);
       begin(next);
-      next.journalUntilClosed(journal, release);
+      next.journalUntilClosed(journal, this::release);
+    }
+
+    private void release(OutputRelease request) {
+      if (!request.nodes().contains(MapOutput.STORE)) {
+        release.accept(request);
+        return;
+      }
+      try {
+        savedRounds.release(request);
+      } catch (IOException | FatalException e) {
+        LOG.warn("The saved round {} stays for now: {}", request.stage(), Causes.describe(e));
+      }
     }
 
     @Override

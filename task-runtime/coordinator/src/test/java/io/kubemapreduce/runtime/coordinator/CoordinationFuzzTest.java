@@ -71,7 +71,8 @@ class CoordinationFuzzTest {
                     1,
                     1,
                     List.of(new HeavyKeys.Key("key", 1)),
-                    List.of(new FinishedUpload(upload, 1, List.of("tag")))),
+                    List.of(new FinishedUpload(upload, 1, List.of("tag"))),
+                    null),
                 "/failed",
                 new TaskFailure(MAP, TaskFailure.Blame.PROGRAM, "it threw", MAP)))
         .run(exchange -> CoordinationRoutes.serve(exchange, new Running()));

@@ -343,6 +343,7 @@ class JournalFuzzTest {
         7,
         9,
         List.of(new HeavyKeys.Key("the", 2)),
-        files);
+        files,
+        null);
   }
 }

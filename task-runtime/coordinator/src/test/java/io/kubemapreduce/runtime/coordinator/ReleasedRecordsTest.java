@@ -281,14 +281,15 @@ class ReleasedRecordsTest {
 
   private static TaskResult map(AttemptId attempt) {
     CounterValues counters = new CounterValues(Map.of(), Map.of("books", Map.of("files", 1L)));
-    return new TaskResult(attempt, counters, Distance.NODE, 0, 1, 1, List.of(), List.of());
+    return new TaskResult(attempt, counters, Distance.NODE, 0, 1, 1, List.of(), List.of(), null);
   }
 
   private TaskResult reduce(Assignment task, Scheduler scheduler) {
     long input = scheduler.mapOutputs(0).outputs().stream().mapToLong(MapOutput::digestTerm).sum();
-    Location folder = task.output().folder();
+    Location folder = task.jobOutput().folder();
     Upload part = store.begin(folder.child(task.attempt().task().partName()), folder);
     List<FinishedUpload> files = List.of(new FinishedUpload(part, 1, List.of("etag")));
-    return new TaskResult(task.attempt(), CounterValues.NONE, null, input, 0, 0, List.of(), files);
+    return new TaskResult(
+        task.attempt(), CounterValues.NONE, null, input, 0, 0, List.of(), files, null);
   }
 }

@@ -8,11 +8,12 @@ import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
@@ -27,9 +28,9 @@ import java.util.UUID;
 /** A job of one map stage and, with any partitions, a reduce stage. */
 public record TwoStages(OutputFolder output, List<Split> splits, int partitions) {
   public JobPlan plan() {
-    Sink.Output sink = new Sink.Output(output.location(), output.job(), List.of(), false);
-    List<Stage> stages =
-        Stage.mapReduce(
+    Destination sink = new Destination(output.location(), output.job(), List.of(), false);
+    Dataflow stages =
+        Dataflow.mapReduce(
             1,
             new Source.Splits(splits),
             "main",
@@ -40,11 +41,12 @@ public record TwoStages(OutputFolder output, List<Split> splits, int partitions)
         stages,
         Map.of(
             "main",
-            new ProgramPlan(new Code.Java("Unused", List.of()), List.of(), TaskSettings.NONE)));
+            new ProgramPlan(
+                new Code.Java("Unused", List.of(), List.of("")), List.of(), TaskSettings.NONE)));
   }
 
   public JournalEntry stagesAdded() {
-    return new JournalEntry.StagesAdded(plan().stages());
+    return new JournalEntry.StagesAdded(plan().dataflow());
   }
 
   /** Runs the tasks of a journal's open submission. */

@@ -17,7 +17,7 @@ public final class AttemptProgress {
 
   public AttemptProgress(Assignment assignment) {
     attempt = assignment.attempt();
-    needsInput = assignment.shuffleInput() != null;
+    needsInput = assignment.readsTasks();
   }
 
   public Counters counters() {

@@ -1,53 +1,64 @@
 package io.kubemapreduce.runtime.worker;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.Closer;
+import com.google.common.base.Stopwatch;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.engine.output.OutputFormat;
-import io.kubemapreduce.runtime.engine.output.TaskOutput;
+import io.kubemapreduce.runtime.engine.output.UploadRegistry;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
-import io.kubemapreduce.runtime.engine.program.Culprit;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.engine.result.ResultForm;
+import io.kubemapreduce.runtime.engine.result.ResultPart;
+import io.kubemapreduce.runtime.engine.result.ResultReader;
 import io.kubemapreduce.runtime.engine.sort.CorruptRunException;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
+import io.kubemapreduce.runtime.engine.sort.RunFile;
+import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.engine.sort.SortSpace;
 import io.kubemapreduce.runtime.model.concurrent.Transfers;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
-import io.kubemapreduce.runtime.model.failure.Causes;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.counter.PassTotals;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.model.protocol.ResultFile;
+import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.model.shuffle.Slice;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at a task, from its input to its result. */
+/** One attempt at a task, from its input through its passes to its result. */
 public final class AttemptRunner {
-  private static final int FRAMES_IN_MESSAGE = 8;
-
   private final Assignment assignment;
   private final AttemptId attempt;
   private final JobResources resources;
@@ -55,6 +66,14 @@ public final class AttemptRunner {
   private final SortMemory memory;
   private final AttemptProgress progress;
   private final Counters counters;
+  private final List<FinishedUpload> files = new ArrayList<>();
+  private final List<PassTotals> totals = new ArrayList<>();
+
+  /** Times the present pass, from when it has its input. */
+  private final Stopwatch working = Stopwatch.createUnstarted();
+
+  private @Nullable Distance locality;
+  private volatile Pass pass;
   private volatile @Nullable AttemptId damagedOutput;
 
   public AttemptRunner(
@@ -64,142 +83,210 @@ public final class AttemptRunner {
     this.clients = clients;
     this.memory = memory;
     attempt = assignment.attempt();
+    pass = assignment.passes().get(0).pass();
     progress = new AttemptProgress(assignment);
     counters = progress.counters();
   }
 
   public TaskResult run() throws IOException {
-    return progress.watch(this::loadAndRun);
+    return progress.watch(this::runInScratch);
   }
 
   Heartbeat heartbeat() {
     return progress.heartbeat();
   }
 
-  /** Says whose fault it is that {@link #run} threw. */
+  /**
+   * Says whose fault it is that {@link #run} threw, and in which step unless the task's name shows
+   * that.
+   */
   public TaskFailure failure(Throwable thrown) {
-    if (thrown instanceof FatalException) {
-      return failure(TaskFailure.Blame.JOB, Causes.describe(thrown));
+    Failures.Verdict verdict = Failures.judge(thrown, attempt.task().role());
+    String place = "";
+    if (verdict.blame() == TaskFailure.Blame.JOB && !pass.step().isEmpty()) {
+      int round = attempt.stage().round();
+      place =
+          "The step " + pass.step() + " failed" + (round == 0 ? ". " : " in round " + round + ". ");
+    } else if (assignment.passes().size() > 1) {
+      place = "in the step " + pass.step() + ", ";
     }
-    if (thrown instanceof ProgramException) {
-      return failure(TaskFailure.Blame.PROGRAM, Causes.describe(thrown));
-    }
-    if (thrown instanceof OutOfMemoryError) {
-      return failure(
-          TaskFailure.Blame.PROGRAM,
-          "it ran out of memory with a heap of %d MiB; raise spec.%s.resources.limits.memory (in a local run, -Xmx in JAVA_OPTS)"
-              .formatted(Runtime.getRuntime().maxMemory() >> 20, attempt.task().role().label()));
-    }
-    if (thrown instanceof UncheckedIOException unchecked) {
-      return failure(requireNonNull(unchecked.getCause()));
-    }
-    if (thrown instanceof IOException) {
-      return failure(TaskFailure.Blame.INFRASTRUCTURE, Causes.describe(thrown));
-    }
-    if (Culprit.involvesProgram(thrown) && !Culprit.isEngine(thrown)) {
-      return failure(TaskFailure.Blame.PROGRAM, thrown.toString());
-    }
-    String frames =
-        Stream.of(thrown.getStackTrace())
-            .limit(FRAMES_IN_MESSAGE)
-            .map(frame -> "\n\tat " + frame)
-            .collect(Collectors.joining());
-    return failure(
-        TaskFailure.Blame.ENGINE,
-        "it met a bug in kube-mapreduce, not in the job's program; please report it: "
-            + thrown
-            + frames);
+    return new TaskFailure(attempt, verdict.blame(), place + verdict.message(), damagedOutput);
   }
 
-  /** Returns the exception whose stack trace says more than the failure's message, if any does. */
-  public static @Nullable Throwable traceOf(Throwable thrown) {
-    if (thrown instanceof FatalException) {
-      return null;
+  private TaskResult runInScratch() throws IOException {
+    try (Scratch scratch = resources.newScratch(attempt)) {
+      SavedRounds savedRounds =
+          new SavedRounds(OutputFolder.of(assignment.jobOutput(), resources.stores()));
+      InputFetcher fetcher = new InputFetcher(assignment, clients, savedRounds, scratch, counters);
+      try {
+        Map<ShuffleInput, ResultFiles.Copy> results = fetchResults(fetcher);
+        Optional<Run> run = Optional.empty();
+        for (AssignedPass work : assignment.passes()) {
+          run = runPass(work, run, results, fetcher, scratch);
+        }
+        if (run.isPresent()) {
+          keep(run.get(), savedRounds, scratch);
+        }
+        long inputDigest =
+            results.values().stream().mapToLong(ResultFiles.Copy::digest).sum()
+                + (assignment.shuffleInput() == null
+                    ? 0
+                    : fetcher.digestOf(assignment.shuffleInput()));
+        return new TaskResult(
+            attempt,
+            counters.snapshot(),
+            locality,
+            inputDigest,
+            run.map(Run::digest).orElse(0L),
+            run.map(Run::bytes).orElse(0L),
+            counters.heavyKeys(),
+            files,
+            pass.step().isEmpty() ? null : totals);
+      } catch (CorruptRunException e) {
+        damagedOutput = fetcher.sourceOf(e.segment()).orElse(null);
+        throw e;
+      }
     }
-    return thrown instanceof ProgramException || thrown instanceof IOException
-        ? thrown.getCause()
-        : thrown;
   }
 
-  private TaskFailure failure(TaskFailure.Blame blame, String message) {
-    return new TaskFailure(attempt, blame, message, damagedOutput);
+  private Map<ShuffleInput, ResultFiles.Copy> fetchResults(InputFetcher fetcher)
+      throws IOException {
+    Map<ShuffleInput, ResultFiles.Copy> results = new HashMap<>();
+    for (AssignedPass work : assignment.passes()) {
+      for (ResultFile file : work.files()) {
+        if (!results.containsKey(file.parts())) {
+          results.put(
+              file.parts(),
+              clients.resultFiles().fetch(file, fetcher, resources.scratch(), counters));
+        }
+      }
+    }
+    return results;
   }
 
-  private TaskResult loadAndRun() throws IOException {
-    ProgramSource source = Transfers.await(() -> resources.program(assignment.program()));
+  /** Takes what the pass before has made, if there was one. */
+  private Optional<Run> runPass(
+      AssignedPass work,
+      Optional<Run> before,
+      Map<ShuffleInput, ResultFiles.Copy> results,
+      InputFetcher fetcher,
+      Scratch scratch)
+      throws IOException {
+    pass = work.pass();
+    working.reset().start();
+    CounterValues atStart = counters.snapshot();
+    PassRunner runner =
+        new PassRunner(
+            assignment, work, resources, this::register, new SortSpace(memory, scratch, counters));
+    ResultPart part =
+        form ->
+            before.isPresent()
+                ? RunFile.segment(before.get().file(), form.partition())
+                : fetchPart(form, fetcher);
+    Map<String, Path> resultFiles =
+        work.files().stream()
+            .collect(
+                Collectors.toMap(
+                    ResultFile::name, file -> requireNonNull(results.get(file.parts())).file()));
+    PassRunner.Outcome outcome =
+        switch (pass.kind()) {
+          case MAP ->
+              runner.run(pin(work), resultFiles, (program, context) -> map(program, context, part));
+          case REDUCE ->
+              runner.run(
+                  pin(work),
+                  resultFiles,
+                  (program, context) -> reduce(program.program(), context, fetcher));
+          case PUBLISH -> runner.publish(part);
+        };
+    files.addAll(outcome.files());
+    outcome.files().forEach(file -> counters.add(EngineCounter.BYTES_WRITTEN, file.size()));
+    totals.add(
+        PassTotals.between(
+            atStart,
+            counters.snapshot(),
+            outcome.run().map(Run::bytes).orElse(0L),
+            working.elapsed().toMillis()));
+    return outcome.run();
+  }
+
+  private ProgramSource pin(AssignedPass work) throws IOException {
+    ProgramSource source = Transfers.await(() -> resources.program(work.program()));
     if (!source.versions().isEmpty()
         && !clients.coordination().pin(new FetchedProgram(attempt, source.versions()))) {
       throw unwanted();
     }
-    LoadedProgram program;
-    TaskResult result;
-    try (Scratch scratch = resources.newScratch(attempt);
-        Closer opened = Closer.create()) {
-      program = source.open(attempt, scratch, opened::register);
-      result = run(program, scratch);
-    }
-    source.giveBack(attempt, program);
-    return result;
+    return source;
   }
 
-  private TaskResult run(LoadedProgram loaded, Scratch scratch) throws IOException {
-    OutputFolder folder = OutputFolder.of(assignment.output(), resources.stores());
-    OutputFormat format = new OutputFormat(loaded.settings().output(), loaded.classes());
-    try (TaskOutput output =
-        new TaskOutput(folder, format, attempt.task(), this::register, scratch, counters)) {
-      SortSpace space = new SortSpace(memory, scratch, counters, loaded.program().newKeyOrder());
-      AttemptContext context =
-          new AttemptContext(assignment, loaded.settings(), loaded.files(), space, output);
-      Split split = assignment.split();
-      return split != null ? map(loaded, context, split) : reduce(loaded.program(), context);
-    }
-  }
-
-  private TaskResult map(LoadedProgram loaded, AttemptContext context, Split split)
+  private Optional<Run> map(LoadedProgram loaded, AttemptContext context, ResultPart part)
       throws IOException {
-    InputOptions options = loaded.settings().input();
+    Split split = assignment.split();
+    if (split == null) {
+      return map(loaded.program(), context, new ResultReader(part, counters));
+    }
+    noteFetched();
+    InputOptions options = context.inputOptions();
     InputOpener opener = new InputOpener(resources.stores(), clients.nodeFiles(), counters);
     if (options.cache()) {
       opener.useCachesOf(split.holders());
     }
-    try (SplitReader input =
-        new SplitReader(split, opener, counters, loaded.classes(), options.sampleBytes())) {
-      if (assignment.shuffleOutput() == null) {
-        loaded.program().mapOnly(context, input);
-        return result(context, opener.locality(split), 0, null);
-      }
-      Run run = loaded.program().map(context, input);
-      clients.shuffle().publish(attempt, run.file());
-      return result(context, opener.locality(split), 0, run);
-    }
+    Optional<Run> run =
+        map(
+            loaded.program(),
+            context,
+            new SplitReader(split, opener, counters, loaded.classes(), options.sampleBytes()));
+    locality = opener.locality(split);
+    return run;
   }
 
-  private TaskResult reduce(Program program, AttemptContext context) throws IOException {
-    checkState(assignment.shuffleOutput() == null, "no program reduces into a shuffle");
-    ReduceInput input = new ReduceInput(assignment, clients, context.space());
-    try (RecordCursor records = input.open(resources.knownRanges())) {
-      progress.noteFetched();
-      program.reduce(context, records);
-      return result(context, null, input.digest(), null);
-    } catch (CorruptRunException e) {
-      damagedOutput = input.sourceOf(e.segment()).orElse(null);
-      throw e;
-    }
-  }
-
-  private TaskResult result(
-      AttemptContext context, @Nullable Distance locality, long inputDigest, @Nullable Run shuffled)
+  private Optional<Run> map(Program program, AttemptContext context, MapInput input)
       throws IOException {
-    List<FinishedUpload> files = context.output().finish();
-    return new TaskResult(
-        attempt,
-        counters.snapshot(),
-        locality,
-        inputDigest,
-        shuffled == null ? 0 : shuffled.digest(),
-        shuffled == null ? 0 : shuffled.bytes(),
-        counters.heavyKeys(),
-        files);
+    try (input) {
+      if (pass.sink() instanceof Sink.Shuffle) {
+        return Optional.of(program.map(context, input));
+      }
+      program.mapOnly(context, input);
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Run> reduce(Program program, AttemptContext context, InputFetcher fetcher)
+      throws IOException {
+    try (RecordCursor records =
+        new ReduceInput(assignment, fetcher, context.space().merger())
+            .open(resources.knownRanges(), program.keys())) {
+      noteFetched();
+      program.reduce(context, records);
+      return Optional.empty();
+    }
+  }
+
+  private Segment fetchPart(ResultForm form, InputFetcher fetcher) throws IOException {
+    Segment part =
+        fetcher
+            .fetch(requireNonNull(assignment.shuffleInput()), Slice.of(form.partition()))
+            .get(0)
+            .segment();
+    noteFetched();
+    return part;
+  }
+
+  private void noteFetched() {
+    progress.noteFetched();
+    working.reset().start();
+  }
+
+  private void keep(Run run, SavedRounds savedRounds, Scratch scratch) throws IOException {
+    if (assignment.isSaved()) {
+      UploadRegistry registry = this::register;
+      savedRounds.write(
+          registry.registerOrAbort(savedRounds.begin(attempt), savedRounds.output().store()),
+          run.file(),
+          scratch);
+    } else {
+      clients.shuffle().publish(attempt, run.file());
+    }
   }
 
   private void register(Upload upload) throws IOException {

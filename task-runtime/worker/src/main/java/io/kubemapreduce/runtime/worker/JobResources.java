@@ -36,6 +36,11 @@ public final class JobResources {
     return knownRanges;
   }
 
+  /** Returns the directory that outlasts the attempts. */
+  Scratch scratch() {
+    return scratch;
+  }
+
   Scratch newScratch(AttemptId attempt) throws IOException {
     return new Scratch(scratch.directory(), attempt.toString());
   }

@@ -93,7 +93,7 @@ public final class Worker {
           "{} {}",
           new AttemptEvent(attempt, Kind.FAILED),
           failure.message(),
-          AttemptRunner.traceOf(thrown));
+          Failures.traceOf(thrown));
       clients.coordination().failed(failure);
       return false;
     } finally {

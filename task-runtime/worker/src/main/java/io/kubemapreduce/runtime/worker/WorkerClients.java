@@ -6,9 +6,37 @@ import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
 
 /** One worker's ways to the rest of its job: HTTP from a pod, and plain calls in a local run. */
-public record WorkerClients(
-    Coordination coordination, Shuffle shuffle, NodeFiles nodeFiles, MapOutputTracker mapOutputs) {
+public final class WorkerClients {
+  private final Coordination coordination;
+  private final Shuffle shuffle;
+  private final NodeFiles nodeFiles;
+  private final MapOutputTracker mapOutputs;
+  private final ResultFiles resultFiles = new ResultFiles();
+
   public WorkerClients(Coordination coordination, Shuffle shuffle, NodeFiles nodeFiles) {
-    this(coordination, shuffle, nodeFiles, new MapOutputTracker(coordination::mapOutputs));
+    this.coordination = coordination;
+    this.shuffle = shuffle;
+    this.nodeFiles = nodeFiles;
+    mapOutputs = new MapOutputTracker(coordination::mapOutputs);
+  }
+
+  Coordination coordination() {
+    return coordination;
+  }
+
+  Shuffle shuffle() {
+    return shuffle;
+  }
+
+  NodeFiles nodeFiles() {
+    return nodeFiles;
+  }
+
+  MapOutputTracker mapOutputs() {
+    return mapOutputs;
+  }
+
+  ResultFiles resultFiles() {
+    return resultFiles;
   }
 }

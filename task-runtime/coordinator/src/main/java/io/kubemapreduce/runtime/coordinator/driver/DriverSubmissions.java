@@ -12,10 +12,11 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.DriverPlan;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.DriverApi;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -81,10 +82,10 @@ public final class DriverSubmissions {
       // Later jobs may read this one's output by themselves, which their programs do not show.
       earlier.clear();
     }
-    List<Stage> stages;
+    Dataflow stages;
     try {
       stages = stagesOf(submission, nodes);
-      lifecycle.prepare(Stage.outputOf(stages));
+      lifecycle.prepare(stages.output());
     } catch (FatalException | IllegalArgumentException | IOException e) {
       return new DriverApi.Status(
           Progress.of(Phase.FAILED, Causes.describe(e)), CounterValues.NONE);
@@ -93,14 +94,14 @@ public final class DriverSubmissions {
     return statusOf(requireNonNull(Iterables.getLast(lifecycle.endedSubmissions())));
   }
 
-  private List<Stage> stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {
+  private Dataflow stagesOf(DriverApi.Submission submission, List<NodeView> nodes) {
     int number = lifecycle.endedSubmissions().size() + 1;
     JobId id = plan.job();
     // With the epoch, since the numbers start again if the journal went with its coordinator.
     JobId writer =
         new JobId(id.namespace(), id.name(), id.uid() + "-" + lifecycle.epoch() + "-" + number);
-    Sink.Output output =
-        new Sink.Output(
+    Destination output =
+        new Destination(
             requireNonNullElse(submission.output(), spareFolder.child(writer.uid())),
             writer,
             List.of(),
@@ -114,7 +115,7 @@ public final class DriverSubmissions {
             requireNonNullElse(plan.maxAttempts(), submission.maxAttempts()),
             plan.backsUp() && submission.backsUp(),
             plan.timeoutSeconds());
-    return Stage.mapReduce(
+    return Dataflow.mapReduce(
         number,
         new Source.Splits(splits),
         submission.program(),

@@ -14,9 +14,10 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
@@ -81,13 +82,13 @@ final class Format1 {
       List<FinishedUpload> files) {}
 
   private final Location workFolder;
-  private final Sink.Output output;
+  private final Destination output;
   private final List<OldEntry> read = new ArrayList<>();
 
   /** Takes the folder as that of the job which wrote the files. */
   Format1(OutputFolder folder) {
     workFolder = folder.workFolder();
-    output = new Sink.Output(folder.location(), folder.job(), List.of(), false);
+    output = new Destination(folder.location(), folder.job(), List.of(), false);
   }
 
   void add(JournalCodec file) {
@@ -122,7 +123,7 @@ final class Format1 {
     if (entry instanceof Planned plan) {
       Source splits = new Source.Splits(plan.splits().stream().map(Format1::translate).toList());
       return new JournalEntry.StagesAdded(
-          Stage.mapReduce(
+          Dataflow.mapReduce(
               1, splits, PROGRAM, new Sink.Shuffle(reduces, false), output, ANY_POLICY));
     }
     if (entry instanceof Succeeded success) {
@@ -150,7 +151,8 @@ final class Format1 {
         isMap ? old.digest() : 0,
         old.shuffleBytes(),
         old.heavyKeys(),
-        old.files());
+        old.files(),
+        null);
   }
 
   /**

@@ -1,12 +1,18 @@
 package io.kubemapreduce.runtime.coordinator.journal;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.StepTotals;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -19,18 +25,44 @@ public record History(Progress result, List<JournalEntry> entries) {
   /** Counters are most of an entry. Those of 200,000 maps would not fit in a coordinator's heap. */
   private static final int MAX_ENTRIES_WITH_MAP_COUNTERS = 10_000;
 
-  /** Returns a journal's history. That of a very large job leaves out each map's own counters. */
+  /** Of a loop it keeps the first round, and what is among this many last entries. */
+  private static final int LAST_ENTRIES = 2_000;
+
+  /**
+   * Returns a journal's history. That of a very large job leaves out each map's own counters, and
+   * that of a long loop most rounds.
+   */
   public static History of(Progress result, List<JournalEntry> journal) {
+    List<JournalEntry> kept =
+        IntStream.range(0, journal.size())
+            .filter(
+                index ->
+                    index >= journal.size() - LAST_ENTRIES || !isOfLaterRound(journal.get(index)))
+            .mapToObj(journal::get)
+            .toList();
     return new History(
         result,
-        journal.size() <= MAX_ENTRIES_WITH_MAP_COUNTERS
-            ? journal
-            : Lists.transform(journal, History::withoutMapCounters));
+        kept.size() <= MAX_ENTRIES_WITH_MAP_COUNTERS
+            ? kept
+            : Lists.transform(kept, History::withoutMapCounters));
+  }
+
+  /** Returns the plan of the last submission, if the job came so far. */
+  public Optional<Dataflow> dataflow() {
+    return Streams.findLast(entriesOf(JournalEntry.StagesAdded.class))
+        .map(JournalEntry.StagesAdded::dataflow);
+  }
+
+  /** Returns the sums of each step, or nothing for a job that has none. */
+  public List<StepTotals> steps() {
+    return entriesOf(JournalEntry.StepsSummed.class)
+        .flatMap(summed -> summed.steps().stream())
+        .toList();
   }
 
   public List<Stage> stages() {
     return entriesOf(JournalEntry.StagesAdded.class)
-        .flatMap(added -> added.stages().stream())
+        .flatMap(added -> added.dataflow().stages().stream())
         .toList();
   }
 
@@ -41,7 +73,7 @@ public record History(Progress result, List<JournalEntry> entries) {
 
   public List<Split> splitsOf(StageId id) {
     return stages().stream()
-        .filter(stage -> stage.id().equals(id))
+        .filter(stage -> stage.id().equals(id.inRound(0)))
         .flatMap(stage -> stage.splits().stream())
         .toList();
   }
@@ -56,5 +88,26 @@ public record History(Progress result, List<JournalEntry> entries) {
             && success.result().attempt().task().isMap()
         ? new JournalEntry.AttemptSucceeded(success.result().withoutCounters(), success.span())
         : entry;
+  }
+
+  private static boolean isOfLaterRound(JournalEntry entry) {
+    if (entry instanceof JournalEntry.AttemptSucceeded success) {
+      return success.result().attempt().stage().round() > 1;
+    }
+    if (entry instanceof JournalEntry.AttemptFailed failed) {
+      return failed.failure().attempt().stage().round() > 1;
+    }
+    if (entry instanceof JournalEntry.OutputLost lost) {
+      return lost.attempt().stage().round() > 1;
+    }
+    if (entry instanceof JournalEntry.StageReleased released) {
+      return released.stage().round() > 1;
+    }
+    if (entry instanceof JournalEntry.StageReopened reopened) {
+      return reopened.stage().round() > 1;
+    }
+    return entry instanceof JournalEntry.RoundEnded
+        || (entry instanceof JournalEntry.UploadOpened opened
+            && SavedRounds.holds(opened.upload()));
   }
 }

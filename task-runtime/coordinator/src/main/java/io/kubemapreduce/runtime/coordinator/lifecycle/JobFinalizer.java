@@ -8,12 +8,18 @@ import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Takes a submission whose tasks are over to its end: the commit, or the clean-up after a failure.
@@ -57,7 +63,7 @@ public final class JobFinalizer {
       } catch (Journal.SupersededException e) {
         // Someone else has taken the next step, of which there are only a few.
       } catch (FatalException e) {
-        return JobState.replay(entries).progress(role -> 0).failed(Causes.describe(e));
+        return JobState.replay(entries).progress().failed(Causes.describe(e));
       }
     }
   }
@@ -67,34 +73,27 @@ public final class JobFinalizer {
     JobState state = JobState.replay(journal.entries());
     checkState(state.isClosed(), "the job is still running");
     requireInPlace(state, output);
-    if (state.isClaimed() && output.hasClaimedOtherThan(state.uploadsToCommit())) {
+    if (state.isClaimed() && output.hasClaimedOtherThan(filesOf(state))) {
       throw JobState.damaged("its files are not those of the job's claim");
     }
     if (state.failure().isEmpty()) {
       state = commit(state);
     }
-    Progress tasks = state.progress(role -> 0);
+    Progress tasks = state.progress();
     Progress result =
         state.failure().isPresent()
             ? tasks.failed(state.failure().get())
             : tasks.succeeded().withMessage(state.advice());
     try {
-      output.abort(state.uploadsToAbort());
+      output.abort(state.uploadsToAbort().stream().filter(mayAbort(state)).toList());
     } catch (FatalException e) {
       result = withNote(result, "Uploads that it did not use stay hidden in the store", e);
     }
     try {
       if (state.failure().isPresent() && state.isClaimed()) {
-        output.withdraw(state.uploadsToCommit());
+        output.withdraw(filesOf(state));
       }
-      return tidyUp(
-          output,
-          new HistoryFile(output)
-              .create(
-                  result,
-                  journal.entries().stream()
-                      .filter(entry -> !(entry instanceof JournalEntry.SubmissionEnded))
-                      .toList()));
+      return tidyUp(output, new HistoryFile(output).create(result, historyOf(state)));
     } catch (FatalException e) {
       return withNote(result, "The next job to its output clears what it leaves there", e);
     }
@@ -125,10 +124,35 @@ public final class JobFinalizer {
 
   /** A folder that was copied or moved must not be finished, or cleared, in its old place. */
   static void requireInPlace(JobState state, OutputFolder output) {
-    Location named = state.graph().output().folder();
-    if (!named.equals(output.location())) {
-      throw JobState.damaged("it names " + named + ", which is not " + output.location());
+    Dataflow dataflow = state.graph().dataflow();
+    if (dataflow.outputs().stream().map(Destination::folder).noneMatch(output.location()::equals)) {
+      throw JobState.damaged(
+          "it names " + dataflow.output().folder() + ", which is not " + output.location());
     }
+  }
+
+  private List<FinishedUpload> filesOf(JobState state) {
+    return state.uploadsToCommit(output.location());
+  }
+
+  /**
+   * Another job that ends this one comes only to its last output, so the uploads to all of them are
+   * dropped from there.
+   */
+  private Predicate<Upload> mayAbort(JobState state) {
+    Location folder = output.location();
+    boolean isLast = state.graph().dataflow().output().folder().equals(folder);
+    return upload ->
+        isLast ? upload.target().scheme() == folder.scheme() : folder.contains(upload.target());
+  }
+
+  private List<JournalEntry> historyOf(JobState state) {
+    List<JournalEntry> entries = new ArrayList<>(journal.entries());
+    entries.removeIf(JournalEntry.SubmissionEnded.class::isInstance);
+    if (state.graph().dataflow().hasSteps()) {
+      entries.add(new JournalEntry.StepsSummed(state.totals().bySteps()));
+    }
+    return entries;
   }
 
   private JobState commit(JobState committing) throws IOException {
@@ -145,7 +169,7 @@ public final class JobFinalizer {
 
   private JournalEntry claim(JobState state) throws IOException {
     try {
-      output.claim(state.uploadsToCommit());
+      output.claim(filesOf(state));
     } catch (FatalException e) {
       return new JournalEntry.JobFailed(Causes.describe(e));
     }
@@ -154,7 +178,7 @@ public final class JobFinalizer {
 
   private JobState publish(JobState state) throws IOException {
     try {
-      output.publish(state.uploadsToCommit(), state.totals().counters().display());
+      output.publish(filesOf(state), state.totals().counters().display());
       return state;
     } catch (CommitConflictException e) {
       return record(new JournalEntry.JobFailed(Causes.describe(e)));

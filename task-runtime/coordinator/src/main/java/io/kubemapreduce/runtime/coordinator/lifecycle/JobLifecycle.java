@@ -1,20 +1,21 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
 import com.google.common.collect.Iterables;
+import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.coordinator.state.StageGraph;
+import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class JobLifecycle {
   }
 
   private final OutputFolder home;
-  private final Function<Sink.Output, OutputFolder> folders;
+  private final Function<Destination, OutputFolder> folders;
   private final Work work;
   private final Journal journal;
 
@@ -59,7 +60,7 @@ public final class JobLifecycle {
   private int epoch;
 
   /** Takes the folder that holds the journal, and a way to open those that stages write to. */
-  public JobLifecycle(OutputFolder home, Function<Sink.Output, OutputFolder> folders, Work work) {
+  public JobLifecycle(OutputFolder home, Function<Destination, OutputFolder> folders, Work work) {
     this.home = home;
     this.folders = folders;
     this.work = work;
@@ -104,7 +105,7 @@ public final class JobLifecycle {
   }
 
   /** Whether a submission has published there, and its files are still as it wrote them. */
-  public boolean isIntact(Sink.Output output) throws IOException {
+  public boolean isIntact(Destination output) throws IOException {
     return folders.apply(output).isIntact();
   }
 
@@ -114,7 +115,7 @@ public final class JobLifecycle {
   }
 
   /** Makes a folder ready for a submission, or throws {@link FatalException} if it is taken. */
-  public void prepare(Sink.Output output) throws IOException {
+  public void prepare(Destination output) throws IOException {
     OutputFolder folder = folders.apply(output);
     if (!holdsJournal(folder)) {
       new Recovery(folder).clearLeftovers();
@@ -127,7 +128,8 @@ public final class JobLifecycle {
     append(opening);
     JobState state = JobState.replay(journal.entries());
     OutputFolder output = outputOf(state);
-    Progress result = runToEnd(output, state.isClosed());
+    Progress result =
+        runToEnd(output, new EarlierOutputs(state.graph().dataflow(), folders), state.isClosed());
     if (!holdsJournal(output)) {
       if (result.phase() == Phase.SUCCEEDED) {
         new Recovery(output).failCompetingJobs();
@@ -161,7 +163,7 @@ public final class JobLifecycle {
     fence();
     JobState state = JobState.replay(journal.entries());
     outputOf(state).abort(state.uploadsToAbort());
-    submissionEnded(state, state.progress(role -> 0).failed(reason), epoch - 1);
+    submissionEnded(state, state.progress().failed(reason), epoch - 1);
   }
 
   /** Ends a job that has no open submission, and returns its last status. */
@@ -211,24 +213,35 @@ public final class JobLifecycle {
         home, new HistoryFile(home).create(result, entries.subList(0, entries.size() - 1)));
   }
 
-  private Progress runToEnd(OutputFolder output, boolean isClosed) throws IOException {
-    Closeable lock = output.store().lock(output.workFolder());
-    try (lock) {
+  private Progress runToEnd(OutputFolder output, EarlierOutputs earlier, boolean isClosed)
+      throws IOException {
+    try (Closer locks = Closer.create()) {
+      for (OutputFolder folder : Iterables.concat(List.of(output), earlier.folders())) {
+        locks.register(() -> Recovery.clearIfAbandoned(folder));
+        locks.register(folder.store().lock(folder.workFolder()));
+      }
       Optional<JournalEntry.JobFailed> refusal =
-          isClosed
-              ? Optional.empty()
-              : holdsJournal(output) ? refusalOfWork() : markRunning(output);
+          isClosed ? Optional.empty() : refusalOf(output, earlier);
       if (refusal.isPresent()) {
         journal.append(List.of(refusal.get()));
       } else {
         work.runTasks(journal);
       }
+      earlier.end(journal, output);
       return holdsJournal(output)
           ? new JobFinalizer(output, journal).run()
           : JobFinalizer.runOnCopy(output, journal.entries());
-    } finally {
-      Recovery.clearIfAbandoned(output);
     }
+  }
+
+  private Optional<JournalEntry.JobFailed> refusalOf(OutputFolder output, EarlierOutputs earlier)
+      throws IOException {
+    Optional<JournalEntry.JobFailed> refusal =
+        holdsJournal(output) ? refusalOfWork() : markRunning(output);
+    for (OutputFolder folder : earlier.folders()) {
+      refusal = refusal.isPresent() ? refusal : markRunning(folder);
+    }
+    return refusal;
   }
 
   /** Returns why the tasks that are left would run in vain. */
@@ -267,10 +280,13 @@ public final class JobLifecycle {
     StageGraph graph = state.graph();
     unwritten.add(
         new JournalEntry.SubmissionEnded(
-            graph.last().program(), graph.output(), result, state.totals().counters()));
+            graph.dataflow().lastStep().program(),
+            graph.dataflow().output(),
+            result,
+            state.totals().counters()));
     work.submissionEnded(
         graph.stages().stream()
-            .filter(stage -> stage.shuffle() != null)
+            .filter(StageState::keepsOutput)
             .map(stage -> stage.releaseRequest(throughEpoch))
             .toList());
   }
@@ -283,7 +299,7 @@ public final class JobLifecycle {
 
   /** A job's own output is where its spec says, whatever a journal that was moved there has. */
   private OutputFolder outputOf(JobState state) {
-    OutputFolder output = folders.apply(state.graph().output());
+    OutputFolder output = folders.apply(state.graph().dataflow().output());
     if (!holdsJournal(output)) {
       return output;
     }

@@ -2,12 +2,13 @@ package io.kubemapreduce.runtime.coordinator.lifecycle;
 
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
@@ -52,7 +53,9 @@ public final class PlanSource implements StageSource {
     }
     List<JournalEntry> opening;
     try {
-      lifecycle.prepare(plan.output());
+      for (Destination output : plan.dataflow().outputs()) {
+        lifecycle.prepare(output);
+      }
       opening = plan();
     } catch (FatalException e) {
       return lifecycle.end(Progress.of(Phase.FAILED, Causes.describe(e)));
@@ -61,8 +64,8 @@ public final class PlanSource implements StageSource {
   }
 
   private boolean hasProgramsOf(JobState state) {
-    return state.graph().stages().stream()
-        .map(StageState::program)
+    return state.graph().dataflow().steps().stream()
+        .map(Step::program)
         .allMatch(plan.programs()::containsKey);
   }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.LoopState;
 import io.kubemapreduce.runtime.coordinator.state.TaskState;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
@@ -50,7 +51,7 @@ final class AttemptOutcomes {
   /** Chooses an attempt's result, unless it rests on output that has been replaced since. */
   boolean succeed(RunningAttempt attempt, TaskResult result, long nowMillis) {
     TaskState task = attempt.task;
-    if (result.inputDigest() != task.stage().inputDigest()) {
+    if (result.inputDigest() != task.stage().inputDigestOf(task)) {
       fail(
           attempt,
           TaskFailure.Blame.NOBODY,
@@ -66,7 +67,7 @@ final class AttemptOutcomes {
     tasks.attemptsOf(task).forEach(tasks::end);
     attempt.worker.infrastructureFailuresInARow = 0;
     record(new JournalEntry.AttemptSucceeded(result, attempt.spanUntil(nowMillis)));
-    commitIfDone();
+    advance();
     return true;
   }
 
@@ -84,7 +85,19 @@ final class AttemptOutcomes {
     return changed.isEmpty();
   }
 
-  void commitIfDone() {
+  /** Ends each round whose tasks are done, and comes to the commit once all are. */
+  void advance() {
+    for (LoopState loop : state.graph().loops()) {
+      if (loop.isRoundComplete()) {
+        loop.failure()
+            .ifPresentOrElse(
+                this::failJob,
+                () ->
+                    recordIfOpen(
+                        new JournalEntry.RoundEnded(loop.plan().lastStep(), loop.round())));
+        tasks.addNewStages();
+      }
+    }
     if (state.isComplete()) {
       recordIfOpen(new JournalEntry.Committing());
     }

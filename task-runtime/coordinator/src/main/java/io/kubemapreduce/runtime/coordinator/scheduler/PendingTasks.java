@@ -2,7 +2,11 @@ package io.kubemapreduce.runtime.coordinator.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multiset;
 import io.kubemapreduce.runtime.coordinator.state.StageGraph;
 import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.coordinator.state.TaskState;
@@ -16,44 +20,67 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tasks that are not done: those that wait, and the attempts that run. */
 final class PendingTasks {
+  private final StageGraph graph;
   private final int epoch;
 
   /** The tasks of all map stages share one queue, in which each has its place in this list. */
-  private final List<TaskState> maps;
+  private final List<TaskState> maps = new ArrayList<>();
 
   private final Map<StageState, Integer> firstMapOf = new HashMap<>();
-  private final SplitQueue splits;
-  private final Map<StageState, Deque<TaskState>> partitions = new LinkedHashMap<>();
+  private final SplitQueue splits =
+      new SplitQueue(Lists.transform(maps, task -> requireNonNull(task.split())));
+
+  /** Maps that need a step's result as a file stay out of that queue until it is there. */
+  private final ListMultimap<StageState, TaskState> heldBack =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+
+  private final Map<StageState, Deque<TaskState>> partitions = new TreeMap<>(StageState.ORDER);
   private final Map<TaskState, List<RunningAttempt>> running = new LinkedHashMap<>();
+  private final Multiset<StageState> runningByStage = LinkedHashMultiset.create();
   private final Map<TaskState, Integer> attemptsBegun = new HashMap<>();
   private int runningMaps;
+  private int knownStages;
 
   PendingTasks(StageGraph graph, int epoch) {
+    this.graph = graph;
     this.epoch = epoch;
-    maps = new ArrayList<>();
-    for (StageState stage : graph.stages()) {
+    addNewStages();
+  }
+
+  /** Takes in the stages that the graph has gained. */
+  void addNewStages() {
+    List<TaskState> ready = new ArrayList<>();
+    for (; knownStages < graph.stages().size(); knownStages++) {
+      StageState stage = graph.stages().get(knownStages);
       if (stage.id().role() == Role.MAP) {
         firstMapOf.put(stage, maps.size());
         maps.addAll(stage.tasks());
+      }
+      List<TaskState> unfinished = stage.tasks().stream().filter(task -> !task.isDone()).toList();
+      if (stage.producers().isEmpty()) {
+        ready.addAll(unfinished);
       } else {
-        partitions.put(
-            stage,
-            stage.tasks().stream()
-                .filter(task -> !task.isDone())
-                .collect(Collectors.toCollection(ArrayDeque::new)));
+        Lists.reverse(unfinished).forEach(this::requeue);
       }
     }
-    splits =
-        new SplitQueue(
-            Lists.transform(maps, task -> requireNonNull(task.split())),
-            IntStream.range(0, maps.size()).filter(index -> !maps.get(index).isDone()));
+    splits.addAll(Lists.transform(ready, this::placeOf));
+  }
+
+  /**
+   * Queues the maps that were held back, of the stages that pass a test. Returns whether there were
+   * any.
+   */
+  boolean queueMaps(Predicate<StageState> mayStart) {
+    List<StageState> ready = heldBack.keySet().stream().filter(mayStart).toList();
+    ready.forEach(
+        stage -> splits.addAll(Lists.transform(heldBack.removeAll(stage), this::placeOf)));
+    return !ready.isEmpty();
   }
 
   SplitQueue splits() {
@@ -67,28 +94,40 @@ final class PendingTasks {
 
   /** Takes a task of the earliest reduce stage that has one waiting and passes a test. */
   Optional<TaskState> takePartition(Predicate<StageState> mayStart) {
-    return partitions.entrySet().stream()
-        .filter(stage -> !stage.getValue().isEmpty() && mayStart.test(stage.getKey()))
-        .findFirst()
-        .map(stage -> stage.getValue().remove());
+    Optional<TaskState> task =
+        partitions.entrySet().stream()
+            .filter(stage -> mayStart.test(stage.getKey()))
+            .findFirst()
+            .map(stage -> stage.getValue().remove());
+    task.ifPresent(
+        taken ->
+            partitions.computeIfPresent(
+                taken.stage(), (stage, left) -> left.isEmpty() ? null : left));
+    return task;
   }
 
   /** Makes a task wait for a worker again, ahead of the others. */
   void requeue(TaskState task) {
-    if (task.id().isMap()) {
-      splits.addFirst(requireNonNull(firstMapOf.get(task.stage())) + task.id().index());
+    if (!task.id().isMap()) {
+      partitions.computeIfAbsent(task.stage(), first -> new ArrayDeque<>()).addFirst(task);
+    } else if (task.stage().producers().isEmpty()) {
+      splits.addFirst(placeOf(task));
     } else {
-      requireNonNull(partitions.get(task.stage())).addFirst(task);
+      heldBack.put(task.stage(), task);
     }
   }
 
   RunningAttempt begin(TaskState task, WorkerState worker, long nowMillis) {
     AttemptId id = new AttemptId(task.id(), epoch, attemptsBegun.merge(task, 1, Integer::sum));
     RunningAttempt attempt = new RunningAttempt(id, task, worker, nowMillis);
-    runningMaps += id.task().isMap() && !isRunning(task) ? 1 : 0;
+    if (!isRunning(task)) {
+      runningByStage.add(task.stage());
+      runningMaps += id.task().isMap() ? 1 : 0;
+    }
     running.computeIfAbsent(task, first -> new ArrayList<>()).add(attempt);
     worker.attempt = attempt;
     worker.standsBy = false;
+    worker.idleSinceMillis = null;
     return attempt;
   }
 
@@ -98,6 +137,7 @@ final class PendingTasks {
     attempt.worker.attempt = null;
     if (attempts.isEmpty()) {
       running.remove(attempt.task);
+      runningByStage.remove(attempt.task.stage());
       runningMaps -= attempt.id.task().isMap() ? 1 : 0;
     }
   }
@@ -114,18 +154,38 @@ final class PendingTasks {
     return running.containsKey(task);
   }
 
-  /** Whether a task of a reduce stage waits for a worker. */
-  boolean hasWaitingPartition(StageState stage) {
-    return partitions.containsKey(stage) && !partitions.get(stage).isEmpty();
+  /** Whether one of a stage's tasks waits for a worker. */
+  boolean hasWaiting(StageState stage) {
+    return stage.unfinishedTasks() > runningByStage.count(stage);
   }
 
+  /** Returns how many tasks wait for a kind of worker, but for maps that are held back. */
   int waiting(Role role) {
-    return role == Role.MAP
-        ? splits.size()
-        : partitions.values().stream().mapToInt(Deque::size).sum();
+    return role == Role.MAP ? splits.size() : waitingPartitions(any -> true);
+  }
+
+  int waitingPartitions(Predicate<StageState> test) {
+    return partitions.entrySet().stream()
+        .filter(stage -> test.test(stage.getKey()))
+        .mapToInt(stage -> stage.getValue().size())
+        .sum();
+  }
+
+  /** Whether there may be more tasks for a kind of worker than those that wait. */
+  boolean expectsMore(Role role) {
+    return (role == Role.MAP && !heldBack.isEmpty())
+        || graph.toCome().anyMatch(stage -> stage.id().role() == role);
   }
 
   int running(Role role) {
     return role == Role.MAP ? runningMaps : running.size() - runningMaps;
+  }
+
+  Multiset<StageState> runningByStage() {
+    return runningByStage;
+  }
+
+  private int placeOf(TaskState map) {
+    return requireNonNull(firstMapOf.get(map.stage())) + map.id().index();
   }
 }

@@ -32,6 +32,12 @@ final class PoolSizer {
   /** How long maps may go without a worker before a reducer has to give up its room. */
   private static final long STARVED_MILLIS = 10_000;
 
+  /**
+   * How long a map worker waits for a later step or round. Beyond this, a new pod costs little in
+   * comparison.
+   */
+  private static final long MAX_IDLE_MILLIS = 120_000;
+
   private static final long MAX_PAUSE_MILLIS = 30_000;
 
   private final JobState state;
@@ -40,10 +46,11 @@ final class PoolSizer {
   private final NodeHealth nodes;
   private final SplitAssigner assigner;
   private final int workersBySize;
-  private final int holdersNeeded;
+  private int holdersNeeded;
   private @Nullable Integer mapParallelism;
   private @Nullable Integer reduceParallelism;
   private long mapsPlacedMillis;
+  private long reducersPlacedMillis;
   private boolean isRoomScarce;
   private int departuresInARow;
   private long pausedUntilMillis;
@@ -61,14 +68,33 @@ final class PoolSizer {
     this.nodes = nodes;
     this.assigner = assigner;
     long inputBytes =
-        state.graph().stages().stream()
+        state.graph().dataflow().stages().stream()
             .flatMap(stage -> stage.splits().stream())
             .mapToLong(Split::length)
             .sum();
     workersBySize =
         (int) Math.min(MAX_DEFAULT_WORKERS, 1 + Math.max(0, inputBytes - 1) / BYTES_PER_WORKER);
-    holdersNeeded = tasks.splits().holdersNeededBesides(holder -> false).size();
     mapsPlacedMillis = nowMillis;
+    reducersPlacedMillis = nowMillis;
+    noteNewSplits();
+  }
+
+  void noteNewSplits() {
+    holdersNeeded =
+        Math.max(holdersNeeded, tasks.splits().holdersNeededBesides(holder -> false).size());
+  }
+
+  /**
+   * Whether a worker for which no task waits should stay for a later step or round. A mapper does
+   * not, once reducers lack room.
+   */
+  boolean keepsIdle(WorkerState worker, long nowMillis) {
+    long idleSinceMillis = requireNonNullElse(worker.idleSinceMillis, nowMillis);
+    worker.idleSinceMillis = idleSinceMillis;
+    return tasks.expectsMore(worker.role())
+        && (worker.role() == Role.REDUCE
+            || (nowMillis - idleSinceMillis < MAX_IDLE_MILLIS
+                && nowMillis - reducersPlacedMillis < STARVED_MILLIS));
   }
 
   /** Takes the spec's present values, where null leaves the choice to the size of the input. */
@@ -109,8 +135,9 @@ final class PoolSizer {
   Optional<WorkerState> review(long nowMillis) {
     workers.avoid(nodes.failing(nowMillis));
     unpinUnschedulable(nowMillis);
-    cancelUnneeded(Role.MAP);
-    cancelUnneeded(Role.REDUCE);
+    cancelUnneeded(Role.MAP, nowMillis);
+    cancelUnneeded(Role.REDUCE, nowMillis);
+    reducersPlacedMillis = lacksRoom(Role.REDUCE) ? reducersPlacedMillis : nowMillis;
     if (nowMillis >= pausedUntilMillis) {
       if (shortfall(Role.MAP) > 0) {
         assigner.request(shortfall(Role.MAP), nowMillis);
@@ -132,7 +159,9 @@ final class PoolSizer {
   }
 
   private int shortfall(Role role) {
-    int useful = tasks.waiting(role) == 0 ? 0 : tasks.waiting(role) + tasks.running(role);
+    int waiting =
+        role == Role.MAP ? tasks.waiting(role) : tasks.waitingPartitions(StageScheduler::mayStart);
+    int useful = waiting == 0 ? 0 : waiting + tasks.running(role);
     return Math.min(parallelism(role), useful) - workers.size(role);
   }
 
@@ -149,16 +178,17 @@ final class PoolSizer {
     }
   }
 
-  private void cancelUnneeded(Role role) {
+  private void cancelUnneeded(Role role, long nowMillis) {
     for (WorkerState worker : workers.of(role)) {
-      if (!worker.hasConnected && (tasks.waiting(role) == 0 || hasTooMany(role))) {
+      if (!worker.hasConnected
+          && ((tasks.waiting(role) == 0 && !keepsIdle(worker, nowMillis)) || hasTooMany(role))) {
         workers.remove(worker);
       }
     }
   }
 
   private boolean reducersMayStart() {
-    if (state.isDone(Role.MAP)) {
+    if (tasks.waiting(Role.MAP) + tasks.running(Role.MAP) == 0) {
       return true;
     }
     List<WorkerState> mappers = workers.of(Role.MAP);
@@ -167,13 +197,18 @@ final class PoolSizer {
             && !mappers.isEmpty()
             && mappers.stream().allMatch(worker -> worker.node != null);
     return mapsHaveRoom
-        && (state.totals().done(Role.MAP) >= EARLY_REDUCE_SHARE * state.total(Role.MAP)
+        && (state.totals().done(Role.MAP) >= EARLY_REDUCE_SHARE * state.totals().total(Role.MAP)
             || tasks.waiting(Role.MAP) <= mappers.size());
   }
 
+  /** Whether workers of a kind have been asked for, and none has a node. */
+  private boolean lacksRoom(Role role) {
+    return workers.size(role) > 0
+        && workers.of(role).stream().allMatch(worker -> worker.node == null);
+  }
+
   private Optional<WorkerState> reducerInTheWay(long nowMillis) {
-    List<WorkerState> mappers = workers.of(Role.MAP);
-    if (mappers.isEmpty() || mappers.stream().anyMatch(worker -> worker.node != null)) {
+    if (!lacksRoom(Role.MAP) || tasks.waiting(Role.MAP) == 0) {
       mapsPlacedMillis = nowMillis;
     }
     if (nowMillis - mapsPlacedMillis < STARVED_MILLIS) {
@@ -193,7 +228,7 @@ final class PoolSizer {
     Map<String, Long> weights = new HashMap<>();
     state
         .graph()
-        .stages()
+        .unsettled()
         .forEach(
             stage ->
                 stage

@@ -9,7 +9,6 @@ import io.kubemapreduce.runtime.coordinator.state.TaskState;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
@@ -39,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  *             done    -> waiting     its output is needed and gone; it had read output that has changed
  * stage       done    -> released    every task that reads it is done
  *             released -> waiting    one of those has to run again
+ * loop        round n -> round n + 1, or its end: every task of the round has a result
  * submission  open    -> committing or failed
  * </pre>
  *
@@ -74,14 +74,14 @@ public final class Scheduler {
   public Scheduler(List<JournalEntry> journal, long nowMillis) {
     epoch = JournalEntry.lastEpochIn(journal);
     state = JobState.replay(journal);
-    workers = new WorkerRegistry(state.graph().stages().get(0).id().number(), epoch);
+    workers = new WorkerRegistry(state.graph().dataflow().stages().get(0).id().number(), epoch);
     tasks = new PendingTasks(state.graph(), epoch);
     assigner = new SplitAssigner(tasks.splits(), workers, nodes);
     pools = new PoolSizer(state, tasks, workers, nodes, assigner, nowMillis);
     backups = new BackupAttempts(tasks, workers);
     outcomes = new AttemptOutcomes(state, tasks);
     stages = new StageScheduler(state.graph(), tasks, nodes, outcomes);
-    outcomes.commitIfDone();
+    outcomes.advance();
   }
 
   /** Takes in the operator's view of the cluster. It must come before the first {@link #tick}. */
@@ -103,7 +103,7 @@ public final class Scheduler {
       return;
     }
     workers.all().forEach(worker -> checkHealth(worker, nowMillis));
-    stages.review(nowMillis);
+    reviewStages(nowMillis);
     pools
         .review(nowMillis)
         .ifPresent(
@@ -138,7 +138,8 @@ public final class Scheduler {
       return nextMap(worker, nowMillis);
     }
     return tasks
-        .takePartition(stages::mayStart)
+        .takePartition(StageScheduler::hasAllInput)
+        .or(() -> tasks.takePartition(StageScheduler::mayStart))
         .map(task -> assign(task, worker, nowMillis))
         .or(() -> startBackup(worker, nowMillis))
         .orElse(Order.WAIT);
@@ -188,6 +189,9 @@ public final class Scheduler {
       backups.noteSuccess(requireNonNull(attempt), nowMillis);
       idleCrashes = 0;
       pools.noteSuccess();
+      if (attempt.task.stage().isDone() && !state.isClosed()) {
+        reviewStages(nowMillis);
+      }
     }
     return isChosen;
   }
@@ -259,7 +263,7 @@ public final class Scheduler {
             .or(outcomes::retryNote)
             .or(this::programStatus)
             .orElse("");
-    return state.progress(tasks::running).withMessage(message);
+    return state.progress(tasks.runningByStage()).withMessage(message);
   }
 
   private Optional<String> programStatus() {
@@ -278,9 +282,22 @@ public final class Scheduler {
       }
       split = assigner.takeFar(worker, nowMillis);
     }
-    return split.isPresent()
-        ? assign(tasks.mapOf(split.getAsInt()), worker, nowMillis)
-        : Order.WAIT;
+    if (split.isEmpty()) {
+      return Order.WAIT;
+    }
+    TaskState task = tasks.mapOf(split.getAsInt());
+    if (!StageScheduler.mayStart(task.stage())) {
+      tasks.requeue(task); // A file that it needs has been lost since it was queued.
+      return Order.WAIT;
+    }
+    return assign(task, worker, nowMillis);
+  }
+
+  private void reviewStages(long nowMillis) {
+    stages.review(nowMillis);
+    if (tasks.queueMaps(StageScheduler::mayStart)) {
+      pools.noteNewSplits();
+    }
   }
 
   private Order nextBackup(WorkerState worker, long nowMillis) {
@@ -290,13 +307,17 @@ public final class Scheduler {
     // A look goes through every running attempt, so the more there are, the rarer it is.
     worker.nextStragglerCheckMillis = nowMillis + tasks.running(worker.role());
     return startBackup(worker, nowMillis)
-        .orElseGet(() -> backups.standBy(worker) ? Order.WAIT : dismiss(worker));
+        .orElseGet(
+            () ->
+                backups.standBy(worker) || pools.keepsIdle(worker, nowMillis)
+                    ? Order.WAIT
+                    : dismiss(worker));
   }
 
   private Optional<Order> startBackup(WorkerState worker, long nowMillis) {
     return backups
         .stragglerFor(worker, nowMillis)
-        .filter(straggler -> stages.mayStart(straggler.task.stage()))
+        .filter(straggler -> StageScheduler.mayStart(straggler.task.stage()))
         .map(
             straggler -> {
               Order order = assign(straggler.task, worker, nowMillis);
@@ -306,17 +327,7 @@ public final class Scheduler {
   }
 
   private Order assign(TaskState task, WorkerState worker, long nowMillis) {
-    StageState stage = task.stage();
-    return Order.run(
-        new Assignment(
-            tasks.begin(task, worker, nowMillis).id,
-            stage.tasks().size(),
-            task.split(),
-            stage.shuffleInput(),
-            stage.program(),
-            stage.shuffle(),
-            state.graph().output(),
-            stage.policy().timeoutSeconds()));
+    return Order.run(tasks.begin(task, worker, nowMillis).assignment(state.graph().dataflow()));
   }
 
   private Order dismiss(WorkerState worker) {

@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.coordinator.scheduler;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.model.file.Split;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** The splits that wait for a worker, largest first, indexed by the nodes that hold them. */
 final class SplitQueue {
@@ -50,16 +50,18 @@ final class SplitQueue {
     }
   }
 
-  SplitQueue(List<Split> splits, IntStream unfinished) {
+  /** Takes a list that may grow. None of it waits yet. */
+  SplitQueue(List<Split> splits) {
     this.splits = splits;
-    long[] lengths = splits.stream().mapToLong(Split::length).toArray();
-    unfinished
-        .boxed()
+  }
+
+  void addAll(List<Integer> indexes) {
+    Map<Integer, Long> lengths = Maps.toMap(indexes, index -> splits.get(index).length());
+    lengths.entrySet().stream()
         .sorted(
-            Comparator.<Integer>comparingLong(index -> -lengths[index])
-                .thenComparing(index -> index)
-                .reversed())
-        .forEach(this::addFirst);
+            Map.Entry.<Integer, Long>comparingByValue()
+                .thenComparing(Map.Entry.comparingByKey(Comparator.reverseOrder())))
+        .forEach(split -> addFirst(split.getKey()));
   }
 
   void addFirst(int index) {

@@ -1,13 +1,14 @@
 package io.kubemapreduce.runtime.coordinator.scheduler;
 
-import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.coordinator.state.StageGraph;
 import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import java.util.List;
+import java.util.NavigableSet;
 
 /**
  * The layer above the tasks: it knows which stage may start, whose output must be made again, and
@@ -31,31 +32,37 @@ final class StageScheduler {
   }
 
   /**
-   * Whether a reduce stage may have workers. It may start before the maps are done, but not before
-   * the stages that need the same workers.
+   * Whether a stage may have workers. One that reads maps may start before they are done, but not
+   * before they can start. It never starts before the stages that need the same workers, or before
+   * its files are whole.
    */
-  boolean mayStart(StageState stage) {
-    return stage.producers().stream()
-        .allMatch(
-            producer ->
-                producer.id().role() == Role.MAP || (producer.isDone() && !producer.isReleased()));
+  static boolean mayStart(StageState stage) {
+    return stage.fileProducers().allMatch(StageScheduler::isAvailable)
+        && stage.producers().stream()
+            .allMatch(
+                producer ->
+                    isAvailable(producer)
+                        || (producer.id().role() == Role.MAP && mayStart(producer)));
+  }
+
+  /** Whether a stage's tasks can run without waiting for others. */
+  static boolean hasAllInput(StageState stage) {
+    return stage.producers().stream().allMatch(StageScheduler::isAvailable);
   }
 
   void review(long nowMillis) {
     // Last first, since what one stage has to make again is a need for those before it.
-    for (StageState stage : Lists.reverse(graph.stages())) {
-      if (stage.shuffle() != null) {
-        reviewOutput(stage, nowMillis);
-      }
+    NavigableSet<StageState> unsettled = graph.unsettled();
+    for (StageState stage = unsettled.isEmpty() ? null : unsettled.last();
+        stage != null;
+        stage = unsettled.lower(stage)) {
+      reviewOutput(stage, nowMillis);
+      reopenInputOf(stage);
     }
     // Otherwise they could hold every worker, and wait for ever for a task that has none.
     tasks
         .attempts()
-        .filter(
-            attempt ->
-                attempt.needsInput
-                    && attempt.task.stage().producers().stream()
-                        .anyMatch(tasks::hasWaitingPartition))
+        .filter(attempt -> attempt.needsInput && isInTheWay(attempt.task.stage()))
         .toList()
         .forEach(
             attempt ->
@@ -70,7 +77,8 @@ final class StageScheduler {
   void noteFetchTrouble(RunningAttempt reader, MapOutputQuery query, long nowMillis) {
     query.lost().forEach(output -> outcomes.lose(output, "its output was missing from its node"));
     for (String node : query.unreachable()) {
-      if (nodes.noteUnreachable(node, nowMillis)) {
+      // Nothing can be made again while the store is away, and nothing is lost there.
+      if (!node.equals(MapOutput.STORE) && nodes.noteUnreachable(node, nowMillis)) {
         reader
             .task
             .stage()
@@ -84,27 +92,54 @@ final class StageScheduler {
   }
 
   private void reviewOutput(StageState stage, long nowMillis) {
-    if (stage.isReleased()) {
-      if (isNeeded(stage)) {
-        outcomes.recordIfOpen(new JournalEntry.StageReopened(stage.id()));
-      }
-    } else if (stage.isDone() && stage.consumers().stream().allMatch(StageState::isDone)) {
+    if (!stage.keepsOutput() || stage.isReleased()) {
+      return;
+    }
+    if (stage.isDone()
+        && !graph.isHeld(stage)
+        && stage.consumers().stream().allMatch(StageState::isDone)) {
       outcomes.recordIfOpen(new JournalEntry.StageReleased(stage.id()));
-    } else {
-      for (String node : List.copyOf(stage.bytesByNode().keySet())) {
-        if (nodes.isLost(node, nowMillis) && isNeeded(stage)) {
-          loseOutputsOn(stage, node, "its output was lost with " + node);
-        }
+      return;
+    }
+    for (String node : List.copyOf(stage.bytesByNode().keySet())) {
+      if (nodes.isLost(node, nowMillis) && stage.consumers().stream().anyMatch(this::needsInput)) {
+        loseOutputsOn(stage, node, "its output was lost with " + node);
       }
     }
   }
 
-  private boolean isNeeded(StageState stage) {
-    List<StageState> readers = stage.consumers();
-    return readers.stream().anyMatch(tasks::hasWaitingPartition)
-        || tasks
-            .attempts()
-            .anyMatch(attempt -> attempt.needsInput && readers.contains(attempt.task.stage()));
+  private void reopenInputOf(StageState stage) {
+    for (StageState producer : stage.producers()) {
+      if (producer.isReleased() && needsInput(stage)) {
+        outcomes.recordIfOpen(new JournalEntry.StageReopened(producer.id()));
+      }
+    }
+  }
+
+  /**
+   * Whether a stage's attempts may hold a worker that a task which they wait for needs, directly or
+   * not.
+   */
+  private boolean isInTheWay(StageState reader) {
+    return reader.producers().stream()
+        .filter(tasks::hasWaiting)
+        .anyMatch(
+            producer ->
+                reader.id().role() == Role.MAP
+                    || producer.id().role() == Role.REDUCE
+                    || !mayStart(producer));
+  }
+
+  private boolean needsInput(StageState reader) {
+    return tasks.hasWaiting(reader)
+        || (!reader.isDone()
+            && tasks
+                .attempts()
+                .anyMatch(attempt -> attempt.needsInput && attempt.task.stage() == reader));
+  }
+
+  private static boolean isAvailable(StageState stage) {
+    return stage.isDone() && !stage.isReleased();
   }
 
   private void loseOutputsOn(StageState stage, String node, String reason) {

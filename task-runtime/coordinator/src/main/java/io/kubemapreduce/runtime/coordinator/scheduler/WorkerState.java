@@ -37,6 +37,9 @@ final class WorkerState {
   /** While it stands by, it does not look for a straggler again before this. */
   long nextStragglerCheckMillis;
 
+  /** When it first found no task waiting, since its last one. */
+  @Nullable Long idleSinceMillis;
+
   @Nullable RunningAttempt attempt;
 
   WorkerState(WorkerRequest request, long nowMillis) {

@@ -3,20 +3,21 @@ package io.kubemapreduce.runtime.coordinator.state;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,14 +48,16 @@ public final class JobState {
   private final List<MapOutput> outputLog = new ArrayList<>();
   private final Set<Upload> uploads = new LinkedHashSet<>();
   private final Map<String, String> programVersions = new HashMap<>();
-  private final Totals totals = new Totals();
+  private final Totals totals;
   private boolean isCommitting;
   private boolean isClaimed;
   private boolean isRefused;
   private @Nullable String failure;
 
-  private JobState(List<Stage> stages) {
-    graph = new StageGraph(stages);
+  private JobState(Dataflow dataflow) {
+    graph = new StageGraph(dataflow);
+    totals = new Totals(dataflow.steps());
+    graph.grow().forEach(totals::add);
   }
 
   /**
@@ -68,7 +71,7 @@ public final class JobState {
       throw damaged("it has " + plans.size() + " plans");
     }
     try {
-      JobState state = new JobState(((JournalEntry.StagesAdded) plans.get(0)).stages());
+      JobState state = new JobState(((JournalEntry.StagesAdded) plans.get(0)).dataflow());
       journal.forEach(state::apply);
       return state;
     } catch (IllegalArgumentException impossible) {
@@ -97,6 +100,9 @@ public final class JobState {
       release(graph.stage(released.stage()));
     } else if (entry instanceof JournalEntry.StageReopened reopened) {
       return reopenAll(graph.stage(reopened.stage()));
+    } else if (entry instanceof JournalEntry.RoundEnded ended) {
+      graph.endRound(ended);
+      graph.grow().forEach(totals::add);
     } else if (entry instanceof JournalEntry.ProgramPinned pinned) {
       programVersions.putAll(pinned.versions());
     } else if (entry instanceof JournalEntry.UploadOpened opened) {
@@ -127,7 +133,7 @@ public final class JobState {
    * more.
    */
   public boolean isComplete() {
-    return graph.stages().stream().allMatch(stage -> stage.currentTasks == stage.tasks().size());
+    return totals.isCurrent() && graph.toCome().findAny().isEmpty();
   }
 
   /** Whether it has come to its commit or has failed, so that no more tasks run. */
@@ -147,71 +153,69 @@ public final class JobState {
     return Collections.unmodifiableMap(programVersions);
   }
 
-  public int total(Role role) {
-    return graph.stagesOf(role).mapToInt(stage -> stage.tasks().size()).sum();
-  }
-
-  public boolean isDone(Role role) {
-    return totals.done(role) == total(role);
-  }
-
   /**
-   * Returns the progress of the tasks, given how many are running. The job's end is for the caller
-   * to announce.
+   * Returns the progress of the tasks when none is running. The job's end is for the caller to
+   * announce.
    */
-  public Progress progress(ToIntFunction<Role> running) {
+  public Progress progress() {
+    return progress(ImmutableMultiset.of());
+  }
+
+  /** Does the same, given each stage as often as it has tasks running. */
+  public Progress progress(Multiset<StageState> running) {
     if (isRefused && graph.stages().stream().allMatch(stage -> stage.nodes.isEmpty())) {
       // Another coordinator of the job may have refused it without planning it, and the two must
       // agree.
       return Progress.of(Phase.PLANNING, "");
     }
-    Phase phase = total(Role.REDUCE) > 0 && isDone(Role.MAP) ? Phase.REDUCING : Phase.MAPPING;
-    return new Progress(
-        phase,
-        counts(Role.MAP, running),
-        counts(Role.REDUCE, running),
-        totals.locality(),
-        totals.counters().display(),
-        "");
+    return new ProgressView(graph, totals, isClosed() ? ImmutableMultiset.of() : running)
+        .progress();
   }
 
   /**
-   * Says why a result cannot be chosen, if it cannot: its counters would pass a limit, or its files
-   * are elsewhere.
+   * Says why a result cannot be chosen, if it cannot. It throws if the result's files are
+   * elsewhere.
    */
   public Optional<String> refusalOf(TaskResult result) {
+    TaskState task = graph.task(result.attempt().task());
     try {
       result.files().forEach(file -> requireInOutput(file.upload()));
-      totals.countersWith(result, graph.task(result.attempt().task()).chosen);
-      return Optional.empty();
+      totals.countersWith(result, task.chosen);
     } catch (FatalException pastLimit) {
       return Optional.of(Causes.describe(pastLimit));
     }
+    return undoesRound(task, result)
+        ? Optional.of(
+            "Task %s ran again after a fault, with other data and other counters than those that its loop has gone on with. Make the job's programs deterministic, as with a fixed seed."
+                .formatted(task))
+        : Optional.empty();
   }
 
-  /** Returns the uploads of the chosen attempts, of a submission that has come to its commit. */
-  public List<FinishedUpload> uploadsToCommit() {
-    return graph.stages().stream()
-        .flatMap(stage -> stage.tasks().stream())
-        .flatMap(task -> task.result().files().stream())
-        .toList();
+  /**
+   * Returns the chosen attempts' uploads to one of the outputs, of a submission that has come to
+   * its commit.
+   */
+  public List<FinishedUpload> uploadsToCommit(Location folder) {
+    return chosenUploads().filter(file -> folder.contains(file.upload().target())).toList();
   }
 
   /** Returns the uploads to abort: all of them, unless it is committing. */
   public List<Upload> uploadsToAbort() {
     Set<Upload> losers = new LinkedHashSet<>(uploads);
     if (isCommitting && failure == null) {
-      uploadsToCommit().forEach(winner -> losers.remove(winner.upload()));
+      chosenUploads().forEach(winner -> losers.remove(winner.upload()));
     }
     return List.copyOf(losers);
   }
 
   /** Returns what the owner of a job that has succeeded should know, or nothing. */
   public String advice() {
-    return graph
-        .stagesOf(Role.REDUCE)
+    return graph.stages().stream()
         .flatMap(
-            stage -> Skew.among(stage.tasks().stream().map(TaskState::result).toList()).stream())
+            stage ->
+                Skew.among(stage.tasks().stream().map(TaskState::result).toList())
+                    .map(skew -> aboutStep(stage.passes().get(0).step()) + skew)
+                    .stream())
         .findFirst()
         .orElse("");
   }
@@ -220,7 +224,7 @@ public final class JobState {
   public boolean isServed(AttemptId attempt) {
     return graph
         .find(attempt.task())
-        .filter(task -> task.isDone && task.stage().shuffle() != null && !task.stage().isReleased)
+        .filter(task -> task.isDone && task.stage().keepsOutput() && !task.stage().isReleased)
         .filter(task -> task.result().attempt().equals(attempt))
         .isPresent();
   }
@@ -236,25 +240,57 @@ public final class JobState {
     StageState stage = task.stage();
     checkArgument(!task.isDone, "%s succeeds twice", task.id());
     success.result().files().forEach(file -> requireInOutput(file.upload()));
-    JournalEntry.AttemptSucceeded earlier = task.chosen;
-    totals.choose(success, earlier);
+    Optional<MapOutput> earlier = task.output();
+    totals.choose(task, success);
     stage.countDone(success, 1);
     stage.nodes.add(success.span().node());
-    stage.currentTasks += task.isCurrent ? 0 : 1;
+    addCurrent(stage, task.isCurrent ? 0 : 1);
     task.chosen = success;
     task.isCurrent = true;
     task.isDone = true;
-    if (stage.shuffle() == null) {
+    if (!stage.keepsOutput()) {
       return List.of();
     }
-
-    outputLog.add(outputOf(success));
-    long change =
-        outputOf(success).digestTerm() - (earlier == null ? 0 : outputOf(earlier).digestTerm());
+    MapOutput output = task.output().orElseThrow();
+    outputLog.add(output);
+    long change = output.digestTerm() - earlier.map(MapOutput::digestTerm).orElse(0L);
     stage.outputDigest += change;
-    return change == 0
+    return change == 0 || earlier.isEmpty()
         ? List.of()
         : stage.consumers().stream().flatMap(consumer -> invalidate(consumer).stream()).toList();
+  }
+
+  /**
+   * Other data is followed along the edges, but a round's counters have decided what ran after it.
+   * Those that differ for the same data, such as times, do no harm.
+   */
+  private static boolean undoesRound(TaskState task, TaskResult again) {
+    if (task.chosen == null
+        || task.stage()
+            .loop()
+            .filter(loop -> loop.hasUsedCountersOf(task.id().stage().round()))
+            .isEmpty()) {
+      return false;
+    }
+    TaskResult first = task.result();
+    return (first.inputDigest() != again.inputDigest()
+            || first.outputDigest() != again.outputDigest())
+        && !first.counters().user().equals(again.counters().user());
+  }
+
+  private void addCurrent(StageState stage, int tasks) {
+    stage.currentTasks += tasks;
+    totals.addCurrent(stage, tasks);
+  }
+
+  private Stream<FinishedUpload> chosenUploads() {
+    return graph.stages().stream()
+        .flatMap(stage -> stage.tasks().stream())
+        .flatMap(task -> task.result().files().stream());
+  }
+
+  private static String aboutStep(String step) {
+    return step.isEmpty() ? "" : "Step " + step + ": ";
   }
 
   /**
@@ -265,7 +301,7 @@ public final class JobState {
     if (stage.currentTasks == 0) {
       return List.of();
     }
-    stage.currentTasks = 0;
+    addCurrent(stage, -stage.currentTasks);
     stage.tasks().forEach(task -> task.isCurrent = false);
     return reopenAll(stage);
   }
@@ -280,7 +316,7 @@ public final class JobState {
 
   private static void release(StageState stage) {
     checkArgument(
-        stage.isDone() && stage.shuffle() != null, "%s is released before it is done", stage.id());
+        stage.isDone() && stage.keepsOutput(), "%s is released before it is done", stage.id());
     stage.isReleased = true;
   }
 
@@ -294,7 +330,8 @@ public final class JobState {
   private void reopen(TaskState task) {
     task.isDone = false;
     task.stage().countDone(requireNonNull(task.chosen), -1);
-    totals.reopen(task.chosen);
+    totals.reopen(task);
+    graph.noteReopened(task.stage());
     countRetry(task);
   }
 
@@ -314,29 +351,19 @@ public final class JobState {
 
   private void countRetry(TaskState task) {
     if (!task.isExhausted()) {
-      totals.retry(task.stage().id().role());
+      totals.retry(task.stage());
     }
   }
 
-  private TaskCounts counts(Role role, ToIntFunction<Role> running) {
-    // It can come to its commit while a lost task runs again, if nothing needs that any more.
-    int done = isCommitting ? total(role) : totals.done(role);
-    return new TaskCounts(
-        total(role), isClosed() ? 0 : running.applyAsInt(role), done, totals.retried(role));
-  }
-
   private Upload requireInOutput(Upload upload) {
-    Location folder = graph.output().folder();
     checkArgument(
-        folder.contains(upload.target()) && !folder.equals(upload.target()),
+        graph.dataflow().outputs().stream()
+            .map(Destination::folder)
+            .anyMatch(
+                folder -> folder.contains(upload.target()) && !folder.equals(upload.target())),
         "it names %s, which is not in %s",
         upload.target(),
-        folder);
+        graph.dataflow().output().folder());
     return upload;
-  }
-
-  private static MapOutput outputOf(JournalEntry.AttemptSucceeded success) {
-    return new MapOutput(
-        success.result().attempt(), success.span().node(), success.result().outputDigest());
   }
 }

@@ -6,8 +6,8 @@ import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.StageId;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = JournalEntry.Started.class, name = "started"),
   @JsonSubTypes.Type(value = JournalEntry.StagesAdded.class, name = "stagesAdded"),
+  @JsonSubTypes.Type(value = JournalEntry.RoundEnded.class, name = "roundEnded"),
+  @JsonSubTypes.Type(value = JournalEntry.StepsSummed.class, name = "stepsSummed"),
   @JsonSubTypes.Type(value = JournalEntry.ProgramPinned.class, name = "programPinned"),
   @JsonSubTypes.Type(value = JournalEntry.UploadOpened.class, name = "uploadOpened"),
   @JsonSubTypes.Type(value = JournalEntry.AttemptSucceeded.class, name = "attemptSucceeded"),
@@ -57,7 +59,18 @@ public sealed interface JournalEntry {
    * Begins a submission: stages that run together and end in one commit. Most jobs have one, and a
    * driver makes one after another.
    */
-  record StagesAdded(List<Stage> stages) implements JournalEntry {}
+  record StagesAdded(Dataflow dataflow) implements JournalEntry {}
+
+  /**
+   * Every task of a loop's round has a result. This fixes the round's counters, and adds the stages
+   * of the next round or of the steps that follow.
+   *
+   * @param step the loop's last
+   */
+  record RoundEnded(String step, int round) implements JournalEntry {}
+
+  /** Sums up the steps, since a history leaves out most rounds. No journal has this. */
+  record StepsSummed(List<StepTotals> steps) implements JournalEntry {}
 
   /**
    * These are the only versions of the job's files and jars that may run.
@@ -118,7 +131,7 @@ public sealed interface JournalEntry {
    * @param program that of its last stage
    */
   record SubmissionEnded(
-      String program, Sink.Output output, Progress result, CounterValues counters)
+      String program, Destination output, Progress result, CounterValues counters)
       implements JournalEntry {}
 
   /** The job has ended with no submission open. Only its history is yet to be written. */

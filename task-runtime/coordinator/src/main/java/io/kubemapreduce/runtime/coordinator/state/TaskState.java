@@ -1,11 +1,12 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the journal says of one task. */
@@ -60,12 +61,23 @@ public final class TaskState {
         || infrastructureFailures >= JobState.MAX_INFRASTRUCTURE_FAILURES;
   }
 
+  /** Returns what the chosen attempt left for other tasks, and where. */
+  Optional<MapOutput> output() {
+    return Optional.ofNullable(chosen)
+        .map(
+            success ->
+                new MapOutput(
+                    success.result().attempt(),
+                    stage.isSaved() ? MapOutput.STORE : success.span().node(),
+                    success.result().outputDigest()));
+  }
+
   TaskResult result() {
     return requireNonNull(chosen).result();
   }
 
   @Override
   public String toString() {
-    return id() + " (" + requireNonNullElse(split(), "partition " + index) + ")";
+    return id() + " (" + stage.describe(this) + ")";
   }
 }

@@ -1,56 +1,76 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sums over the chosen attempts, kept up to date so that asking costs nothing. */
+/**
+ * Sums over the tasks, by kind of pod and by step, kept up to date so that asking costs nothing.
+ */
 public final class Totals {
   private final Map<Role, Sums> byRole = Map.of(Role.MAP, new Sums(), Role.REDUCE, new Sums());
+  private final Map<String, StepState> steps = new LinkedHashMap<>();
   private final Map<Distance, Integer> locality = new EnumMap<>(Distance.class);
   private CounterValues counters = CounterValues.NONE;
 
   private static final class Sums {
+    int total;
     int done;
-    int retried;
     long doneMillis;
   }
 
+  Totals(List<Step> planned) {
+    planned.forEach(step -> steps.put(step.name(), new StepState(step.name())));
+  }
+
+  void add(StageState stage) {
+    of(stage.id().role()).total += stage.tasks().size();
+    stage.passes().forEach(pass -> step(pass.step()).addTasks(pass.kind(), stage.tasks().size()));
+  }
+
   /** Counts a result, in the place of the one that its task had before. */
-  void choose(
-      JournalEntry.AttemptSucceeded success, JournalEntry.@Nullable AttemptSucceeded earlier) {
-    counters = countersWith(success.result(), earlier);
-    if (earlier != null) {
-      addLocality(earlier.result(), -1);
+  void choose(TaskState task, JournalEntry.AttemptSucceeded success) {
+    counters = countersWith(success.result(), task.chosen);
+    if (task.chosen != null) {
+      addResult(task.stage(), task.chosen, -1);
     }
-    addLocality(success.result(), 1);
-    addDone(success, 1);
+    addResult(task.stage(), success, 1);
+    addDone(task.stage(), success, 1);
   }
 
   /** Counts a task as unfinished again. Its counters stand until another result replaces them. */
-  void reopen(JournalEntry.AttemptSucceeded success) {
-    addDone(success, -1);
+  void reopen(TaskState task) {
+    addDone(task.stage(), requireNonNull(task.chosen), -1);
   }
 
-  void retry(Role role) {
-    of(role).retried++;
+  void addCurrent(StageState stage, int tasks) {
+    stage.passes().forEach(pass -> step(pass.step()).addCurrent(tasks));
+  }
+
+  void retry(StageState stage) {
+    stage.passes().forEach(pass -> step(pass.step()).addRetry(pass.kind()));
+  }
+
+  /** Returns how many tasks a kind of pod has been given so far. */
+  public int total(Role role) {
+    return of(role).total;
   }
 
   public int done(Role role) {
     return of(role).done;
-  }
-
-  public int retried(Role role) {
-    return of(role).retried;
   }
 
   /** Returns how long a task has taken on average, or 0 before the first is done. */
@@ -69,6 +89,21 @@ public final class Totals {
     return counters;
   }
 
+  public List<StepTotals> bySteps() {
+    return steps.values().stream().map(StepState::totals).toList();
+  }
+
+  /** Whether every task so far has a result that holds. */
+  boolean isCurrent() {
+    return steps.values().stream().allMatch(StepState::isCurrent);
+  }
+
+  StepState step(String name) {
+    StepState step = steps.get(name);
+    checkArgument(step != null, "there is no step %s", name);
+    return requireNonNull(step);
+  }
+
   /**
    * Returns the counters with a result in the place of an earlier one, or throws {@link
    * FatalException} at a limit.
@@ -78,17 +113,27 @@ public final class Totals {
         earlier == null ? CounterValues.NONE : earlier.result().counters(), result.counters());
   }
 
-  private void addLocality(TaskResult result, int sign) {
+  private void addResult(StageState stage, JournalEntry.AttemptSucceeded success, int sign) {
+    TaskResult result = success.result();
     if (result.locality() != null) {
       locality.merge(result.locality(), sign, Integer::sum);
     }
+    if (result.passes() != null) {
+      Streams.forEachPair(
+          stage.passes().stream(),
+          result.passes().stream(),
+          (pass, totals) -> {
+            step(pass.step()).addTotals(pass.kind(), totals, sign);
+            step(pass.step()).addSpan(success.span());
+          });
+    }
   }
 
-  private void addDone(JournalEntry.AttemptSucceeded success, int sign) {
-    TaskId task = success.result().attempt().task();
-    of(task.role()).done += sign;
-    of(task.role()).doneMillis +=
-        sign * (success.span().endMillis() - success.span().startMillis());
+  private void addDone(StageState stage, JournalEntry.AttemptSucceeded success, int sign) {
+    Sums sums = of(stage.id().role());
+    sums.done += sign;
+    sums.doneMillis += sign * (success.span().endMillis() - success.span().startMillis());
+    stage.passes().forEach(pass -> step(pass.step()).addDone(pass.kind(), sign));
   }
 
   private Sums of(Role role) {

@@ -261,11 +261,11 @@ class DriverSourceTest {
         return;
       }
       List<StageState> stages = state.graph().stages();
-      programsRun.add(stages.get(0).program());
+      programsRun.add(state.graph().dataflow().lastStep().program());
       journal.append(List.of(success(stages.get(0), journal, List.of())));
       List<FinishedUpload> files = new ArrayList<>();
       for (String name : List.of("a", "b")) {
-        Upload upload = store.begin(state.graph().output().folder().child(name), BUCKET);
+        Upload upload = store.begin(state.graph().dataflow().output().folder().child(name), BUCKET);
         journal.append(List.of(new JournalEntry.UploadOpened(upload)));
         files.add(new FinishedUpload(upload, upload.id().length(), List.of()));
       }
@@ -279,7 +279,7 @@ class DriverSourceTest {
           new AttemptId(stage.tasks().get(0).id(), JournalEntry.lastEpochIn(journal.entries()), 1);
       CounterValues counters = new CounterValues(Map.of(), Map.of("words", Map.of("seen", 1L)));
       return new JournalEntry.AttemptSucceeded(
-          new TaskResult(attempt, counters, Distance.NODE, 0, 0, 0, List.of(), files),
+          new TaskResult(attempt, counters, Distance.NODE, 0, 0, 0, List.of(), files, null),
           new JournalEntry.AttemptSpan("node", 0, 1));
     }
 

@@ -242,7 +242,8 @@ class JobLifecycleTest {
               0,
               0,
               List.of(),
-              files);
+              files,
+              null);
       journal.append(
           List.of(
               new JournalEntry.AttemptSucceeded(

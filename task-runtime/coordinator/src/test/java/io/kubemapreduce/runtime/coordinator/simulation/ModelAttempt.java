@@ -129,7 +129,8 @@ final class ModelAttempt {
         shuffles ? publish(input) : 0,
         shuffles ? 1 : 0,
         List.of(),
-        files);
+        files,
+        null);
   }
 
   private List<PartitionFetcher.Piece> fetch() throws IOException {

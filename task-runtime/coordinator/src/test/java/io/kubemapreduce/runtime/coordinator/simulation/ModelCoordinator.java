@@ -8,9 +8,9 @@ import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
-import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
@@ -38,7 +38,8 @@ final class ModelCoordinator implements JobLifecycle.Work {
   private static final long AFTERLIFE_MILLIS = 120_000;
 
   private static final ProgramPlan UNUSED_PROGRAM =
-      new ProgramPlan(new Code.Java("Unused", List.of()), List.of(), TaskSettings.NONE);
+      new ProgramPlan(
+          new Code.Java("Unused", List.of(), List.of("")), List.of(), TaskSettings.NONE);
 
   final ModelCluster.Crew crew;
 
@@ -63,7 +64,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
 
   void start() {
     Store store = faulty(world.store);
-    Function<Sink.Output, OutputFolder> folders =
+    Function<Destination, OutputFolder> folders =
         output -> OutputFolder.of(output, store, world::inAnyOrder);
     OutputFolder home =
         world.hasDriver

@@ -7,7 +7,7 @@ import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
@@ -71,7 +71,7 @@ final class ModelJob {
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
     stages =
         new RandomGraph(random, world.nodes, 1 + random.nextInt(world.hasDriver ? 2 : MAX_STAGES))
-            .stages(new Sink.Output(FaultSimulation.OUTPUT, id, List.of(), false), policy);
+            .stages(new Destination(FaultSimulation.OUTPUT, id, List.of(), false), policy);
     pickParallelism();
   }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
@@ -46,7 +47,7 @@ final class RandomGraph {
     }
   }
 
-  List<Stage> stages(Sink.Output output, TaskPolicy policy) {
+  List<Stage> stages(Destination output, TaskPolicy policy) {
     int[] partitions = random.ints(ids.size(), 1, 4).toArray();
     List<Stage> stages = new ArrayList<>();
     for (StageId id : ids) {

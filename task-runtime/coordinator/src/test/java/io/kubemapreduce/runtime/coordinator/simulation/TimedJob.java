@@ -13,6 +13,8 @@ import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
@@ -45,8 +47,8 @@ final class TimedJob {
   /** What a map reads from its own node in a second. */
   static final long BYTES_PER_SECOND = 12 << 20;
 
-  static final Sink.Output OUTPUT =
-      new Sink.Output(
+  static final Destination OUTPUT =
+      new Destination(
           Location.parse("/out"), new JobId("default", "timed", "uid"), List.of(), false);
 
   private static final Map<Distance, Double> READ_SLOWDOWN =
@@ -94,7 +96,7 @@ final class TimedJob {
   /** Runs a map stage and its reduce stage, if it has partitions, up to the commit. */
   Progress run(List<Split> splits, int partitions) {
     return run(
-        Stage.mapReduce(
+        Dataflow.mapReduce(
             1,
             new Source.Splits(splits),
             "timed",
@@ -228,7 +230,8 @@ final class TimedJob {
           0,
           split == null ? 0 : split.length(),
           List.of(),
-          List.of());
+          List.of(),
+          null);
     }
 
     private void moveOn() {

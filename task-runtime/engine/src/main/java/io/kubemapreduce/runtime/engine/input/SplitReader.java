@@ -14,18 +14,19 @@ import io.kubemapreduce.runtime.engine.input.format.TextReader;
 import io.kubemapreduce.runtime.engine.input.format.UserReader;
 import io.kubemapreduce.runtime.engine.input.format.WholeFileReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
 import io.kubemapreduce.runtime.model.file.Split;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Moves over the records of a split, one chunk after another. */
-public final class SplitReader implements Closeable {
+public final class SplitReader implements MapInput {
   private final Iterator<Chunk> chunks;
   private final @Nullable CsvHeader firstHeader;
   private final InputOpener opener;
@@ -48,12 +49,18 @@ public final class SplitReader implements Closeable {
     this.sampleBytes = sampleBytes;
   }
 
-  /** Must come before the first record. A Java job tells its format only once it is running. */
+  @Override
   public void readAs(InputFormat chosen) {
     format = chosen;
   }
 
-  /** Moves to the next record, at first to the first. Returns false at the end. */
+  @Override
+  public RecordCursor readPairs(String signature) {
+    throw new FatalException(
+        "The job's class reads an earlier step with Input.fromStep, but this input has paths. Put a step before it that reads them.");
+  }
+
+  @Override
   public boolean next() throws IOException {
     while (!nextInFile()) {
       if (!nextFile()) {
@@ -63,7 +70,7 @@ public final class SplitReader implements Closeable {
     return true;
   }
 
-  /** Moves to just before the first record of the next file. Returns false at the end. */
+  @Override
   public boolean nextFile() throws IOException {
     close();
     InputFormat chosen = requireNonNull(format);
@@ -76,7 +83,7 @@ public final class SplitReader implements Closeable {
     return reader != null;
   }
 
-  /** Moves to the file's next record. Returns false at its end. */
+  @Override
   public boolean nextInFile() throws IOException {
     if (reader == null || !reader.next()) {
       close();
@@ -86,17 +93,17 @@ public final class SplitReader implements Closeable {
     return true;
   }
 
-  /** Returns the reader that is at the current record. */
+  @Override
   public ChunkReader record() {
     return requireNonNull(reader);
   }
 
-  /** Returns the file of the current record, or of the last one once the split has ended. */
+  @Override
   public Optional<String> file() {
     return file.isEmpty() ? Optional.empty() : Optional.of(file);
   }
 
-  /** Says where the current record is, if there is one. */
+  @Override
   public Optional<String> place() {
     return Optional.ofNullable(reader).map(open -> open.place() + " of " + file);
   }

@@ -8,6 +8,7 @@ import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.ProgramLoader;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.engine.program.Workspaces;
 import io.kubemapreduce.runtime.engine.program.java.JavaProgram;
 import io.kubemapreduce.runtime.engine.program.java.JobClassLoader;
 import io.kubemapreduce.runtime.engine.program.script.ScriptProgram;
@@ -25,21 +26,22 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A plan's script or Java class, with its files and jars on this machine. */
 public final class PlannedProgram implements ProgramSource {
   private final ProgramPlan plan;
-  private final Path files;
+  private final Map<String, Path> files = new TreeMap<>();
+  private final Workspaces workspaces;
   private final List<Path> jars = new ArrayList<>();
   private final Map<String, String> versions;
 
-  /** A stage's attempts keep to their own classes, so that each is compiled as seldom as can be. */
+  /**
+   * A stage's attempts, of whichever round, keep to their own classes, so that each is compiled as
+   * seldom as can be.
+   */
   private final ListMultimap<StageId, LoadedProgram> idle = ArrayListMultimap.create();
-
-  /** Scripts share one pool of working directories. */
-  private @Nullable Program script;
 
   /** Fetches the files and jars. The built-in jars are searched after the program's own. */
   public PlannedProgram(ProgramPlan plan, Stores stores, List<Path> builtInJars, Scratch scratch)
@@ -49,11 +51,10 @@ public final class PlannedProgram implements ProgramSource {
     for (Location jar : plan.code().jars()) {
       jars.add(fetcher.fetchJar(jar));
     }
-    files = fetcher.gather(plan.files());
-    MoreFiles.listFiles(files).stream()
-        .filter(file -> file.toString().endsWith(".jar"))
-        .sorted()
-        .forEach(jars::add);
+    MoreFiles.listFiles(fetcher.gather(plan.files()))
+        .forEach(file -> files.put(file.getFileName().toString(), file));
+    files.values().stream().filter(file -> file.toString().endsWith(".jar")).forEach(jars::add);
+    workspaces = new Workspaces(scratch.directory());
     jars.addAll(builtInJars);
     versions = fetcher.versions();
   }
@@ -77,8 +78,8 @@ public final class PlannedProgram implements ProgramSource {
   @Override
   public synchronized LoadedProgram open(
       AttemptId attempt, Scratch scratch, Consumer<Closeable> atEnd) throws IOException {
-    if (idle.containsKey(attempt.stage())) {
-      return idle.get(attempt.stage()).remove(0);
+    if (idle.containsKey(attempt.stage().inRound(0))) {
+      return idle.get(attempt.stage().inRound(0)).remove(0);
     }
     JobClassLoader classes = new JobClassLoader(jars);
     return new LoadedProgram(programOn(classes), plan.settings(), files, classes);
@@ -88,19 +89,15 @@ public final class PlannedProgram implements ProgramSource {
   public synchronized void giveBack(AttemptId attempt, LoadedProgram program) throws IOException {
     JobClassLoader classes = (JobClassLoader) program.classes();
     if (classes.isReusable()) {
-      idle.put(attempt.stage(), program);
+      idle.put(attempt.stage().inRound(0), program);
     } else {
       classes.close();
     }
   }
 
   private Program programOn(JobClassLoader classes) {
-    if (plan.code() instanceof Code.Java java) {
-      return new JavaProgram(java.className(), classes);
-    }
-    if (script == null) {
-      script = new ScriptProgram((Code.Script) plan.code(), plan.settings().input());
-    }
-    return script;
+    return plan.code() instanceof Code.Java java
+        ? new JavaProgram(java, classes, workspaces)
+        : new ScriptProgram((Code.Script) plan.code(), workspaces);
   }
 }

@@ -75,9 +75,7 @@ public final class PartFile {
     }
     flush();
     compressed.close();
-    FinishedUpload finished = upload.finish();
-    counters.add(EngineCounter.BYTES_WRITTEN, finished.size());
-    return finished;
+    return upload.finish();
   }
 
   private void endRecord() throws IOException {

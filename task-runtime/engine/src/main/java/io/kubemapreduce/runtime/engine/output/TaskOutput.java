@@ -9,12 +9,7 @@ import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import io.kubemapreduce.runtime.model.file.Upload;
-import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.UploadStream;
-import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,41 +37,33 @@ public final class TaskOutput implements Closeable {
   private static final Pattern FOLDER_NAME =
       Pattern.compile("(?![._]|part-[mr]-)[^\\p{Cntrl}\\uFFFD]+");
 
-  private final OutputFolder folder;
+  private final FileTarget target;
   private final OutputFormat format;
-  private final TaskId task;
-  private final UploadRegistry registry;
-  private final Scratch scratch;
+  private final String partName;
+  private final EngineCounter recordCounter;
   private final Counters counters;
   private final Closer closer = Closer.create();
   private final Map<String, PartFile> named = new TreeMap<>();
   private final List<FinishedUpload> copied = new ArrayList<>();
   private @Nullable PartFile main;
 
+  /** Takes the counter of the part file's records. */
   public TaskOutput(
-      OutputFolder folder,
+      FileTarget target,
       OutputFormat format,
-      TaskId task,
-      UploadRegistry registry,
-      Scratch scratch,
-      Counters counters) {
-    this.folder = folder;
+      String partName,
+      Counters counters,
+      EngineCounter recordCounter) {
+    this.target = target;
     this.format = format;
-    this.task = task;
-    this.registry = registry;
-    this.scratch = scratch;
+    this.partName = partName;
     this.counters = counters;
+    this.recordCounter = recordCounter;
   }
 
   public PartFile main() throws IOException {
     if (main == null) {
-      main =
-          begin(
-              "",
-              MAIN_BUFFER_BYTES,
-              task.isMap()
-                  ? EngineCounter.MAP_OUTPUT_RECORDS
-                  : EngineCounter.REDUCE_OUTPUT_RECORDS);
+      main = begin("", MAIN_BUFFER_BYTES, recordCounter);
     }
     return main;
   }
@@ -86,7 +73,7 @@ public final class TaskOutput implements Closeable {
     PartFile file = named.get(name);
     if (file == null) {
       checkNewFolder(name);
-      folder.requireOutsideInputs(name + "/" + task.partName() + format.extension());
+      target.checkNamed(name + "/" + partName + format.extension());
       file = begin(name + "/", NAMED_BUFFER_BYTES, EngineCounter.NAMED_OUTPUT_RECORDS);
       named.put(name, file);
     }
@@ -95,12 +82,11 @@ public final class TaskOutput implements Closeable {
 
   /** Adds a file that the program has written by itself. */
   public void copy(String name, Path file) throws IOException {
-    try (UploadStream stream = open(name);
+    try (UploadStream stream = target.open(name);
         InputStream content = Files.newInputStream(file)) {
       IOUtils.copyLarge(content, stream, new byte[MAIN_BUFFER_BYTES]);
       copied.add(stream.finish());
     }
-    counters.add(EngineCounter.BYTES_WRITTEN, Files.size(file));
   }
 
   public List<FinishedUpload> finish() throws IOException {
@@ -136,29 +122,12 @@ public final class TaskOutput implements Closeable {
     }
   }
 
-  private PartFile begin(String prefix, int bufferBytes, EngineCounter recordCounter)
-      throws IOException {
+  private PartFile begin(String prefix, int bufferBytes, EngineCounter counter) throws IOException {
     return new PartFile(
         format,
-        closer.register(open(prefix + task.partName() + format.extension())),
+        closer.register(target.open(prefix + partName + format.extension())),
         bufferBytes,
         counters,
-        recordCounter);
-  }
-
-  private UploadStream open(String name) throws IOException {
-    Upload upload = folder.begin(name);
-    try {
-      registry.register(upload);
-    } catch (IOException e) {
-      Thread.interrupted(); // The attempt is over either way, and the abort must get through.
-      try {
-        folder.store().abort(upload);
-      } catch (PermissionDeniedException staysEmpty) {
-        e.addSuppressed(staysEmpty);
-      }
-      throw e;
-    }
-    return folder.store().write(upload, scratch);
+        counter);
   }
 }

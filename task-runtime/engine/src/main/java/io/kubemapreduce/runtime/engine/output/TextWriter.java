@@ -8,7 +8,7 @@ import io.kubemapreduce.runtime.engine.fields.Fields;
 import java.util.List;
 
 /** Fields as they are, with a tab between them. */
-final class TextWriter implements RecordWriter {
+public final class TextWriter implements RecordWriter {
   @Override
   public void write(Object key, Object value, ByteSink out) {
     if (key instanceof Text text && value instanceof Nothing) {

@@ -22,9 +22,10 @@ import java.util.stream.Stream;
  * Finds the files that a path names, in a store or on all the nodes.
  *
  * @param datasets those that the job may read
- * @param output the job's own
+ * @param outputs the job's own
  */
-record InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, Location output) {
+record InputLister(
+    Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, List<Location> outputs) {
   private static final int NODES_AT_ONCE = 32;
 
   /** Returns at least one file. A dataset is listed only if every one of the nodes answers. */
@@ -41,8 +42,10 @@ record InputLister(Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, L
   }
 
   private List<StoredFile> listStore(Location path) throws IOException {
-    OutputPlacement.requireOutside(path, output);
-    return new OutputReader(stores.of(path), Batches.PARALLEL).find(path, output::equals);
+    for (Location output : outputs) {
+      OutputPlacement.requireOutside(path, output);
+    }
+    return new OutputReader(stores.of(path), Batches.PARALLEL).find(path, outputs::contains);
   }
 
   private List<InputFile> listDataset(Location path, List<String> nodes) throws IOException {

@@ -14,6 +14,8 @@ import io.kubemapreduce.runtime.model.file.Dataset;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
@@ -54,20 +56,22 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
   /** What one input path stands for. */
   private record Listed(List<InputFile> files, @Nullable CsvHeader firstHeader) {}
 
-  /** Returns the stages with splits in the place of paths. */
-  public List<Stage> listInputs(JobPlan plan, Cluster cluster) throws IOException {
-    Location output = plan.output().folder();
-    OutputPlacement.requireOutsideOtherOutputs(stores.of(output), output);
-    InputLister lister = new InputLister(stores, nodeFiles, datasets, output);
+  /** Returns the plan's stages with splits in the place of paths. */
+  public Dataflow listInputs(JobPlan plan, Cluster cluster) throws IOException {
+    List<Location> outputs = plan.dataflow().outputs().stream().map(Destination::folder).toList();
+    for (Location output : outputs) {
+      OutputPlacement.requireOutsideOtherOutputs(stores.of(output), output);
+    }
+    InputLister lister = new InputLister(stores, nodeFiles, datasets, outputs);
     List<Stage> stages = new ArrayList<>();
-    for (Stage stage : plan.stages()) {
-      InputOptions options = plan.program(stage.program()).settings().input();
+    for (Stage stage : plan.dataflow().stages()) {
       stages.add(
           stage.source() instanceof Source.Paths paths
-              ? stage.withSource(new Source.Splits(cut(paths, options, lister, cluster)))
+              ? stage.withSource(
+                  new Source.Splits(cut(paths, plan.inputOf(stage), lister, cluster)))
               : stage);
     }
-    return stages;
+    return plan.dataflow().withStages(stages);
   }
 
   /** Returns the versions of the programs' files that can be seen from here. */

@@ -1,29 +1,43 @@
 package io.kubemapreduce.runtime.engine.program;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
+import io.kubemapreduce.runtime.engine.result.ResultWriter;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import io.kubemapreduce.runtime.engine.sort.Fold;
 import io.kubemapreduce.runtime.engine.sort.KeyGrouper;
 import io.kubemapreduce.runtime.engine.sort.KeyPartitioner;
 import io.kubemapreduce.runtime.engine.sort.KeySampler;
 import io.kubemapreduce.runtime.engine.sort.SortSpace;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a program has for one attempt.
+ * What a program has for one pass of one attempt.
  *
- * @param files the originals of the program's files, of which user code gets a {@link Workspace}
+ * @param files the originals of the program's files by name, of which user code gets a {@link
+ *     Workspace}
+ * @param result takes the step's result for later steps
  */
 public record AttemptContext(
-    Assignment assignment, TaskSettings settings, Path files, SortSpace space, TaskOutput output) {
+    Assignment assignment,
+    AssignedPass work,
+    TaskSettings settings,
+    Map<String, Path> files,
+    SortSpace space,
+    TaskOutput output,
+    ResultWriter result) {
   public AttemptId attempt() {
     return assignment.attempt();
   }
@@ -32,9 +46,44 @@ public record AttemptContext(
     return space.counters();
   }
 
-  /** Returns how the output is partitioned, for an attempt that feeds a shuffle. */
+  /** Returns which of its step's inputs it maps. */
+  public int input() {
+    return work.pass().input();
+  }
+
+  /**
+   * Returns how a mapper's records are cut. Another step's are plain lines, even in the place of a
+   * loop's first input.
+   */
+  public InputOptions inputOptions() {
+    return assignment.split() == null ? InputOptions.DEFAULT : settings.inputs().get(input());
+  }
+
+  /** Returns the counter of the records that it gives out. */
+  public static EngineCounter outputCounterOf(Pass pass) {
+    return pass.kind() == Pass.Kind.MAP
+        ? EngineCounter.MAP_OUTPUT_RECORDS
+        : EngineCounter.REDUCE_OUTPUT_RECORDS;
+  }
+
+  /**
+   * Returns the part file for the step's result, unless that goes only to later steps. It counts
+   * its records, which {@link #countRecord} does otherwise.
+   */
+  public @Nullable PartFile partFile() throws IOException {
+    boolean isWanted =
+        attempt().stage().round() == 0
+            || (work.pass().sink() instanceof Sink.Result sink && sink.holdsFiles());
+    return work.output() != null && isWanted ? output.main() : null;
+  }
+
+  public void countRecord() {
+    counters().add(outputCounterOf(work.pass()), 1);
+  }
+
+  /** Returns how the output is partitioned, for a pass that feeds a shuffle. */
   public Sink.Shuffle shuffle() {
-    return requireNonNull(assignment.shuffleOutput());
+    return (Sink.Shuffle) work.pass().sink();
   }
 
   /**

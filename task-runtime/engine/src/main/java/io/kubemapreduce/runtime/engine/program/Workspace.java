@@ -41,6 +41,9 @@ public final class Workspace implements Closeable {
   private final Consumer<Workspace> pool;
   private final Map<Path, Map<String, Object>> metadataOfCopies = new HashMap<>();
 
+  /** A step's result has another original in each round. */
+  private final Map<Path, Path> originalOfCopies = new HashMap<>();
+
   Workspace(Path root, Consumer<Workspace> pool) {
     this.root = root;
     this.pool = pool;
@@ -63,14 +66,17 @@ public final class Workspace implements Closeable {
     pool.accept(this);
   }
 
-  void restore(Path originals, Counters counters) throws IOException {
+  void restore(Map<String, Path> originals, Counters counters) throws IOException {
     deleteChanges(root); // A process that was being killed may have got one more write in.
     Files.createDirectories(directory);
     Files.createDirectories(temporary);
-    for (Path original : MoreFiles.listFiles(originals)) {
-      Path copy = directory.resolve(original.getFileName());
-      if (!Files.exists(copy)) {
+    for (Map.Entry<String, Path> file : originals.entrySet()) {
+      Path original = file.getValue();
+      Path copy = directory.resolve(file.getKey());
+      if (!Files.exists(copy) || !original.equals(originalOfCopies.get(copy))) {
+        Files.deleteIfExists(copy);
         copy(original, copy, counters);
+        originalOfCopies.put(copy, original);
         Files.setPosixFilePermissions(copy, MODE);
         Files.setLastModifiedTime(copy, MODIFIED);
         metadataOfCopies.put(copy, metadata(copy));

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.program;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -10,17 +11,22 @@ public final class Workspaces {
   /** Names are short, since a socket in {@code $TMPDIR} may have a path of only 107 bytes. */
   private static final AtomicInteger NUMBERS = new AtomicInteger();
 
+  private final Path parent;
   private final Queue<Workspace> idle = new ConcurrentLinkedQueue<>();
+
+  /** Takes a directory that outlasts the attempts. */
+  public Workspaces(Path parent) {
+    this.parent = parent;
+  }
 
   /** Returns a workspace that holds just the job's files. Closing it gives it back. */
   public Workspace take(AttemptContext context) throws IOException {
     Workspace workspace = idle.poll();
     if (workspace == null) {
-      // Beside the job's files, it outlasts the attempt and is deleted with them.
+
       workspace =
           new Workspace(
-              context.files().toRealPath().resolveSibling("work-" + NUMBERS.incrementAndGet()),
-              idle::add);
+              parent.toRealPath().resolve("work-" + NUMBERS.incrementAndGet()), idle::add);
     }
     workspace.restore(context.files(), context.counters());
     return workspace;

@@ -52,6 +52,33 @@ public final class Merger {
         : new MergeCursor(remaining, order);
   }
 
+  /**
+   * Merges each input's segments, and then the inputs as {@link InputsCursor} does. They share the
+   * limits.
+   */
+  public RecordCursor mergeInputs(List<List<Segment>> inputs, KeyGrouper keys) throws IOException {
+    if (inputs.size() == 1) {
+      return merge(inputs.get(0));
+    }
+    Merger share =
+        new Merger(
+            scratch,
+            counters,
+            Math.max(2, 2 * fanIn / inputs.size()),
+            budgetBytes / inputs.size(),
+            order);
+    List<RecordCursor> cursors = new ArrayList<>();
+    try {
+      for (List<Segment> segments : inputs) {
+        cursors.add(share.merge(segments));
+      }
+    } catch (IOException e) {
+      new InputsCursor(cursors, keys).close();
+      throw e;
+    }
+    return new InputsCursor(cursors, keys);
+  }
+
   /** Merges neighbours, which keeps the order of equal keys, and no more of them than it must. */
   private List<Segment> mergeSome(List<Segment> segments, Set<Path> ownFiles) throws IOException {
     List<Segment> fewer = new ArrayList<>();

@@ -7,4 +7,9 @@ import java.io.IOException;
 public abstract class RecordCursor extends RecordView implements Closeable {
   /** Moves to the next record, at first to the first. Returns false at the end. */
   public abstract boolean next() throws IOException;
+
+  /** Returns which of a step's inputs the record is from. */
+  public int input() {
+    return 0;
+  }
 }

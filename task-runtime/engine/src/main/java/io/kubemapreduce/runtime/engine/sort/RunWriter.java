@@ -14,8 +14,11 @@ import java.nio.file.Path;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a {@link RunFile}: the records of each partition in turn, already in order. */
-final class RunWriter implements RecordSink, Closeable {
+/**
+ * Writes a {@link RunFile}: the records of each partition in turn, in the order in which they are
+ * to be read.
+ */
+public final class RunWriter implements RecordSink, Closeable {
   /** Only a block of one record is larger. */
   static final int BLOCK_BYTES = 64 << 10;
 
@@ -33,7 +36,7 @@ final class RunWriter implements RecordSink, Closeable {
   private @Nullable KeySampler sampler;
   private @Nullable RangeIndex rangeIndex;
 
-  RunWriter(Path file, int partitions, Counters counters) throws IOException {
+  public RunWriter(Path file, int partitions, Counters counters) throws IOException {
     this.file = file;
     this.counters = counters;
     // Full blocks pass straight through the buffer; it gathers those of tiny partitions.
@@ -72,12 +75,12 @@ final class RunWriter implements RecordSink, Closeable {
     blockEnd = RecordView.store(bytes, start, keyLength, valueLength, block, blockEnd);
   }
 
-  void endPartition() throws IOException {
+  public void endPartition() throws IOException {
     endBlock();
     partitionEnds[partition++] = writtenBytes;
   }
 
-  Run finish() throws IOException {
+  public Run finish() throws IOException {
     checkState(partition == partitions(), "only %s partitions were written", partition);
     long given = records;
     if (sampler != null && rangeIndex != null) {

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.sort;
 
 import io.kubemapreduce.runtime.model.shuffle.KeyRange;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /**
@@ -21,5 +22,10 @@ public record Segment(Path file, long startBytes, long endBytes, KeyRange keys) 
 
   public long length() {
     return endBytes - startBytes;
+  }
+
+  /** Returns its records as they are stored. */
+  public RecordCursor open() throws IOException {
+    return new SegmentCursor(this);
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -162,12 +163,11 @@ class OutputFolderTest {
     try (Scratch scratch = new Scratch(folder, "scratch");
         TaskOutput part =
             new TaskOutput(
-                output,
+                new Uploads(output, upload -> {}, scratch),
                 new OutputFormat(OutputOptions.DEFAULT, null),
-                TaskId.reduce(partition),
-                upload -> {},
-                scratch,
-                new Counters())) {
+                TaskId.reduce(partition).partName(),
+                new Counters(),
+                EngineCounter.REDUCE_OUTPUT_RECORDS)) {
       part.main().write(line, Nothing.NOTHING);
       return part.finish().get(0);
     }

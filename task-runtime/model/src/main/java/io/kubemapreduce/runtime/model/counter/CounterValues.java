@@ -53,6 +53,10 @@ public record CounterValues(Map<EngineCounter, Long> engine, Map<String, Map<Str
     return new CounterValues(engineSums, userSums);
   }
 
+  public CounterValues withoutEngine() {
+    return new CounterValues(Map.of(), user);
+  }
+
   /** Returns the values by the names that a status shows. */
   public Map<String, Long> display() {
     Map<String, Long> byKey = new TreeMap<>();

@@ -41,17 +41,18 @@ public record TaskId(StageId stage, int index) {
     return role() == Role.MAP;
   }
 
-  /** Returns the name of the task's output file, such as {@code part-r-00003}. */
-  public String partName() {
-    return (isMap() ? "part-m-" : "part-r-") + number();
-  }
-
   @Override
   public String toString() {
     return stage + "-" + number();
   }
 
-  private String number() {
+  /** Returns the name of its part file, in a step with one input, such as {@code part-r-00003}. */
+  public String partName() {
+    return (isMap() ? "part-m-" : "part-r-") + number();
+  }
+
+  /** Returns the index as names have it. */
+  public String number() {
     return Strings.padStart(Integer.toString(index), 5, '0');
   }
 }

@@ -11,14 +11,19 @@ public sealed interface Code {
     return List.of();
   }
 
-  /** A class that implements the Java API's {@code Job}. */
-  record Java(String className, List<Location> jars) implements Code {}
+  /**
+   * A class that implements the Java API's {@code Job}.
+   *
+   * @param inputNames for each of its step's inputs; empty where that has none
+   */
+  record Java(String className, List<Location> jars, List<String> inputNames) implements Code {}
 
   /**
-   * Shell commands. The fields are those of {@code spec.streaming}, with their defaults filled in.
+   * Shell commands. The fields are those of {@code spec.streaming}, with their defaults filled in,
+   * and a mapper for each input.
    */
   record Script(
-      String mapper,
+      List<String> mappers,
       @Nullable String combiner,
       @Nullable String reducer,
       @Nullable Aggregate aggregate,

@@ -4,38 +4,39 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.model.file.Location;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * All that the engine knows of a job whose stages are known before it starts.
+ * All that the engine knows of a job that has no driver.
  *
- * @param stages each after those that it reads. The last one writes the output.
- * @param programs by the names that the stages use. They stay out of the journal, since parameters
+ * @param programs by the names that the steps use. They stay out of the journal, since parameters
  *     may be private.
  */
-public record JobPlan(List<Stage> stages, Map<String, ProgramPlan> programs) {
-  public Sink.Output output() {
-    return Stage.outputOf(stages);
-  }
-
+public record JobPlan(Dataflow dataflow, Map<String, ProgramPlan> programs) {
   public ProgramPlan program(String name) {
     return requireNonNull(programs.get(name), name);
   }
 
+  /** Returns how a map stage's files are read. */
+  public InputOptions inputOf(Stage stage) {
+    Pass map = stage.firstPass();
+    return program(dataflow.step(map.step()).program()).settings().inputs().get(map.input());
+  }
+
   public JobPlan withStages(UnaryOperator<Stage> rewrite) {
-    return new JobPlan(stages.stream().map(rewrite).toList(), programs);
+    return new JobPlan(
+        dataflow.withStages(dataflow.stages().stream().map(rewrite).toList()), programs);
   }
 
   public JobPlan withPrograms(UnaryOperator<ProgramPlan> rewrite) {
-    return new JobPlan(stages, Map.copyOf(Maps.transformValues(programs, rewrite::apply)));
+    return new JobPlan(dataflow, Map.copyOf(Maps.transformValues(programs, rewrite::apply)));
   }
 
-  /** Returns the plan with its output in another folder. */
+  /**
+   * Returns the plan with its output in another folder, and that of an earlier step in FOLDER-STEP.
+   */
   public JobPlan writingTo(Location folder) {
-    return withStages(
-        stage ->
-            stage.sink() instanceof Sink.Output output ? stage.withSink(output.in(folder)) : stage);
+    return new JobPlan(dataflow.writingTo(folder), programs);
   }
 }

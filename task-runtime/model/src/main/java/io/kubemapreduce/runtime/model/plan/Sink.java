@@ -4,15 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.id.JobId;
-import java.util.List;
 
-/** Where a stage's records go. */
+/** Where the records of a {@link Pass} go. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Sink.Shuffle.class, name = "shuffle"),
-  @JsonSubTypes.Type(value = Sink.Output.class, name = "output")
+  @JsonSubTypes.Type(value = Sink.Result.class, name = "result")
 })
 public sealed interface Sink {
   /**
@@ -34,17 +31,19 @@ public sealed interface Sink {
   }
 
   /**
-   * Files that appear in one commit.
+   * A part of a step's result. It goes to the step's output, if it has one, and is kept in the
+   * forms that later stages read.
    *
-   * @param writer whom {@code _SUCCESS} names
-   * @param inputs the paths that the files must stay out of, or the job's next run would read them
-   * @param allowsHiddenFiles whether the folder counts as empty in spite of them. A driver may put
-   *     some there, as TeraSort does.
+   * @param forLines whether a script reads it, or any task as a file
+   * @param forJava whether a Java job reads it, which may be as typed keys and values
+   * @param holdsFiles whether the output's files are kept with it, since only a loop's last round
+   *     is published
    */
-  record Output(Location folder, JobId writer, List<Location> inputs, boolean allowsHiddenFiles)
-      implements Sink {
-    Output in(Location other) {
-      return new Output(other, writer, inputs, allowsHiddenFiles);
+  record Result(boolean forLines, boolean forJava, boolean holdsFiles) implements Sink {
+    public static final Result UNREAD = new Result(false, false, false);
+
+    public Result withoutFiles() {
+      return new Result(forLines, forJava, false);
     }
   }
 }

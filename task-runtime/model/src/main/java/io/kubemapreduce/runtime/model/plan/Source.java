@@ -11,7 +11,8 @@ import java.util.List;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = Source.Splits.class, name = "splits"),
-  @JsonSubTypes.Type(value = Source.Shuffle.class, name = "shuffle")
+  @JsonSubTypes.Type(value = Source.Shuffle.class, name = "shuffle"),
+  @JsonSubTypes.Type(value = Source.Result.class, name = "result")
 })
 public sealed interface Source {
   /**
@@ -28,4 +29,7 @@ public sealed interface Source {
 
   /** A task for each partition of earlier stages, which must all partition alike. */
   record Shuffle(List<StageId> producers) implements Source {}
+
+  /** A task for each part of a step's result. */
+  record Result(String step) implements Source {}
 }

@@ -8,48 +8,26 @@ import io.kubemapreduce.runtime.model.id.StageId;
 import java.util.List;
 
 /**
- * A set of like tasks: where their records come from, what runs on them, and where they go.
+ * A set of like tasks: where their records come from, and what runs on them in turn.
  *
- * @param program the name by which a worker loads it
+ * @param passes one, or a step's reduce and the map that is its only reader
  */
-public record Stage(StageId id, Source source, String program, Sink sink, TaskPolicy policy) {
+public record Stage(StageId id, Source source, List<Pass> passes, TaskPolicy policy) {
   public Stage {
+    boolean readsStages = source instanceof Source.Shuffle || source instanceof Source.Result;
     checkArgument(
-        (source instanceof Source.Shuffle) == (id.role() == Role.REDUCE),
+        readsStages == (id.role() == Role.REDUCE),
         "%s has the source of another kind of stage",
         id);
+    checkArgument(!passes.isEmpty(), "%s runs nothing", id);
   }
 
-  /**
-   * Returns a map stage and, unless the shuffle has no partitions, the reduce stage of the same
-   * number.
-   */
-  public static List<Stage> mapReduce(
-      int number,
-      Source input,
-      String program,
-      Sink.Shuffle shuffle,
-      Sink.Output output,
-      TaskPolicy policy) {
-    StageId map = new StageId(Role.MAP, number);
-    return shuffle.partitions() == 0
-        ? List.of(new Stage(map, input, program, output, policy))
-        : List.of(
-            new Stage(map, input, program, shuffle, policy),
-            new Stage(
-                new StageId(Role.REDUCE, number),
-                new Source.Shuffle(List.of(map)),
-                program,
-                output,
-                policy));
+  public Pass firstPass() {
+    return passes.get(0);
   }
 
-  /** Returns where the last of some stages writes. */
-  public static Sink.Output outputOf(List<Stage> stages) {
-    if (!stages.isEmpty() && stages.get(stages.size() - 1).sink instanceof Sink.Output output) {
-      return output;
-    }
-    throw new IllegalArgumentException("the last stage has no output");
+  public Pass lastPass() {
+    return passes.get(passes.size() - 1);
   }
 
   /** Returns the input of each task, for a map stage that has been planned. */
@@ -58,10 +36,10 @@ public record Stage(StageId id, Source source, String program, Sink sink, TaskPo
   }
 
   public Stage withSource(Source other) {
-    return new Stage(id, other, program, sink, policy);
+    return new Stage(id, other, passes, policy);
   }
 
-  public Stage withSink(Sink other) {
-    return new Stage(id, source, program, other, policy);
+  Stage followedBy(Pass next) {
+    return new Stage(id, source, List.of(firstPass(), next), policy);
   }
 }

@@ -2,31 +2,42 @@ package io.kubemapreduce.runtime.model.protocol;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.plan.Sink;
-import io.kubemapreduce.runtime.model.plan.Sink.Shuffle;
+import io.kubemapreduce.runtime.model.plan.Destination;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An attempt to run, with as much of its stage as it needs.
  *
  * @param tasks how many the stage has
- * @param split the input of a map
- * @param shuffleInput the input of a reducer
- * @param shuffleOutput how its records are partitioned; null if they go to the output
- * @param output where any task's files go, such as those of named outputs
+ * @param split its input, on a map pod
+ * @param shuffleInput its input, on a reduce pod
+ * @param previousCounters the program's own, in a loop's round before
+ * @param jobOutput holds the rounds that are saved
+ * @param isSaved whether its output goes there, and not to its node
  */
 public record Assignment(
     AttemptId attempt,
     int tasks,
     @Nullable Split split,
     @Nullable ShuffleInput shuffleInput,
-    String program,
-    @Nullable Shuffle shuffleOutput,
-    Sink.Output output,
+    List<AssignedPass> passes,
+    CounterValues previousCounters,
+    Destination jobOutput,
+    boolean isSaved,
     int timeoutSeconds) {
   public Assignment {
-    checkArgument((split == null) != (shuffleInput == null), "%s needs one input", attempt);
+    checkArgument(
+        (split == null) != (shuffleInput == null) && !passes.isEmpty(),
+        "%s needs one input, and a pass",
+        attempt);
+  }
+
+  /** Whether it has to fetch what other tasks have made. */
+  public boolean readsTasks() {
+    return shuffleInput != null || passes.stream().anyMatch(pass -> !pass.files().isEmpty());
   }
 }

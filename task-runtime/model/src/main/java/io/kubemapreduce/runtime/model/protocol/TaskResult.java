@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
+import io.kubemapreduce.runtime.model.counter.PassTotals;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param shuffleBytes the size of that
  * @param heavyKeys a reducer's keys with the most records
  * @param files the uploads that the commit completes if this attempt is kept
+ * @param passes in a job with steps, what each of its passes came to
  */
 public record TaskResult(
     AttemptId attempt,
@@ -29,7 +31,8 @@ public record TaskResult(
     long outputDigest,
     long shuffleBytes,
     List<HeavyKeys.Key> heavyKeys,
-    List<FinishedUpload> files) {
+    List<FinishedUpload> files,
+    @Nullable List<PassTotals> passes) {
   public TaskResult {
     checkArgument(shuffleBytes >= 0, "bad shuffleBytes: %s", shuffleBytes);
   }
@@ -47,6 +50,7 @@ public record TaskResult(
         outputDigest,
         shuffleBytes,
         heavyKeys,
-        files);
+        files,
+        passes);
   }
 }

@@ -14,4 +14,12 @@ public record TaskCounts(
   public TaskCounts idle() {
     return new TaskCounts(total, 0, succeeded, retried);
   }
+
+  public TaskCounts plus(TaskCounts other) {
+    return new TaskCounts(
+        total + other.total,
+        running + other.running,
+        succeeded + other.succeeded,
+        retried + other.retried);
+  }
 }

@@ -72,7 +72,7 @@ public final class BundledProgram implements ProgramSource, Closeable {
     }
     // Hadoop reads and writes by itself, and finds its files in the working directory.
     return new LoadedProgram(
-        job.open(attempt, scratch, atEnd), TaskSettings.NONE, bundle, UserClasses.NONE);
+        job.open(attempt, scratch, atEnd), TaskSettings.NONE, Map.of(), UserClasses.NONE);
   }
 
   @Override

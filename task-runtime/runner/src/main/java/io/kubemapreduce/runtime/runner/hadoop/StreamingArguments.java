@@ -35,7 +35,12 @@ public final class StreamingArguments {
       (GENERIC.contains(option.get(0)) ? generic : own).addAll(option);
     }
     spec.requiredInput().paths().forEach(path -> own.addAll(List.of("-input", path)));
-    own.addAll(List.of("-output", spec.requiredOutput().path(), "-mapper", requireNonNull(streaming.mapper())));
+    own.addAll(
+        List.of(
+            "-output",
+            spec.requiredOutput().path(),
+            "-mapper",
+            requireNonNull(streaming.mapper())));
     Optional.ofNullable(streaming.combiner())
         .ifPresent(command -> own.addAll(List.of("-combiner", command)));
     Optional.ofNullable(streaming.reducer())

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.engine.planning.Samples;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
@@ -104,7 +105,8 @@ public final class JobCheck {
             program ->
                 program.withSettings(
                     new TaskSettings(
-                        program.settings().input().sampling(SAMPLE_BYTES),
+                        Lists.transform(
+                            program.settings().inputs(), input -> input.sampling(SAMPLE_BYTES)),
                         OutputOptions.DEFAULT,
                         program.settings().parameters(),
                         trial.combinerPasses())));
@@ -114,10 +116,7 @@ public final class JobCheck {
                 stage.source() instanceof Source.Splits all
                     ? stage.withSource(
                         new Source.Splits(
-                            Samples.of(
-                                all.splits(),
-                                plan.program(stage.program()).settings().input(),
-                                trial.splitsPerFile())))
+                            Samples.of(all.splits(), plan.inputOf(stage), trial.splitsPerFile())))
                     : stage);
   }
 

@@ -69,7 +69,7 @@ public final class LocalRun {
     try (Scratch scratch = settings.newScratch()) {
       Stores stores = settings.stores(spec.storageOrDefault());
       StagePlanner planner = new StagePlanner(stores, NodeFiles.NONE, List.of());
-      JobPlan plan = rewrite.apply(settings.compilerOf(spec).plan(), planner);
+      JobPlan plan = rewrite.apply(settings.compilerOf(spec).plan(/* saveEvery= */ 0), planner);
       ProgramLoader programs =
           PlannedProgram.loaderOf(plan, stores, settings.builtInJars(), scratch);
       Coordinator.Job job = Coordinator.Job.of(plan, stores, planner, ThreadCluster.NODES);

@@ -9,26 +9,30 @@ import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
 import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
-import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.worker.AttemptRunner;
+import io.kubemapreduce.runtime.worker.Failures;
 import io.kubemapreduce.runtime.worker.JobResources;
 import io.kubemapreduce.runtime.worker.WorkerClients;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -119,7 +123,7 @@ public final class Replay {
       return new Passed(result.get().counters().display());
     } catch (ExecutionException e) {
       Throwable thrown = requireNonNull(e.getCause());
-      return new Failed(task.failure(thrown).message(), AttemptRunner.traceOf(thrown));
+      return new Failed(task.failure(thrown).message(), Failures.traceOf(thrown));
     }
   }
 
@@ -147,16 +151,20 @@ public final class Replay {
   }
 
   private static Assignment assignmentOf(PastMap map, JobPlan plan) {
-    Stage stage = plan.stages().get(0);
-    Sink.Shuffle shuffle = stage.sink() instanceof Sink.Shuffle given ? given : null;
+    Dataflow dataflow = plan.dataflow();
+    Stage stage = dataflow.stage(map.attempt().stage()).orElseThrow();
+    AssignedPass pass =
+        AssignedPass.of(
+            stage.firstPass(), dataflow.step(stage.firstPass().step()), map.task(), List.of());
     return new Assignment(
         map.attempt(),
         map.maps(),
         map.split(),
         null,
-        stage.program(),
-        shuffle,
-        plan.output(),
+        List.of(pass),
+        CounterValues.NONE,
+        dataflow.output(),
+        false,
         stage.policy().timeoutSeconds());
   }
 

@@ -6,9 +6,10 @@ import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -28,10 +29,10 @@ public final class WarmUp {
         .newThread(
             () -> {
               JournalEntry started = new JournalEntry.Started(UUID.randomUUID().toString(), 0, 1);
-              Sink.Output output =
-                  new Sink.Output(Location.parse("/"), new JobId("", "", ""), List.of(), false);
-              List<Stage> stages =
-                  Stage.mapReduce(
+              Destination output =
+                  new Destination(Location.parse("/"), new JobId("", "", ""), List.of(), false);
+              Dataflow stages =
+                  Dataflow.mapReduce(
                       1,
                       new Source.Splits(List.of()),
                       "",

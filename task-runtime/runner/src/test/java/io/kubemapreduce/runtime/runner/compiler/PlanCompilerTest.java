@@ -40,9 +40,11 @@ class PlanCompilerTest {
                 "{input: {paths: [in]}, output: {path: out}, streaming: {mapper: 'grep hush'}, parameters: {KEY: hush}}")
             .plan();
 
-    assertThat(plan.stages()).extracting(Stage::id).containsExactly(StageId.MAP, StageId.REDUCE);
+    assertThat(plan.dataflow().stages())
+        .extracting(Stage::id)
+        .containsExactly(StageId.MAP, StageId.REDUCE);
     assertThat(plan.programs().toString()).contains("grep hush", "KEY=hush");
-    assertThat(plan.stages().toString()).doesNotContain("hush");
+    assertThat(plan.dataflow().stages().toString()).doesNotContain("hush");
   }
 
   private static PlanCompiler compilerOf(String yaml) throws IOException {

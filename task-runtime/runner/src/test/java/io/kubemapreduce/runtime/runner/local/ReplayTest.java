@@ -23,9 +23,10 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -177,11 +178,11 @@ class ReplayTest {
     Chunk whole = new Chunk(new InputFile(Location.parse(file), 5, copies), 0, 5);
     Split split =
         copies.isEmpty() ? Split.opaque(5, List.of()) : new Split(List.of(whole), List.of());
-    Sink.Output output =
-        new Sink.Output(
+    Destination output =
+        new Destination(
             Location.parse("/out"), new JobId("default", "job", "uid"), List.of(), false);
-    List<Stage> stages =
-        Stage.mapReduce(
+    Dataflow stages =
+        Dataflow.mapReduce(
             1,
             new Source.Splits(List.of(split)),
             "main",

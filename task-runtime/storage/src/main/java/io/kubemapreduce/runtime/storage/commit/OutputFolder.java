@@ -7,7 +7,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Store;
@@ -55,7 +55,7 @@ public final class OutputFolder {
   }
 
   /** Returns the folder that a stage writes to. */
-  public static OutputFolder of(Sink.Output output, Store store, Batches batches) {
+  public static OutputFolder of(Destination output, Store store, Batches batches) {
     OutputFolder folder = new OutputFolder(store, output.folder(), output.writer(), batches);
     folder.inputs = output.inputs();
     if (output.allowsHiddenFiles()) {
@@ -64,7 +64,7 @@ public final class OutputFolder {
     return folder;
   }
 
-  public static OutputFolder of(Sink.Output output, Stores stores) {
+  public static OutputFolder of(Destination output, Stores stores) {
     return of(output, stores.of(output.folder()), Batches.PARALLEL);
   }
 

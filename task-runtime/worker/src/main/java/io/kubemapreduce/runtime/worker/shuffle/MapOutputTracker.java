@@ -1,6 +1,10 @@
 package io.kubemapreduce.runtime.worker.shuffle;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
@@ -20,18 +24,34 @@ public final class MapOutputTracker {
   }
 
   private final Log log;
-  private final List<MapOutput> known = new ArrayList<>();
+
+  /** By stage, so that a task in a late round need not look through all rounds before it. */
+  private final ListMultimap<StageId, Entry> known = ArrayListMultimap.create();
+
+  private record Entry(int position, MapOutput output) {}
+
+  /**
+   * What some stages have added to the log.
+   *
+   * @param position how much of the whole log this covers
+   */
+  record News(List<MapOutput> outputs, int position) {}
 
   public MapOutputTracker(Log log) {
     this.log = log;
   }
 
   /**
-   * Reports what an attempt could not fetch, and returns the log from a position on. It always asks
-   * for what is new, since an output that has been replaced may still be there to fetch.
+   * Reports what an attempt could not fetch, and returns some stages' part of the log from a
+   * position on. It always asks for what is new, since an output that has been replaced may still
+   * be there to fetch.
    */
-  List<MapOutput> readFrom(
-      int position, AttemptId attempt, List<AttemptId> lost, List<String> unreachable)
+  News readFrom(
+      int position,
+      List<StageId> stages,
+      AttemptId attempt,
+      List<AttemptId> lost,
+      List<String> unreachable)
       throws IOException {
     int size = size();
     MapOutputQuery query = new MapOutputQuery(attempt, size, lost, unreachable, position == size);
@@ -39,7 +59,16 @@ public final class MapOutputTracker {
       query = new MapOutputQuery(attempt, size(), List.of(), List.of(), false);
     }
     synchronized (this) {
-      return List.copyOf(known.subList(position, known.size()));
+      List<MapOutput> outputs = new ArrayList<>();
+      for (StageId stage : stages) {
+        outputs.addAll(
+            Lists.reverse(
+                Lists.reverse(known.get(stage)).stream()
+                    .takeWhile(entry -> entry.position() >= position)
+                    .map(Entry::output)
+                    .toList()));
+      }
+      return new News(outputs, known.size());
     }
   }
 
@@ -48,7 +77,9 @@ public final class MapOutputTracker {
     MapOutputPage page = log.read(query);
     synchronized (this) {
       // An attempt that is being stopped may have brought some of these meanwhile.
-      page.outputs().stream().skip((long) known.size() - query.position()).forEach(known::add);
+      page.outputs().stream()
+          .skip((long) known.size() - query.position())
+          .forEach(output -> known.put(output.attempt().stage(), new Entry(known.size(), output)));
     }
     return page.hasMore();
   }

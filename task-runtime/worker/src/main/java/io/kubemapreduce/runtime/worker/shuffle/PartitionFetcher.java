@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.worker.shuffle;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.shuffle.Shuffle;
@@ -11,7 +9,6 @@ import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.AgentApi;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import java.io.IOException;
@@ -27,7 +24,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gathers one slice of the output of each task that a reducer reads, as those tasks finish. */
+/** Gathers one slice of the output of each task that an attempt reads, as those tasks finish. */
 public final class PartitionFetcher {
   /** How a worker sends its requests: to a few nodes at once. */
   public static final Batches REQUESTS = Batches.atOnce(4);
@@ -55,9 +52,13 @@ public final class PartitionFetcher {
   private int logPosition;
 
   public PartitionFetcher(
-      Assignment assignment, MapOutputTracker tracker, Download download, Batches requests) {
-    attempt = assignment.attempt();
-    input = requireNonNull(assignment.shuffleInput());
+      AttemptId attempt,
+      ShuffleInput input,
+      MapOutputTracker tracker,
+      Download download,
+      Batches requests) {
+    this.attempt = attempt;
+    this.input = input;
     this.tracker = tracker;
     this.download = download;
     this.requests = requests;
@@ -88,15 +89,16 @@ public final class PartitionFetcher {
   }
 
   private void readLog() throws IOException {
-    List<MapOutput> news =
-        tracker.readFrom(logPosition, attempt, List.copyOf(lost), List.copyOf(unreachable));
+    MapOutputTracker.News news =
+        tracker.readFrom(
+            logPosition, input.producers(), attempt, List.copyOf(lost), List.copyOf(unreachable));
     lost.clear();
     unreachable.clear();
-    logPosition += news.size();
-    for (MapOutput output : news) {
+    logPosition = news.position();
+    for (MapOutput output : news.outputs()) {
       TaskId task = output.attempt().task();
       Piece held = fetched.get(task);
-      if (input.producers().contains(task.stage())
+      if ((input.onlyTask() == null || input.onlyTask() == task.index())
           && (held == null || held.output().digest() != output.digest())) {
         fetched.remove(task);
         wanted.put(task, output);

@@ -1,25 +1,32 @@
 package io.kubemapreduce.runtime.engine.program.java;
 
+import io.kubemapreduce.api.Branch;
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.api.Codec;
 import io.kubemapreduce.api.Emitter;
 import io.kubemapreduce.api.Mapper;
 import io.kubemapreduce.api.Output;
+import io.kubemapreduce.api.PairCodecs;
 import io.kubemapreduce.api.Pipeline;
-import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.api.StepInput;
+import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
-import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 
-/** Runs a pipeline's mapper over a split. */
-record JavaMapper<K, V>(Pipeline<K, V> pipeline, AttemptContext context, UserCode code) {
+/** Runs one of a pipeline's mappers over its input. */
+record JavaMapper<K, V>(
+    Pipeline<K, V> pipeline, Branch<K, V> branch, AttemptContext context, UserCode code) {
 
-  Run sort(SplitReader input) throws Exception {
+  Run sort(MapInput input) throws Exception {
     if (pipeline.partitioner().isPresent() && context.shuffle().cutsRanges()) {
       throw new FatalException(
           "The job's class has a partitioner of its own, so spec.reduce.partitioner cannot be totalOrder.");
@@ -29,26 +36,36 @@ record JavaMapper<K, V>(Pipeline<K, V> pipeline, AttemptContext context, UserCod
         context.newSorter(
             keys,
             keys,
-            pipeline
-                .combiner()
-                .map(combiner -> CombinerFold.of(pipeline.valueCodec(), combiner))
-                .orElse(null));
-    map(input, new Encoder(sorter));
-    try {
-      return sorter.finishMapOutput();
-    } catch (IOException e) {
-      throw code.escape(e);
+            branch.combiner() == null
+                ? null
+                : CombinerFold.of(branch.valueCodec(), branch.combiner()));
+    if (branch.isUnchanged()) {
+      RecordCursor pairs = openPairs((StepInput<?, ?>) branch.input(), input);
+      code.inEngine(() -> copy(pairs, sorter));
+    } else {
+      map(input, new Encoder(sorter));
     }
+    return code.inEngine(sorter::finishMapOutput);
   }
 
-  void write(SplitReader input, PartFile output) throws Exception {
-    Output out = new JavaOutput(() -> output, code);
+  void write(MapInput input, JavaResult result) throws Exception {
+    result.useCodecs(
+        new PairCodecs<>(pipeline.keyCodec(), branch.valueCodec()), /* isAlsoText= */ true);
+    Output out = new JavaOutput(result, code);
     map(input, out::write);
   }
 
-  private void map(SplitReader input, Emitter<K, V> out) throws Exception {
-    Mapper<Object, Object, K, V> mapper = pipeline.mapper();
-    input.readAs(InputFormat.of(context.settings().input(), pipeline.input().format()));
+  private void map(MapInput input, Emitter<K, V> out) throws Exception {
+    if (branch.input() instanceof StepInput<?, ?> typed) {
+      mapPairs(typed.codecs(), openPairs(typed, input), out);
+      return;
+    }
+    Mapper<Object, Object, K, V> mapper = branch.mapper();
+    try {
+      input.readAs(InputFormat.of(context.inputOptions(), branch.input().format()));
+    } catch (IOException e) {
+      throw code.escape(e);
+    }
     mapper.setup(out);
     while (advance(input)) {
       ChunkReader record = input.record();
@@ -57,7 +74,28 @@ record JavaMapper<K, V>(Pipeline<K, V> pipeline, AttemptContext context, UserCod
     mapper.cleanup(out);
   }
 
-  private boolean advance(SplitReader input) {
+  private void mapPairs(PairCodecs<?, ?> codecs, RecordCursor pairs, Emitter<K, V> out)
+      throws Exception {
+    Mapper<Object, Object, K, V> mapper = branch.mapper();
+    ByteSource source = new ByteSource();
+    mapper.setup(out);
+    Operation<Boolean> advance = pairs::next;
+    while (code.inEngine(advance)) {
+      context.counters().add(EngineCounter.MAP_INPUT_RECORDS, 1);
+      Object key =
+          codecs.keys().readLast(source.reset(pairs.bytes(), pairs.keyStart(), pairs.keyLength()));
+      mapper.map(
+          key,
+          codecs
+              .values()
+              .readLast(source.reset(pairs.bytes(), pairs.valueStart(), pairs.valueLength())),
+          out);
+    }
+    mapper.cleanup(out);
+  }
+
+  /** This is {@link UserCode#inEngine} without its cost for each record. */
+  private boolean advance(MapInput input) {
     try {
       return input.next();
     } catch (IOException e) {
@@ -65,10 +103,23 @@ record JavaMapper<K, V>(Pipeline<K, V> pipeline, AttemptContext context, UserCod
     }
   }
 
+  private RecordCursor openPairs(StepInput<?, ?> typed, MapInput input) {
+    return code.inEngine(() -> input.readPairs(typed.codecs().signature()));
+  }
+
+  private long copy(RecordCursor pairs, ExternalSorter sorter) throws IOException {
+    long count = 0;
+    for (; pairs.next(); count++) {
+      pairs.copyTo(sorter);
+    }
+    context.counters().add(EngineCounter.MAP_INPUT_RECORDS, count);
+    return count;
+  }
+
   private final class Encoder implements Emitter<K, V> {
     private final ExternalSorter sorter;
     private final Codec<K> keyCodec = pipeline.keyCodec();
-    private final Codec<V> valueCodec = pipeline.valueCodec();
+    private final Codec<V> valueCodec = branch.valueCodec();
 
     Encoder(ExternalSorter sorter) {
       this.sorter = sorter;

@@ -3,18 +3,22 @@ package io.kubemapreduce.runtime.engine.program.java;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.api.Output;
-import io.kubemapreduce.runtime.engine.output.PartFile;
-import io.kubemapreduce.runtime.model.concurrent.Operation;
 import java.io.IOException;
 
-/** What a Java job sees of one of its attempt's files. */
-record JavaOutput(Operation<PartFile> file, UserCode code) implements Output {
+/** What a Java job sees of a named output, or of its step's result. */
+record JavaOutput(JavaOutput.Target target, UserCode code) implements Output {
+  /** The engine's side. */
+  @FunctionalInterface
+  interface Target {
+    void write(Object key, Object value) throws IOException;
+  }
+
   @Override
   public void write(Object key, Object value) {
     requireNonNull(key, "a key that is written must not be null");
     requireNonNull(value, "a value that is written must not be null; write(record) takes none");
     try {
-      file.run().write(key, value);
+      target.write(key, value);
     } catch (IOException | RuntimeException e) {
       throw code.escape(e);
     }

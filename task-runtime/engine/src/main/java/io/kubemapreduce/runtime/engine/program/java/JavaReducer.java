@@ -1,10 +1,13 @@
 package io.kubemapreduce.runtime.engine.program.java;
 
 import com.google.common.base.Ascii;
+import io.kubemapreduce.api.Branch;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
+import io.kubemapreduce.api.Codec;
 import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Output;
+import io.kubemapreduce.api.PairCodecs;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.Reducer;
 import io.kubemapreduce.api.Text;
@@ -12,10 +15,14 @@ import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.sort.KeyGrouper;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.sort.SortSpace;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups sorted records by key, and runs a pipeline's reducer on each group. */
@@ -24,6 +31,8 @@ final class JavaReducer<K, V> {
   private static final int DECODED_KEY_BYTES = 1024;
 
   private final Pipeline<K, V> pipeline;
+  private final List<Branch<K, V>> inputs;
+  private final List<JoinSide<V>> sides;
   private final RecordCursor records;
   private final Counters counters;
   private final UserCode code;
@@ -34,29 +43,52 @@ final class JavaReducer<K, V> {
   private boolean hasRecord;
   private boolean isInGroup;
 
+  private @Nullable K current;
   private @Nullable Values values;
 
-  JavaReducer(Pipeline<K, V> pipeline, RecordCursor records, Counters counters, UserCode code) {
+  /** Takes the branch of each of the step's inputs. */
+  JavaReducer(
+      Pipeline<K, V> pipeline,
+      List<Branch<K, V>> inputs,
+      RecordCursor records,
+      SortSpace space,
+      UserCode code) {
     this.pipeline = pipeline;
+    this.inputs = inputs;
+    List<Codec<V>> codecs = inputs.stream().map(Branch::valueCodec).toList();
+    sides =
+        Stream.generate(() -> new JoinSide<>(codecs, space, code))
+            .limit(pipeline.sides() > 1 ? pipeline.sides() : 0)
+            .toList();
     this.records = records;
-    this.counters = counters;
+    counters = space.counters();
     this.code = code;
     // With no reducer, each record is written with its own key.
     groupsByPrefix = pipeline.grouping().isPresent() && pipeline.hasReducer();
     grouper = groupsByPrefix ? new JavaKeys<>(pipeline) : KeyGrouper.WHOLE_KEY;
-    code.describePlaceWith(() -> Optional.ofNullable(values).map(Values::describe));
+    code.describePlaceWith(
+        () ->
+            Optional.ofNullable(current)
+                .map(
+                    key ->
+                        "the key " + Ascii.truncate(startOf(key), MAX_QUOTED_KEY_LENGTH, "...")));
   }
 
-  void reduceInto(PartFile output) throws Exception {
-    if (!pipeline.hasReducer()
-        && output.isText()
-        && pipeline.keyCodec().equals(Codecs.TEXT)
-        && pipeline.valueCodec().equals(Codecs.NOTHING)) {
-      copyKeys(output);
-      return;
+  void reduceInto(JavaResult result) throws Exception {
+    pipeline.resultCodecs().ifPresent(codecs -> result.useCodecs(codecs, /* isAlsoText= */ false));
+    if (!pipeline.hasReducer()) {
+      result.useCodecs(
+          new PairCodecs<>(pipeline.keyCodec(), inputs.get(0).valueCodec()),
+          /* isAlsoText= */ true);
+      if (result.onlyTextFile().isPresent()
+          && pipeline.keyCodec().equals(Codecs.TEXT)
+          && inputs.stream().allMatch(input -> input.valueCodec().equals(Codecs.NOTHING))) {
+        copyKeys(result.onlyTextFile().get());
+        return;
+      }
     }
     Reducer<K, V> reducer = pipeline.reducer();
-    Output out = new JavaOutput(() -> output, code);
+    Output out = new JavaOutput(result, code);
     reducer.setup(out);
     advance();
     while (hasRecord) {
@@ -71,15 +103,36 @@ final class JavaReducer<K, V> {
           pipeline
               .keyCodec()
               .readLast(source.reset(records.bytes(), records.keyStart(), records.keyLength()));
-      values = new Values(key);
-      reducer.reduce(key, values, out);
-      values = null;
+      current = key;
+      if (sides.isEmpty()) {
+        values = new Values();
+        reducer.reduce(key, values, out);
+        values = null;
+      } else {
+        join(key, reducer, out);
+      }
+      current = null;
       while (isInGroup) {
         advance();
       }
       counters.endGroup(() -> startOf(key));
     }
     reducer.cleanup(out);
+  }
+
+  @SuppressWarnings("unchecked") // The values of a join are its sides.
+  private void join(K key, Reducer<K, V> reducer, Output out) throws Exception {
+    for (; isInGroup; advance()) {
+      sides.get(inputs.get(records.input()).side()).add(records);
+    }
+    List<Object> groups = new ArrayList<>(sides.size());
+    for (JoinSide<V> side : sides) {
+      groups.add(side.values());
+    }
+    reducer.reduce(key, (Iterable<V>) groups, out);
+    for (JoinSide<V> side : sides) {
+      side.clear();
+    }
   }
 
   /** Text with no value is stored just as it is written, so it need not be decoded. */
@@ -126,12 +179,7 @@ final class JavaReducer<K, V> {
 
   /** The values of one key. Misuse throws, since it would otherwise give a wrong answer quietly. */
   private final class Values implements Iterable<V> {
-    private final K key;
     private boolean isTaken;
-
-    Values(K key) {
-      this.key = key;
-    }
 
     @Override
     public Iterator<V> iterator() {
@@ -154,7 +202,8 @@ final class JavaReducer<K, V> {
             throw new NoSuchElementException();
           }
           V value =
-              pipeline
+              inputs
+                  .get(records.input())
                   .valueCodec()
                   .readLast(
                       source.reset(records.bytes(), records.valueStart(), records.valueLength()));
@@ -162,10 +211,6 @@ final class JavaReducer<K, V> {
           return value;
         }
       };
-    }
-
-    String describe() {
-      return "the key " + Ascii.truncate(startOf(key), MAX_QUOTED_KEY_LENGTH, "...");
     }
   }
 }

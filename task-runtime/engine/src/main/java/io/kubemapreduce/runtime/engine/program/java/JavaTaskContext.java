@@ -9,7 +9,6 @@ import io.kubemapreduce.runtime.engine.program.Workspaces;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -54,18 +53,33 @@ final class JavaTaskContext implements TaskContext, Closeable {
   }
 
   @Override
+  public int round() {
+    return attempt.attempt().stage().round();
+  }
+
+  @Override
+  public long previousCount(String group, String name) {
+    return attempt
+        .assignment()
+        .previousCounters()
+        .user()
+        .getOrDefault(group, Map.of())
+        .getOrDefault(name, 0L);
+  }
+
+  @Override
   public void setStatus(String text) {
     attempt.counters().setStatus(text);
   }
 
   @Override
   public Output output(String folder) {
-    return new JavaOutput(() -> attempt.output().named(folder), code);
+    return new JavaOutput((key, value) -> attempt.output().named(folder).write(key, value), code);
   }
 
   @Override
   public Path file(String name) {
-    if (!Files.exists(attempt.files().resolve(name))) {
+    if (!attempt.files().containsKey(name)) {
       throw new IllegalArgumentException("spec.files has no " + name);
     }
     return workspace().directory().resolve(name);

@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.engine.program.java;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.runtime.engine.program.Culprit;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
@@ -62,6 +63,15 @@ public final class UserCode {
       throw blame(escaped);
     }
     return result;
+  }
+
+  /** Does work of the engine's in the midst of the user's. */
+  <T> T inEngine(Operation<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw escape(e);
+    }
   }
 
   /** Notes a failure inside the engine, and returns it in a form that any code can throw. */

@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.engine.program.script;
 
+import com.google.common.base.Joiner;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.Workspace;
 import java.util.HashMap;
@@ -30,6 +31,19 @@ final class ScriptEnvironment {
     variables.put("PERL_HASH_SEED", "0");
     variables.put("KMR_TASK", context.attempt().task().toString());
     variables.put("KMR_ATTEMPT", context.attempt().toString());
+    String step = context.work().pass().step();
+    if (!step.isEmpty()) {
+      variables.put("KMR_STEP", step);
+    }
+    int round = context.attempt().stage().round();
+    if (round > 0) {
+      variables.put("KMR_ROUND", Integer.toString(round));
+      variables.put(
+          "KMR_PREVIOUS_COUNTERS",
+          Joiner.on('\n')
+              .withKeyValueSeparator('\t')
+              .join(context.assignment().previousCounters().display()));
+    }
     if (inputFile != null) {
       FILE_VARIABLES.forEach(name -> variables.put(name, inputFile));
     }

@@ -6,10 +6,8 @@ import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
-import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
 import io.kubemapreduce.runtime.engine.output.PartFile;
-import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
@@ -20,21 +18,21 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a script job's last lines to their files, in the job's format. */
+/** Takes a script step's last lines to later steps, and to their files in the output's format. */
 final class ScriptOutput implements LineSink {
-  private final PartFile main;
-  private final TaskOutput output;
+  private final AttemptContext context;
+  private final @Nullable PartFile main;
   private final boolean namesOutputs;
   private final boolean isText;
   private final boolean unescapes;
   private final int keyFields;
 
-  ScriptOutput(AttemptContext context, Code.Script script, InputFormat input) throws IOException {
-    main = context.output().main();
-    output = context.output();
+  ScriptOutput(AttemptContext context, Code.Script script) throws IOException {
+    this.context = context;
+    main = context.partFile();
     namesOutputs = script.namedOutputs();
     isText = OutputFormat.isText(context.settings().output());
-    unescapes = input.escapesLines();
+    unescapes = context.settings().output().unescapes();
     keyFields = Math.max(1, script.keyFields() - (namesOutputs ? 1 : 0));
   }
 
@@ -52,6 +50,13 @@ final class ScriptOutput implements LineSink {
 
   private void write(byte[] bytes, int start, int end, @Nullable BigDecimal lastField)
       throws IOException {
+    if (context.result().wantsLines()) {
+      context.result().addLine(bytes, start, end - start);
+    }
+    if (main == null) {
+      context.countRecord();
+      return;
+    }
     PartFile file = main;
     int from = start;
     if (namesOutputs) {
@@ -62,7 +67,7 @@ final class ScriptOutput implements LineSink {
                 + new String(bytes, start, Math.min(100, end - start), UTF_8)
                 + "\"");
       }
-      file = output.named(new String(bytes, start, tab - start, UTF_8));
+      file = context.output().named(new String(bytes, start, tab - start, UTF_8));
       from = tab + 1;
     }
     if (isText) {

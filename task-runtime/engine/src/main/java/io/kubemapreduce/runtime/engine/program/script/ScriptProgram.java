@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.engine.input.SplitReader;
+import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.Workspaces;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.KeyGrouper;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
 import io.kubemapreduce.runtime.engine.sort.RunFile;
@@ -28,20 +29,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ScriptProgram implements Program {
   private final Code.Script script;
-  private final InputFormat format;
+
   private final LineCodec codec;
   private final @Nullable Aggregator aggregator;
-  private final Workspaces workspaces = new Workspaces();
+  private final Workspaces workspaces;
 
-  public ScriptProgram(Code.Script script, InputOptions input) {
+  public ScriptProgram(Code.Script script, Workspaces workspaces) {
     this.script = script;
-    format = InputFormat.of(input, requireNonNullElse(input.format(), InputFormat.TEXT));
+    this.workspaces = workspaces;
     codec = new LineCodec(script);
     aggregator = script.aggregate() == null ? null : new Aggregator(script.aggregate(), codec);
   }
 
   @Override
-  public Run map(AttemptContext context, SplitReader input) throws IOException {
+  public Run map(AttemptContext context, MapInput input) throws IOException {
     String combiner = script.combiner();
     int passes = combiner == null ? 0 : context.settings().combinerPasses();
     ExternalSorter mapped = newSorter(context, passes);
@@ -54,13 +55,13 @@ public final class ScriptProgram implements Program {
   }
 
   @Override
-  public void mapOnly(AttemptContext context, SplitReader input) throws IOException {
-    runMapper(context, input, new ScriptOutput(context, script, format));
+  public void mapOnly(AttemptContext context, MapInput input) throws IOException {
+    runMapper(context, input, new ScriptOutput(context, script));
   }
 
   @Override
   public void reduce(AttemptContext context, RecordCursor records) throws IOException {
-    ScriptOutput output = new ScriptOutput(context, script, format);
+    ScriptOutput output = new ScriptOutput(context, script);
     LineSource lines = new ReduceLines(records, codec, context.counters());
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
@@ -73,19 +74,29 @@ public final class ScriptProgram implements Program {
     }
   }
 
-  private void runMapper(AttemptContext context, SplitReader input, LineSink output)
+  /**
+   * An aggregate has its values apart from its keys or, to count distinct ones, needs them in order
+   * across the inputs.
+   */
+  @Override
+  public KeyGrouper keys() {
+    return aggregator == null ? codec::keyLength : KeyGrouper.WHOLE_KEY;
+  }
+
+  private void runMapper(AttemptContext context, MapInput input, LineSink output)
       throws IOException {
-    input.readAs(format);
+    InputOptions options = context.inputOptions();
+    input.readAs(InputFormat.of(options, requireNonNullElse(options.format(), InputFormat.TEXT)));
+    String mapper = script.mappers().get(context.input());
     if (!script.perFile()) {
-      new Script("mapper", script.mapper(), context, workspaces)
-          .run(linesOf(input, input::next), output);
+      new Script("mapper", mapper, context, workspaces).run(linesOf(input, input::next), output);
       return;
     }
     for (boolean isFirst = true; input.nextFile(); isFirst = false) {
       String file = input.file().orElseThrow();
       context.counters().add(EngineCounter.MAPPER_PROCESSES, 1);
       // A failed task is named with its first file only.
-      new Script(isFirst ? "mapper" : "mapper of " + file, script.mapper(), context, workspaces)
+      new Script(isFirst ? "mapper" : "mapper of " + file, mapper, context, workspaces)
           .run(file, linesOf(input, input::nextInFile), output);
     }
   }
@@ -118,7 +129,7 @@ public final class ScriptProgram implements Program {
     return combined;
   }
 
-  private static LineSource linesOf(SplitReader input, Operation<Boolean> advance) {
+  private static LineSource linesOf(MapInput input, Operation<Boolean> advance) {
     return out -> {
       boolean more = advance.run();
       if (more) {

@@ -7,14 +7,14 @@ import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
-class AttemptRunnerTest {
+class FailuresTest {
   @Test
   void onlyAnUnexpectedExceptionIsLoggedWithItsOwnStackTrace() {
     Exception bug = new IllegalStateException("bug");
 
-    assertThat(AttemptRunner.traceOf(bug)).isSameAs(bug);
-    assertThat(AttemptRunner.traceOf(new ProgramException("the mapper threw", bug))).isSameAs(bug);
-    assertThat(AttemptRunner.traceOf(new IOException("the disk is full"))).isNull();
-    assertThat(AttemptRunner.traceOf(new FatalException("The bucket is missing.", bug))).isNull();
+    assertThat(Failures.traceOf(bug)).isSameAs(bug);
+    assertThat(Failures.traceOf(new ProgramException("the mapper threw", bug))).isSameAs(bug);
+    assertThat(Failures.traceOf(new IOException("the disk is full"))).isNull();
+    assertThat(Failures.traceOf(new FatalException("The bucket is missing.", bug))).isNull();
   }
 }

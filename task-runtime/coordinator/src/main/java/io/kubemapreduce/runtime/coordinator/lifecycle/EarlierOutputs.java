@@ -1,0 +1,75 @@
+package io.kubemapreduce.runtime.coordinator.lifecycle;
+
+import com.google.common.base.Joiner;
+import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The outputs of a job's steps before the last. Each has a commit of its own, and all come before
+ * the last step's, whose {@code _SUCCESS} thus vouches for them.
+ */
+final class EarlierOutputs {
+  private final List<OutputFolder> folders;
+
+  EarlierOutputs(Dataflow dataflow, Function<Destination, OutputFolder> open) {
+    folders =
+        dataflow.outputs().stream()
+            .filter(output -> !output.equals(dataflow.output()))
+            .map(open)
+            .toList();
+  }
+
+  List<OutputFolder> folders() {
+    return folders;
+  }
+
+  /**
+   * Commits or clears each in turn, for a journal that is closed. If one cannot be committed, the
+   * job fails.
+   */
+  void end(Journal journal, OutputFolder last) throws IOException {
+    if (folders.isEmpty()
+        || journal.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance)) {
+      return;
+    }
+    try {
+      if (!hasFailed(journal)) {
+        new Recovery(last).requireFreeOutput();
+      }
+    } catch (FatalException taken) {
+      journal.append(List.of(new JournalEntry.JobFailed(Causes.describe(taken))));
+    }
+    List<Location> published = new ArrayList<>();
+    for (OutputFolder folder : folders) {
+      Progress result = JobFinalizer.runOnCopy(folder, journal.entries());
+      if (result.phase() == Phase.SUCCEEDED) {
+        published.add(folder.location());
+        new Recovery(folder).failCompetingJobs();
+      } else if (!hasFailed(journal)) {
+        String whatStays =
+            published.isEmpty()
+                ? ""
+                : " The outputs of earlier steps are whole, and stay: "
+                    + Joiner.on(", ").join(published)
+                    + ".";
+        journal.append(List.of(new JournalEntry.JobFailed(result.message() + whatStays)));
+      }
+    }
+  }
+
+  private static boolean hasFailed(Journal journal) {
+    return journal.entries().stream().anyMatch(JournalEntry.JobFailed.class::isInstance);
+  }
+}

@@ -1,0 +1,62 @@
+package io.kubemapreduce.runtime.engine.output;
+
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The files of a loop's round. They stay on the disk, since nobody knows yet whether the round is
+ * the last.
+ */
+public final class HeldFiles implements FileTarget {
+  private final OutputFolder folder;
+  private final Scratch scratch;
+  private final Map<String, Path> byName = new TreeMap<>();
+
+  /** Takes the folder that they are meant for. */
+  public HeldFiles(OutputFolder folder, Scratch scratch) {
+    this.folder = folder;
+    this.scratch = scratch;
+  }
+
+  public Map<String, Path> byName() {
+    return byName;
+  }
+
+  @Override
+  public UploadStream open(String name) throws IOException {
+    Path file = scratch.newPath("held");
+    byName.put(name, Files.createFile(file));
+    // It is opened for each write, which is of a whole buffer, so a thousand of them take no
+    // descriptors.
+    return new UploadStream() {
+      @Override
+      public void write(byte[] bytes, int start, int length) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+          out.write(bytes, start, length);
+        }
+      }
+
+      @Override
+      public FinishedUpload finish() throws IOException {
+        return new FinishedUpload(new Upload(Location.of(file), name), Files.size(file), List.of());
+      }
+    };
+  }
+
+  @Override
+  public void checkNamed(String name) throws IOException {
+    folder.requireOutsideInputs(name);
+  }
+}

@@ -1,0 +1,78 @@
+package io.kubemapreduce.runtime.engine.program.java;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.PairCodecs;
+import io.kubemapreduce.runtime.engine.output.PartFile;
+import io.kubemapreduce.runtime.engine.output.TextWriter;
+import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.result.ResultWriter;
+import io.kubemapreduce.runtime.engine.sort.Bytes;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a Java step's last records to its part file and to later steps, in whichever forms those
+ * want.
+ */
+final class JavaResult implements JavaOutput.Target {
+  private final AttemptContext context;
+  private final @Nullable PartFile file;
+  private final ResultWriter result;
+  private final TextWriter text = new TextWriter();
+  private final ByteSink record = new ByteSink();
+  private @Nullable PairCodecs<Object, Object> codecs;
+
+  JavaResult(AttemptContext context) throws IOException {
+    this.context = context;
+    file = context.partFile();
+    result = context.result();
+  }
+
+  /**
+   * Says, before the first record, what types they have.
+   *
+   * @param isAlsoText true unless the job has asked for a typed result. Otherwise it may be one
+   *     that was written for text.
+   */
+  @SuppressWarnings("unchecked") // The API lets only their types be emitted.
+  void useCodecs(PairCodecs<?, ?> given, boolean isAlsoText) {
+    result.useCodecs(given.signature(), isAlsoText);
+    codecs = result.wantsPairs() ? (PairCodecs<Object, Object>) given : null;
+  }
+
+  /** Returns the part file, if it is text and nothing else wants the records. */
+  Optional<PartFile> onlyTextFile() {
+    return Optional.ofNullable(file)
+        .filter(part -> part.isText() && !result.wantsLines() && !result.wantsPairs());
+  }
+
+  @Override
+  public void write(Object key, Object value) throws IOException {
+    if (codecs != null) {
+      record.clear();
+      codecs.keys().writeLast(key, record);
+      int keyLength = record.length();
+      codecs.values().writeLast(value, record);
+      result.addPair(record.array(), keyLength, record.length() - keyLength);
+    }
+    if (result.wantsLines()) {
+      addLines(key, value);
+    }
+    if (file != null) {
+      file.write(key, value);
+    } else {
+      context.countRecord();
+    }
+  }
+
+  /** A value may hold line feeds, which would end lines in a file too. */
+  private void addLines(Object key, Object value) throws IOException {
+    record.clear();
+    text.write(key, value, record);
+    for (int start = 0, end; start < record.length(); start = end + 1) {
+      end = Bytes.indexOf(record.array(), start, record.length(), (byte) '\n');
+      result.addLine(record.array(), start, end - start);
+    }
+  }
+}

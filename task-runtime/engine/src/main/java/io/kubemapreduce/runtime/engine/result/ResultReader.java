@@ -1,0 +1,170 @@
+package io.kubemapreduce.runtime.engine.result;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.input.MapInput;
+import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.sort.Bytes;
+import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a mapper a part of an earlier step's result, as one file. Lines come just as they were
+ * written.
+ */
+public final class ResultReader implements MapInput {
+  private final ResultPart part;
+  private final Counters counters;
+  private @Nullable RecordCursor records;
+  private @Nullable Lines lines;
+  private String file = "";
+  private boolean hasBegun;
+
+  public ResultReader(ResultPart part, Counters counters) {
+    this.part = part;
+    this.counters = counters;
+  }
+
+  @Override
+  public void readAs(InputFormat format) throws IOException {
+    ResultForm.Header header = open(ResultForm.LINES);
+    if (!header.hasLines()) {
+      throw new FatalException(
+          "It reads lines, but the step %s gives %s. Read those with Input.fromStep."
+              .formatted(header.step(), header.content()));
+    }
+    if (!Set.of(InputFormat.TEXT, InputFormat.KEY_VALUE).contains(format.name())) {
+      throw new FatalException(
+          "It reads %s, but the step %s gives lines. Read those with Input.lines or Input.keyValues."
+              .formatted(format.name(), header.step()));
+    }
+    lines = new Lines(requireNonNull(records), format.name().equals(InputFormat.KEY_VALUE));
+  }
+
+  @Override
+  public RecordCursor readPairs(String signature) throws IOException {
+    ResultForm.Header header = open(ResultForm.PAIRS);
+    if (!signature.equals(header.signature())) {
+      throw new FatalException(
+          "It reads %s, but the step %s gives %s.%s"
+              .formatted(
+                  signature,
+                  header.step(),
+                  header.content(),
+                  header.signature() == null
+                      ? " Only a Java reducer that is set with codecs gives typed ones."
+                      : ""));
+    }
+    return requireNonNull(records);
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    boolean more = record().next();
+    counters.add(EngineCounter.MAP_INPUT_RECORDS, more ? 1 : 0);
+    return more;
+  }
+
+  @Override
+  public boolean nextFile() {
+    boolean isFirst = !hasBegun;
+    hasBegun = true;
+    return isFirst;
+  }
+
+  @Override
+  public boolean nextInFile() throws IOException {
+    return next();
+  }
+
+  @Override
+  public ChunkReader record() {
+    return requireNonNull(lines);
+  }
+
+  @Override
+  public Optional<String> file() {
+    return Optional.of(file).filter(name -> !name.isEmpty());
+  }
+
+  @Override
+  public Optional<String> place() {
+    return file().map(name -> lines == null ? name : lines.place() + " of " + name);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (records != null) {
+      records.close();
+    }
+  }
+
+  private ResultForm.Header open(ResultForm form) throws IOException {
+    records = part.fetch(form).open();
+    ResultForm.Header header = ResultForm.Header.read(records);
+    file = header.step() + "/" + header.part();
+    return header;
+  }
+
+  /** Has the keys and values that a file of these lines would have. */
+  private static final class Lines implements ChunkReader {
+    private final RecordCursor records;
+    private final boolean cutsAtTab;
+    private long offset;
+    private long nextOffset;
+
+    Lines(RecordCursor records, boolean cutsAtTab) {
+      this.records = records;
+      this.cutsAtTab = cutsAtTab;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      boolean more = records.next();
+      offset = nextOffset;
+      nextOffset += more ? records.keyLength() + 1L : 0;
+      return more;
+    }
+
+    @Override
+    public Object key() {
+      return cutsAtTab ? text(records.keyStart(), cut()) : offset;
+    }
+
+    @Override
+    public Object value() {
+      return text(
+          cutsAtTab ? Math.min(cut() + 1, records.valueStart()) : records.keyStart(),
+          records.valueStart());
+    }
+
+    @Override
+    public void writeLine(ByteSink out) {
+      out.write(records.bytes(), records.keyStart(), records.keyLength());
+    }
+
+    @Override
+    public String place() {
+      return "byte " + offset;
+    }
+
+    private int cut() {
+      int tab =
+          Bytes.indexOf(records.bytes(), records.keyStart(), records.valueStart(), (byte) '\t');
+      return tab < 0 ? records.valueStart() : tab;
+    }
+
+    private Text text(int start, int end) {
+      return Text.copyOf(records.bytes(), start, end - start);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.kubemapreduce.runtime.model.plan;
+
+/**
+ * One run of a step's program within a task.
+ *
+ * @param input which of the step's inputs is mapped, from 0
+ */
+public record Pass(String step, Pass.Kind kind, int input, Sink sink) {
+  /** What is done to the records. */
+  public enum Kind {
+    MAP,
+    REDUCE,
+    /** Uploads the files that a loop's last round has kept. It runs no program. */
+    PUBLISH
+  }
+}

@@ -1,0 +1,262 @@
+package io.kubemapreduce.runtime.runner.compiler;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.crds.job.ByteSize;
+import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.InputSpec;
+import io.kubemapreduce.crds.job.JavaSpec;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.OutputSpec;
+import io.kubemapreduce.crds.job.PathSplitSize;
+import io.kubemapreduce.crds.job.ReduceSpec;
+import io.kubemapreduce.crds.job.RepeatSpec;
+import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.model.plan.JobFile;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles one step. A job with no steps is one with no name. */
+final class StepCompiler {
+  private final PlanCompiler compiler;
+  private final JobManifest job;
+  private final JobSpec spec;
+  private final StepSpec step;
+  private final List<StepCompiler> earlier;
+  private final List<Input> inputs;
+
+  /**
+   * Whether its scripts get fields that were escaped, straight from files or through other scripts.
+   */
+  private final boolean hasEscapedLines;
+
+  /** An input with the step's defaults filled in. It has files, or else a step. */
+  private record Input(
+      String name, @Nullable String mapper, @Nullable InputSpec files, @Nullable String step) {}
+
+  StepCompiler(PlanCompiler compiler, JobManifest job, StepSpec step, List<StepCompiler> earlier) {
+    this.compiler = compiler;
+    this.job = job;
+    this.step = step;
+    this.earlier = earlier;
+    spec = job.spec();
+    String mapper = step.streaming() == null ? null : step.streaming().mapper();
+    if (!step.inputsOrDefault().isEmpty()) {
+      inputs =
+          step.inputsOrDefault().stream()
+              .map(
+                  input ->
+                      new Input(
+                          requireNonNullElse(input.name(), ""),
+                          input.mapper() != null ? input.mapper() : mapper,
+                          input.step() == null ? input.files() : null,
+                          input.step()))
+              .toList();
+    } else if (earlier.isEmpty()) {
+      inputs = List.of(new Input("", mapper, spec.requiredInput(), null));
+    } else {
+      inputs = List.of(new Input("", mapper, null, earlier.get(earlier.size() - 1).step.name()));
+    }
+    hasEscapedLines = step.streaming() != null && inputs.stream().anyMatch(this::isEscaped);
+  }
+
+  String programName() {
+    return step.name().isEmpty() ? "main" : step.name();
+  }
+
+  Stream<Location> inputPaths() {
+    return inputs.stream()
+        .map(Input::files)
+        .filter(Objects::nonNull)
+        .flatMap(files -> files.paths().stream())
+        .map(compiler::locate);
+  }
+
+  /** Takes the paths that any step reads. */
+  StepPlan plan(List<Location> allInputs) {
+    ReduceSpec reduce = spec.reduceOf(step);
+    Map<String, String> results = new TreeMap<>();
+    step.filesOrDefault().stream()
+        .filter(file -> file.step() != null)
+        .forEach(file -> results.put(requireNonNull(file.name()), requireNonNull(file.step())));
+    RepeatSpec repeat = step.repeat();
+    return new StepPlan(
+        step.name(),
+        programName(),
+        step.java() != null,
+        inputs.stream().map(this::sourceOf).toList(),
+        results,
+        new Sink.Shuffle(reduce.partitionsOrDefault(), reduce.cutsRanges()),
+        output()
+            .map(
+                output ->
+                    new Destination(compiler.locate(output.path()), writer(), allInputs, false))
+            .orElse(null),
+        repeat == null
+            ? null
+            : new StepPlan.Repeat(
+                requireNonNullElse(repeat.from(), step.name()),
+                repeat.rounds(),
+                repeat.untilZero()));
+  }
+
+  ProgramPlan program() {
+    Map<String, String> parameters = new LinkedHashMap<>(spec.parametersOrDefault());
+    parameters.putAll(step.parametersOrDefault());
+    OutputOptions output =
+        output()
+            .map(
+                given ->
+                    new OutputOptions(
+                        given.formatOrDefault(), given.compressionOrDefault(), hasEscapedLines))
+            .orElse(OutputOptions.DEFAULT);
+    return new ProgramPlan(
+        code(),
+        files(),
+        new TaskSettings(
+            inputs.stream().map(this::optionsOf).toList(),
+            output,
+            parameters,
+            /* combinerPasses= */ 1));
+  }
+
+  private boolean isLast() {
+    return earlier.size() == spec.stepsOrDefault().size() - 1;
+  }
+
+  private Optional<OutputSpec> output() {
+    return Optional.ofNullable(isLast() ? spec.requiredOutput() : step.output());
+  }
+
+  /**
+   * An earlier step's folder has a UID of its own, since that names the journal which decides its
+   * commit.
+   */
+  private JobId writer() {
+    JobId id = job.id();
+    return isLast() ? id : new JobId(id.namespace(), id.name(), id.uid() + "-" + step.name());
+  }
+
+  private boolean isEscaped(Input input) {
+    return input.files() != null
+        ? InputFormat.planned(optionsOf(input)).escapesLines()
+        : earlier.stream()
+            .anyMatch(other -> other.step.name().equals(input.step()) && other.hasEscapedLines);
+  }
+
+  private Source sourceOf(Input input) {
+    InputSpec files = input.files();
+    if (files == null) {
+      return new Source.Result(requireNonNull(input.step()));
+    }
+    Map<String, ByteSize> sizes = new HashMap<>();
+    for (PathSplitSize entry : files.splitSizesOrDefault()) {
+      if (!files.paths().contains(entry.path()) || sizes.put(entry.path(), entry.size()) != null) {
+        String field =
+            step.inputsOrDefault().isEmpty()
+                ? "spec.input."
+                : "In the step " + step.name() + ", an input's ";
+        throw new FatalException(
+            field + "splitSizes names " + entry.path() + " twice, or its paths lack it.");
+      }
+    }
+    ByteSize usual = requireNonNullElse(files.splitSize(), job.defaultSplitSize());
+    return new Source.Paths(
+        files.paths().stream()
+            .map(
+                path ->
+                    new Source.InputPath(
+                        compiler.locate(path), sizes.getOrDefault(path, usual).bytes()))
+            .toList());
+  }
+
+  private InputOptions optionsOf(Input input) {
+    InputSpec files = input.files();
+    return files == null
+        ? InputOptions.DEFAULT
+        : new InputOptions(
+            files.format(),
+            files.separator(),
+            files.header(),
+            files.delimiter(),
+            files.encoding(),
+            files.maxRecordSize() == null ? null : files.maxRecordSize().bytes(),
+            /* alignsColumns= */ step.streaming() != null,
+            Boolean.TRUE.equals(files.cache()),
+            /* sampleBytes= */ Long.MAX_VALUE);
+  }
+
+  private Code code() {
+    JavaSpec java = step.java();
+    if (java != null) {
+      return new Code.Java(
+          java.className(),
+          java.jarsOrDefault().stream().map(compiler::locate).toList(),
+          inputs.stream().map(Input::name).toList());
+    }
+    StreamingSpec script = requireNonNull(step.streaming());
+    boolean namesOutputs = Boolean.TRUE.equals(script.namedOutputs());
+    if (namesOutputs && output().isEmpty()) {
+      throw new FatalException("The step " + step.name() + " has namedOutputs, but no output.");
+    }
+    List<Code.SortKey> sort =
+        script.sortOrDefault().stream()
+            .map(
+                by ->
+                    new Code.SortKey(
+                        by.field(),
+                        Boolean.TRUE.equals(by.numeric()),
+                        Boolean.TRUE.equals(by.reverse())))
+            .toList();
+    return new Code.Script(
+        inputs.stream().map(input -> requireNonNull(input.mapper())).toList(),
+        script.combiner(),
+        script.reducer(),
+        script.aggregate(),
+        script.keyFieldsOrDefault(),
+        script.partitionFieldsOrDefault(),
+        sort,
+        script.perFileOrDefault(),
+        namesOutputs);
+  }
+
+  /** The step's own replace those of the job that have their names. */
+  private List<JobFile> files() {
+    Stream<FileSpec> shared =
+        spec.filesOrDefault().stream()
+            .filter(
+                file ->
+                    step.filesOrDefault().stream()
+                        .noneMatch(
+                            own ->
+                                Objects.equals(own.name(), file.name())
+                                    && Objects.equals(own.configMap(), file.configMap())));
+    return Stream.concat(shared, step.filesOrDefault().stream())
+        .filter(file -> file.step() == null)
+        .map(compiler::file)
+        .toList();
+  }
+}
