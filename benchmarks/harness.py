@@ -19,6 +19,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 CACHE = Path(os.getenv("XDG_CACHE_HOME") or Path.home() / ".cache", "kmr-peers")
 SLOW_PEERS = {"hadoop", "yarn", "spark", "spark-df", "streaming"}
+ANSWERING_PEERS = {"wordcount": "duckdb", "join": "duckdb", "pagerank": "spark-df"}
 
 Spec = dict[str, Any]
 # Writes part files to a folder, and returns its seconds.
@@ -59,8 +60,9 @@ class Harness:
         self.builds = {"kmr": ROOT / "kmr"}
         if options.baseline:
             self.builds["baseline"] = options.baseline.resolve() / "kmr"
-        for build in self.builds.values():
-            output_of(build, "--version")  # Builds, so that no timed run does.
+        for name, build in self.builds.items():
+            if name not in options.skip:
+                output_of(build, "--version")  # Builds, so that no timed run does.
 
     def __enter__(self) -> Harness:
         return self
@@ -68,23 +70,24 @@ class Harness:
     def __exit__(self, *_: object) -> None:
         shutil.rmtree(self.folder)
 
-    def data(self, kind: str, megabytes: int | None = None) -> Path:
-        megabytes = megabytes or self.options.size
-        folder = CACHE / f"data/{kind}-{megabytes}"
+    def data(self, kind: str, size: int | None = None) -> Path:
+        """The size is in MB, but a graph's is in edges."""
+        size = size or self.options.size
+        folder = CACHE / f"data/{kind}-{size}"
         if not folder.exists():
-            peers("data", kind, megabytes, self.folder / kind)
+            peers("data", kind, size, self.folder / kind)
             (self.folder / kind).rename(folder)
         return folder
 
     def answer(self, job: str, source: Path) -> str:
-        """Returns the digest that a job over some of the data must give: the input's own, or DuckDB's counts'."""
+        """Returns the digest that a job over some of the data must give: the input's own, or a peer's output's."""
         kept = source.with_name(f"{source.name}.{job}")
         if not kept.exists():
-            counts = self.folder / "counts"
-            if job == "wordcount":
-                self.peer("duckdb", job, source)(counts)
-            kept.write_text(self.digest(counts if job == "wordcount" else source))
-            shutil.rmtree(counts, ignore_errors=True)
+            out = self.folder / "answer"
+            if engine := ANSWERING_PEERS.get(job):
+                self.peer(engine, job, source)(out)
+            kept.write_text(self.digest(out if engine else source))
+            shutil.rmtree(out, ignore_errors=True)
         return kept.read_text()
 
     def timed(self, command: Sequence[str | Path], **environment: str) -> float:
@@ -99,11 +102,15 @@ class Harness:
         self.peak_mib = usage.ru_maxrss // 1024
         return seconds
 
-    def kmr(self, spec: Spec, source: Path, java_options: str = "", build: str = "kmr") -> Contestant:
+    def kmr(self, spec: Spec, source: Path | None, java_options: str = "", build: str = "kmr") -> Contestant:
+        """With no source, the spec names its own inputs."""
+
         def run(out: Path) -> float:
             job = self.folder / "job.yaml"
             job.write_text(job_yaml("benchmark", spec))
-            command: list[str | Path] = [self.builds[build], "run", job, "--input", source, "--output", out]
+            command: list[str | Path] = [self.builds[build], "run", job, "--output", out]
+            if source:
+                command += ["--input", source]
             return self.timed(command, JAVA_OPTS=java_options)
 
         return run

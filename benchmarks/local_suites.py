@@ -137,9 +137,9 @@ def shapes(harness: Harness) -> None:
     )
 
 
-def race_with_peak(harness: Harness, job: str, spec: Spec, source: Path, title: str) -> float:
-    """Prints the peak memory too, and returns the median."""
-    run = harness.kmr(spec | {"map": {"parallelism": 2}}, source, "-Xmx1g")
+def race_with_peak(harness: Harness, job: str, spec: Spec, source: Path, title: str, *engines: str) -> dict[str, float]:
+    """Runs ours in a heap of 1 GiB, and prints its peak memory too. Returns the medians."""
+    run = harness.kmr(spec | {"map": {"parallelism": 2}}, None if "steps" in spec else source, "-Xmx1g")
     peaks = []
 
     def measured(out: Path) -> float:
@@ -147,9 +147,11 @@ def race_with_peak(harness: Harness, job: str, spec: Spec, source: Path, title: 
         peaks.append(harness.peak_mib)
         return elapsed
 
-    medians = harness.race(title, {"kmr": measured}, job == "sort", expected=harness.answer(job, source))
-    print(f"  peak memory {max(peaks)} MiB")
-    return medians["kmr"]
+    others = {engine: harness.peer(engine, job, source) for engine in engines}
+    medians = harness.race(title, {"kmr": measured} | others, job == "sort", expected=harness.answer(job, source))
+    if peaks:
+        print(f"  kmr's peak memory {max(peaks)} MiB")
+    return medians
 
 
 def scale(harness: Harness) -> None:
@@ -161,6 +163,41 @@ def scale(harness: Harness) -> None:
         seconds = []
         for megabytes in size, 10 * size:
             source = harness.data(kind, megabytes)
-            seconds.append(race_with_peak(harness, job, spec, source, f"{job} of {megabytes} MB"))
+            seconds.append(race_with_peak(harness, job, spec, source, f"{job} of {megabytes} MB")["kmr"])
         shutil.rmtree(source)
         print(f"  ten times the input takes {seconds[1] / seconds[0]:.1f} times as long")
+
+
+def page_rank(graph: Path) -> Spec:
+    """The job of examples/pagerank."""
+    ranks_and_links = [{"name": "ranks", "step": "start"}, {"name": "links", "step": "links"}]
+    return {
+        "input": {"paths": [str(graph)]},
+        "steps": [
+            {"name": "links", **example("PageRank$Links")},
+            {"name": "start", **example("PageRank$Start", partitions=0)},
+            {"name": "spread", "inputs": ranks_and_links, **example("PageRank$Spread")},
+            {"name": "sum", "repeat": {"from": "spread", "rounds": 10}, **example("PageRank$Sum")},
+        ],
+    }
+
+
+def join(shop: Path) -> Spec:
+    """The job of examples/join."""
+    tables = [
+        {"name": name, "paths": [str(shop / name)], "format": "csv", "header": True} for name in ("products", "orders")
+    ]
+    return {
+        "steps": [{"name": "join", "inputs": tables, **example("Join")}],
+        "output": {"path": "output", "format": "csv"},
+    }
+
+
+def steps(harness: Harness) -> None:
+    """The default size stands for 10 million edges."""
+    size = harness.options.size
+    edges = 10_000_000 * size // 1024
+    graph, shop = harness.data("graph", edges), harness.data("shop")
+    title = f"Ten rounds of PageRank over {edges:,} edges"
+    race_with_peak(harness, "pagerank", page_rank(graph), graph, title, "spark-df")
+    race_with_peak(harness, "join", join(shop), shop, f"A join of {size} MB of orders", "duckdb", "spark-df")

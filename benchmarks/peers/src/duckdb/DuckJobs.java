@@ -3,10 +3,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 
-/** wordcount|sort IN OUT TMP */
+/** wordcount|sort|join IN OUT TMP */
 public class DuckJobs {
   static final String RAW = "delim '\t', quote '', escape '', header false";
 
@@ -20,6 +21,10 @@ public class DuckJobs {
     Path out = Files.createDirectories(Path.of(args[2]));
     try (Connection db = DriverManager.getConnection("jdbc:duckdb:", settings);
         Statement sql = db.createStatement()) {
+      if (args[0].equals("join")) {
+        join(sql, args[1], out);
+        return;
+      }
       sql.execute(
           "CREATE VIEW lines AS FROM read_csv("
               + quote(args[1] + "/part*")
@@ -55,6 +60,23 @@ public class DuckJobs {
                 + ")");
       }
     }
+  }
+
+  static void join(Statement sql, String in, Path out) throws SQLException {
+    sql.execute("SET preserve_insertion_order = false");
+    sql.execute(
+        "COPY (SELECT id, name, quantity FROM "
+            + csv(in + "/orders", "id: 'BIGINT', product: 'INT', quantity: 'INT'")
+            + " LEFT JOIN "
+            + csv(in + "/products", "product: 'INT', name: 'VARCHAR'")
+            + " USING (product)) TO "
+            + quote(out.toString())
+            + " (format csv, header false, per_thread_output, filename_pattern 'part-{i}')");
+  }
+
+  static String csv(String folder, String columns) {
+    return "read_csv(%s, columns = {%s}, auto_detect = false, header = true, quote = '\"')"
+        .formatted(quote(folder + "/part*"), columns);
   }
 
   static String quote(String text) {
