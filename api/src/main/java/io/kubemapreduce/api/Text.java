@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Text implements Comparable<Text> {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final int DIGITS_THAT_FIT_A_LONG = 18;
 
   private final byte[] bytes;
   private final int start;
@@ -88,12 +89,14 @@ public final class Text implements Comparable<Text> {
 
   /** Parses the text as {@link Integer#parseInt} does. */
   public int toInt() {
-    return Integer.parseInt(toString());
+    long number = plainDigits();
+    return number >= 0 && number <= Integer.MAX_VALUE ? (int) number : Integer.parseInt(toString());
   }
 
   /** Parses the text as {@link Long#parseLong} does. */
   public long toLong() {
-    return Long.parseLong(toString());
+    long number = plainDigits();
+    return number >= 0 ? number : Long.parseLong(toString());
   }
 
   /** Parses the text as {@link Double#parseDouble} does. */
@@ -134,6 +137,22 @@ public final class Text implements Comparable<Text> {
   @Override
   public String toString() {
     return new String(bytes, start, length(), UTF_8);
+  }
+
+  /** Returns the number if it is a few ASCII digits. Else returns -1, and the JDK must judge it. */
+  private long plainDigits() {
+    if (isEmpty() || length() > DIGITS_THAT_FIT_A_LONG) {
+      return -1;
+    }
+    long number = 0;
+    for (int i = start; i < end; i++) {
+      int digit = bytes[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return -1;
+      }
+      number = number * 10 + digit;
+    }
+    return number;
   }
 
   private static boolean isSpace(byte value) {

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -90,5 +94,44 @@ class TextTest {
     assertThat(fields.get(1).toLong()).isEqualTo(-9_000_000_000L);
     assertThat(fields.get(2).toDouble()).isEqualTo(25);
     assertThatThrownBy(fields.get(1)::toInt).isInstanceOf(NumberFormatException.class);
+  }
+
+  @Test
+  void parsesWholeNumbersAndRefusesOthersAsTheJdkDoes() {
+    List<String> samples = new ArrayList<>();
+    for (int bits : new int[] {31, 32, 63, 64}) {
+      for (int near = -2; near <= 2; near++) {
+        BigInteger number = BigInteger.TWO.pow(bits).add(BigInteger.valueOf(near));
+        samples.addAll(List.of(number.toString(), number.negate().toString()));
+      }
+    }
+    Random random = new Random(1);
+    // The neighbours of the digits in ASCII, and a digit of another script.
+    String others = "+-/: .\u0663";
+    while (samples.size() < 20_000) {
+      StringBuilder sample = new StringBuilder();
+      for (int left = random.nextInt(22); left > 0; left--) {
+        sample.append(
+            random.nextInt(15) == 0
+                ? others.charAt(random.nextInt(others.length()))
+                : (char) ('0' + random.nextInt(10)));
+      }
+      samples.add(sample.toString());
+    }
+
+    for (String sample : samples) {
+      Text amidDigits = Text.of("7" + sample + "7");
+      Text text = amidDigits.slice(1, amidDigits.length() - 1);
+      assertThat(outcome(text::toInt)).isEqualTo(outcome(() -> Integer.parseInt(sample)));
+      assertThat(outcome(text::toLong)).isEqualTo(outcome(() -> Long.parseLong(sample)));
+    }
+  }
+
+  private static Object outcome(LongSupplier parse) {
+    try {
+      return parse.getAsLong();
+    } catch (NumberFormatException e) {
+      return e.toString();
+    }
   }
 }
