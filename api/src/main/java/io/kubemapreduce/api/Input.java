@@ -14,10 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Input<I, R> permits StepInput {
   private final String format;
-  private @Nullable String name;
+  private final @Nullable String name;
 
-  Input(String format) {
+  private Input(String format) {
+    this(format, null);
+  }
+
+  Input(String format, @Nullable String name) {
     this.format = format;
+    this.name = name;
   }
 
   /** Lines without their endings, each keyed by its byte offset in its file. */
@@ -52,13 +57,14 @@ public sealed class Input<I, R> permits StepInput {
    * that it wrote them with.
    */
   public static <K, V> StepInput<K, V> fromStep(Codec<K> keys, Codec<V> values) {
-    return new StepInput<>(new PairCodecs<>(keys, values));
+    return new StepInput<>(new PairCodecs<>(keys, values), null);
   }
 
-  /** Ties this to the one of the step's {@code inputs} that has this {@code name}. */
+  /**
+   * Returns this input, tied to the one of the step's {@code inputs} that has this {@code name}.
+   */
   public Input<I, R> named(String name) {
-    this.name = requireNonNull(name);
-    return this;
+    return new Input<>(format, requireNonNull(name));
   }
 
   public Optional<String> name() {

@@ -12,13 +12,21 @@ import org.jspecify.annotations.Nullable;
 final class MemoryContext implements TaskContext {
   private final Map<String, String> parameters;
   private final Map<String, Path> files;
+  private final int round;
+  private final Map<String, Long> previousCounts;
   private final Map<String, Long> counters = new TreeMap<>();
   private final Map<String, List<Map.Entry<Object, Object>>> namedOutputs = new TreeMap<>();
   private @Nullable String inputFile;
 
-  MemoryContext(Map<String, String> parameters, Map<String, Path> files) {
+  MemoryContext(
+      Map<String, String> parameters,
+      Map<String, Path> files,
+      int round,
+      Map<String, Long> previousCounts) {
     this.parameters = Map.copyOf(parameters);
     this.files = files;
+    this.round = round;
+    this.previousCounts = previousCounts;
   }
 
   @Override
@@ -35,12 +43,12 @@ final class MemoryContext implements TaskContext {
 
   @Override
   public int round() {
-    return 0;
+    return round;
   }
 
   @Override
   public long previousCount(String group, String name) {
-    return 0;
+    return previousCounts.getOrDefault(CounterNames.key(group, name), 0L);
   }
 
   @Override
@@ -61,7 +69,7 @@ final class MemoryContext implements TaskContext {
   @Override
   public String inputFile() {
     return Optional.ofNullable(inputFile)
-        .orElseThrow(() -> new IllegalStateException("no record is being mapped"));
+        .orElseThrow(() -> new IllegalStateException("no record of a file is being mapped"));
   }
 
   void setInputFile(@Nullable String name) {

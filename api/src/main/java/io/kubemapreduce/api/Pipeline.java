@@ -29,13 +29,15 @@ public final class Pipeline<K, V> {
   }
 
   /**
-   * Adds another input with the same types. A key's values come in the order of the step's {@code
+   * Adds another input with the same codecs. A key's values come in the order of the step's {@code
    * inputs}.
    */
   public Pipeline<K, V> and(Pipeline<K, V> other) {
-    return new Pipeline<>(
-        keyCodec,
-        Stream.concat(branchesBeside(this).stream(), other.branchesBeside(this).stream()).toList());
+    List<Branch<K, V>> both =
+        Stream.concat(branchesBeside(this).stream(), other.branchesBeside(this).stream()).toList();
+    // With no reducer they are one result, which a later step reads with one codec.
+    requireOneCodec("values", branches.get(0).valueCodec(), other.branches.get(0).valueCodec());
+    return new Pipeline<>(keyCodec, both);
   }
 
   /**
@@ -179,12 +181,16 @@ public final class Pipeline<K, V> {
       throw new IllegalStateException(
           "reduce, groupBy and partition must come after the inputs are put together");
     }
-    if (!keyCodec.signature().equals(other.keyCodec.signature())) {
-      throw new IllegalArgumentException(
-          "all inputs must have one codec for their keys, not %s and %s"
-              .formatted(other.keyCodec.signature(), keyCodec.signature()));
-    }
+    requireOneCodec("keys", other.keyCodec, keyCodec);
     return branches;
+  }
+
+  private static void requireOneCodec(String what, Codec<?> one, Codec<?> other) {
+    if (!one.signature().equals(other.signature())) {
+      throw new IllegalArgumentException(
+          "the inputs must have one codec for their %s, not %s and %s"
+              .formatted(what, one.signature(), other.signature()));
+    }
   }
 
   private void requireNoJoin(String method) {

@@ -1,20 +1,22 @@
 package io.kubemapreduce.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An earlier step's typed result. See {@link Input#fromStep}. */
 public final class StepInput<K, V> extends Input<K, V> {
   private final PairCodecs<K, V> codecs;
 
-  StepInput(PairCodecs<K, V> codecs) {
-    super("step");
+  StepInput(PairCodecs<K, V> codecs, @Nullable String name) {
+    super("step", name);
     this.codecs = codecs;
   }
 
   @Override
   public StepInput<K, V> named(String name) {
-    super.named(name);
-    return this;
+    return new StepInput<>(codecs, requireNonNull(name));
   }
 
   /**

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import net.jqwik.api.Arbitraries;
@@ -26,6 +27,50 @@ class CodecsTest {
   @Property(tries = 300, seed = "1")
   void longsKeepTheirOrder(@ForAll long one, @ForAll long other) {
     assertFaithful(Codecs.LONG, Long::compare, one, other);
+  }
+
+  @Property(tries = 300, seed = "1")
+  void listsAreOrderedByEachElementWithAPrefixFirst(
+      @ForAll("lists") List<String> one, @ForAll("lists") List<String> other) {
+    Comparator<List<String>> order =
+        Comparator.comparing(list -> list.toArray(String[]::new), Arrays::compare);
+
+    assertFaithful(Codecs.list(Codecs.STRING), order, one, other);
+    assertFaithful(Codecs.descending(Codecs.list(Codecs.STRING)), order.reversed(), one, other);
+  }
+
+  @Provide
+  Arbitrary<List<String>> lists() {
+    return Arbitraries.of("", "\0", "\1", "a", "a\0").list().ofMaxSize(3);
+  }
+
+  @Test
+  void signaturesTellCodecsApart() {
+    record Size(int width, int height) {}
+    record Turned(int height, int width) {}
+
+    assertThat(
+            List.<Codec<?>>of(
+                Codecs.TEXT,
+                Codecs.STRING,
+                Codecs.BYTES,
+                Codecs.INT,
+                Codecs.LONG,
+                Codecs.FLOAT,
+                Codecs.DOUBLE,
+                Codecs.BOOLEAN,
+                Codecs.NOTHING,
+                Codecs.descending(Codecs.INT),
+                Codecs.descending(Codecs.LONG),
+                Codecs.list(Codecs.INT),
+                Codecs.list(Codecs.list(Codecs.INT)),
+                Codecs.convert(Codecs.INT, number -> -number, number -> -number),
+                Codecs.record(Size.class),
+                Codecs.record(Size.class, Codecs.INT, Codecs.descending(Codecs.INT)),
+                Codecs.record(Turned.class)))
+        .map(Codec::signature)
+        .doesNotHaveDuplicates()
+        .contains("record(width INT, height descending(INT))");
   }
 
   @Property(tries = 300, seed = "1")
