@@ -14,35 +14,31 @@ import java.util.List;
 
 /** Gives each order the name of its product. An order for an unknown product gets no name. */
 public final class Join implements Job {
-  /** False sorts first, so a product, whose number is unique, arrives before its orders. */
-  private record Key(int product, boolean isOrder) {}
-
-  /** An order's number and quantity, or a product's name. */
-  private record Value(Text label, int quantity) {}
+  private record Order(Text number, int quantity) {}
 
   @Override
-  public Pipeline<?, ?> define(TaskContext context) {
-    return Input.csv()
-        .map(
-            Codecs.record(Key.class),
-            Codecs.record(Value.class),
-            (offset, row, out) -> map(context.inputFile(), row, out))
-        .groupBy(Codecs.INT, Key::product)
-        .reduce(Join::reduce);
+  public Pipeline<Integer, ?> define(TaskContext context) {
+    Pipeline<Integer, Text> products =
+        Input.csv().named("products").map(Codecs.INT, Codecs.TEXT, Join::mapProduct);
+    Pipeline<Integer, Order> orders =
+        Input.csv().named("orders").map(Codecs.INT, Codecs.record(Order.class), Join::mapOrder);
+    return products.join(orders).reduce(Join::reduce);
   }
 
-  private static void map(String file, Row row, Emitter<Key, Value> out) {
-    int product = row.get("product").toInt();
-    if (file.endsWith("/products.csv")) {
-      out.emit(new Key(product, false), new Value(row.get("name"), 0));
-    } else {
-      out.emit(new Key(product, true), new Value(row.get("order"), row.get("quantity").toInt()));
+  private static void mapProduct(Long offset, Row row, Emitter<Integer, Text> out) {
+    out.emit(row.get("product").toInt(), row.get("name"));
+  }
+
+  private static void mapOrder(Long offset, Row row, Emitter<Integer, Order> out) {
+    out.emit(row.get("product").toInt(), new Order(row.get("order"), row.get("quantity").toInt()));
+  }
+
+  private static void reduce(
+      Integer product, Iterable<Text> names, Iterable<Order> orders, Output out) {
+    Iterator<Text> known = names.iterator();
+    Text name = known.hasNext() ? known.next() : Text.of("");
+    for (Order order : orders) {
+      out.write(List.of(order.number(), name, order.quantity()));
     }
-  }
-
-  private static void reduce(Key first, Iterable<Value> values, Output out) {
-    Iterator<Value> rest = values.iterator();
-    Text name = first.isOrder() ? Text.of("") : rest.next().label();
-    rest.forEachRemaining(order -> out.write(List.of(order.label(), name, order.quantity())));
   }
 }

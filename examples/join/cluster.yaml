@@ -6,14 +6,21 @@ spec:
   storage:
     endpoint: http://minio.default.svc:9000
     credentialsSecret: minio
-  input:
-    paths:
-      - s3://examples/join/input/products.csv
-      - s3://examples/join/input/orders
-    format: csv
-    header: true
-  java:
-    class: io.kubemapreduce.examples.Join
+  steps:
+    - name: join
+      inputs:
+        - name: products
+          paths:
+            - s3://examples/join/input/products.csv
+          format: csv
+          header: true
+        - name: orders
+          paths:
+            - s3://examples/join/input/orders
+          format: csv
+          header: true
+      java:
+        class: io.kubemapreduce.examples.Join
   output:
     path: s3://examples/join/output
     format: csv
