@@ -38,6 +38,10 @@ spec:
       name: Age
       priority: 0
       type: date
+    - jsonPath: .status['summary'].step
+      name: Step
+      priority: 0
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -107,20 +111,26 @@ spec:
                         rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.')
                     name:
                       description: The file's name in the working directory. Required
-                        with content and with from.
+                        with content, from and step.
                       maxLength: 255
                       type: string
                       x-kubernetes-validations:
                       - message: 'must be a plain file name: not . or .., and with
                           no slash or control character'
                         rule: self.matches(r'^(\.?[^./\x00-\x1f]|\.\.[^/\x00-\x1f])[^/\x00-\x1f]*$')
+                    step:
+                      description: 'Only in a step''s files: an earlier step, whose
+                        whole result is the file''s text.'
+                      maxLength: 32
+                      minLength: 1
+                      type: string
                   type: object
                   x-kubernetes-validations:
-                  - message: must be exactly one of {name, content}, {name, from}
-                      and {configMap}
+                  - message: must be exactly one of {name, content}, {name, from},
+                      {configMap} and, in a step, {name, step}
                     rule: 'has(self.configMap) ? !has(self.name) && !has(self.content)
-                      && !has(self.from) : has(self.name) && has(self.content) !=
-                      has(self.from)'
+                      && !has(self.from) && !has(self.step) : has(self.name) && [has(self.content),
+                      has(self.from), has(self.step)].exists_one(set, set)'
                 maxItems: 64
                 type: array
                 x-kubernetes-validations:
@@ -130,9 +140,11 @@ spec:
                 - message: must not have the same configMap twice
                   rule: self.all(a, !has(a.configMap) || self.exists_one(b, has(b.configMap)
                     && b.configMap == a.configMap))
+                - message: cannot have {name, step}, which is for a step's own files
+                  rule: self.all(file, !has(file.step))
               hadoop:
                 description: An unmodified Hadoop program. Its main method runs in
-                  a driver pod. Set one of this, streaming and java.
+                  a driver pod. Set one of this, streaming, java and steps.
                 properties:
                   args:
                     description: The arguments of the main method, with the paths
@@ -169,7 +181,8 @@ spec:
                 minLength: 1
                 type: string
               input:
-                description: What the job reads. Required, except with hadoop.
+                description: What the job reads. Required, except with hadoop and
+                  where the first step has inputs.
                 properties:
                   cache:
                     description: Whether the nodes keep what maps read from S3, so
@@ -276,12 +289,9 @@ spec:
                           description: How many of its bytes one map task reads, such
                             as 256Mi.
                           maxLength: 32
+                          minimum: 1.0
                           pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
                           x-kubernetes-int-or-string: true
-                          x-kubernetes-validations:
-                          - message: must be a positive number of bytes, such as 4096,
-                              500k, 64Mi or 1Gi
-                            rule: string(self).matches(r'^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$')
                       required:
                       - path
                       - size
@@ -293,7 +303,7 @@ spec:
                 type: object
               java:
                 description: A program written against the Java API. Set one of this,
-                  streaming and hadoop.
+                  streaming, hadoop and steps.
                 properties:
                   class:
                     description: The full name of a public class that implements io.kubemapreduce.api.Job.
@@ -494,6 +504,483 @@ spec:
                 - message: 'must be the name of an object in the job''s namespace:
                     lower-case letters, digits, - and .'
                   rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+              steps:
+                description: Several maps and reduces, in one set of pods, in place
+                  of streaming, java or hadoop.
+                items:
+                  properties:
+                    files:
+                      description: Files for this step's tasks, besides spec.files
+                        and in place of those with the same names. One may also be
+                        {name, step}.
+                      items:
+                        properties:
+                          configMap:
+                            description: A ConfigMap in the job's namespace. Each
+                              of its keys becomes a file. Not for local runs.
+                            maxLength: 253
+                            type: string
+                            x-kubernetes-validations:
+                            - message: 'must be the name of an object in the job''s
+                                namespace: lower-case letters, digits, - and .'
+                              rule: self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')
+                          content:
+                            description: The file's text, written as UTF-8. Use from
+                              for a large or binary file.
+                            maxLength: 262144
+                            type: string
+                          from:
+                            description: 'Where to copy the file from: an s3:// URL,
+                              or an absolute path in the image. In a local run, any
+                              path.'
+                            maxLength: 2048
+                            minLength: 1
+                            pattern: ^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be s3://BUCKET/KEY or an absolute path
+                                in the image
+                              rule: self.startsWith('s3://') || self.startsWith('s3a://')
+                                || self.startsWith('/')
+                          name:
+                            description: The file's name in the working directory.
+                              Required with content, from and step.
+                            maxLength: 255
+                            type: string
+                            x-kubernetes-validations:
+                            - message: 'must be a plain file name: not . or .., and
+                                with no slash or control character'
+                              rule: self.matches(r'^(\.?[^./\x00-\x1f]|\.\.[^/\x00-\x1f])[^/\x00-\x1f]*$')
+                          step:
+                            description: 'Only in a step''s files: an earlier step,
+                              whose whole result is the file''s text.'
+                            maxLength: 32
+                            minLength: 1
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: must be exactly one of {name, content}, {name,
+                            from}, {configMap} and, in a step, {name, step}
+                          rule: 'has(self.configMap) ? !has(self.name) && !has(self.content)
+                            && !has(self.from) && !has(self.step) : has(self.name)
+                            && [has(self.content), has(self.from), has(self.step)].exists_one(set,
+                            set)'
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-validations:
+                      - message: must not repeat a file name
+                        rule: self.all(a, !has(a.name) || self.exists_one(b, has(b.name)
+                          && b.name == a.name))
+                      - message: must not have the same configMap twice
+                        rule: self.all(a, !has(a.configMap) || self.exists_one(b,
+                          has(b.configMap) && b.configMap == a.configMap))
+                    inputs:
+                      description: What the step reads. A key's values reach the reducer
+                        in this order. Unset means the step before, and for the first
+                        step spec.input.
+                      items:
+                        properties:
+                          cache:
+                            description: As in spec.input, and only with paths.
+                            type: boolean
+                          delimiter:
+                            description: As in spec.input, and only with paths.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          encoding:
+                            description: As in spec.input, and only with paths.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          format:
+                            description: As in spec.input, and only with paths.
+                            maxLength: 255
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be text, keyValue, csv, wholeFile or the
+                                name of a class
+                              rule: self.matches(r'^(text|keyValue|csv|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                          header:
+                            description: As in spec.input, and only with paths.
+                            type: boolean
+                          mapper:
+                            description: The command that maps this input, in place
+                              of streaming.mapper.
+                            maxLength: 32768
+                            minLength: 1
+                            type: string
+                          maxRecordSize:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: As in spec.input, and only with paths.
+                            maxLength: 32
+                            minimum: 1.0
+                            pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          name:
+                            description: The name by which a Java job gives this input
+                              its mapper. Required where a Java step has several inputs.
+                            maxLength: 64
+                            minLength: 1
+                            type: string
+                          paths:
+                            description: As in spec.input. Set this or step.
+                            items:
+                              maxLength: 2048
+                              minLength: 1
+                              pattern: ^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]
+                              type: string
+                            maxItems: 256
+                            minItems: 1
+                            type: array
+                            x-kubernetes-validations:
+                            - message: must each be s3://BUCKET/..., s3a://BUCKET/...
+                                or node://DATASET/...; plain paths work only with
+                                kmr run
+                              rule: self.all(path, path.startsWith('s3://') || path.startsWith('s3a://')
+                                || path.startsWith('node://'))
+                          separator:
+                            description: As in spec.input, and only with paths.
+                            maxLength: 8
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be one ASCII character other than a quote
+                                or a line break; a tab is "\t", in double quotes
+                              rule: self.matches(r'^[^\n\r\x22\x{80}-\x{10FFFF}]$')
+                          splitSize:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: As in spec.input, and only with paths.
+                            maxLength: 32
+                            minimum: 1.0
+                            pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                            x-kubernetes-int-or-string: true
+                          splitSizes:
+                            description: As in spec.input, and only with paths.
+                            items:
+                              properties:
+                                path:
+                                  description: An entry of input.paths, spelt as it
+                                    is there.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                size:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  description: How many of its bytes one map task
+                                    reads, such as 256Mi.
+                                  maxLength: 32
+                                  minimum: 1.0
+                                  pattern: ^\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)([KMGTPE]i|[kMGTPE]|[eE]\+?[0-9]{1,2})?$
+                                  x-kubernetes-int-or-string: true
+                              required:
+                              - path
+                              - size
+                              type: object
+                            maxItems: 256
+                            type: array
+                          step:
+                            description: The earlier step whose result to read. Set
+                              this or paths.
+                            maxLength: 32
+                            minLength: 1
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: must have exactly one of paths and step
+                          rule: has(self.paths) != has(self.step)
+                        - message: may have only name and mapper beside step, since
+                            the other fields are for files
+                          rule: '!has(self.step) || !(has(self.format) || has(self.separator)
+                            || has(self.header) || has(self.delimiter) || has(self.encoding)
+                            || has(self.maxRecordSize) || has(self.splitSize) || has(self.splitSizes)
+                            || has(self.cache))'
+                      maxItems: 16
+                      minItems: 1
+                      type: array
+                    java:
+                      description: A program written against the Java API. Set this
+                        or streaming.
+                      properties:
+                        class:
+                          description: The full name of a public class that implements
+                            io.kubemapreduce.api.Job.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        jars:
+                          description: 'The jars with the class and its libraries:
+                            s3:// URLs, or absolute paths in the image. In a local
+                            run, any path. The jars in the image''s /opt/kmr/jobs
+                            are searched after these, and alone when this is unset.'
+                          items:
+                            maxLength: 2048
+                            minLength: 1
+                            pattern: ^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-validations:
+                          - message: must each be s3://BUCKET/KEY or an absolute path
+                              in the image
+                            rule: self.all(path, path.startsWith('s3://') || path.startsWith('s3a://')
+                              || path.startsWith('/'))
+                      required:
+                      - class
+                      type: object
+                    name:
+                      description: 'The step''s name: lower-case letters, digits and
+                        -, at most 32.'
+                      maxLength: 32
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be lower-case letters and digits, with - only
+                          between them
+                        rule: self.matches(r'^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                    output:
+                      description: Where to write this step's result too, when the
+                        job ends. Unset means that only later steps see it. The last
+                        step writes spec.output instead.
+                      properties:
+                        compression:
+                          description: How part files are compressed. Their names
+                            then end with .gz or .zst. The default is none.
+                          enum:
+                          - gzip
+                          - none
+                          - zstd
+                          type: string
+                        format:
+                          description: text (tab-separated, the default), csv, spreadsheet
+                            (CSV in which no text can be taken for a formula), jsonLines,
+                            or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
+                          maxLength: 255
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be text, csv, spreadsheet, jsonLines or
+                              the name of a class
+                            rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                        path:
+                          description: 'The directory for the part files and _SUCCESS:
+                            s3://BUCKET/... or s3a://BUCKET/.... A local run also
+                            takes a plain path. If it already holds files, the job
+                            fails and leaves them untouched.'
+                          maxLength: 2048
+                          minLength: 1
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be s3://BUCKET/... or s3a://BUCKET/...;
+                              a plain path works only with kmr run
+                            rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)')
+                      required:
+                      - path
+                      type: object
+                    parameters:
+                      additionalProperties:
+                        maxLength: 32768
+                        type: string
+                      description: Settings for this step's program, besides spec.parameters
+                        and in place of those with the same names.
+                      maxProperties: 256
+                      type: object
+                      x-kubernetes-validations:
+                      - message: must have only letters, digits and _ in a name, and
+                          no digit first
+                        rule: self.all(name, name.matches(r'^[A-Za-z_][A-Za-z0-9_]*$'))
+                    reduce:
+                      description: The step's partitions. The pods' settings are in
+                        spec.reduce.
+                      properties:
+                        partitioner:
+                          description: hash or totalOrder. The default is spec.reduce.partitioner.
+                          enum:
+                          - hash
+                          - totalOrder
+                          type: string
+                        partitions:
+                          description: The number of the step's reduce tasks. With
+                            0 only its mappers run. The default is spec.reduce.partitions.
+                          maximum: 100000.0
+                          minimum: 0.0
+                          type: integer
+                      type: object
+                    repeat:
+                      description: Makes a loop that ends with this step. Loops cannot
+                        nest or overlap.
+                      properties:
+                        from:
+                          description: The loop's first step. Each round's result
+                            replaces its first input. The default is this step.
+                          maxLength: 32
+                          minLength: 1
+                          type: string
+                        rounds:
+                          description: How many rounds run. With untilZero it is the
+                            most, and the job fails if they pass first.
+                          maximum: 1000.0
+                          minimum: 1.0
+                          type: integer
+                        untilZero:
+                          description: One of the program's counters, as GROUP.NAME.
+                            The loop ends after a round in which it is 0. The job
+                            fails if no task of the first round mentions it.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                      required:
+                      - rounds
+                      type: object
+                    streaming:
+                      description: A program made of shell commands. Set this or java.
+                      properties:
+                        aggregate:
+                          description: 'In place of a reducer: the exact sum, min,
+                            max or mean of each key''s values, their count, or the
+                            count of its distinct values.'
+                          enum:
+                          - count
+                          - distinct
+                          - max
+                          - mean
+                          - min
+                          - sum
+                          type: string
+                        combiner:
+                          description: A command that shrinks sorted map output before
+                            it is sent. It may run never, once or many times, so it
+                            must print what the mapper could have. Unset means none.
+                          maxLength: 32768
+                          minLength: 1
+                          type: string
+                        dialect:
+                          description: unix, the default, or hadoop, with which Hadoop
+                            Streaming runs the commands, by all of its own rules.
+                          enum:
+                          - hadoop
+                          - unix
+                          type: string
+                        keyFields:
+                          description: How many tab-separated fields make a line's
+                            key. The default is 1.
+                          maximum: 1000.0
+                          minimum: 1.0
+                          type: integer
+                        mapper:
+                          description: A command that runs once for each file of a
+                            split, under bash -o pipefail. It reads lines, and prints
+                            lines whose key ends at the first tab. Required, except
+                            in a step whose inputs each have one.
+                          maxLength: 32768
+                          minLength: 1
+                          type: string
+                        namedOutputs:
+                          description: Whether the first field of each output line
+                            names the folder of the output that the rest goes to.
+                            The default is false.
+                          type: boolean
+                        options:
+                          description: 'With the dialect hadoop: more of Hadoop Streaming''s
+                            arguments, such as -D, NAME=VALUE, -partitioner and CLASS.'
+                          items:
+                            maxLength: 32768
+                            type: string
+                          maxItems: 1024
+                          type: array
+                        partitionFields:
+                          description: How many of the key's first fields choose the
+                            partition. The default is all of them.
+                          maximum: 1000.0
+                          minimum: 1.0
+                          type: integer
+                        perFile:
+                          description: Whether the mapper runs once for each file
+                            of a split, with the file's location in KMR_INPUT_FILE.
+                            The default is true. With false it runs once for the whole
+                            split, which is faster for many small files.
+                          type: boolean
+                        reducer:
+                          description: A command that runs once for each partition
+                            and reads its lines, sorted as bytes by key and then by
+                            value. Unset means that the sorted lines are the output.
+                          maxLength: 32768
+                          minLength: 1
+                          type: string
+                        sort:
+                          description: Fields to order the lines by, as with sort
+                            -k. Ties, and all lines when this is unset, go by key
+                            and then by value.
+                          items:
+                            properties:
+                              field:
+                                description: The number of a tab-separated field,
+                                  from 1. A line that lacks it has an empty one.
+                                maximum: 1000.0
+                                minimum: 1.0
+                                type: integer
+                              numeric:
+                                description: Whether to compare it as an exact decimal
+                                  number, which it must then be. The default is to
+                                  compare bytes.
+                                type: boolean
+                              reverse:
+                                description: Whether the greatest comes first. The
+                                  default is false.
+                                type: boolean
+                            required:
+                            - field
+                            type: object
+                          maxItems: 16
+                          type: array
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .aggregate
+                        message: takes the place of a combiner and a reducer, so set
+                          it or them
+                        rule: '!has(self.aggregate) || !(has(self.reducer) || has(self.combiner))'
+                      - fieldPath: .partitionFields
+                        message: must not be more than keyFields
+                        rule: self.?partitionFields.orValue(1) <= self.?keyFields.orValue(1)
+                      - fieldPath: .sort
+                        message: may name only key fields in a job with an aggregate
+                        rule: '!has(self.aggregate) || !has(self.sort) || self.sort.all(by,
+                          by.field <= self.?keyFields.orValue(1))'
+                      - fieldPath: .options
+                        message: is only for the dialect hadoop
+                        rule: '!has(self.options) || self.?dialect.orValue(''unix'')
+                          == ''hadoop'''
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: must have exactly one of streaming and java
+                    rule: has(self.streaming) != has(self.java)
+                  - fieldPath: .streaming.mapper
+                    message: is required unless each of the step's inputs has a mapper
+                    rule: '!has(self.streaming) || has(self.streaming.mapper) || has(self.inputs)
+                      && self.inputs.all(input, has(input.mapper))'
+                  - fieldPath: .streaming.dialect
+                    message: cannot be hadoop in a step
+                    rule: self.?streaming.?dialect.orValue('unix') != 'hadoop'
+                  - fieldPath: .inputs
+                    message: cannot have a mapper in a Java step, whose class gives
+                      each input one
+                    rule: '!has(self.java) || !has(self.inputs) || self.inputs.all(input,
+                      !has(input.mapper))'
+                  - fieldPath: .inputs
+                    message: must each have a name of their own where a Java step
+                      has several
+                    rule: '!has(self.java) || !has(self.inputs) || size(self.inputs)
+                      == 1 || self.inputs.all(a, has(a.name) && self.inputs.exists_one(b,
+                      has(b.name) && b.name == a.name))'
+                maxItems: 32
+                minItems: 1
+                type: array
               storage:
                 description: The S3 service behind every s3:// path of the job. Unless
                   it has an endpoint, the installation's defaults fill in the fields
@@ -539,8 +1026,8 @@ spec:
                     type: string
                 type: object
               streaming:
-                description: A program made of shell commands. Set one of this, java
-                  and hadoop.
+                description: A program made of shell commands. Set one of this, java,
+                  hadoop and steps.
                 properties:
                   aggregate:
                     description: 'In place of a reducer: the exact sum, min, max or
@@ -577,7 +1064,8 @@ spec:
                   mapper:
                     description: A command that runs once for each file of a split,
                       under bash -o pipefail. It reads lines, and prints lines whose
-                      key ends at the first tab.
+                      key ends at the first tab. Required, except in a step whose
+                      inputs each have one.
                     maxLength: 32768
                     minLength: 1
                     type: string
@@ -637,8 +1125,6 @@ spec:
                       type: object
                     maxItems: 16
                     type: array
-                required:
-                - mapper
                 type: object
                 x-kubernetes-validations:
                 - fieldPath: .aggregate
@@ -676,12 +1162,20 @@ spec:
                 type: integer
             type: object
             x-kubernetes-validations:
-            - message: must have exactly one of streaming, java and hadoop
-              rule: '[has(self.streaming), has(self.java), has(self.hadoop)].exists_one(set,
+            - message: must have exactly one of streaming, java, hadoop and steps
+              rule: '[has(self.streaming), has(self.java), has(self.hadoop), has(self.steps)].exists_one(set,
                 set)'
             - message: must have input and output, or else hadoop with its paths in
                 args
-              rule: has(self.input) != has(self.hadoop) && has(self.output) != has(self.hadoop)
+              rule: (has(self.input) != has(self.hadoop) || has(self.steps) && size(self.steps)
+                > 0 && has(self.steps[0].inputs)) && has(self.output) != has(self.hadoop)
+            - fieldPath: .input
+              message: must be left out where the first step has inputs
+              rule: '!(has(self.input) && has(self.steps) && size(self.steps) > 0
+                && has(self.steps[0].inputs))'
+            - fieldPath: .streaming.mapper
+              message: is required
+              rule: '!has(self.streaming) || has(self.streaming.mapper)'
             - fieldPath: .reduce.partitions
               message: cannot be 0 with a streaming combiner, reducer, aggregate or
                 sort, because 0 runs the mapper alone
@@ -692,17 +1186,94 @@ spec:
                 can change; delete the job and create it again
               rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
                 && [self.?streaming] == [oldSelf.?streaming] && [self.?java] == [oldSelf.?java]
-                && [self.?hadoop] == [oldSelf.?hadoop] && [self.?files] == [oldSelf.?files]
-                && [self.?parameters] == [oldSelf.?parameters] && [self.?map.?resources]
-                == [oldSelf.?map.?resources] && [self.?map.?podTemplate] == [oldSelf.?map.?podTemplate]
-                && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions] &&
-                [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] && [self.?reduce.?resources]
-                == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate] ==
-                [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
+                && [self.?hadoop] == [oldSelf.?hadoop] && [self.?steps] == [oldSelf.?steps]
+                && [self.?files] == [oldSelf.?files] && [self.?parameters] == [oldSelf.?parameters]
+                && [self.?map.?resources] == [oldSelf.?map.?resources] && [self.?map.?podTemplate]
+                == [oldSelf.?map.?podTemplate] && [self.?reduce.?partitions] == [oldSelf.?reduce.?partitions]
+                && [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] &&
+                [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
+                == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
                 && [self.?after] == [oldSelf.?after] && [self.?image] == [oldSelf.?image]
                 && [self.?serviceAccountName] == [oldSelf.?serviceAccountName] &&
                 [self.?backupAttempts] == [oldSelf.?backupAttempts] && [self.?taskTimeoutSeconds]
                 == [oldSelf.?taskTimeoutSeconds] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
+            - fieldPath: .steps
+              message: must not repeat a step name
+              messageExpression: '''must not repeat a step name; see the step '' +
+                self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == self.steps[i].name))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == self.steps[i].name))'
+            - fieldPath: .steps
+              message: may have only earlier steps as inputs
+              messageExpression: '''may have only earlier steps as inputs; see the
+                step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && has(self.steps[i].inputs) && self.steps[i].inputs.exists(item,
+                has(item.step) && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == item.step)))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && has(self.steps[i].inputs) && self.steps[i].inputs.exists(item,
+                has(item.step) && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == item.step)))'
+            - fieldPath: .steps
+              message: may have only earlier steps as files
+              messageExpression: '''may have only earlier steps as files; see the
+                step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && has(self.steps[i].files) && self.steps[i].files.exists(item,
+                has(item.step) && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == item.step)))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && has(self.steps[i].files) && self.steps[i].files.exists(item,
+                has(item.step) && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j < i && self.steps[j].name == item.step)))'
+            - fieldPath: .steps
+              message: may repeat only from the same step or an earlier one
+              messageExpression: '''may repeat only from the same step or an earlier
+                one; see the step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && has(self.steps[i].repeat) && has(self.steps[i].repeat.from)
+                && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j <= i && self.steps[j].name == self.steps[i].repeat.from))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && has(self.steps[i].repeat) && has(self.steps[i].repeat.from)
+                && ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j <= i && self.steps[j].name == self.steps[i].repeat.from))'
+            - fieldPath: .steps
+              message: must not have loops that nest or overlap
+              messageExpression: '''must not have loops that nest or overlap; see
+                the step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && has(self.steps[i].repeat) && has(self.steps[i].repeat.from)
+                && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(end,
+                end < i && has(self.steps[end].repeat) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j <= end && self.steps[j].name == self.steps[i].repeat.from)))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && has(self.steps[i].repeat) && has(self.steps[i].repeat.from)
+                && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(end,
+                end < i && has(self.steps[end].repeat) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(j,
+                j <= end && self.steps[j].name == self.steps[i].repeat.from)))'
+            - fieldPath: .steps
+              message: cannot have an output in the last step, which writes spec.output
+              messageExpression: '''cannot have an output in the last step, which
+                writes spec.output; see the step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && i == size(self.steps) - 1 && has(self.steps[i].output))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && i == size(self.steps) - 1 && has(self.steps[i].output))'
+            - fieldPath: .steps
+              message: cannot have 0 partitions with a streaming combiner, reducer,
+                aggregate or sort, because 0 runs the mapper alone
+              messageExpression: '''cannot have 0 partitions with a streaming combiner,
+                reducer, aggregate or sort, because 0 runs the mapper alone; see the
+                step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && self.steps[i].?reduce.?partitions.orValue(self.?reduce.?partitions.orValue(1))
+                == 0 && has(self.steps[i].streaming) && (has(self.steps[i].streaming.combiner)
+                || has(self.steps[i].streaming.reducer) || has(self.steps[i].streaming.aggregate)
+                || has(self.steps[i].streaming.sort)))[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && self.steps[i].?reduce.?partitions.orValue(self.?reduce.?partitions.orValue(1))
+                == 0 && has(self.steps[i].streaming) && (has(self.steps[i].streaming.combiner)
+                || has(self.steps[i].streaming.reducer) || has(self.steps[i].streaming.aggregate)
+                || has(self.steps[i].streaming.sort)))'
           status:
             description: How far the job has come. The operator writes it.
             properties:
@@ -824,6 +1395,66 @@ spec:
                 description: When the operator started or last resumed the job, in
                   RFC 3339 form. Unset while it is suspended or waits for other jobs.
                 type: string
+              steps:
+                description: Each of spec.steps, in order. maps and reduces add them
+                  up.
+                items:
+                  properties:
+                    maps:
+                      description: Its map tasks, of all rounds.
+                      properties:
+                        retried:
+                          description: How many times a task had to run again.
+                          type: integer
+                        running:
+                          description: How many are running now.
+                          type: integer
+                        succeeded:
+                          description: How many are done.
+                          type: integer
+                        total:
+                          description: How many tasks there are. 0 until the input
+                            has been listed.
+                          type: integer
+                      type: object
+                    name:
+                      description: The step's name.
+                      type: string
+                    phase:
+                      description: Pending, Mapping, Reducing, Succeeded once its
+                        tasks are done, or Failed if it was under way when the job
+                        failed.
+                      enum:
+                      - Failed
+                      - Mapping
+                      - Pending
+                      - Planning
+                      - Reducing
+                      - Succeeded
+                      - Suspended
+                      type: string
+                    reduces:
+                      description: Its reduce tasks, of all rounds.
+                      properties:
+                        retried:
+                          description: How many times a task had to run again.
+                          type: integer
+                        running:
+                          description: How many are running now.
+                          type: integer
+                        succeeded:
+                          description: How many are done.
+                          type: integer
+                        total:
+                          description: How many tasks there are. 0 until the input
+                            has been listed.
+                          type: integer
+                      type: object
+                    round:
+                      description: The round of its loop, from 1. Unset outside loops.
+                      type: integer
+                  type: object
+                type: array
               summary:
                 description: The columns of kubectl get. Programs should read the
                   other fields.
@@ -840,6 +1471,10 @@ spec:
                     type: string
                   runTime:
                     description: How long the job has run, or ran, such as 1m32s.
+                    type: string
+                  step:
+                    description: The step that the job is at, such as least 2/5, round
+                      3. Unset without steps.
                     type: string
                 type: object
               waitingFor:

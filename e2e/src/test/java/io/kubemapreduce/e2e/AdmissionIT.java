@@ -6,6 +6,7 @@ import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Command;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -72,8 +73,32 @@ class AdmissionIT {
             PATHS + Specs.CAT + "reduce: {partitioner: range}", "spec.reduce.partitioner"));
   }
 
+  static Stream<Arguments> badSteps() {
+    return Stream.of(
+        Arguments.of(withStep("name: a"), "must not repeat a step name; see the step a"),
+        Arguments.of(
+            withStep("name: b, inputs: [{step: c}]"),
+            "only earlier steps as inputs; see the step b"),
+        Arguments.of(
+            withStep("name: b, files: [{name: f, step: b}]"),
+            "only earlier steps as files; see the step b"),
+        Arguments.of(
+            withStep("name: b, repeat: {from: c, rounds: 2}"), "or an earlier one; see the step b"),
+        Arguments.of(
+            withStep("name: b, repeat: {from: a, rounds: 2}"), "nest or overlap; see the step b"),
+        Arguments.of(
+            withStep("name: b, inputs: [{paths: [in]}]"), "plain paths work only with kmr run"),
+        Arguments.of(
+            withStep("name: b, inputs: [{paths: ['s3://unused'], splitSize: 0}]"),
+            "spec.steps[1].inputs[0].splitSize"),
+        Arguments.of(
+            PATHS + "steps: [{name: a, streaming: {reducer: cat}}]",
+            "spec.steps[0].streaming.mapper"),
+        Arguments.of(PATHS + "streaming: {reducer: cat}", "spec.streaming.mapper"));
+  }
+
   @ParameterizedTest(name = "{index}: {1}")
-  @MethodSource({"badSpecs", "badFormats", "badShuffles"})
+  @MethodSource({"badSpecs", "badFormats", "badShuffles", "badSteps"})
   void refusesByField(String spec, String complaint, Testbed testbed) {
     Command.Result result = testbed.kubectl().apply(Testbed.jobYaml("default", "refused", spec));
 
@@ -97,6 +122,28 @@ class AdmissionIT {
     testbed.job("default", "within").delete();
   }
 
+  /** The API server also limits what rules cost when they run. */
+  @Test
+  void acceptsTheLargestGraphOfSteps(Testbed testbed) {
+    StringBuilder spec =
+        new StringBuilder(PATHS + "suspend: true\nsteps:\n- {name: s0, java: {class: A}}\n");
+    for (int step = 1; step < 32; step++) {
+      String read = "{name: n%d, step: s" + (step - 1) + "}";
+      spec.append(
+          "- {name: s%d, java: {class: A}, inputs: %s, files: %s, repeat: {from: s%1$d, rounds: 1000}}\n"
+              .formatted(
+                  step,
+                  IntStream.range(0, 16).mapToObj(read::formatted).toList(),
+                  IntStream.range(0, 32).mapToObj(read::formatted).toList()));
+    }
+
+    Command.Result result =
+        testbed.kubectl().apply(Testbed.jobYaml("default", "largest", spec.toString()));
+
+    assertThat(result.orFail()).contains("largest created");
+    testbed.job("default", "largest").delete();
+  }
+
   @Test
   void onlyParallelismCanChange(Testbed testbed) {
     String spec = Testbed.storageWith("never-created") + PATHS;
@@ -110,6 +157,14 @@ class AdmissionIT {
 
     assertThat(result.output()).contains("only suspend, the parallelisms");
     job.delete();
+  }
+
+  /** The step stands between the loop a and the step c. */
+  private static String withStep(String fields) {
+    return PATHS
+        + "steps: [{name: a, java: {class: A}, repeat: {rounds: 2}}, {java: {class: B}, "
+        + fields
+        + "}, {name: c, java: {class: C}}]";
   }
 
   private static String withInput(String field) {

@@ -60,7 +60,7 @@ class LifecycleIT {
   void showsItsProgressAndLeavesOnlyFinishedPods() throws Exception {
     AppliedJob job = startAndHold("watched");
     assertThat(testbed.kubectl().run("get mapreducejobs watched").orFail())
-        .containsPattern("NAME +PHASE +MAPS +REDUCES +NODE-LOCAL +DURATION")
+        .containsPattern("NAME +PHASE +MAPS +REDUCES +NODE-LOCAL +DURATION +AGE +STEP")
         .containsPattern("watched +Mapping +2/3 +0/1 +0% +[0-9ms]+ ");
     assertThat(job.filesAtAgents()).isNotEmpty();
     String mapPod = job.pods("map").get(0).getMetadata().getName();

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** A file for each task's working directory, or a ConfigMap whose keys become such files. */
 @ValidationRule(
     value =
-        "has(self.configMap) ? !has(self.name) && !has(self.content) && !has(self.from)"
-            + " : has(self.name) && has(self.content) != has(self.from)",
+        "has(self.configMap) ? !has(self.name) && !has(self.content) && !has(self.from) && !has(self.step)"
+            + " : has(self.name) && [has(self.content), has(self.from), has(self.step)].exists_one(set, set)",
     message = Rules.ONE_SOURCE)
 public record FileSpec(
     @JsonPropertyDescription(
-            "The file's name in the working directory. Required with content and with from.")
+            "The file's name in the working directory. Required with content, from and step.")
         @ValidationRule(
             value = "self.matches(r'" + Rules.FILE_NAME + "')",
             message = Rules.FILE_NAME_MESSAGE)

@@ -19,9 +19,8 @@ public record InputSpec(
                 + " node://DATASET/.... A local run takes plain paths in place of node://. Hidden"
                 + " names, such as _SUCCESS, are skipped. Compressed files are decompressed.")
         @ValidationRule(
-            value = "self.all(path, path.matches(r'" + Rules.BUCKET + "(/|$)|^node://[^/]'))",
-            message =
-                "must each be s3://BUCKET/..., s3a://BUCKET/... or node://DATASET/...; plain paths work only with kmr run")
+            value = "self.all(path, path.matches(r'" + Rules.CLUSTER_INPUT + "'))",
+            message = Rules.CLUSTER_INPUT_MESSAGE)
         @Required
         @Size(min = 1, max = 256)
         List<@Size(min = 1, max = 2048) String> paths,

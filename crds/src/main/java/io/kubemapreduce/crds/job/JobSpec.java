@@ -11,17 +11,31 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What to run, on which input, and where the output goes. */
 @JsonClassDescription(
     "What to run, on which input, and where the output goes. Once the job exists, only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished can change.")
 @ValidationRule(
-    value = "[has(self.streaming), has(self.java), has(self.hadoop)].exists_one(set, set)",
+    value =
+        "[has(self.streaming), has(self.java), has(self.hadoop), has(self.steps)].exists_one(set, set)",
     message = Rules.ONE_PROGRAM)
 @ValidationRule(
-    value = "has(self.input) != has(self.hadoop) && has(self.output) != has(self.hadoop)",
+    value =
+        "(has(self.input) != has(self.hadoop) || "
+            + JobSpec.FIRST_STEP_HAS_INPUTS
+            + ") && has(self.output) != has(self.hadoop)",
     message = Rules.PATHS)
+@ValidationRule(
+    value = "!(has(self.input) && " + JobSpec.FIRST_STEP_HAS_INPUTS + ")",
+    fieldPath = ".input",
+    message = Rules.UNUSED_INPUT)
+@ValidationRule(
+    value = "!has(self.streaming) || has(self.streaming.mapper)",
+    fieldPath = ".streaming.mapper",
+    message = Rules.REQUIRED)
 @ValidationRule(
     value =
         "self.?reduce.?partitions.orValue(1) != 0"
@@ -38,6 +52,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?streaming] == [oldSelf.?streaming]"
             + " && [self.?java] == [oldSelf.?java]"
             + " && [self.?hadoop] == [oldSelf.?hadoop]"
+            + " && [self.?steps] == [oldSelf.?steps]"
             + " && [self.?files] == [oldSelf.?files]"
             + " && [self.?parameters] == [oldSelf.?parameters]"
             + " && [self.?map.?resources] == [oldSelf.?map.?resources]"
@@ -60,40 +75,34 @@ public record JobSpec(
             "The S3 service behind every s3:// path of the job. Unless it has an endpoint, the installation's defaults fill in"
                 + " the fields that are unset.")
         @Nullable StorageSpec storage,
-    @JsonPropertyDescription("What the job reads. Required, except with hadoop.")
+    @JsonPropertyDescription(
+            "What the job reads. Required, except with hadoop and where the first step has inputs.")
         @Nullable InputSpec input,
-    @JsonPropertyDescription("A program made of shell commands. Set one of this, java and hadoop.")
+    @JsonPropertyDescription(
+            "A program made of shell commands. Set one of this, java, hadoop and steps.")
         @Nullable StreamingSpec streaming,
     @JsonPropertyDescription(
-            "A program written against the Java API. Set one of this, streaming and hadoop.")
+            "A program written against the Java API. Set one of this, streaming, hadoop and steps.")
         @Nullable JavaSpec java,
     @JsonPropertyDescription(
-            "An unmodified Hadoop program. Its main method runs in a driver pod. Set one of this, streaming and java.")
+            "An unmodified Hadoop program. Its main method runs in a driver pod. Set one of this, streaming, java and steps.")
         @Nullable HadoopSpec hadoop,
     @JsonPropertyDescription(
             "Several maps and reduces, in one set of pods, in place of streaming, java or hadoop.")
-        @Size(min = 1, max = 32)
+        @Size(min = 1, max = JobSpec.MAX_STEPS)
         @Nullable List<StepSpec> steps,
     @JsonPropertyDescription(
             "Files to put in each task's working directory, such as scripts and look-up"
                 + " tables. Each is {name, content}, {name, from} or {configMap}.")
-        @ValidationRule(
-            value =
-                "self.all(a, !has(a.name) || self.exists_one(b, has(b.name) && b.name == a.name))",
-            message = Rules.UNIQUE_FILES)
-        @ValidationRule(
-            value =
-                "self.all(a, !has(a.configMap)"
-                    + " || self.exists_one(b, has(b.configMap) && b.configMap == a.configMap))",
-            message = "must not have the same configMap twice")
+        @ValidationRule(value = Rules.HAS_UNIQUE_FILES, message = Rules.UNIQUE_FILES)
+        @ValidationRule(value = Rules.HAS_UNIQUE_CONFIG_MAPS, message = Rules.UNIQUE_CONFIG_MAPS)
+        @ValidationRule(value = "self.all(file, !has(file.step))", message = Rules.STEP_FILES)
         @Size(max = 64)
         @Nullable List<FileSpec> files,
     @JsonPropertyDescription(
             "Settings for the program: environment variables for scripts, and the context's"
                 + " parameters for Java. Values are strings, so quote numbers and booleans.")
-        @ValidationRule(
-            value = "self.all(name, name.matches(r'" + Rules.PARAMETER_NAME + "'))",
-            message = Rules.PARAMETER_NAME_MESSAGE)
+        @ValidationRule(value = Rules.HAS_PARAMETER_NAMES, message = Rules.PARAMETER_NAME_MESSAGE)
         @Size(max = 256)
         @Nullable Map<String, @Size(max = 32_768) String> parameters,
     @JsonPropertyDescription("The map pods.") @Nullable MapSpec map,
@@ -150,6 +159,9 @@ public record JobSpec(
   public static final int DEFAULT_MAX_ATTEMPTS = 4;
   public static final int DEFAULT_TASK_TIMEOUT_SECONDS = 600;
   static final int MAX_SECONDS = 1_000_000_000;
+  static final int MAX_STEPS = 32;
+  static final String FIRST_STEP_HAS_INPUTS =
+      "has(self.steps) && size(self.steps) > 0 && has(self.steps[0].inputs)";
 
   public StorageSpec storageOrDefault() {
     return requireNonNullElse(storage, StorageSpec.NONE);
@@ -195,6 +207,31 @@ public record JobSpec(
         job.parallelism(),
         job.resources(),
         job.podTemplate());
+  }
+
+  /**
+   * Returns the files that the job reads: {@code spec.input}, and the steps' inputs that have
+   * paths.
+   */
+  public List<InputSpec> fileInputs() {
+    return Stream.concat(
+            Stream.ofNullable(input),
+            stepsOrDefault().stream()
+                .flatMap(step -> step.inputsOrDefault().stream())
+                .filter(each -> each.paths() != null)
+                .map(StepInputSpec::files))
+        .toList();
+  }
+
+  /** Returns the ConfigMaps among the files of the job and of its steps, each once. */
+  public List<String> configMapNames() {
+    return Stream.concat(
+            filesOrDefault().stream(),
+            stepsOrDefault().stream().flatMap(step -> step.filesOrDefault().stream()))
+        .map(FileSpec::configMap)
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
   }
 
   public int maxAttemptsOrDefault() {

@@ -5,7 +5,6 @@ import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
-import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 
 /** The split size of one of a job's input paths. */
@@ -17,7 +16,6 @@ public record PathSplitSize(
     @JsonPropertyDescription("How many of its bytes one map task reads, such as 256Mi.")
         @SchemaFrom(type = IntOrString.class)
         @Pattern(Rules.BYTE_SIZE)
-        @ValidationRule(value = Rules.IS_BYTE_SIZE, message = Rules.BYTE_SIZE_MESSAGE)
         @Required
         @Size(max = 32)
         ByteSize size) {}

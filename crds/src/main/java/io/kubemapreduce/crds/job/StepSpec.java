@@ -5,13 +5,37 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One map and reduce of a job that has several. */
+@ValidationRule(value = "has(self.streaming) != has(self.java)", message = Rules.STEP_PROGRAM)
+@ValidationRule(
+    value =
+        "!has(self.streaming) || has(self.streaming.mapper) || has(self.inputs) && self.inputs.all(input, has(input.mapper))",
+    fieldPath = ".streaming.mapper",
+    message = Rules.STEP_MAPPER)
+@ValidationRule(
+    value = "self.?streaming.?dialect.orValue('unix') != 'hadoop'",
+    fieldPath = ".streaming.dialect",
+    message = Rules.STEP_DIALECT)
+@ValidationRule(
+    value = "!has(self.java) || !has(self.inputs) || self.inputs.all(input, !has(input.mapper))",
+    fieldPath = ".inputs",
+    message = Rules.JAVA_MAPPERS)
+@ValidationRule(
+    value =
+        "!has(self.java) || !has(self.inputs) || size(self.inputs) == 1"
+            + " || self.inputs.all(a, has(a.name) && self.inputs.exists_one(b, has(b.name) && b.name == a.name))",
+    fieldPath = ".inputs",
+    message = Rules.JAVA_INPUT_NAMES)
 public record StepSpec(
-    @JsonPropertyDescription("The step's name: lower-case letters, digits and -.")
+    @JsonPropertyDescription("The step's name: lower-case letters, digits and -, at most 32.")
+        @ValidationRule(
+            value = "self.matches(r'" + Rules.STEP_NAME + "')",
+            message = Rules.STEP_NAME_MESSAGE)
         @Required
         @Size(min = 1, max = 32)
         String name,
@@ -25,10 +49,13 @@ public record StepSpec(
         @Nullable JavaSpec java,
     @JsonPropertyDescription(
             "Files for this step's tasks, besides spec.files and in place of those with the same names. One may also be {name, step}.")
-        @Size(max = 64)
+        @ValidationRule(value = Rules.HAS_UNIQUE_FILES, message = Rules.UNIQUE_FILES)
+        @ValidationRule(value = Rules.HAS_UNIQUE_CONFIG_MAPS, message = Rules.UNIQUE_CONFIG_MAPS)
+        @Size(max = 32) // Comparing more names would be too costly for the API server.
         @Nullable List<FileSpec> files,
     @JsonPropertyDescription(
             "Settings for this step's program, besides spec.parameters and in place of those with the same names.")
+        @ValidationRule(value = Rules.HAS_PARAMETER_NAMES, message = Rules.PARAMETER_NAME_MESSAGE)
         @Size(max = 256)
         @Nullable Map<String, @Size(max = 32_768) String> parameters,
     @JsonPropertyDescription("The step's partitions. The pods' settings are in spec.reduce.")

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record StreamingSpec(
     @JsonPropertyDescription(
             "A command that runs once for each file of a split, under bash -o pipefail. It reads"
-                + " lines, and prints lines whose key ends at the first tab.")
+                + " lines, and prints lines whose key ends at the first tab. Required, except in a step whose inputs each have one.")
         @Size(min = 1, max = 32_768)
         @Nullable String mapper,
     @JsonPropertyDescription(

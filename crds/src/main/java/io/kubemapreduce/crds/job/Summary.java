@@ -11,4 +11,7 @@ public record Summary(
     @JsonPropertyDescription("The share of finished maps that were node-local, such as 92%.")
         @Nullable String nodeLocal,
     @JsonPropertyDescription("How long the job has run, or ran, such as 1m32s.")
-        @Nullable String runTime) {}
+        @Nullable String runTime,
+    @JsonPropertyDescription(
+            "The step that the job is at, such as least 2/5, round 3. Unset without steps.")
+        @Nullable String step) {}

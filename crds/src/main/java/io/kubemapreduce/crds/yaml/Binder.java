@@ -90,7 +90,7 @@ final class Binder {
     if (component.getType().isRecord() && !component.getType().equals(ByteSize.class)) {
       return record(field, component.getType());
     }
-    throw field.error("is required");
+    throw field.error(Rules.REQUIRED);
   }
 
   private Object value(Field field, AnnotatedType annotated) throws InvalidJobException {

@@ -7,6 +7,7 @@ import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Rules;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,16 +88,39 @@ public final class JobReader {
         && (!replacements.isEmpty() || spec.get("input").isSet() || spec.get("output").isSet())) {
       throw spec.error(Rules.PATHS);
     }
-    JobSpec bound =
-        new Binder(replacements, hasPaths ? Set.of("spec.input", "spec.output") : Set.of())
-            .record(spec, JobSpec.class);
+    Set<String> required = new HashSet<>(Set.of("spec.streaming.mapper"));
+    if (hasPaths) {
+      required.add("spec.output");
+      if (readsInput(spec)) {
+        required.add("spec.input");
+      }
+    }
+    JobSpec bound = new Binder(replacements, required).record(spec, JobSpec.class);
     if (target == Target.THIS_MACHINE) {
       LocalRules.check(spec);
+      LocalStepRules.check(spec);
       if (hasPaths) {
         checkLocalPaths(spec);
       }
     }
     return bound;
+  }
+
+  /** Whether the job reads {@code spec.input}. If it does not, nothing may give that a value. */
+  private boolean readsInput(Field spec) throws InvalidJobException {
+    List<Field> steps = spec.get("steps").items();
+    if (steps.isEmpty() || !steps.get(0).get("inputs").isSet()) {
+      return true;
+    }
+    if (!inputs.isEmpty()) {
+      throw new InvalidJobException(
+          "--input",
+          "this replaces spec.input.paths, but the job's first step has inputs of its own; change their paths in the file");
+    }
+    if (spec.get("input").isSet()) {
+      throw spec.get("input").error(Rules.UNUSED_INPUT);
+    }
+    return false;
   }
 
   /** Leaves out what a cluster fills in, such as the UID. */

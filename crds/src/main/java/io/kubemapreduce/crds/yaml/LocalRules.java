@@ -24,14 +24,19 @@ final class LocalRules {
 
   private LocalRules() {}
 
-  /** Checks all but the input and output paths, which the command line may have replaced. */
+  /**
+   * Checks all but the steps, and the input and output paths, which the command line may have
+   * replaced.
+   */
   static void check(Field spec) throws InvalidJobException {
     checkProgram(spec);
-    checkFiles(spec.get("files"));
-    checkKeys(spec.get("streaming"));
-    checkMatch(spec.get("input").get("format"), Rules.INPUT_FORMAT, Rules.INPUT_FORMAT_MESSAGE);
-    checkMatch(spec.get("input").get("separator"), Rules.SEPARATOR, Rules.SEPARATOR_MESSAGE);
-    checkMatch(spec.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
+    for (Field file : spec.get("files").items()) {
+      if (file.get("step").isSet()) {
+        throw spec.get("files").error(Rules.STEP_FILES);
+      }
+    }
+    checkCommonFields(spec);
+    checkInput(spec.get("input"));
     checkMatch(spec.get("storage").get("endpoint"), Rules.ENDPOINT, Rules.ENDPOINT_MESSAGE);
     List<Field> names = new ArrayList<>(spec.get("after").items());
     names.add(spec.get("serviceAccountName"));
@@ -42,11 +47,41 @@ final class LocalRules {
     }
     checkPods(spec.get("map"));
     checkPods(spec.get("reduce"));
-    for (Map.Entry<String, Field> parameter : spec.get("parameters").entries().entrySet()) {
+  }
+
+  /** Checks the fields that a spec and a step both have. */
+  static void checkCommonFields(Field owner) throws InvalidJobException {
+    Field streaming = owner.get("streaming");
+    if (streaming.get("options").isSet() && !isHadoop(streaming)) {
+      throw streaming.get("options").error(Rules.HADOOP_OPTIONS);
+    }
+    checkKeys(streaming);
+    for (Field jar : owner.get("java").get("jars").items()) {
+      checkFileLocation(jar);
+    }
+    checkFiles(owner.get("files"));
+    checkMatch(owner.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
+    for (Map.Entry<String, Field> parameter : owner.get("parameters").entries().entrySet()) {
       if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
         throw parameter.getValue().error(Rules.PARAMETER_NAME_MESSAGE);
       }
     }
+  }
+
+  static void checkInput(Field input) throws InvalidJobException {
+    checkMatch(input.get("format"), Rules.INPUT_FORMAT, Rules.INPUT_FORMAT_MESSAGE);
+    checkMatch(input.get("separator"), Rules.SEPARATOR, Rules.SEPARATOR_MESSAGE);
+  }
+
+  static boolean isHadoop(Field streaming) throws InvalidJobException {
+    return streaming.get("dialect").isSet() && streaming.get("dialect").text().equals("hadoop");
+  }
+
+  /** Whether a script has more than a mapper, and yet no partitions. */
+  static boolean lacksPartitions(Field streaming, Field partitions) throws InvalidJobException {
+    return partitions.isSet()
+        && partitions.wholeNumber() == 0
+        && isAnySet(streaming, "combiner", "reducer", "aggregate", "sort");
   }
 
   static void checkLocation(Field field) throws InvalidJobException {
@@ -70,20 +105,15 @@ final class LocalRules {
   private static void checkProgram(Field spec) throws InvalidJobException {
     Field streaming = spec.get("streaming");
     Field java = spec.get("java");
-    if (Stream.of(streaming, java, spec.get("hadoop")).filter(Field::isSet).count() != 1) {
+    if (Stream.of(streaming, java, spec.get("hadoop"), spec.get("steps"))
+            .filter(Field::isSet)
+            .count()
+        != 1) {
       throw spec.error(Rules.ONE_PROGRAM);
     }
-    Field dialect = streaming.get("dialect");
-    if (streaming.get("options").isSet() && !(dialect.isSet() && dialect.text().equals("hadoop"))) {
-      throw streaming.get("options").error(Rules.HADOOP_OPTIONS);
-    }
     Field partitions = spec.get("reduce").get("partitions");
-    boolean mapOnly = partitions.isSet() && partitions.wholeNumber() == 0;
-    if (mapOnly && isAnySet(streaming, "combiner", "reducer", "aggregate", "sort")) {
+    if (lacksPartitions(streaming, partitions)) {
       throw partitions.error(Rules.MAP_ONLY);
-    }
-    for (Field jar : java.get("jars").items()) {
-      checkFileLocation(jar);
     }
     if (spec.get("hadoop").isSet()) {
       checkFileLocation(spec.get("hadoop").get("jar"));
@@ -134,7 +164,7 @@ final class LocalRules {
     }
   }
 
-  private static boolean isAnySet(Field mapping, String... names) throws InvalidJobException {
+  static boolean isAnySet(Field mapping, String... names) throws InvalidJobException {
     Map<String, Field> fields = mapping.entries();
     return Stream.of(names).map(fields::get).anyMatch(field -> field != null && field.isSet());
   }
@@ -148,7 +178,9 @@ final class LocalRules {
       }
       Field name = file.get("name");
       Field from = file.get("from");
-      if (!name.isSet() || file.get("content").isSet() == from.isSet()) {
+      if (!name.isSet()
+          || Stream.of(file.get("content"), from, file.get("step")).filter(Field::isSet).count()
+              != 1) {
         throw file.error(Rules.ONE_SOURCE);
       }
       checkMatch(name, Rules.FILE_NAME, Rules.FILE_NAME_MESSAGE);
@@ -161,7 +193,7 @@ final class LocalRules {
     }
   }
 
-  private static void checkMatch(Field field, String expression, String message)
+  static void checkMatch(Field field, String expression, String message)
       throws InvalidJobException {
     if (field.isSet() && !field.text().matches(expression)) {
       throw field.error(message);

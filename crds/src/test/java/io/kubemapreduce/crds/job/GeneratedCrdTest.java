@@ -28,6 +28,14 @@ class GeneratedCrdTest {
     assertUpToDate(REFERENCE, SpecReference.of(schema()));
   }
 
+  /** A plain kubectl apply copies the whole object into an annotation. */
+  @Test
+  void theCrdFitsInAnAnnotation() throws IOException {
+    JsonNode crd = new YAMLMapper().readTree(ROOT.resolve(GENERATED).toFile());
+
+    assertThat(crd.toString().length()).isLessThan(200 << 10);
+  }
+
   @Test
   void everyFieldHasADescription() throws IOException {
     assertThat(fields(schema(), ""))

@@ -33,11 +33,14 @@ final class CrdValidator {
           .addVar("self", SimpleType.DYN)
           .build();
 
-  /** A field that is refused, and the CEL rule or the schema's keyword that refuses it. */
-  record Violation(String path, Rule rule) {}
+  /**
+   * A field that is refused, and the CEL rule or the schema's keyword that refuses it. Only a CEL
+   * rule has a message of ours.
+   */
+  record Violation(String path, Rule rule, String message) {}
 
-  /** One use of a rule or a keyword. Only a CEL rule has a message of ours. */
-  record Rule(String schemaPath, String source, String message) {}
+  /** One use of a rule or a keyword. */
+  record Rule(String schemaPath, String source) {}
 
   private final JsonNode specSchema;
   private final Map<String, CelRuntime.Program> programs = new HashMap<>();
@@ -77,7 +80,7 @@ final class CrdValidator {
     schema.forEachEntry(
         (keyword, limit) -> {
           if (!allows(keyword, limit, value)) {
-            found.add(new Violation(path, new Rule(schemaPath, keyword, "")));
+            found.add(new Violation(path, new Rule(schemaPath, keyword), ""));
           }
         });
     for (int i = 0; schema.has("items") && value.isArray() && i < value.size(); i++) {
@@ -96,7 +99,10 @@ final class CrdValidator {
         .filter(rule -> !holds(rule.get("rule").asText(), value))
         .map(
             rule ->
-                new Violation(path + rule.path("fieldPath").asText(), celRule(schemaPath, rule)))
+                new Violation(
+                    path + rule.path("fieldPath").asText(),
+                    celRule(schemaPath, rule),
+                    message(rule, value)))
         .forEach(found::add);
     return found;
   }
@@ -139,20 +145,27 @@ final class CrdValidator {
   }
 
   private static Rule celRule(String schemaPath, JsonNode rule) {
-    return new Rule(schemaPath, rule.get("rule").asText(), rule.get("message").asText());
+    return new Rule(schemaPath, rule.get("rule").asText());
+  }
+
+  private String message(JsonNode rule, JsonNode value) {
+    return rule.has("messageExpression")
+            && evaluate(rule.get("messageExpression").asText(), value) instanceof String text
+        ? text
+        : rule.get("message").asText();
   }
 
   private boolean holds(String rule, JsonNode value) {
-    return verdicts.computeIfAbsent(List.of(rule, value), unused -> evaluate(rule, value));
+    return verdicts.computeIfAbsent(
+        List.of(rule, value), unused -> evaluate(rule, value).equals(true));
   }
 
-  private boolean evaluate(String rule, JsonNode value) {
+  private Object evaluate(String rule, JsonNode value) {
     try {
       if (!programs.containsKey(rule)) {
         programs.put(rule, CEL.createProgram(CEL.compile(rule).getAst()));
       }
-      return (Boolean)
-          programs.get(rule).eval(Map.of("self", JSON.convertValue(value, Object.class)));
+      return programs.get(rule).eval(Map.of("self", JSON.convertValue(value, Object.class)));
     } catch (CelEvaluationException e) {
       return false; // Such as a value of the wrong type.
     } catch (CelValidationException e) {

@@ -41,6 +41,16 @@ class JobReaderTest {
             output: {path: out}
           """;
 
+  private static final String STEPS =
+      HEAD
+          + """
+            input: {paths: [in]}
+            output: {path: out}
+            steps:
+            - {name: a, streaming: {mapper: cat}}
+            - {name: b, streaming: {mapper: cat}, repeat: {rounds: 2}}
+          """;
+
   @TempDir private Path directory;
 
   @Test
@@ -120,7 +130,8 @@ class JobReaderTest {
 
   @Test
   void needsExactlyOneProgram() {
-    String sentence = "job.yaml:4: spec must have exactly one of streaming, java and hadoop.";
+    String sentence =
+        "job.yaml:4: spec must have exactly one of streaming, java, hadoop and steps.";
 
     assertThat(refusal(JOB + "  java: {class: a.B}\n")).isEqualTo(sentence);
     assertThat(refusal(JOB.replaceAll("streaming: .*", "streaming:"))).isEqualTo(sentence);
@@ -194,6 +205,43 @@ class JobReaderTest {
 
     assertThat(new String(Json.write(spec.map()), UTF_8))
         .contains("\"memory\":\"1Gi\"", "0.5", "\"defaultMode\":288", "\"optional\":true");
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvFileSource(resources = "/refused-steps.txt", delimiterString = "=>", quoteCharacter = '`')
+  void refusesABadStep(String step, String sentence) {
+    assertThat(refusal(STEPS + "  - " + step + "\n")).isEqualTo("job.yaml:10: " + sentence);
+  }
+
+  @Test
+  void flagsReplaceThePathsOfAJobWithSteps() throws Exception {
+    JobSpec spec = read(Files.writeString(file(), STEPS), List.of("/a"), "/out");
+
+    assertThat(spec.fileInputs()).flatExtracting(InputSpec::paths).containsExactly("/a");
+    assertThat(spec.output().path()).isEqualTo("/out");
+  }
+
+  @Test
+  void aFirstStepWithInputsTakesThePlaceOfTheJobsInput() throws Exception {
+    String both = STEPS.replace("name: a,", "name: a, inputs: [{paths: [x], format: csv}],");
+    String job = both.replace("  input: {paths: [in]}\n", "");
+
+    assertThat(refusal(both))
+        .isEqualTo("job.yaml:5: spec.input must be left out where the first step has inputs.");
+    assertThat(read(job).fileInputs()).extracting(InputSpec::format).containsExactly("csv");
+    assertThatThrownBy(() -> read(file(), List.of("/a"), null))
+        .hasMessageStartingWith(
+            "--input: this replaces spec.input.paths, but the job's first step has inputs");
+  }
+
+  @Test
+  void aStepHasTheJobsPartitionsUnlessItSetsItsOwn() throws Exception {
+    JobSpec spec =
+        read(
+            STEPS
+                + "  - {name: c, java: {class: C}, reduce: {partitions: 0}}\n  reduce: {partitions: 3}\n");
+
+    assertThat(spec.steps()).map(step -> spec.reduceOf(step).partitions()).containsExactly(3, 3, 0);
   }
 
   private static String step(String name, String after) {

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
  * and keeps the changes that both accept.
  */
 class LocalRulesTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 300);
+  private static final int SEEDS = Integer.getInteger("seeds", 330);
   private static final int STEPS = 50;
   private static final int MAX_KEPT_CHARACTERS = 1000;
   private static final YAMLMapper YAML = new YAMLMapper();
@@ -34,7 +35,7 @@ class LocalRulesTest {
 
   /** Where a local run takes plain paths too, and so has words of its own. */
   private static final String LOCATIONS =
-      "spec\\.(input\\.paths|output\\.path|files\\[\\d*]\\.from|java\\.jars|hadoop\\.jar)(\\[\\d*])?";
+      "spec\\.(steps\\[\\d*]\\.)?(input(s\\[\\d*])?\\.paths|output\\.path|files\\[\\d*]\\.from|java\\.jars|hadoop\\.jar)(\\[\\d*])?";
 
   private static final String PATHS = "input: {paths: ['s3://b/k']}, output: {path: 's3://b'}, ";
   private static final List<String> STARTS =
@@ -44,45 +45,109 @@ class LocalRulesTest {
           PATHS + "streaming: {mapper: a, dialect: hadoop, options: []}, reduce: {partitions: 0}",
           PATHS + "java: {class: a, jars: ['s3://b/k']}, files: [{name: a, from: 's3://b/k'}]",
           PATHS + "java: {class: a}, files: [{configMap: a}]",
-          "hadoop: {jar: 's3://b/k'}, files: [{name: a, content: a}]");
+          "hadoop: {jar: 's3://b/k'}, files: [{name: a, content: a}]",
+          PATHS
+              + "steps: [{name: a, streaming: {mapper: a, aggregate: sum, keyFields: 2, sort: [{field: 2}]}}]",
+          PATHS + "steps: [{name: a, java: {class: a}, files: [{configMap: a}]}]",
+          PATHS
+              + "steps: [{name: a, streaming: {mapper: a}, reduce: {partitions: 0}, output: {path: 's3://b'}},"
+              + " {name: b, java: {class: a, jars: [/a]}, files: [{name: a, step: a}, {name: b, from: /a}]}]",
+          PATHS
+              + "steps: [{name: a, java: {class: a}, repeat: {rounds: 1}},"
+              + " {name: b, java: {class: a}, inputs: [{step: a, name: a}, {step: a, name: b}], repeat: {from: b, rounds: 1}}]",
+          "output: {path: 's3://b'}, steps: [{name: a, streaming: {},"
+              + " inputs: [{paths: ['s3://b'], mapper: a, splitSizes: [{path: a, size: 1}]}]}]");
+
+  /**
+   * Faults of a step that a walk seldom comes upon. It stands between the loop a and the step c.
+   */
+  private static final List<String> RARE_STEPS =
+      List.of(
+          "name: a, java: {class: a}",
+          "name: b, java: {class: a}, inputs: [{step: c}]",
+          "name: b, java: {class: a}, inputs: [{step: a, mapper: a}]",
+          "name: b, java: {class: a}, inputs: [{step: a, cache: true}]",
+          "name: b, java: {class: a}, inputs: [{step: a, name: a}, {step: a, name: a}]",
+          "name: b, java: {class: a}, inputs: [{paths: ['hdfs://h/k']}]",
+          "name: b, java: {class: a}, files: [{name: a, step: b}]",
+          "name: b, java: {class: a}, files: [{name: a/b, step: a}]",
+          "name: b, java: {class: a}, files: [{name: a, from: 'hdfs://h/k'}]",
+          "name: b, java: {class: a}, files: [{configMap: a}, {configMap: a}]",
+          "name: b, java: {class: a}, repeat: {from: c, rounds: 1}",
+          "name: b, java: {class: a}, repeat: {from: a, rounds: 1}",
+          "name: b, java: {class: a}, output: {path: 'hdfs://h/k'}",
+          "name: b, java: {class: a, jars: ['hdfs://h/k']}",
+          "name: b, streaming: {mapper: a, dialect: hadoop}",
+          "name: b, streaming: {mapper: a, reducer: a}, reduce: {partitions: 0}");
+
+  private static final List<String> RARE_SPECS =
+      List.of(
+          PATHS + "java: {class: a}, files: [{name: a, step: a}]",
+          PATHS + "steps: [{name: a, java: {class: a}, output: {path: 's3://b'}}]",
+          PATHS + "steps: [{name: a, java: {class: a}, inputs: [{paths: ['s3://b']}]}]",
+          PATHS
+              + "steps: [{name: a, streaming: {mapper: a, aggregate: sum}}], reduce: {partitions: 0}");
+
+  private final JsonNode schema;
+  private final CrdValidator crd;
+  private final Set<Rule> brokenAlone = new HashSet<>();
+  private final Map<String, String> disagreements = new TreeMap<>();
+
+  LocalRulesTest() throws IOException {
+    schema =
+        YAML.readTree(new File("target/crd/mapreducejobs.kubemapreduce.io-v1.yml"))
+            .at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
+    crd = new CrdValidator(schema);
+  }
 
   @Test
   void aLocalRunAndTheCrdRefuseTheSameSpecsInTheSameWords() throws IOException {
-    JsonNode schema =
-        YAML.readTree(new File("target/crd/mapreducejobs.kubemapreduce.io-v1.yml"))
-            .at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
-    CrdValidator crd = new CrdValidator(schema);
-    Set<Rule> brokenAlone = new HashSet<>();
-    Map<String, String> disagreements = new TreeMap<>();
-
     for (int seed = 0; seed < SEEDS; seed++) {
       SpecMutator mutator = new SpecMutator(schema, seed);
       JsonNode valid = YAML.readTree("{" + STARTS.get(seed % STARTS.size()) + "}");
       for (int step = 0; step < STEPS; step++) {
         JsonNode spec = mutator.mutate(valid);
-        String text = asYaml(spec);
-        List<Violation> violations = crd.check(withoutPlainPaths(spec, "spec"));
-        Optional<String> refusal = localRefusal(text);
-        if (violations.size() == 1) {
-          brokenAlone.add(violations.get(0).rule());
-        }
-        if (!agree(violations, refusal, spec)) {
-          disagreements.putIfAbsent(
-              violations.stream().map(Violation::rule).findFirst() + " against " + refusal,
-              "seed %d: %.1500s%n".formatted(seed, text));
-        } else if (violations.isEmpty()
-            && refusal.isEmpty()
-            && text.length() < MAX_KEPT_CHARACTERS) {
+        if (bothAccept(spec, "seed " + seed) && asYaml(spec).length() < MAX_KEPT_CHARACTERS) {
           valid = spec;
         }
       }
     }
+    String around =
+        PATHS
+            + "steps: [{name: a, java: {class: a}, repeat: {rounds: 1}}, {%s}, {name: c, java: {class: a}}]";
+    for (String spec :
+        Stream.concat(RARE_SPECS.stream(), RARE_STEPS.stream().map(around::formatted)).toList()) {
+      assertThat(bothAccept(YAML.readTree("{" + spec + "}"), "a rare spec")).as(spec).isFalse();
+    }
 
     assertThat(disagreements).isEmpty();
     assertThat(crd.celRules())
-        .as("Some spec must break each rule and no other; add to STARTS or SpecMutator.TEXTS")
+        .as(
+            "Some spec must break each rule and no other; add to STARTS, SpecMutator.TEXTS or the rare ones")
         .isNotEmpty()
         .isSubsetOf(brokenAlone);
+  }
+
+  /** Has both judge a spec, and notes what they say. */
+  private boolean bothAccept(JsonNode spec, String origin) {
+    String text = asYaml(spec);
+    List<Violation> violations = crd.check(withoutPlainPaths(spec, "spec"));
+    Optional<String> refusal = localRefusal(text);
+    // In a step, a pattern refuses all the locations that the rule beside it does.
+    List<Rule> broken =
+        violations.stream()
+            .map(Violation::rule)
+            .filter(rule -> !rule.source().equals("pattern"))
+            .toList();
+    if (broken.size() == 1) {
+      brokenAlone.addAll(broken);
+    }
+    if (!agree(violations, refusal, spec)) {
+      disagreements.putIfAbsent(
+          violations.stream().map(Violation::rule).findFirst() + " against " + refusal,
+          "%s: %.1500s%n".formatted(origin, text));
+    }
+    return violations.isEmpty() && refusal.isEmpty();
   }
 
   private static boolean agree(
@@ -100,7 +165,7 @@ class LocalRulesTest {
 
   /** A local run may name a field inside the one that the CRD names. */
   private static boolean saysTheSame(Violation violation, String refusal) {
-    String message = violation.rule().message();
+    String message = violation.message();
     if (message.equals(Rules.PATHS)
         && refusal.matches("spec\\.(in|out)put\\.paths? is required.")) {
       return true; // The command line could have given the path.

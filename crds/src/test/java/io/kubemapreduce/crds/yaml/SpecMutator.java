@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,6 +27,7 @@ final class SpecMutator {
 
   private final JsonNode specSchema;
   private final Random random;
+  private final Map<JsonNode, List<Map.Entry<String, JsonNode>>> weighted = new IdentityHashMap<>();
 
   SpecMutator(JsonNode specSchema, long seed) {
     this.specSchema = specSchema;
@@ -60,7 +62,7 @@ final class SpecMutator {
         object.set(name, mutate(schema.get("properties").get(name), object.path(name)));
       }
     }
-    Map.Entry<String, JsonNode> field = pickField(schema);
+    Map.Entry<String, JsonNode> field = pickField(schema, object);
     if (oneIn(100)) {
       return object.put("misspelt", 1);
     }
@@ -69,15 +71,20 @@ final class SpecMutator {
         : object.set(field.getKey(), mutate(field.getValue(), object.path(field.getKey())));
   }
 
-  /** The more a field has in it, the more often it is picked. */
-  private Map.Entry<String, JsonNode> pickField(JsonNode schema) {
-    return pick(
-        schema
-            .get("properties")
-            .propertyStream()
-            .flatMap(
-                field -> field.getValue().findValues("description").stream().map(each -> field))
-            .toList());
+  /** The more a field has in it, the more often it is picked. Steps are seldom added. */
+  private Map.Entry<String, JsonNode> pickField(JsonNode schema, JsonNode object) {
+    Map.Entry<String, JsonNode> field = pick(weighted.computeIfAbsent(schema, SpecMutator::weigh));
+    return field.getKey().equals("steps") && !object.has("steps") && !oneIn(20)
+        ? pickField(schema, object)
+        : field;
+  }
+
+  private static List<Map.Entry<String, JsonNode>> weigh(JsonNode schema) {
+    return schema
+        .get("properties")
+        .propertyStream()
+        .flatMap(field -> field.getValue().findValues("description").stream().map(each -> field))
+        .toList();
   }
 
   private JsonNode mutateMap(JsonNode schema, JsonNode old) {

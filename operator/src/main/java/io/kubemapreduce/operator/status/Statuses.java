@@ -11,6 +11,7 @@ import io.kubemapreduce.operator.pod.ProductVersion;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.text.PlainText;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,7 +109,7 @@ public final class Statuses {
         progress.phase(),
         progress.maps(),
         progress.reduces(),
-        progress.steps().isEmpty() ? null : progress.steps(),
+        stepsOf(progress),
         progress.locality(),
         progress.counters(),
         progress.message(),
@@ -120,6 +121,10 @@ public final class Statuses {
         isSuspended || stillAwaited != null ? null : start.toString(),
         ended ? time.toString() : null,
         Summaries.of(progress, Duration.between(start, time)));
+  }
+
+  private static @Nullable List<StepProgress> stepsOf(Progress progress) {
+    return progress.steps().isEmpty() ? null : progress.steps();
   }
 
   /** A status and its Events end up on terminals, with words that came from the job's input. */
@@ -134,7 +139,17 @@ public final class Statuses {
         progress.reduces(),
         progress.locality(),
         counters,
-        PlainText.of(progress.message()), progress.steps());
+        PlainText.of(progress.message()),
+        progress.steps().stream()
+            .map(
+                step ->
+                    new StepProgress(
+                        PlainText.ofName(step.name()),
+                        step.phase(),
+                        step.round(),
+                        step.maps(),
+                        step.reduces()))
+            .toList());
   }
 
   /** As on a batch Job, it appears with the first suspension and then stays. */

@@ -2,9 +2,13 @@ package io.kubemapreduce.operator.status;
 
 import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
+import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the columns of {@code kubectl get}. */
@@ -16,7 +20,25 @@ final class Summaries {
         done(progress.maps()),
         done(progress.reduces()),
         nodeLocalShare(progress.locality()),
-        format(runTime));
+        format(runTime),
+        currentStep(progress.steps()));
+  }
+
+  /** Of several that are under way, the first with a task running stands for all. */
+  private static @Nullable String currentStep(List<StepProgress> steps) {
+    if (steps.isEmpty()) {
+      return null;
+    }
+    StepProgress step =
+        Stream.of(
+                steps.stream().filter(each -> each.maps().running() + each.reduces().running() > 0),
+                steps.stream().filter(StepProgress::isUnderWay),
+                steps.stream().filter(each -> each.phase() == Phase.PENDING))
+            .flatMap(candidates -> candidates)
+            .findFirst()
+            .orElse(steps.get(steps.size() - 1));
+    String place = step.name() + " " + (steps.indexOf(step) + 1) + "/" + steps.size();
+    return step.round() == null ? place : place + ", round " + step.round();
   }
 
   private static String done(TaskCounts tasks) {

@@ -9,9 +9,11 @@ import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.operator.Fixtures;
 import io.kubemapreduce.operator.pod.ProductVersion;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,38 @@ class StatusesTest {
   @CsvSource({"59, 59s", "92, 1m32s", "601, 10m", "7380, 2h3m"})
   void theSummaryShowsARunningJob(int seconds, String runTime) {
     assertThat(Fixtures.statusAfter(STARTED, MAPPING, NOON.plusSeconds(seconds)).summary())
-        .isEqualTo(new Summary("200/400", "0/2", "99%", runTime));
+        .isEqualTo(new Summary("200/400", "0/2", "99%", runTime, null));
+  }
+
+  @Test
+  void theSummaryNamesTheStepThatTheJobIsAt() {
+    TaskCounts none = TaskCounts.NONE;
+    StepProgress done = new StepProgress("read", Phase.SUCCEEDED, null, none, none);
+    StepProgress waiting = new StepProgress("offer", Phase.REDUCING, 3, none, none);
+    StepProgress running = new StepProgress("least", Phase.MAPPING, 3, MAPPING.maps(), none);
+    StepProgress pending = new StepProgress("join", Phase.PENDING, null, none, none);
+
+    assertThat(withSteps(done, waiting, running, pending).summary().step())
+        .isEqualTo("least 3/4, round 3");
+    assertThat(withSteps(done, pending, waiting).summary().step()).isEqualTo("offer 3/3, round 3");
+    assertThat(withSteps(done, pending).summary().step()).isEqualTo("join 2/2");
+    assertThat(withSteps(done).summary().step()).isEqualTo("read 1/1");
+    assertThat(STARTED.steps()).isNull();
+  }
+
+  @Test
+  void anIdleJobWithStepsCostsNoWrite() {
+    JobStatus status =
+        withSteps(new StepProgress("a", Phase.MAPPING, 1, TaskCounts.NONE, TaskCounts.NONE));
+
+    assertThat(status.toProgress().steps()).hasSize(1);
+    assertThat(Fixtures.statusAfter(status, status.toProgress(), NOON.plusSeconds(9)))
+        .isSameAs(status);
+  }
+
+  private static JobStatus withSteps(StepProgress... steps) {
+    return Fixtures.statusAfter(
+        null, Json.with(Progress.of(Phase.MAPPING, ""), "steps", steps), NOON);
   }
 
   @Test
