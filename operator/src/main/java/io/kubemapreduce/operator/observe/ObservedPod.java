@@ -1,6 +1,5 @@
 package io.kubemapreduce.operator.observe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -13,11 +12,10 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.kubemapreduce.crds.node.Addresses;
 import io.kubemapreduce.operator.pod.Labels;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.TerminationMessage;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -108,7 +106,7 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
     return termination()
         .filter(end -> end.getExitCode() == 0)
         .map(ContainerStateTerminated::getMessage)
-        .flatMap(ObservedPod::parseProgress)
+        .flatMap(TerminationMessage::read)
         .filter(progress -> progress.phase().hasEnded());
   }
 
@@ -219,13 +217,5 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
 
   private String label(String key) {
     return pod.getMetadata().getLabels().getOrDefault(key, "");
-  }
-
-  private static Optional<Progress> parseProgress(String json) {
-    try {
-      return Optional.ofNullable(Json.read(json.getBytes(UTF_8), Progress.class));
-    } catch (IOException notProgress) {
-      return Optional.empty();
-    }
   }
 }

@@ -9,8 +9,8 @@ import java.util.Map;
 /**
  * A job's status as its coordinator knows it.
  *
- * <p>The last one is also the coordinator's termination message, as JSON, cut down to the 4 KiB
- * that fit there. A coordinator that leaves such a message exits with 0, whatever the job's end.
+ * <p>The last one is also the coordinator's termination message, made to fit the 4 KiB there. A
+ * coordinator that leaves such a message exits with 0, whatever the job's end.
  *
  * @param message what the job waits for or why it failed; empty when there is nothing to say
  * @param steps empty for a job without steps, and in what earlier versions stored

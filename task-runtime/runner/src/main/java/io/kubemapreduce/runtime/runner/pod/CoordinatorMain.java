@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.pod.PodContract;
+import io.kubemapreduce.runtime.model.pod.TerminationMessage;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
