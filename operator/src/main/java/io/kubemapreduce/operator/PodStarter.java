@@ -95,10 +95,7 @@ record PodStarter(
       return;
     }
     JobSpec spec = job.getSpec();
-    List<Role> roles =
-        spec.reduceOrDefault().partitionsOrDefault() > 0
-            ? List.of(Role.MAP, Role.REDUCE)
-            : List.of(Role.MAP);
+    List<Role> roles = WorkerNeeds.roles(spec);
     boolean isNew = generation == 1 && !Statuses.progressOf(job.getStatus()).hasTasks();
     for (Role role : roles) {
       if (isNew && isCustomised(spec, role)) {
@@ -108,10 +105,7 @@ record PodStarter(
     createIfAbsent(secrets.secret(job));
     createPod(pods.coordinator(job, generation));
     // Where input has holders, only the plan can say where a worker belongs.
-    if (isNew
-        && !observation.hasDriver()
-        && !spec.cachesInput()
-        && spec.requiredInput().paths().stream().noneMatch(path -> path.startsWith("node:"))) {
+    if (isNew && !observation.hasDriver() && !WorkerNeeds.hasInputOnNodes(spec)) {
       startEarlyWorkers(job, roles);
     }
   }

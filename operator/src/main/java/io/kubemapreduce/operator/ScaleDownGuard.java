@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.processing.event.source.Cache;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.operator.observe.ClusterCache;
-import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.status.Statuses;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,11 +40,11 @@ record ScaleDownGuard(KubernetesClient client, ClusterCache cache, Cache<MapRedu
     try {
       Set<String> live = new HashSet<>();
       Map<@Nullable String, Set<String>> byNode = new HashMap<>();
-      for (MapReduceJob job : jobs.list().filter(ScaleDownGuard::needsMapOutput).toList()) {
+      for (MapReduceJob job : jobs.list().filter(ScaleDownGuard::isLive).toList()) {
         String uid = job.getMetadata().getUid();
         live.add(uid);
         cache.podsOf(job).stream()
-            .filter(ObservedPod::isMapper)
+            .filter(pod -> WorkerNeeds.leavesOutput(job.getSpec(), pod))
             .map(pod -> pod.pod().getSpec().getNodeName())
             .forEach(node -> byNode.computeIfAbsent(node, first -> new HashSet<>()).add(uid));
       }
@@ -98,9 +97,8 @@ record ScaleDownGuard(KubernetesClient client, ClusterCache cache, Cache<MapRedu
     }
   }
 
-  private static boolean needsMapOutput(MapReduceJob job) {
-    return job.getSpec().reduceOrDefault().partitionsOrDefault() > 0
-        && !Statuses.progressOf(job.getStatus()).phase().hasEnded();
+  private static boolean isLive(MapReduceJob job) {
+    return !Statuses.progressOf(job.getStatus()).phase().hasEnded();
   }
 
   private static Set<String> listIn(Map<String, String> annotations, String key) {

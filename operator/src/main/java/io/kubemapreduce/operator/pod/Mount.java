@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
-import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.StorageSpec;
@@ -16,7 +15,6 @@ import io.kubemapreduce.runtime.model.pod.PodContract;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** A volume, and where the task container sees it. */
@@ -101,14 +99,9 @@ record Mount(Volume volume, String path) {
     return new Mount(volume, requireNonNull(file.getParent()).toString());
   }
 
-  /** Returns the ConfigMaps of {@code spec.files}. */
+  /** Returns the ConfigMaps among the files of the job and of its steps. */
   private static List<Mount> configMaps(JobSpec spec) {
-    List<String> names =
-        spec.filesOrDefault().stream()
-            .map(FileSpec::configMap)
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
+    List<String> names = spec.configMapNames();
     // By number, because not every ConfigMap's name is a legal name for a volume.
     return IntStream.range(0, names.size())
         .mapToObj(i -> configMap("kmr-files-" + i, names.get(i)))

@@ -132,6 +132,16 @@ class PodFactoryTest {
   }
 
   @Test
+  void theConfigMapsOfStepsAreMountedToo() throws Exception {
+    String files =
+        "files: [{configMap: a}], steps: [{name: s, files: [{configMap: a}, {configMap: b}]}]";
+
+    assertThat(task(worker(files)).getVolumeMounts())
+        .extracting(VolumeMount::getMountPath)
+        .containsOnlyOnce("/etc/kmr/configmaps/a", "/etc/kmr/configmaps/b");
+  }
+
+  @Test
   void eachConfigMapIsMountedOnceUnderItsName() throws Exception {
     String files = "files: [{configMap: a.b}, {name: x, content: y}, {configMap: a.b}]";
 
