@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.client.KubernetesClientTimeoutException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
@@ -128,18 +127,14 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
 
   /** Lays the job's ConfigMaps out in a folder, as a worker has them. */
   public void copyConfigMaps(Path folder) throws IOException {
-    for (FileSpec file : spec().filesOrDefault()) {
-      if (file.configMap() != null) {
-        ConfigMap source =
-            kubernetes.configMaps().inNamespace(namespace()).withName(file.configMap()).require();
-        Path mount = Files.createDirectory(folder.resolve(file.configMap()));
-        for (Map.Entry<String, String> text : source.getData().entrySet()) {
-          Files.writeString(mount.resolve(text.getKey()), text.getValue());
-        }
-        for (Map.Entry<String, String> binary : source.getBinaryData().entrySet()) {
-          Files.write(
-              mount.resolve(binary.getKey()), Base64.getDecoder().decode(binary.getValue()));
-        }
+    for (String name : spec().configMapNames()) {
+      ConfigMap source = kubernetes.configMaps().inNamespace(namespace()).withName(name).require();
+      Path mount = Files.createDirectory(folder.resolve(name));
+      for (Map.Entry<String, String> text : source.getData().entrySet()) {
+        Files.writeString(mount.resolve(text.getKey()), text.getValue());
+      }
+      for (Map.Entry<String, String> binary : source.getBinaryData().entrySet()) {
+        Files.write(mount.resolve(binary.getKey()), Base64.getDecoder().decode(binary.getValue()));
       }
     }
   }

@@ -7,8 +7,10 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.kubemapreduce.crds.job.FileSpec;
+import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
@@ -102,20 +104,13 @@ public final class Shipment {
   }
 
   private JobSpec shipped(JobSpec local) throws IOException {
-    JobSpec result = local;
-    if (local.files() != null) {
-      List<FileSpec> files = new ArrayList<>();
-      for (FileSpec file : local.files()) {
-        files.add(ship(file));
+    JobSpec result = shipped(local, local.files(), local.java());
+    if (local.steps() != null) {
+      List<StepSpec> steps = new ArrayList<>();
+      for (StepSpec step : local.steps()) {
+        steps.add(shipped(step, step.files(), step.java()));
       }
-      result = Json.with(result, "files", files);
-    }
-    if (local.java() != null && local.java().jars() != null) {
-      List<String> jars = new ArrayList<>();
-      for (String jar : local.java().jars()) {
-        jars.add(stage(jar));
-      }
-      result = Json.with(result, "java", Json.with(local.java(), "jars", jars));
+      result = Json.with(result, "steps", steps);
     }
     if (local.hadoop() != null) {
       result =
@@ -125,8 +120,30 @@ public final class Shipment {
     return result;
   }
 
+  /** Returns a spec or a step with its files and its jars shipped. */
+  private <T extends Record> T shipped(
+      T owner, @Nullable List<FileSpec> localFiles, @Nullable JavaSpec java) throws IOException {
+    T result = owner;
+    if (localFiles != null) {
+      List<FileSpec> files = new ArrayList<>();
+      for (FileSpec file : localFiles) {
+        files.add(ship(file));
+      }
+      result = Json.with(result, "files", files);
+    }
+    if (java != null && java.jars() != null) {
+      List<String> jars = new ArrayList<>();
+      for (String jar : java.jars()) {
+        jars.add(stage(jar));
+      }
+      result = Json.with(result, "java", Json.with(java, "jars", jars));
+    }
+    return result;
+  }
+
   private FileSpec ship(FileSpec file) throws IOException {
-    if (file.from() == null || !isHere(file.from())) {
+    // A file with a second source stays as it is, for the API server to refuse.
+    if (file.from() == null || file.step() != null || !isHere(file.from())) {
       return file;
     }
     byte[] bytes = read(file.from());

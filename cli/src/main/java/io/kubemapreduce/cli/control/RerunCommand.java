@@ -32,7 +32,8 @@ public final class RerunCommand extends ClusterJobCommand {
   @Option(
       names = "--output",
       paramLabel = "URL",
-      description = "Where the copy writes. Output that exists is never replaced.")
+      description =
+          "Where the copy writes, in place of spec.output.path. Output that exists is never replaced.")
   private @Nullable String output;
 
   @Option(
@@ -51,6 +52,12 @@ public final class RerunCommand extends ClusterJobCommand {
       if (spec.output() == null) {
         throw new CommandException(
             "A Hadoop jar has its output in spec.hadoop.args; change that, and submit it again.");
+      }
+      if (!job.progress().phase().hasEnded()
+          && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
+        throw new CommandException(
+            job.name()
+                + " has not ended, and the copy would write to its steps' outputs too; wait for it.");
       }
       spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
     } else if (!job.progress().phase().hasEnded()) {

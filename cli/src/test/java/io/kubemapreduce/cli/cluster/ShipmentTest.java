@@ -79,6 +79,23 @@ class ShipmentTest {
   }
 
   @Test
+  void aStepsFilesAndJarsTravelAsTheJobsDo() throws Exception {
+    Files.writeString(folder.resolve("abc"), "abc");
+
+    Shipment shipment =
+        ship(
+            "steps: [{name: a, java: {class: a.B, jars: [abc]}}, {name: b, files: [{name: f, from: abc}, {name: g, step: a}]}]",
+            null);
+
+    assertThat(shipment.spec().steps().get(0).java().jars())
+        .containsExactly("s3://b/runs/_kmr/files/" + SHA256_OF_ABC + "/abc");
+    assertThat(shipment.spec().steps().get(1).files())
+        .containsExactly(
+            new FileSpec("f", "abc", null, null, null), new FileSpec("g", null, null, null, "a"));
+    assertThat(shipment.needsStorage()).isTrue();
+  }
+
+  @Test
   void aMissingFileIsNamed() {
     assertThatThrownBy(() -> ship("files: [{name: a, from: gone.py}]", null))
         .isInstanceOf(FatalException.class)
