@@ -7,13 +7,9 @@ package io.kubemapreduce.api;
 final class TextCodec implements Codec<Text> {
   @Override
   public void write(Text value, ByteSink out) {
-    for (int i = 0; i < value.length(); i++) {
-      byte next = value.byteAt(i);
-      out.writeByte(next);
-      if (next == 0) {
-        out.writeByte(1);
-      }
-    }
+    int unwritten = 0;
+for (int i = 0; i < value.length(); i++) { if (value.byteAt(i) == 0) { value.slice(unwritten, i + 1).writeTo(out); out.writeByte(1); unwritten = i + 1; } }
+value.slice(unwritten, value.length()).writeTo(out);
     out.writeByte(0);
     out.writeByte(0);
   }
