@@ -146,7 +146,7 @@ class JournalFuzzTest {
   @ValueSource(strings = {PAGE, HISTORY})
   void aFieldThatIsNullOrMissingIsRefusedUnlessItIsOptional(String key) throws IOException {
     String optional =
-        ".*/(locality|damagedOutput|copies/0/node|stamp)"
+        ".*/(locality|damagedOutput|copies/0/node|stamp|result/steps)"
             + (key.equals(HISTORY) ? "(?<!/result/locality)|/entries" : "");
     for (JsonPointer field :
         pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
@@ -187,7 +187,10 @@ class JournalFuzzTest {
   @ValueSource(strings = {PAGE, HISTORY})
   void randomDamageIsRefusedOrChangesNoFile(String key) throws IOException {
     List<JsonPointer> fields =
-        pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty()).toList();
+        pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
+            // A page with no entries is that of a job which has yet to be planned.
+            .filter(field -> !field.toString().equals("/entries"))
+            .toList();
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(new SplittableRandom(seed).nextLong());
       byte[] damaged = contentOf(key).clone();

@@ -213,6 +213,7 @@ class ReleasedRecordsTest {
    */
   private static void assertNothingLost(History read, byte[] stored) throws IOException {
     JsonNode old = Json.read(stored, JsonNode.class);
+    old.withObjectProperty("result").putArray("steps");
     assertSameJson(read.result(), Json.write(old.get("result")));
     assertThat(read.entries()).hasSameSizeAs(old.get("entries"));
     for (int i = 0; i < read.entries().size(); i++) {

@@ -12,7 +12,6 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
@@ -173,7 +172,7 @@ final class Invariants {
   private void note(ModelJob job, JournalEntry entry) {
     journalled.put(job, entry);
     if (entry instanceof JournalEntry.StagesAdded added && job.world.hasDriver) {
-      audits.add(new JournalAudit(job, Stage.outputOf(added.stages()).writer().uid()));
+      audits.add(new JournalAudit(job, added.dataflow().output().writer().uid()));
     }
     JournalAudit audit = latestOf(job);
     audit.note(entry);

@@ -62,7 +62,7 @@ final class JournalAudit {
 
   void note(JournalEntry entry) {
     if (entry instanceof JournalEntry.StagesAdded added) {
-      added.stages().forEach(stage -> add(stage, added.stages()));
+      added.dataflow().stages().forEach(stage -> add(stage, added.dataflow().stages()));
     } else if (entry instanceof JournalEntry.AttemptSucceeded success) {
       choose(success.result().attempt());
     } else if (entry instanceof JournalEntry.AttemptFailed failed) {
@@ -116,7 +116,8 @@ final class JournalAudit {
     int size =
         stage.source() instanceof Source.Splits given
             ? given.splits().size()
-            : ((Sink.Shuffle) Iterables.find(all, each -> producers.contains(each.id())).sink())
+            : ((Sink.Shuffle)
+                    Iterables.find(all, each -> producers.contains(each.id())).lastPass().sink())
                 .partitions();
     List<TaskId> tasks = IntStream.range(0, size).mapToObj(stage.id()::task).toList();
     tasksOf.put(stage.id(), tasks);

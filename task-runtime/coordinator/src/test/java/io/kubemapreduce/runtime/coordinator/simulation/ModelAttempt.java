@@ -12,6 +12,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
@@ -118,7 +119,7 @@ final class ModelAttempt {
     }
     Map<TaskId, Long> input = contentOf(pieces);
     job.inputs.put(id, input);
-    boolean shuffles = assignment.shuffleOutput() != null;
+    boolean shuffles = assignment.passes().get(0).pass().sink() instanceof Sink.Shuffle;
     List<FinishedUpload> files = shuffles ? List.of() : List.of(openUpload());
     compute();
     return new TaskResult(
@@ -135,7 +136,8 @@ final class ModelAttempt {
 
   private List<PartitionFetcher.Piece> fetch() throws IOException {
     List<PartitionFetcher.Piece> pieces =
-        new PartitionFetcher(assignment, worker.tracker, this::download, MemoryStore.IN_TURN)
+        new PartitionFetcher(
+                id, assignment.shuffleInput(), worker.tracker, this::download, MemoryStore.IN_TURN)
             .fetchAll(progress.counters());
     progress.noteFetched();
     if (!pieces.isEmpty() && world.faults.strikes(Faults.Kind.OUTPUT_CORRUPT)) {
@@ -169,7 +171,7 @@ final class ModelAttempt {
   }
 
   private FinishedUpload openUpload() throws IOException {
-    Location folder = assignment.output().folder();
+    Location folder = assignment.jobOutput().folder();
     Upload upload = world.store.begin(folder.child(id.task().partName()), folder);
     unconfirmed = upload;
     if (!this.<Boolean>await(then -> worker.link.register(new OpenedUpload(id, upload), then))) {

@@ -11,7 +11,6 @@ import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -69,14 +68,14 @@ final class ModelCoordinator implements JobLifecycle.Work {
     OutputFolder home =
         world.hasDriver
             ? new OutputFolder(faulty(world.homes), ModelDriver.HOME, job.id, world::inAnyOrder)
-            : folders.apply(Stage.outputOf(job.stages));
+            : folders.apply(job.dataflow.output());
     JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
     StageSource source =
         world.hasDriver
             ? new ModelDriver(job)
             : new PlanSource(
-                new JobPlan(job.stages, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
-                () -> List.of(new JournalEntry.StagesAdded(job.stages)));
+                new JobPlan(job.dataflow, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
+                () -> List.of(new JournalEntry.StagesAdded(job.dataflow)));
     world.time.repeat(1_000, this::tick);
     fiber.start(
         () -> {

@@ -36,13 +36,13 @@ final class ModelDriver implements StageSource {
         new DriverSubmissions(
             lifecycle, new DriverPlan(job.id, null, true, policy.timeoutSeconds()), HOME);
     earlier.forEach(submission -> submission.isFenced = true);
-    Stage map = job.stages.get(0);
+    Stage map = job.dataflow.stages().get(0);
     DriverApi.Submission submission =
         new DriverApi.Submission(
             "only",
-            map.program(),
+            RandomGraph.PROGRAM,
             ((Source.Splits) map.source()).splits(),
-            map.sink() instanceof Sink.Shuffle shuffle ? shuffle.partitions() : 0,
+            map.lastPass().sink() instanceof Sink.Shuffle shuffle ? shuffle.partitions() : 0,
             policy.maxAttempts(),
             policy.backsUp(),
             FaultSimulation.OUTPUT);

@@ -7,8 +7,8 @@ import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
@@ -33,7 +33,7 @@ final class ModelJob {
   final FaultSimulation world;
   final JobId id;
   final TaskPolicy policy;
-  final List<Stage> stages;
+  final Dataflow dataflow;
   final List<ModelWorker> workers = new ArrayList<>();
 
   /** The map output that is on disk, and where. */
@@ -69,9 +69,9 @@ final class ModelJob {
     Random random = world.random;
     id = new JobId("default", "job", uid);
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
-    stages =
+    dataflow =
         new RandomGraph(random, world.nodes, 1 + random.nextInt(world.hasDriver ? 2 : MAX_STAGES))
-            .stages(new Destination(FaultSimulation.OUTPUT, id, List.of(), false), policy);
+            .dataflow(new Destination(FaultSimulation.OUTPUT, id, List.of(), false), policy);
     pickParallelism();
   }
 

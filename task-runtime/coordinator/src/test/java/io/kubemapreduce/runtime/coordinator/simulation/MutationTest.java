@@ -90,7 +90,7 @@ class MutationTest {
             "not counted exactly once",
             new Edit(
                 "coordinator/state/Totals",
-                "countersWith(success.result(), earlier);",
+                "countersWith(success.result(), task.chosen);",
                 "countersWith(success.result(), null);")));
   }
 
@@ -106,10 +106,7 @@ class MutationTest {
         broken(
             "the clearing of a commit that lost an upload",
             "the folder holds [_kmr/uid-a/history, part-",
-            new Edit(
-                "coordinator/lifecycle/JobFinalizer",
-                "output.withdraw(state.uploadsToCommit());",
-                "")),
+            new Edit("coordinator/lifecycle/JobFinalizer", "output.withdraw(filesOf(state));", "")),
         broken(
             "a reader's look for _SUCCESS",
             "a reader took an output with no _SUCCESS",
@@ -141,12 +138,15 @@ class MutationTest {
             "the job is stuck",
             new Edit(
                 "coordinator/scheduler/StageScheduler",
-                "outcomes.recordIfOpen(new JournalEntry.StageReopened(stage.id()));",
+                "outcomes.recordIfOpen(new JournalEntry.StageReopened(producer.id()));",
                 "")),
         broken(
             "the preemption of readers that hold every worker",
             "the job is stuck",
-            new Edit("coordinator/scheduler/StageScheduler", "attempt.needsInput\n", "false\n")),
+            new Edit(
+                "coordinator/scheduler/StageScheduler",
+                "attempt.needsInput && isInTheWay(",
+                "false && isInTheWay(")),
         broken(
             "the wait for all readers before a release",
             "released before its readers were done",
@@ -158,7 +158,9 @@ class MutationTest {
             "the look at who needs released output",
             "output that no task needs is made again",
             new Edit(
-                "coordinator/scheduler/StageScheduler", "if (isNeeded(stage)) {", "if (true) {")));
+                "coordinator/scheduler/StageScheduler",
+                "producer.isReleased() && needsInput(stage)",
+                "producer.isReleased()")));
   }
 
   @ParameterizedTest(name = "{0}")

@@ -6,10 +6,13 @@ import com.google.common.collect.ListMultimap;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +50,7 @@ final class RandomGraph {
     }
   }
 
-  List<Stage> stages(Destination output, TaskPolicy policy) {
+  Dataflow dataflow(Destination output, TaskPolicy policy) {
     int[] partitions = random.ints(ids.size(), 1, 4).toArray();
     List<Stage> stages = new ArrayList<>();
     for (StageId id : ids) {
@@ -55,13 +58,18 @@ final class RandomGraph {
           new Stage(
               id,
               id.role() == Role.MAP ? splits() : new Source.Shuffle(List.copyOf(producers.get(id))),
-              PROGRAM,
-              id.equals(Iterables.getLast(ids))
-                  ? output
-                  : new Sink.Shuffle(partitions[groups.get(id)], false),
+              List.of(
+                  new Pass(
+                      "",
+                      id.role() == Role.MAP ? Pass.Kind.MAP : Pass.Kind.REDUCE,
+                      0,
+                      id.equals(Iterables.getLast(ids))
+                          ? Sink.Result.UNREAD
+                          : new Sink.Shuffle(partitions[groups.get(id)], false))),
               policy));
     }
-    return stages;
+    return new Dataflow(
+        List.of(new Step("", PROGRAM, List.of(Step.FILES), Map.of(), output)), stages, List.of());
   }
 
   private void add(Role role) {

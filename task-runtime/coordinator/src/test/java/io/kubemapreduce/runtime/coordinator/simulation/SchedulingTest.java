@@ -8,12 +8,12 @@ import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
@@ -202,14 +202,30 @@ class SchedulingTest {
   void aMiddleStagesInputIsReleasedWhenItEnds() {
     addOneSplitForEachNode();
     job.reduceParallelism = 1;
-    StageId last = new StageId(Role.REDUCE, 2);
-    Sink shuffle = new Sink.Shuffle(3, false);
-
+    Sink.Shuffle shuffle = new Sink.Shuffle(3, false);
     job.run(
-        List.of(
-            stage(StageId.MAP, new Source.Splits(splits), shuffle),
-            stage(StageId.REDUCE, new Source.Shuffle(List.of(StageId.MAP)), shuffle),
-            stage(last, new Source.Shuffle(List.of(StageId.REDUCE)), TimedJob.OUTPUT)));
+        new DataflowBuilder(
+                List.of(
+                    new StepPlan(
+                        "first",
+                        "timed",
+                        false,
+                        List.of(new Source.Splits(splits)),
+                        Map.of(),
+                        shuffle,
+                        null,
+                        null),
+                    new StepPlan(
+                        "second",
+                        "timed",
+                        false,
+                        List.of(new Source.Result("first")),
+                        Map.of(),
+                        shuffle,
+                        TimedJob.OUTPUT,
+                        null)),
+                job.policy)
+            .build(0));
 
     long middleEndMillis = startsOf(StageId.REDUCE).get(2).millis() + 10_000;
     assertThat(job.releaseMillis).containsOnlyKeys(StageId.MAP);
@@ -243,7 +259,8 @@ class SchedulingTest {
     PartitionFetcher.Download download =
         (node, outputs) -> Maps.toMap(outputs, output -> new Segment(Path.of("run"), 0, 1));
     try {
-      return new PartitionFetcher(reducer, tracker, download, MemoryStore.IN_TURN)
+      return new PartitionFetcher(
+              reducer.attempt(), reducer.shuffleInput(), tracker, download, MemoryStore.IN_TURN)
           .fetchAll(new Counters());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -258,10 +275,6 @@ class SchedulingTest {
     job.reduceParallelism = 2;
     job.reduceMillis = partition -> 200_000;
     job.time.after(30_000, () -> job.cluster.node(nodesThatRan(0).get(0)).isReady = false);
-  }
-
-  private Stage stage(StageId id, Source source, Sink sink) {
-    return new Stage(id, source, "timed", sink, job.policy);
   }
 
   private List<TimedJob.Start> startsOf(StageId stage) {

@@ -17,7 +17,6 @@ import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
@@ -105,9 +104,9 @@ final class TimedJob {
             policy));
   }
 
-  Progress run(List<Stage> stages) {
+  Progress run(Dataflow dataflow) {
     journal.addAll(
-        List.of(new JournalEntry.Started("only", 0, 1), new JournalEntry.StagesAdded(stages)));
+        List.of(new JournalEntry.Started("only", 0, 1), new JournalEntry.StagesAdded(dataflow)));
     scheduler = new Scheduler(journal, 0);
     ModelCluster.Crew crew = cluster.new Crew();
     time.repeat(
