@@ -18,8 +18,8 @@ import java.util.stream.LongStream;
 public final class FaultSimulation {
   static final Location OUTPUT = Location.parse("s3://results/out");
 
-  /** Faults stop after 200 seconds at most, and a job's work takes a few minutes. */
-  private static final long STUCK_MILLIS = Duration.ofMinutes(30).toMillis();
+  /** Faults stop after five minutes at most. A loop takes many more where there is room for one pod. */
+  private static final long STUCK_MILLIS = Duration.ofMinutes(90).toMillis();
 
   final Timeline time = new Timeline();
   final MemoryStore store = new MemoryStore();
@@ -35,7 +35,11 @@ public final class FaultSimulation {
 
   final Invariants invariants = new Invariants(store);
   final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
-  private final List<ModelReader> readers = new ArrayList<>();
+  
+/** Whether every pod of one job finds a node at once. */
+final boolean hasRoomForAll;
+
+private final List<ModelReader> readers = new ArrayList<>();
   private final long seed;
 
   FaultSimulation(long seed) {
@@ -43,8 +47,11 @@ public final class FaultSimulation {
     random = new Random(new SplittableRandom(seed).nextLong());
     faults = new Faults(time, random);
     nodes = random.nextInt(3, 6);
-    cluster = new ModelCluster(time, random, nodes, 2, random.nextInt(1, 4));
-    switch (random.nextInt(8)) {
+    int podsPerNode = random.nextInt(1, 4);
+cluster = new ModelCluster(time, random, nodes, 2, podsPerNode);
+int scarcity = random.nextInt(8);
+hasRoomForAll = scarcity > 1 && podsPerNode == 3;
+switch (scarcity) {
       case 0 -> cluster.quota = 1;
       case 1 ->
           IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
@@ -68,7 +75,8 @@ public final class FaultSimulation {
     store.watcher =
         (file, content) -> {
           invariants.checkNewFile(file, content);
-          if (!file.name().startsWith("journal-") || random.nextInt(8) == 0) {
+          boolean isRoutine = file.name().startsWith("journal-") || file.name().startsWith("round-");
+if (OUTPUT.contains(file) && (!isRoutine || random.nextInt(16) == 0)) {
             addReader();
           }
         };

@@ -60,7 +60,7 @@ final class Faults {
   Faults(Timeline time, Random random) {
     this.time = time;
     this.random = random;
-    untilMillis = random.nextLong(20_000, 200_000);
+    untilMillis = random.nextInt(12) == 0 ? 0 : random.nextLong(20_000, 300_000);
     Stream.of(Kind.values()).filter(kind -> random.nextBoolean()).forEach(enabled::add);
   }
 

@@ -40,7 +40,8 @@ final class Invariants {
   private final Map<String, String> parts = new TreeMap<>();
 
   private final SetMultimap<ModelJob, JournalEntry> journalled = HashMultimap.create();
-  private JournalAudit winner;
+  private final EarlierOutputsAudit earlier = new EarlierOutputsAudit();
+private JournalAudit winner;
   private boolean wasACommitGivenUp;
 
   private record ResultOnly(Progress result) {}
@@ -83,13 +84,17 @@ final class Invariants {
 
   /** Runs as each file is deleted. */
   void checkDeletion(Location file) {
-    String upload = parts.remove(file.name());
+    if (EarlierOutputsAudit.covers(file)) {
+earlier.checkDeletion(file);
+return;
+}
+String upload = parts.remove(file.name());
     check(
         upload == null
             || (winner == null
                 && audits.stream()
                     .anyMatch(
-                        audit -> audit.hasFailed && audit.chosenParts().containsValue(upload))),
+                        audit -> audit.hasFailed && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload))),
         "a part file has vanished");
   }
 
@@ -101,7 +106,9 @@ final class Invariants {
 
   /** Runs as each file appears. */
   void checkNewFile(Location file, byte[] content) {
-    if (file.name().startsWith("part-")) {
+    if (EarlierOutputsAudit.covers(file)) {
+checkEarlierFile(file, content);
+} else if (file.name().startsWith("part-")) {
       checkPart(file.name(), new String(content, UTF_8));
     } else if (file.name().equals(MARKER)) {
       checkMarker(parse(content, SuccessMarker.class));
@@ -146,18 +153,32 @@ final class Invariants {
       expected.add(MARKER);
     }
     Set<String> files =
-        store.files.keySet().stream()
-            .map(key -> key.substring(FaultSimulation.OUTPUT.prefix().length()))
+        store.files.keySet().stream().filter(key -> key.startsWith(FaultSimulation.OUTPUT.prefix())).map(key -> key.substring(FaultSimulation.OUTPUT.prefix().length()))
             .collect(Collectors.toCollection(TreeSet::new));
     check(files.equals(expected), "the folder holds " + files + " and not " + expected);
     check(uploads.isEmpty(), "an upload was left");
-  }
+earlier.checkAtRest(store.files.keySet());
+}
+
+private void checkEarlierFile(Location file, byte[] content) {
+if (file.name().startsWith("part-")) {
+earlier.checkPart(file, new String(content, UTF_8), audits);
+} else if (file.name().equals(MARKER)) {
+SuccessMarker marker = parse(content, SuccessMarker.class);
+earlier.checkMarker(file.parent(), marker, auditOf(marker.job().uid()));
+} else if (file.name().equals("commit")) {
+earlier.noteClaim(parse(content, SuccessMarker.class));
+}
+}
 
   private void checkEnd(ModelJob job, Progress word) {
     check(word != null, "a commit that was cut short has not been ended");
     if (hasWon(job)) {
       check(winner.history != null, "a job that succeeded has no history");
       check(word.counters().equals(winner.counters()), "the status has wrong counters");
+StatusAudit.checkSucceeded(word, job);
+FaultSimulation world = job.world;
+check(!(world.faults.struck.isEmpty() && world.hasRoomForAll && world.jobs.size() == 1 && job.hasReplacedReducer()), "a pod was replaced with no fault");
     } else {
       check(
           hasCause(latestOf(job), word.message()),
@@ -184,7 +205,7 @@ final class Invariants {
     check(winner == null, "a part file appeared after _SUCCESS");
     check(
         audits.stream()
-            .noneMatch(audit -> audit.isFenced && audit.chosenParts().containsValue(upload)),
+            .noneMatch(audit -> audit.isFenced && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)),
         "a replaced coordinator committed");
     parts.put(name, upload);
     check(
@@ -194,23 +215,17 @@ final class Invariants {
                     audit.isCommitting
                         && audit.isClaimed
                         && audit.history == null
-                        && audit.chosenParts().entrySet().containsAll(parts.entrySet())),
+                        && audit.chosenParts(FaultSimulation.OUTPUT).entrySet().containsAll(parts.entrySet())),
         "a part file appeared that is not of one job's commit");
+audits.stream().filter(audit -> audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)).forEach(earlier::checkAllWhole);
   }
 
   private void checkMarker(SuccessMarker marker) {
     winner = auditOf(marker.job().uid());
     check(!winner.isFenced, "a replaced coordinator committed");
     check(!winner.hasFailed, "_SUCCESS appeared for a job that had failed");
-    check(parts.equals(winner.chosenParts()), "_SUCCESS appeared before the part files");
-    check(
-        marker.files().stream()
-            .map(SuccessMarker.File::name)
-            .sorted()
-            .toList()
-            .equals(List.copyOf(parts.keySet())),
-        "_SUCCESS lists other files");
-    winner.checkResult(marker.counters());
+    earlier.checkAllWhole(winner);
+winner.checkOutput(FaultSimulation.OUTPUT, marker, parts);
   }
 
   private boolean hasCause(JournalAudit audit, String message) {
@@ -223,7 +238,13 @@ final class Invariants {
           .world
           .hasDriver; // Its submission is refused if the output cannot be checked.
     }
-    if (message.startsWith("Task ")) {
+    if (message.contains(" repeats until the counter ")) {
+return audit.job.meaning.failsUntilZero;
+}
+if (message.contains(" ran again after a fault")) {
+return audit.hasUndoneRound;
+}
+if (message.startsWith("Task ")) {
       return audit.hasExhaustedTask();
     }
     if (message.contains("workers keep crashing")) {
@@ -232,7 +253,7 @@ final class Invariants {
     if (message.startsWith("Something else aborted the upload")) {
       return audit.job.hasLostUploads;
     }
-    return (winner != null || wasACommitGivenUp)
+    return (winner != null || wasACommitGivenUp || earlier.hasClaimOtherThan(audit.uid))
         && (message.contains("already exists") || message.startsWith("Another job is committing"));
   }
 

@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 
 import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
@@ -48,7 +50,9 @@ final class ModelCoordinator implements JobLifecycle.Work {
   private final Fiber fiber = new Fiber();
   private final List<JournalEntry> unwritten = new ArrayList<>();
   private final List<Runnable> awaitingJournal = new ArrayList<>();
-  private Scheduler scheduler;
+  private SavedRounds savedRounds;
+private Scheduler scheduler;
+private boolean isCommitting;
   private boolean hasView;
   private boolean isIdle;
   private boolean isPastFirstRequests;
@@ -69,12 +73,13 @@ final class ModelCoordinator implements JobLifecycle.Work {
         world.hasDriver
             ? new OutputFolder(faulty(world.homes), ModelDriver.HOME, job.id, world::inAnyOrder)
             : folders.apply(job.dataflow.output());
-    JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
+    savedRounds = new SavedRounds(home);
+JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
     StageSource source =
         world.hasDriver
             ? new ModelDriver(job)
             : new PlanSource(
-                new JobPlan(job.dataflow, Map.of(RandomGraph.PROGRAM, UNUSED_PROGRAM)),
+                new JobPlan(job.dataflow, Map.of(RandomSteps.PROGRAM, UNUSED_PROGRAM)),
                 () -> List.of(new JournalEntry.StagesAdded(job.dataflow)));
     world.time.repeat(1_000, this::tick);
     fiber.start(
@@ -130,6 +135,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
     isPastFirstRequests = true;
     scheduler = new Scheduler(journal.entries(), world.time.now());
     hasView = false;
+isCommitting = journal.entries().contains(new JournalEntry.Committing());
     boolean isClosed = false;
     while (!isClosed) {
       isIdle = true;
@@ -143,9 +149,19 @@ final class ModelCoordinator implements JobLifecycle.Work {
       journal.append(batch);
       world.invariants.checkWritten(job, batch);
       waiting.forEach(Runnable::run);
-      scheduler.releasesIn(batch).forEach(job::release);
-    }
-  }
+      scheduler.releasesIn(batch).forEach(this::release); } }
+
+private void release(OutputRelease release) {
+if (!release.nodes().contains(MapOutput.STORE)) {
+job.release(release);
+return;
+}
+try {
+savedRounds.release(release);
+} catch (IOException itStays) {
+// The job's end deletes it.
+}
+}
 
   @Override
   public Progress progress() {
@@ -160,6 +176,8 @@ final class ModelCoordinator implements JobLifecycle.Work {
     }
     if (isIdle) {
       unwritten.addAll(scheduler.drainJournal());
+isCommitting |= unwritten.contains(new JournalEntry.Committing());
+StatusAudit.checkRunning(scheduler.progress(), isCommitting);
       if (!unwritten.isEmpty() || scheduler.isClosed()) {
         fiber.resume();
       } else if (now - currentMillis > AFTERLIFE_MILLIS) {

@@ -40,7 +40,7 @@ final class ModelDriver implements StageSource {
     DriverApi.Submission submission =
         new DriverApi.Submission(
             "only",
-            RandomGraph.PROGRAM,
+            RandomSteps.PROGRAM,
             ((Source.Splits) map.source()).splits(),
             map.lastPass().sink() instanceof Sink.Shuffle shuffle ? shuffle.partitions() : 0,
             policy.maxAttempts(),

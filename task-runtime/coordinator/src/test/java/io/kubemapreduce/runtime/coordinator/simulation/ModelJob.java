@@ -1,4 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
+import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,9 +10,7 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
@@ -28,12 +30,16 @@ final class ModelJob {
   /** Shorter than a silent worker is given, so that taking silence for a hang would show. */
   private static final int TASK_TIMEOUT_SECONDS = 45;
 
-  private static final int MAX_STAGES = 6;
+  
 
   final FaultSimulation world;
   final JobId id;
   final TaskPolicy policy;
-  final Dataflow dataflow;
+  final List<StepPlan> steps;
+final int saveEvery;
+final Dataflow dataflow;
+final ModelProgram program;
+final Meaning meaning;
   final List<ModelWorker> workers = new ArrayList<>();
 
   /** The map output that is on disk, and where. */
@@ -41,8 +47,14 @@ final class ModelJob {
 
   final Map<AttemptId, TaskResult> results = new HashMap<>();
 
-  /** For each attempt, the content that it read from each task. */
-  final Map<AttemptId, Map<TaskId, Long>> inputs = new HashMap<>();
+  final Map<AttemptId, Assignment> assignments = new HashMap<>();
+final Map<AttemptId, List<PassRecord>> passes = new HashMap<>();
+
+/** The file of each attempt that has saved a round. It may have been deleted since. */
+final Map<AttemptId, Location> saved = new HashMap<>();
+
+/** The content of each upload to an output, by its id. */
+final Map<String, Long> uploaded = new HashMap<>();
 
   /** Attempts whose program threw or hung, and workers that ran out of memory. */
   final Set<AttemptId> faultyAttempts = new HashSet<>();
@@ -56,6 +68,8 @@ final class ModelJob {
   boolean isDeleted;
   boolean hasVanished;
   boolean hasLostUploads;
+boolean hasDamagedSave;
+int reducePods;
   Progress finalWord;
 
   private final List<ModelCoordinator> coordinators = new ArrayList<>();
@@ -69,10 +83,13 @@ final class ModelJob {
     Random random = world.random;
     id = new JobId("default", "job", uid);
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
-    dataflow =
-        new RandomGraph(random, world.nodes, 1 + random.nextInt(world.hasDriver ? 2 : MAX_STAGES))
-            .dataflow(new Destination(FaultSimulation.OUTPUT, id, List.of(), false), policy);
-    pickParallelism();
+    RandomSteps maker = new RandomSteps(random, world.nodes, id);
+steps = world.hasDriver || random.nextInt(6) == 0 ? maker.plain() : maker.named();
+saveEvery = random.nextInt(4);
+dataflow = new DataflowBuilder(steps, policy).build(saveEvery);
+program = new ModelProgram(random);
+meaning = new Meaning(steps, program, share -> 0);
+pickParallelism();
   }
 
   void start() {
@@ -87,7 +104,17 @@ final class ModelJob {
         && coordinators.stream().allMatch(ModelCoordinator::isOver);
   }
 
-  boolean isCurrent(ModelCoordinator coordinator) {
+  /** Whether an attempt's output is on its node or in the store. */
+boolean isKept(AttemptId attempt) {
+return stored.containsKey(attempt) || (saved.containsKey(attempt) && world.store.stat(saved.get(attempt)).isPresent());
+}
+
+/** Whether it has had more reduce pods than may run at once. */
+boolean hasReplacedReducer() {
+return reducePods > reduceParallelism;
+}
+
+boolean isCurrent(ModelCoordinator coordinator) {
     return coordinator == current;
   }
 

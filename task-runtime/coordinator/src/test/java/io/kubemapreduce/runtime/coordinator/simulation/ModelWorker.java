@@ -1,4 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+import java.util.HashMap;
+import java.util.Map;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.model.protocol.Order;
@@ -14,7 +18,11 @@ final class ModelWorker {
   final ModelLink link;
   final MapOutputTracker tracker = new MapOutputTracker(query -> this.attempt.readLog(query));
 
-  private final ModelJob job;
+  
+/** Its copy of each step's whole result, by the first stage of that. */
+final Map<StageId, ModelAttempt.Input> resultFiles = new HashMap<>();
+
+private final ModelJob job;
   private final FaultSimulation world;
   private final boolean outlivesItsPod;
   private boolean isAlive = true;
@@ -30,6 +38,7 @@ final class ModelWorker {
 
   void start() {
     job.workers.add(this);
+job.reducePods += pod.request.role() == Role.REDUCE ? 1 : 0;
     world.time.repeat(1_000, this::live);
     ask();
   }

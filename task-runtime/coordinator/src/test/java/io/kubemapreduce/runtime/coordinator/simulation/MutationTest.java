@@ -123,12 +123,11 @@ class MutationTest {
   static Stream<Arguments> breaksBetweenStages() {
     return Stream.of(
         broken(
-            "the re-run of reducers that read replaced output",
-            "a reducer read other output",
+            "the re-run of tasks that read replaced output", "a task read other output",
             new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
         broken(
             "that re-run across a later edge",
-            "a reducer read other output",
+            "a task read other output",
             new Edit(
                 "coordinator/state/JobState",
                 "return change == 0",
