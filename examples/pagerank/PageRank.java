@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Ranks pages, numbered from 0, by their links. Ranks are whole billionths, so the order of the
+ * Ranks numbered pages by their links. Ranks are whole billionths, so the order of the
  * additions cannot change the answer.
  */
 public final class PageRank {
@@ -30,40 +30,24 @@ public final class PageRank {
     return Input.fromStep(Codecs.INT, Codecs.LONG);
   }
 
-  /** Turns lines of a source and a target into a list of targets for each page. */
+  /** Turns lines of a source and a target into a list of targets for each source. */
   public static final class Links implements Job {
-    /** Gives a list even to a page that is only a target. */
-    private static final int NO_TARGET = -1;
-
     @Override
     public Pipeline<Integer, Integer> define(TaskContext context) {
       return Input.keyValues()
-          .map(Codecs.INT, Codecs.INT, Links::map)
+          .map(Codecs.INT, Codecs.INT, (source, target, out) -> out.emit(source.toInt(), target.toInt()))
           .reduce(Codecs.INT, Codecs.list(Codecs.INT), Links::reduce);
-    }
-
-    private static void map(Text source, Text target, Emitter<Integer, Integer> out) {
-      int page = target.toInt();
-      if (page < 0) {
-        throw new IllegalArgumentException("pages are numbered from 0, not " + page);
-      }
-      out.emit(source.toInt(), page);
-      out.emit(page, NO_TARGET);
     }
 
     private static void reduce(
         Integer page, Iterable<Integer> values, Emitter<Integer, List<Integer>> out) {
       List<Integer> targets = new ArrayList<>();
-      for (Integer target : values) {
-        if (target != NO_TARGET) {
-          targets.add(target);
-        }
-      }
-      out.emit(page, targets);
+      values.forEach(targets::add);
+out.emit(page, targets);
     }
   }
 
-  /** Gives each page its first rank. */
+  /** Gives each source its first rank. The other pages have nothing to share. */
   public static final class Start implements Job {
     @Override
     public Pipeline<Integer, Long> define(TaskContext context) {
@@ -88,15 +72,13 @@ public final class PageRank {
         Iterable<List<Integer>> links,
         Emitter<Integer, Long> out) {
       long rank = ranks.iterator().next();
-      List<Integer> targets = links.iterator().next();
       out.emit(page, 0L); // Keeps a page that nothing links to.
-      for (Integer target : targets) {
-        out.emit(target, rank / targets.size());
-      }
-    }
-  }
+for (List<Integer> targets : links) {
+  Long share = rank / targets.size();
+  targets.forEach(target -> out.emit(target, share));
+} } }
 
-  /** Adds up each page's shares to its new rank. */
+/** Adds up each page's shares to its new rank. */
   public static final class Sum implements Job {
     @Override
     public Pipeline<Integer, Long> define(TaskContext context) {

@@ -23,6 +23,9 @@ public final class Pipeline<K, V> {
   private @Nullable Reducer<K, V> reducer;
   private @Nullable PairCodecs<?, ?> resultCodecs;
 
+  /** Whether its branches have gone into another pipeline, which later changes would not reach. */
+  private boolean isMerged;
+
   Pipeline(Codec<K> keyCodec, List<Branch<K, V>> branches) {
     this.keyCodec = requireNonNull(keyCodec);
     this.branches = branches;
@@ -51,6 +54,7 @@ public final class Pipeline<K, V> {
   /** Sets the combiner. It folds only values of one input. */
   public Pipeline<K, V> combine(Combiner<V> combiner) {
     requireNoJoin("combine");
+    requireUnmerged("combine");
     requireNonNull(combiner);
     branches = branches.stream().map(branch -> branch.combining(combiner)).toList();
     return this;
@@ -80,12 +84,14 @@ public final class Pipeline<K, V> {
    * @param codec the one that the key's codec uses for that part
    */
   public <G> Pipeline<K, V> groupBy(Codec<G> codec, Function<K, G> leadingPart) {
+    requireUnmerged("groupBy");
     grouping = new Grouping<>(requireNonNull(codec), requireNonNull(leadingPart));
     return this;
   }
 
   /** Sets the partitioner. The default hashes the key's bytes, for text just as Hadoop does. */
   public Pipeline<K, V> partition(Partitioner<K> partitioner) {
+    requireUnmerged("partition");
     this.partitioner = requireNonNull(partitioner);
     return this;
   }
@@ -109,6 +115,7 @@ public final class Pipeline<K, V> {
   }
 
   Pipeline<K, V> reduce(Reducer<K, V> reducer, @Nullable PairCodecs<?, ?> codecs) {
+    requireUnmerged("reduce");
     this.reducer = reducer;
     resultCodecs = codecs;
     return this;
@@ -182,7 +189,15 @@ public final class Pipeline<K, V> {
           "reduce, groupBy and partition must come after the inputs are put together");
     }
     requireOneCodec("keys", other.keyCodec, keyCodec);
+    isMerged = true;
     return branches;
+  }
+
+  private void requireUnmerged(String method) {
+    if (isMerged) {
+      throw new IllegalStateException(
+          method + " has no effect on an input that has been put together with others");
+    }
   }
 
   private static void requireOneCodec(String what, Codec<?> one, Codec<?> other) {

@@ -8,8 +8,14 @@ final class TextCodec implements Codec<Text> {
   @Override
   public void write(Text value, ByteSink out) {
     int unwritten = 0;
-for (int i = 0; i < value.length(); i++) { if (value.byteAt(i) == 0) { value.slice(unwritten, i + 1).writeTo(out); out.writeByte(1); unwritten = i + 1; } }
-value.slice(unwritten, value.length()).writeTo(out);
+    for (int i = 0; i < value.length(); i++) {
+      if (value.byteAt(i) == 0) {
+        value.slice(unwritten, i + 1).writeTo(out);
+        out.writeByte(1);
+        unwritten = i + 1;
+      }
+    }
+    value.slice(unwritten, value.length()).writeTo(out);
     out.writeByte(0);
     out.writeByte(0);
   }

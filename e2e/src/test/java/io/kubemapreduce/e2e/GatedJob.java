@@ -1,4 +1,8 @@
 package io.kubemapreduce.e2e;
+import java.util.stream.Collectors;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -20,7 +24,6 @@ import io.minio.errors.MinioException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +123,7 @@ final class GatedJob {
                 () -> {
                   assertThat(job.status())
                       .matches(status -> status == null || !status.hasEnded(), "still runs");
-                  return job.pods(task.substring(0, task.indexOf('-'))).stream()
+                  return job.pods(TaskId.parse(task).role().label()).stream()
                       .filter(
                           found -> !podsSeenHolding.contains(task + found.getMetadata().getUid()))
                       .filter(found -> found.getStatus().getPhase().equals("Running"))
@@ -166,24 +169,22 @@ final class GatedJob {
   }
 
   /** Returns the maps that finished more than once, as an ended job's history tells. */
-  List<String> mapsRedone() throws Exception {
-    History history =
-        Json.read(bucket.readBytes("out/_kmr/" + job.uid() + "/history"), History.class);
-    Set<String> finished = new HashSet<>();
-    List<String> again = new ArrayList<>();
-    for (JournalEntry entry : history.entries()) {
-      if (entry instanceof JournalEntry.AttemptSucceeded success) {
-        TaskId task = success.result().attempt().task();
-        if (task.isMap() && !finished.add(task.toString())) {
-          again.add(task.toString());
-        }
-      }
-    }
-    assertThat(finished).hasSize(MAPS);
-    return again;
-  }
+List<String> mapsRedone() throws Exception {
+  Multiset<TaskId> maps = Multisets.filter(tasksFinished(), TaskId::isMap);
+  assertThat(maps.elementSet()).hasSize(MAPS);
+  return maps.stream().filter(task -> maps.count(task) > 1).distinct().map(TaskId::toString).toList();
+}
 
-  /** Counts the uploads of the first part file. MinIO lists uploads only by their exact key. */
+/** Returns each task of an ended job as often as it finished. */
+Multiset<TaskId> tasksFinished() throws Exception {
+  return Json.read(bucket.readBytes("out/_kmr/" + job.uid() + "/history"), History.class)
+    .entriesOf(JournalEntry.AttemptSucceeded.class).map(success -> success.result().attempt().task())
+    .collect(Collectors.toCollection(HashMultiset::create));
+}
+
+List<String> wordCounts() { return corpus.wordCounts(); }
+
+/** Counts the uploads of the first part file. MinIO lists uploads only by their exact key. */
   long unfinishedUploads() throws IOException {
     URI list =
         URI.create("%s/%s?uploads&prefix=out/part-r-00000".formatted(testbed.s3Endpoint(), name));

@@ -1,15 +1,16 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+
+import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
+
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import io.kubemapreduce.runtime.model.file.Location;
 import java.util.Map;
 import java.util.Set;
-import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.util.TreeMap;
-
-import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
 
 /** Follows the outputs of steps before the last, for which two jobs may compete too. */
 final class EarlierOutputsAudit {
@@ -28,7 +29,14 @@ final class EarlierOutputsAudit {
     check(!winners.containsKey(folder), "a part file appeared after _SUCCESS");
     partsIn(folder).put(file.name(), upload);
     check(
-        audits.stream().anyMatch(audit -> audit.isCommitting && audit.chosenParts(folder).entrySet().containsAll(partsIn(folder).entrySet())),
+        audits.stream()
+            .anyMatch(
+                audit ->
+                    audit.isCommitting
+                        && audit
+                            .chosenParts(folder)
+                            .entrySet()
+                            .containsAll(partsIn(folder).entrySet())),
         "a part file appeared that is not of one job's commit");
   }
 
@@ -39,13 +47,18 @@ final class EarlierOutputsAudit {
   }
 
   void checkDeletion(Location file) {
-    check(partsIn(file.parent()).remove(file.name()) == null || !winners.containsKey(file.parent()), "a part file has vanished");
+    check(
+        partsIn(file.parent()).remove(file.name()) == null || !winners.containsKey(file.parent()),
+        "a part file has vanished");
   }
 
   /** Runs as a job's last output begins to appear. */
   void checkAllWhole(JournalAudit audit) {
     check(
-        audit.job.dataflow.outputs().stream().map(Destination::folder).filter(EarlierOutputsAudit::covers).allMatch(folder -> winners.get(folder) == audit),
+        audit.job.dataflow.outputs().stream()
+            .map(Destination::folder)
+            .filter(EarlierOutputsAudit::covers)
+            .allMatch(folder -> winners.get(folder) == audit),
         "the last output appeared before an earlier one");
   }
 
@@ -62,7 +75,11 @@ final class EarlierOutputsAudit {
     List<String> left =
         keys.stream()
             .map(key -> RandomSteps.EARLIER_OUTPUTS.withKey(key))
-            .filter(file -> covers(file) && !file.name().equals("history") && !winners.containsKey(file.parent()))
+            .filter(
+                file ->
+                    covers(file)
+                        && !file.name().equals("history")
+                        && !winners.containsKey(file.parent()))
             .map(Location::key)
             .toList();
     check(left.isEmpty(), "an earlier output is left with " + left);

@@ -18,7 +18,9 @@ import java.util.stream.LongStream;
 public final class FaultSimulation {
   static final Location OUTPUT = Location.parse("s3://results/out");
 
-  /** Faults stop after five minutes at most. A loop takes many more where there is room for one pod. */
+  /**
+   * Faults stop after five minutes at most. A loop takes many more where there is room for one pod.
+   */
   private static final long STUCK_MILLIS = Duration.ofMinutes(90).toMillis();
 
   final Timeline time = new Timeline();
@@ -35,11 +37,11 @@ public final class FaultSimulation {
 
   final Invariants invariants = new Invariants(store);
   final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
-  
-/** Whether every pod of one job finds a node at once. */
-final boolean hasRoomForAll;
 
-private final List<ModelReader> readers = new ArrayList<>();
+  /** Whether every pod of one job finds a node at once. */
+  final boolean hasRoomForAll;
+
+  private final List<ModelReader> readers = new ArrayList<>();
   private final long seed;
 
   FaultSimulation(long seed) {
@@ -48,10 +50,10 @@ private final List<ModelReader> readers = new ArrayList<>();
     faults = new Faults(time, random);
     nodes = random.nextInt(3, 6);
     int podsPerNode = random.nextInt(1, 4);
-cluster = new ModelCluster(time, random, nodes, 2, podsPerNode);
-int scarcity = random.nextInt(8);
-hasRoomForAll = scarcity > 1 && podsPerNode == 3;
-switch (scarcity) {
+    cluster = new ModelCluster(time, random, nodes, 2, podsPerNode);
+    int scarcity = random.nextInt(8);
+    hasRoomForAll = scarcity > 1 && podsPerNode == 3;
+    switch (scarcity) {
       case 0 -> cluster.quota = 1;
       case 1 ->
           IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
@@ -75,8 +77,9 @@ switch (scarcity) {
     store.watcher =
         (file, content) -> {
           invariants.checkNewFile(file, content);
-          boolean isRoutine = file.name().startsWith("journal-") || file.name().startsWith("round-");
-if (OUTPUT.contains(file) && (!isRoutine || random.nextInt(16) == 0)) {
+          boolean isRoutine =
+              file.name().startsWith("journal-") || file.name().startsWith("round-");
+          if (OUTPUT.contains(file) && (!isRoutine || random.nextInt(16) == 0)) {
             addReader();
           }
         };

@@ -41,7 +41,7 @@ final class Invariants {
 
   private final SetMultimap<ModelJob, JournalEntry> journalled = HashMultimap.create();
   private final EarlierOutputsAudit earlier = new EarlierOutputsAudit();
-private JournalAudit winner;
+  private JournalAudit winner;
   private boolean wasACommitGivenUp;
 
   private record ResultOnly(Progress result) {}
@@ -85,16 +85,20 @@ private JournalAudit winner;
   /** Runs as each file is deleted. */
   void checkDeletion(Location file) {
     if (EarlierOutputsAudit.covers(file)) {
-earlier.checkDeletion(file);
-return;
-}
-String upload = parts.remove(file.name());
+      earlier.checkDeletion(file);
+      return;
+    }
+    String upload = parts.remove(file.name());
     check(
         upload == null
             || (winner == null
                 && audits.stream()
                     .anyMatch(
-                        audit -> audit.hasFailed && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload))),
+                        audit ->
+                            audit.hasFailed
+                                && audit
+                                    .chosenParts(FaultSimulation.OUTPUT)
+                                    .containsValue(upload))),
         "a part file has vanished");
   }
 
@@ -107,8 +111,8 @@ String upload = parts.remove(file.name());
   /** Runs as each file appears. */
   void checkNewFile(Location file, byte[] content) {
     if (EarlierOutputsAudit.covers(file)) {
-checkEarlierFile(file, content);
-} else if (file.name().startsWith("part-")) {
+      checkEarlierFile(file, content);
+    } else if (file.name().startsWith("part-")) {
       checkPart(file.name(), new String(content, UTF_8));
     } else if (file.name().equals(MARKER)) {
       checkMarker(parse(content, SuccessMarker.class));
@@ -153,32 +157,39 @@ checkEarlierFile(file, content);
       expected.add(MARKER);
     }
     Set<String> files =
-        store.files.keySet().stream().filter(key -> key.startsWith(FaultSimulation.OUTPUT.prefix())).map(key -> key.substring(FaultSimulation.OUTPUT.prefix().length()))
+        store.files.keySet().stream()
+            .filter(key -> key.startsWith(FaultSimulation.OUTPUT.prefix()))
+            .map(key -> key.substring(FaultSimulation.OUTPUT.prefix().length()))
             .collect(Collectors.toCollection(TreeSet::new));
     check(files.equals(expected), "the folder holds " + files + " and not " + expected);
     check(uploads.isEmpty(), "an upload was left");
-earlier.checkAtRest(store.files.keySet());
-}
+    earlier.checkAtRest(store.files.keySet());
+  }
 
-private void checkEarlierFile(Location file, byte[] content) {
-if (file.name().startsWith("part-")) {
-earlier.checkPart(file, new String(content, UTF_8), audits);
-} else if (file.name().equals(MARKER)) {
-SuccessMarker marker = parse(content, SuccessMarker.class);
-earlier.checkMarker(file.parent(), marker, auditOf(marker.job().uid()));
-} else if (file.name().equals("commit")) {
-earlier.noteClaim(parse(content, SuccessMarker.class));
-}
-}
+  private void checkEarlierFile(Location file, byte[] content) {
+    if (file.name().startsWith("part-")) {
+      earlier.checkPart(file, new String(content, UTF_8), audits);
+    } else if (file.name().equals(MARKER)) {
+      SuccessMarker marker = parse(content, SuccessMarker.class);
+      earlier.checkMarker(file.parent(), marker, auditOf(marker.job().uid()));
+    } else if (file.name().equals("commit")) {
+      earlier.noteClaim(parse(content, SuccessMarker.class));
+    }
+  }
 
   private void checkEnd(ModelJob job, Progress word) {
     check(word != null, "a commit that was cut short has not been ended");
     if (hasWon(job)) {
       check(winner.history != null, "a job that succeeded has no history");
       check(word.counters().equals(winner.counters()), "the status has wrong counters");
-StatusAudit.checkSucceeded(word, job);
-FaultSimulation world = job.world;
-check(!(world.faults.struck.isEmpty() && world.hasRoomForAll && world.jobs.size() == 1 && job.hasReplacedReducer()), "a pod was replaced with no fault");
+      StatusAudit.checkSucceeded(word, job);
+      FaultSimulation world = job.world;
+      check(
+          !(world.faults.struck.isEmpty()
+              && world.hasRoomForAll
+              && world.jobs.size() == 1
+              && job.hasReplacedReducer()),
+          "a pod was replaced with no fault");
     } else {
       check(
           hasCause(latestOf(job), word.message()),
@@ -205,7 +216,10 @@ check(!(world.faults.struck.isEmpty() && world.hasRoomForAll && world.jobs.size(
     check(winner == null, "a part file appeared after _SUCCESS");
     check(
         audits.stream()
-            .noneMatch(audit -> audit.isFenced && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)),
+            .noneMatch(
+                audit ->
+                    audit.isFenced
+                        && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)),
         "a replaced coordinator committed");
     parts.put(name, upload);
     check(
@@ -215,9 +229,14 @@ check(!(world.faults.struck.isEmpty() && world.hasRoomForAll && world.jobs.size(
                     audit.isCommitting
                         && audit.isClaimed
                         && audit.history == null
-                        && audit.chosenParts(FaultSimulation.OUTPUT).entrySet().containsAll(parts.entrySet())),
+                        && audit
+                            .chosenParts(FaultSimulation.OUTPUT)
+                            .entrySet()
+                            .containsAll(parts.entrySet())),
         "a part file appeared that is not of one job's commit");
-audits.stream().filter(audit -> audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)).forEach(earlier::checkAllWhole);
+    audits.stream()
+        .filter(audit -> audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload))
+        .forEach(earlier::checkAllWhole);
   }
 
   private void checkMarker(SuccessMarker marker) {
@@ -225,7 +244,7 @@ audits.stream().filter(audit -> audit.chosenParts(FaultSimulation.OUTPUT).contai
     check(!winner.isFenced, "a replaced coordinator committed");
     check(!winner.hasFailed, "_SUCCESS appeared for a job that had failed");
     earlier.checkAllWhole(winner);
-winner.checkOutput(FaultSimulation.OUTPUT, marker, parts);
+    winner.checkOutput(FaultSimulation.OUTPUT, marker, parts);
   }
 
   private boolean hasCause(JournalAudit audit, String message) {
@@ -239,12 +258,12 @@ winner.checkOutput(FaultSimulation.OUTPUT, marker, parts);
           .hasDriver; // Its submission is refused if the output cannot be checked.
     }
     if (message.contains(" repeats until the counter ")) {
-return audit.job.meaning.failsUntilZero;
-}
-if (message.contains(" ran again after a fault")) {
-return audit.hasUndoneRound;
-}
-if (message.startsWith("Task ")) {
+      return audit.job.meaning.failsUntilZero;
+    }
+    if (message.contains(" ran again after a fault")) {
+      return audit.hasUndoneRound;
+    }
+    if (message.startsWith("Task ")) {
       return audit.hasExhaustedTask();
     }
     if (message.contains("workers keep crashing")) {

@@ -1,34 +1,34 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import com.google.common.collect.ArrayListMultimap;
-import io.kubemapreduce.runtime.model.id.AttemptId;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import java.util.List;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import java.util.Objects;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import java.util.function.Predicate;
-import io.kubemapreduce.runtime.model.status.Progress;
-import java.util.Set;
-import io.kubemapreduce.runtime.model.id.StageId;
-import java.util.stream.Stream;
-import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
-import io.kubemapreduce.runtime.model.protocol.TaskFailure;
-import io.kubemapreduce.runtime.model.id.TaskId;
-import io.kubemapreduce.runtime.model.file.Upload;
 
 import static io.kubemapreduce.runtime.coordinator.simulation.Invariants.check;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.protocol.TaskFailure;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Follows one submission's journal, and holds each entry to what the attempts really did and to the
@@ -90,7 +90,9 @@ final class JournalAudit {
       checkRemake(reopened.stage());
       undo(reopened.stage());
     } else if (entry instanceof JournalEntry.StageReleased released) {
-      check(readersOf(released.stage()).stream().allMatch(this::isDone), "a stage was released before its readers were done");
+      check(
+          readersOf(released.stage()).stream().allMatch(this::isDone),
+          "a stage was released before its readers were done");
       releaseMillis.put(released.stage(), job.world.time.now());
     } else if (entry instanceof JournalEntry.RoundEnded ended) {
       endRound(meaning.loopOf(ended.step()), ended.round());
@@ -104,7 +106,11 @@ final class JournalAudit {
   void checkOutput(Location folder, SuccessMarker marker, Map<String, String> parts) {
     check(parts.equals(chosenParts(folder)), "_SUCCESS appeared before the part files");
     check(
-        marker.files().stream().map(SuccessMarker.File::name).sorted().toList().equals(List.copyOf(parts.keySet())),
+        marker.files().stream()
+            .map(SuccessMarker.File::name)
+            .sorted()
+            .toList()
+            .equals(List.copyOf(parts.keySet())),
         "_SUCCESS lists other files");
     check(!meaning.failsUntilZero, "a loop has ended that should have failed");
     check(chosenPasses.keySet().equals(meaning.reads.keySet()), "a task never ran");
@@ -114,8 +120,11 @@ final class JournalAudit {
                 == meaning.passes.stream().filter(pass -> pass.kind() != Pass.Kind.PUBLISH).count(),
         "a task was not counted exactly once");
     chosenPasses.values().forEach(this::checkInput);
-    Meaning asChosen = new Meaning(job.steps, job.program, share -> chosenPasses.get(share).noise());
-    check(asChosen.filesIn(folder).equals(Maps.transformValues(parts, job.uploaded::get)), "an output is not what the steps mean");
+    Meaning asChosen =
+        new Meaning(job.steps, job.program, share -> chosenPasses.get(share).noise());
+    check(
+        asChosen.filesIn(folder).equals(Maps.transformValues(parts, job.uploaded::get)),
+        "an output is not what the steps mean");
   }
 
   /** Returns the chosen uploads to an output, by file name. */
@@ -132,7 +141,8 @@ final class JournalAudit {
   }
 
   boolean hasExhaustedTask() {
-    return programFailures.entrySet().stream().anyMatch(task -> task.getCount() >= job.policy.maxAttempts())
+    return programFailures.entrySet().stream()
+            .anyMatch(task -> task.getCount() >= job.policy.maxAttempts())
         || infrastructureFailures.entrySet().stream().anyMatch(task -> task.getCount() >= 10);
   }
 
@@ -143,16 +153,29 @@ final class JournalAudit {
     for (PassRecord record : job.passes.get(attempt)) {
       PassId pass = record.share().pass();
       check(meaning.reads.containsKey(record.share()), "a task ran that the steps do not call for");
-      check(stageOf.computeIfAbsent(pass, first -> attempt.stage()).equals(attempt.stage()), "two stages ran one pass");
+      check(
+          stageOf.computeIfAbsent(pass, first -> attempt.stage()).equals(attempt.stage()),
+          "two stages ran one pass");
       lastPassOf.put(attempt.stage(), pass);
       chosenPasses.put(record.share(), record);
       checkInput(record);
       check(
-          job.assignments.get(attempt).previousCounters().display().equals(pass.round() <= 1 ? Map.of() : roundCounters.get(pass.step()).get(pass.round() - 2)),
+          job.assignments
+              .get(attempt)
+              .previousCounters()
+              .display()
+              .equals(
+                  pass.round() <= 1
+                      ? Map.of()
+                      : roundCounters.get(pass.step()).get(pass.round() - 2)),
           "a task saw other counters than those of the round before");
     }
-    if (earlier != null && job.results.get(earlier).outputDigest() != job.results.get(attempt).outputDigest()) {
-      readersOf(attempt.stage()).stream().map(stageOf::get).filter(Objects::nonNull).forEach(this::undo);
+    if (earlier != null
+        && job.results.get(earlier).outputDigest() != job.results.get(attempt).outputDigest()) {
+      readersOf(attempt.stage()).stream()
+          .map(stageOf::get)
+          .filter(Objects::nonNull)
+          .forEach(this::undo);
     }
   }
 
@@ -160,7 +183,8 @@ final class JournalAudit {
     List<PassId.Share> reads = meaning.reads.get(record.share());
     check(
         chosenPasses.keySet().containsAll(reads)
-            && Lists.transform(reads, read -> chosenPasses.get(read).output()).equals(record.input()),
+            && Lists.transform(reads, read -> chosenPasses.get(read).output())
+                .equals(record.input()),
         "a task read other output than its producers' chosen ones");
   }
 
@@ -169,9 +193,14 @@ final class JournalAudit {
     if (pass == null) {
       return; // It has no tasks.
     }
-    check(!readersOf(stage).stream().allMatch(this::isDone), "output that no task needs is made again");
+    check(
+        !readersOf(stage).stream().allMatch(this::isDone),
+        "output that no task needs is made again");
     check(!job.world.faults.struck.isEmpty(), "output is made again with no fault");
-    int round = Math.min(roundCounters.get(pass.step()).size() + 1, meaning.lastRounds.getOrDefault(pass.step(), 0));
+    int round =
+        Math.min(
+            roundCounters.get(pass.step()).size() + 1,
+            meaning.lastRounds.getOrDefault(pass.step(), 0));
     check(
         job.saveEvery == 0
             || pass.round() >= round - job.saveEvery
@@ -184,12 +213,22 @@ final class JournalAudit {
   private void endRound(List<String> loop, int round) {
     Predicate<PassId> isOfRound = pass -> loop.contains(pass.step()) && pass.round() == round;
     check(
-        meaning.reads.keySet().stream().filter(share -> isOfRound.test(share.pass())).allMatch(chosenPasses::containsKey),
+        meaning.reads.keySet().stream()
+            .filter(share -> isOfRound.test(share.pass()))
+            .allMatch(chosenPasses::containsKey),
         "a round ended before its tasks");
-    Map<String, Long> counters = countersOf(chosen.values().stream().filter(attempt -> isOfRound.test(lastPassOf.get(attempt.stage()))));
-    loop.forEach(step -> roundCounters.put(step, Maps.filterKeys(counters, name -> name.startsWith(ModelProgram.GROUP))));
+    Map<String, Long> counters =
+        countersOf(
+            chosen.values().stream()
+                .filter(attempt -> isOfRound.test(lastPassOf.get(attempt.stage()))));
+    loop.forEach(
+        step ->
+            roundCounters.put(
+                step, Maps.filterKeys(counters, name -> name.startsWith(ModelProgram.GROUP))));
     if (done.containsAll(chosen.keySet())) {
-      chosen.values().stream().filter(attempt -> loop.contains(lastPassOf.get(attempt.stage()).step())).forEach(attempt -> checkGone(attempt, round));
+      chosen.values().stream()
+          .filter(attempt -> loop.contains(lastPassOf.get(attempt.stage()).step()))
+          .forEach(attempt -> checkGone(attempt, round));
     }
   }
 
@@ -197,12 +236,17 @@ final class JournalAudit {
   private void checkGone(AttemptId attempt, int round) {
     PassId pass = lastPassOf.get(attempt.stage());
     int keptRounds = job.assignments.get(attempt).isSaved() ? job.saveEvery : 1;
-    if (pass.round() == 0 || pass.round() >= round - keptRounds || meaning.mappedOnce.contains(pass) || !job.isKept(attempt)) {
+    if (pass.round() == 0
+        || pass.round() >= round - keptRounds
+        || meaning.mappedOnce.contains(pass)
+        || !job.isKept(attempt)) {
       return;
     }
     Long millis = releaseMillis.get(attempt.stage());
     check(
-        millis != null && (!job.world.faults.struck.isEmpty() || job.world.time.now() - millis < RELEASE_MILLIS),
+        millis != null
+            && (!job.world.faults.struck.isEmpty()
+                || job.world.time.now() - millis < RELEASE_MILLIS),
         "the output of an old round is still kept");
   }
 
@@ -210,7 +254,8 @@ final class JournalAudit {
     AttemptId attempt = failure.attempt();
     if (failure.blame() == TaskFailure.Blame.PROGRAM) {
       check(
-          job.faultyAttempts.contains(attempt) || job.crashedWorkers.contains(job.workerOf.get(attempt)),
+          job.faultyAttempts.contains(attempt)
+              || job.crashedWorkers.contains(job.workerOf.get(attempt)),
           "the infrastructure used up one of maxAttempts: " + failure.message());
       programFailures.add(attempt.task());
     } else if (failure.blame() == TaskFailure.Blame.INFRASTRUCTURE) {
@@ -222,7 +267,11 @@ final class JournalAudit {
           pass.round() > 0
               && pass.round() <= roundCounters.get(pass.step()).size()
               && !job.passes.get(first).equals(job.passes.get(attempt))
-              && !job.results.get(first).counters().user().equals(job.results.get(attempt).counters().user());
+              && !job.results
+                  .get(first)
+                  .counters()
+                  .user()
+                  .equals(job.results.get(attempt).counters().user());
     }
   }
 
@@ -238,7 +287,9 @@ final class JournalAudit {
 
   private boolean isDone(PassId pass) {
     return stageOf.containsKey(pass)
-        && IntStream.range(0, meaning.passes.count(pass)).mapToObj(stageOf.get(pass)::task).allMatch(done::contains);
+        && IntStream.range(0, meaning.passes.count(pass))
+            .mapToObj(stageOf.get(pass)::task)
+            .allMatch(done::contains);
   }
 
   private Map<String, Long> countersOf(Stream<AttemptId> attempts) {

@@ -1,27 +1,27 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
 import java.util.List;
-import com.google.common.collect.Lists;
-import io.kubemapreduce.runtime.model.file.Location;
 import java.util.Map;
-import io.kubemapreduce.runtime.model.plan.Pass;
 import java.util.Set;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.model.plan.StepPlan;
 import java.util.TreeMap;
-
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.SetMultimap;
-import java.util.function.ToLongFunction;
 import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * What a job's steps mean, worked out one step and one round after another, as the manual says. It
@@ -72,7 +72,9 @@ final class Meaning {
     List<String> names = steps.stream().map(StepPlan::name).toList();
     return steps.stream()
         .filter(step -> step.repeat() != null)
-        .map(step -> names.subList(names.indexOf(step.repeat().from()), names.indexOf(step.name()) + 1))
+        .map(
+            step ->
+                names.subList(names.indexOf(step.repeat().from()), names.indexOf(step.name()) + 1))
         .filter(loop -> loop.contains(name))
         .findFirst()
         .orElse(List.of());
@@ -80,17 +82,22 @@ final class Meaning {
 
   /** Returns the content of an output's files, by their names. */
   Map<String, Long> filesIn(Location folder) {
-    StepPlan step = Iterables.find(steps, each -> each.output() != null && each.output().folder().equals(folder));
+    StepPlan step =
+        Iterables.find(
+            steps, each -> each.output() != null && each.output().folder().equals(folder));
     Map<String, Long> files = new TreeMap<>();
     for (PassId.Share part : results.get(step.name())) {
       String kind = step.inputs().size() == 1 ? "m" : "m-%02d".formatted(part.pass().input());
-      files.put("part-%s-%05d".formatted(step.shuffle().partitions() > 0 ? "r" : kind, part.index()), outputs.get(part));
+      files.put(
+          "part-%s-%05d".formatted(step.shuffle().partitions() > 0 ? "r" : kind, part.index()),
+          outputs.get(part));
     }
     return files;
   }
 
   int count(String step, Pass.Kind kind) {
-    return (int) passes.stream().filter(pass -> pass.step().equals(step) && pass.kind() == kind).count();
+    return (int)
+        passes.stream().filter(pass -> pass.step().equals(step) && pass.kind() == kind).count();
   }
 
   private void repeat(StepPlan.Repeat repeat, List<String> loop) {
@@ -105,14 +112,20 @@ final class Meaning {
         if (isFirst && round > 1) {
           inputs.set(0, new Source.Result(Iterables.getLast(loop)));
         }
-        run(step, inputs, round,
-            input -> !(isFirst && input == 0)
-                && !(inputs.get(input) instanceof Source.Result result && loop.contains(result.step()))
-                && Collections.disjoint(step.files().values(), loop));
+        run(
+            step,
+            inputs,
+            round,
+            input ->
+                !(isFirst && input == 0)
+                    && !(inputs.get(input) instanceof Source.Result result
+                        && loop.contains(result.step()))
+                    && Collections.disjoint(step.files().values(), loop));
         lastRounds.put(step.name(), round);
       }
       previousCounters = counters;
-      failsUntilZero |= repeat.untilZero() != null && round == 1 && !counters.containsKey(repeat.untilZero());
+      failsUntilZero |=
+          repeat.untilZero() != null && round == 1 && !counters.containsKey(repeat.untilZero());
     } while (round < repeat.rounds() && (repeat.untilZero() == null || isLeft(repeat)));
     failsUntilZero |= repeat.untilZero() != null && isLeft(repeat);
     previousCounters = Map.of();
@@ -126,7 +139,8 @@ final class Meaning {
   private void run(StepPlan step, List<Source> inputs, int round, IntPredicate isUnchanging) {
     List<PassId.Share> mapped = new ArrayList<>();
     for (int input = 0; input < inputs.size(); input++) {
-      PassId pass = new PassId(step.name(), Pass.Kind.MAP, input, isUnchanging.test(input) ? 1 : round);
+      PassId pass =
+          new PassId(step.name(), Pass.Kind.MAP, input, isUnchanging.test(input) ? 1 : round);
       if (isUnchanging.test(input)) {
         mappedOnce.add(pass);
       }
@@ -136,7 +150,9 @@ final class Meaning {
       IntStream.range(0, passes.count(pass)).mapToObj(pass::share).forEach(mapped::add);
     }
     List<PassId.Share> reduced =
-        IntStream.range(0, step.shuffle().partitions()).mapToObj(new PassId(step.name(), Pass.Kind.REDUCE, 0, round)::share).toList();
+        IntStream.range(0, step.shuffle().partitions())
+            .mapToObj(new PassId(step.name(), Pass.Kind.REDUCE, 0, round)::share)
+            .toList();
     reduced.forEach(share -> compute(step, share, null, mapped));
     results.put(step.name(), reduced.isEmpty() ? mapped : reduced);
   }
@@ -145,7 +161,9 @@ final class Meaning {
     if (source instanceof Source.Result result) {
       results.get(result.step()).forEach(part -> compute(step, nextOf(pass), null, List.of(part)));
     } else {
-      ((Source.Splits) source).splits().forEach(split -> compute(step, nextOf(pass), split, List.of()));
+      ((Source.Splits) source)
+          .splits()
+          .forEach(split -> compute(step, nextOf(pass), split, List.of()));
     }
   }
 
@@ -159,9 +177,13 @@ final class Meaning {
     step.files().values().forEach(file -> input.addAll(results.get(file)));
     input.addAll(records);
     add(share, input);
-    long output = program.outputOf(share, split, Lists.transform(input, outputs::get), previousCounters);
+    long output =
+        program.outputOf(share, split, Lists.transform(input, outputs::get), previousCounters);
     outputs.put(share, output + noise.applyAsLong(share));
-    program.countersOf(share.pass(), output).forEach((name, value) -> counters.merge(ModelProgram.GROUP + "." + name, value, Long::sum));
+    program
+        .countersOf(share.pass(), output)
+        .forEach(
+            (name, value) -> counters.merge(ModelProgram.GROUP + "." + name, value, Long::sum));
   }
 
   private void add(PassId.Share share, List<PassId.Share> input) {

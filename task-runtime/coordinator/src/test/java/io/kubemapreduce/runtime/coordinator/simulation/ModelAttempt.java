@@ -1,16 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.ArrayList;
-import io.kubemapreduce.runtime.model.protocol.AssignedPass;
-import io.kubemapreduce.runtime.storage.CommitConflictException;
-import java.util.HashMap;
-import io.kubemapreduce.runtime.model.protocol.MapOutput;
-import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import java.util.function.Predicate;
-import io.kubemapreduce.runtime.model.protocol.ResultFile;
-import io.kubemapreduce.runtime.storage.commit.SavedRounds;
-import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
-import io.kubemapreduce.runtime.model.id.StageId;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -23,24 +11,36 @@ import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 import io.kubemapreduce.runtime.model.protocol.OpenedUpload;
+import io.kubemapreduce.runtime.model.protocol.ResultFile;
+import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import io.kubemapreduce.runtime.storage.CommitConflictException;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import io.kubemapreduce.runtime.worker.AttemptProgress;
 import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * An attempt that follows the workers' protocol, with the real {@link PartitionFetcher} and {@link
@@ -58,15 +58,15 @@ final class ModelAttempt {
   private final AttemptProgress progress;
   private final Fiber fiber = new Fiber();
   private final List<FinishedUpload> files = new ArrayList<>();
-private final List<PassRecord> passes = new ArrayList<>();
-private long inputDigest;
-private Upload unconfirmed;
+  private final List<PassRecord> passes = new ArrayList<>();
+  private long inputDigest;
+  private Upload unconfirmed;
   private AttemptId damagedOutput;
 
   /** The passes whose output has been fetched, and the digest of that. */
-record Input(List<PassRecord> parts, long digest) {}
+  record Input(List<PassRecord> parts, long digest) {}
 
-ModelAttempt(ModelJob job, ModelWorker worker, Assignment assignment) {
+  ModelAttempt(ModelJob job, ModelWorker worker, Assignment assignment) {
     this.job = job;
     this.worker = worker;
     this.assignment = assignment;
@@ -124,123 +124,160 @@ ModelAttempt(ModelJob job, ModelWorker worker, Assignment assignment) {
   }
 
   private TaskResult work() throws IOException {
-job.assignments.put(id, assignment);
-Map<ShuffleInput, Input> results = fetchResults();
-List<PassRecord> records = List.of();
-if (assignment.split() == null) {
-Input input = fetch(assignment.shuffleInput());
-inputDigest += input.digest();
-records = input.parts();
-}
-progress.noteFetched();
-awaitUntil(() -> assignment.split() == null || assignment.split().holders().stream().anyMatch(holder -> world.cluster.node(holder).serves()));
-for (AssignedPass work : assignment.passes()) {
-records = List.of(runPass(work, results, records));
-passes.addAll(records);
-}
-compute();
-job.passes.put(id, passes);
-PassRecord last = Iterables.getLast(passes);
-boolean keeps = !last.sink().equals(Sink.Result.UNREAD);
-if (keeps) {
-keep();
-}
-return new TaskResult(id, progress.counters().snapshot(), id.task().isMap() ? Distance.NODE : null, inputDigest, keeps ? last.output() : 0, keeps ? 1 : 0, List.of(), files, null);
-}
+    job.assignments.put(id, assignment);
+    Map<ShuffleInput, Input> results = fetchResults();
+    List<PassRecord> records = List.of();
+    if (assignment.split() == null) {
+      Input input = fetch(assignment.shuffleInput());
+      inputDigest += input.digest();
+      records = input.parts();
+    }
+    progress.noteFetched();
+    awaitUntil(
+        () ->
+            assignment.split() == null
+                || assignment.split().holders().stream()
+                    .anyMatch(holder -> world.cluster.node(holder).serves()));
+    for (AssignedPass work : assignment.passes()) {
+      records = List.of(runPass(work, results, records));
+      passes.addAll(records);
+    }
+    compute();
+    job.passes.put(id, passes);
+    PassRecord last = Iterables.getLast(passes);
+    boolean keeps = !last.sink().equals(Sink.Result.UNREAD);
+    if (keeps) {
+      keep();
+    }
+    return new TaskResult(
+        id,
+        progress.counters().snapshot(),
+        id.task().isMap() ? Distance.NODE : null,
+        inputDigest,
+        keeps ? last.output() : 0,
+        keeps ? 1 : 0,
+        List.of(),
+        files,
+        null);
+  }
 
-private Map<ShuffleInput, Input> fetchResults() throws IOException {
-Map<ShuffleInput, Input> results = new HashMap<>();
-for (ResultFile file : assignment.passes().stream().flatMap(work -> work.files().stream()).toList()) {
-if (!results.containsKey(file.parts())) {
-StageId key = file.parts().producers().get(0).inRound(0);
-Input copy = worker.resultFiles.get(key);
-if (copy == null || copy.digest() != file.digest()) {
-copy = fetch(file.parts());
-worker.resultFiles.put(key, copy);
-}
-results.put(file.parts(), copy);
-inputDigest += copy.digest();
-}
-}
-return results;
-}
+  private Map<ShuffleInput, Input> fetchResults() throws IOException {
+    Map<ShuffleInput, Input> results = new HashMap<>();
+    for (ResultFile file :
+        assignment.passes().stream().flatMap(work -> work.files().stream()).toList()) {
+      if (!results.containsKey(file.parts())) {
+        StageId key = file.parts().producers().get(0).inRound(0);
+        Input copy = worker.resultFiles.get(key);
+        if (copy == null || copy.digest() != file.digest()) {
+          copy = fetch(file.parts());
+          worker.resultFiles.put(key, copy);
+        }
+        results.put(file.parts(), copy);
+        inputDigest += copy.digest();
+      }
+    }
+    return results;
+  }
 
-private PassRecord runPass(AssignedPass work, Map<ShuffleInput, Input> results, List<PassRecord> records) throws IOException {
-Pass pass = work.pass();
-PassId.Share share = PassId.shareOf(pass, id.task());
-List<Long> input = new ArrayList<>();
-work.files().forEach(file -> input.addAll(read(results.get(file.parts()).parts(), Sink.Result::forLines)));
-input.addAll(read(records, formFor(pass)));
-PassRecord record;
-if (pass.kind() == Pass.Kind.PUBLISH) {
-record = new PassRecord(share, pass.sink(), records.get(0).partName(), input, input.get(0), 0);
-} else {
-long output = job.program.outputOf(share, assignment.split(), input, assignment.previousCounters().display());
-job.program.countersOf(share.pass(), output).forEach((name, value) -> progress.counters().user(ModelProgram.GROUP, name).add(value));
-long noise = world.faults.strikes(Faults.Kind.OUTPUT_DIFFERS) ? world.random.nextLong() : 0;
-record = new PassRecord(share, pass.sink(), work.partName(), input, output + noise, noise);
-}
-if (work.output() != null && pass.sink() instanceof Sink.Result && id.stage().round() == 0) {
-Location folder = work.output().folder();
-FinishedUpload file = register(world.store.begin(folder.child(record.partName()), folder));
-job.uploaded.put(file.upload().id(), record.output());
-files.add(file);
-}
-return record;
-}
+  private PassRecord runPass(
+      AssignedPass work, Map<ShuffleInput, Input> results, List<PassRecord> records)
+      throws IOException {
+    Pass pass = work.pass();
+    PassId.Share share = PassId.shareOf(pass, id.task());
+    List<Long> input = new ArrayList<>();
+    work.files()
+        .forEach(
+            file -> input.addAll(read(results.get(file.parts()).parts(), Sink.Result::forLines)));
+    input.addAll(read(records, formFor(pass)));
+    PassRecord record;
+    if (pass.kind() == Pass.Kind.PUBLISH) {
+      record =
+          new PassRecord(share, pass.sink(), records.get(0).partName(), input, input.get(0), 0);
+    } else {
+      long output =
+          job.program.outputOf(
+              share, assignment.split(), input, assignment.previousCounters().display());
+      job.program
+          .countersOf(share.pass(), output)
+          .forEach((name, value) -> progress.counters().user(ModelProgram.GROUP, name).add(value));
+      long noise = world.faults.strikes(Faults.Kind.OUTPUT_DIFFERS) ? world.random.nextLong() : 0;
+      record = new PassRecord(share, pass.sink(), work.partName(), input, output + noise, noise);
+    }
+    if (work.output() != null && pass.sink() instanceof Sink.Result && id.stage().round() == 0) {
+      Location folder = work.output().folder();
+      FinishedUpload file = register(world.store.begin(folder.child(record.partName()), folder));
+      job.uploaded.put(file.upload().id(), record.output());
+      files.add(file);
+    }
+    return record;
+  }
 
-private Predicate<Sink.Result> formFor(Pass pass) {
-if (pass.kind() == Pass.Kind.PUBLISH) {
-return Sink.Result::holdsFiles;
-}
-return Iterables.find(job.steps, step -> step.name().equals(pass.step())).isJava() ? Sink.Result::forJava : Sink.Result::forLines;
-}
+  private Predicate<Sink.Result> formFor(Pass pass) {
+    if (pass.kind() == Pass.Kind.PUBLISH) {
+      return Sink.Result::holdsFiles;
+    }
+    return Iterables.find(job.steps, step -> step.name().equals(pass.step())).isJava()
+        ? Sink.Result::forJava
+        : Sink.Result::forLines;
+  }
 
-private static List<Long> read(List<PassRecord> parts, Predicate<Sink.Result> hasForm) {
-Invariants.check(parts.stream().allMatch(part -> !(part.sink() instanceof Sink.Result result) || hasForm.test(result)), "a result was not kept in the form that is read");
-return parts.stream().map(PassRecord::output).toList();
-}
+  private static List<Long> read(List<PassRecord> parts, Predicate<Sink.Result> hasForm) {
+    Invariants.check(
+        parts.stream()
+            .allMatch(part -> !(part.sink() instanceof Sink.Result result) || hasForm.test(result)),
+        "a result was not kept in the form that is read");
+    return parts.stream().map(PassRecord::output).toList();
+  }
 
-private Input fetch(ShuffleInput input) throws IOException {
-List<PartitionFetcher.Piece> pieces = new PartitionFetcher(id, input, worker.tracker, this::download, MemoryStore.IN_TURN).fetchAll(progress.counters());
-if (!pieces.isEmpty() && world.faults.strikes(Faults.Kind.OUTPUT_CORRUPT)) {
-damagedOutput = pieces.get(world.random.nextInt(pieces.size())).output().attempt();
-job.stored.remove(damagedOutput);
-if (job.saved.containsKey(damagedOutput)) {
-job.hasDamagedSave = true;
-world.store.delete(job.saved.get(damagedOutput));
-}
-throw new IOException("a run is corrupt");
-}
-return new Input(
-pieces.stream().map(piece -> Iterables.getLast(job.passes.get(AttemptId.parse(piece.segment().file().toString())))).toList(),
-PartitionFetcher.digestOf(pieces));
-}
+  private Input fetch(ShuffleInput input) throws IOException {
+    List<PartitionFetcher.Piece> pieces =
+        new PartitionFetcher(id, input, worker.tracker, this::download, MemoryStore.IN_TURN)
+            .fetchAll(progress.counters());
+    if (!pieces.isEmpty() && world.faults.strikes(Faults.Kind.OUTPUT_CORRUPT)) {
+      damagedOutput = pieces.get(world.random.nextInt(pieces.size())).output().attempt();
+      job.stored.remove(damagedOutput);
+      if (job.saved.containsKey(damagedOutput)) {
+        job.hasDamagedSave = true;
+        world.store.delete(job.saved.get(damagedOutput));
+      }
+      throw new IOException("a run is corrupt");
+    }
+    return new Input(
+        pieces.stream()
+            .map(
+                piece ->
+                    Iterables.getLast(
+                        job.passes.get(AttemptId.parse(piece.segment().file().toString()))))
+            .toList(),
+        PartitionFetcher.digestOf(pieces));
+  }
 
-/** A segment's file is named after the attempt whose bytes it stands for. */
-private Map<AttemptId, Segment> download(String name, List<AttemptId> outputs) throws IOException {
-ModelCluster.Node node = world.cluster.node(name);
-boolean isStore = name.equals(MapOutput.STORE);
-await(then -> world.time.after(world.random.nextLong(1_000), () -> then.accept(name)));
-if (worker.pod.node.isCutOff || (isStore ? world.faults.strikes(Faults.Kind.STORE_FAILS, 10) : !node.serves())) {
-throw new IOException("there is no answer");
-}
-// The store is the place of output that has no node.
-return Maps.toMap(
-Iterables.filter(outputs, output -> job.isKept(output) && job.stored.get(output) == node),
-output -> new Segment(Path.of(output.toString()), 0, 1));
-}
+  /** A segment's file is named after the attempt whose bytes it stands for. */
+  private Map<AttemptId, Segment> download(String name, List<AttemptId> outputs)
+      throws IOException {
+    ModelCluster.Node node = world.cluster.node(name);
+    boolean isStore = name.equals(MapOutput.STORE);
+    await(then -> world.time.after(world.random.nextLong(1_000), () -> then.accept(name)));
+    if (worker.pod.node.isCutOff
+        || (isStore ? world.faults.strikes(Faults.Kind.STORE_FAILS, 10) : !node.serves())) {
+      throw new IOException("there is no answer");
+    }
+    // The store is the place of output that has no node.
+    return Maps.toMap(
+        Iterables.filter(outputs, output -> job.isKept(output) && job.stored.get(output) == node),
+        output -> new Segment(Path.of(output.toString()), 0, 1));
+  }
 
-private FinishedUpload register(Upload upload) throws IOException {
-unconfirmed = upload;
-if (!this.<Boolean>await(then -> worker.link.register(new OpenedUpload(id, upload), then))) {
-throw new IOException("it is no longer wanted");
-}
-unconfirmed = null;
-return new FinishedUpload(upload, upload.id().length(), List.of("etag"));
-}
+  private FinishedUpload register(Upload upload) throws IOException {
+    unconfirmed = upload;
+    if (!this.<Boolean>await(then -> worker.link.register(new OpenedUpload(id, upload), then))) {
+      throw new IOException("it is no longer wanted");
+    }
+    unconfirmed = null;
+    return new FinishedUpload(upload, upload.id().length(), List.of("etag"));
+  }
 
-private void compute() throws IOException {
+  private void compute() throws IOException {
     Faults faults = world.faults;
     if (faults.strikes(Faults.Kind.PROGRAM_HANGS)) {
       job.faultyAttempts.add(id);
@@ -250,10 +287,11 @@ private void compute() throws IOException {
         world.random.nextLong(100, 4_000) * (faults.strikes(Faults.Kind.TASK_STRAGGLES) ? 15 : 1);
     for (; millis > 0; millis -= RECORD_MILLIS) {
       sleep(Math.min(millis, RECORD_MILLIS));
-      progress.counters().noteProgress(); }
-if (job.program.countsTime() && assignment.passes().get(0).pass().kind() != Pass.Kind.PUBLISH) {
-progress.counters().user(ModelProgram.GROUP, "millis").add(world.time.now());
-}
+      progress.counters().noteProgress();
+    }
+    if (job.program.countsTime() && assignment.passes().get(0).pass().kind() != Pass.Kind.PUBLISH) {
+      progress.counters().user(ModelProgram.GROUP, "millis").add(world.time.now());
+    }
     if (faults.strikes(Faults.Kind.PROGRAM_THROWS)) {
       job.faultyAttempts.add(id);
       throw new ProgramException("injected");
@@ -263,21 +301,25 @@ progress.counters().user(ModelProgram.GROUP, "millis").add(world.time.now());
   }
 
   /** Gives the output to the node's agent, or to the store. */
-private void keep() throws IOException {
-if (!assignment.isSaved()) {
-awaitUntil(() -> worker.pod.node.hasAgent);
-job.stored.put(id, worker.pod.node);
-return;
-}
-FinishedUpload file = register(new SavedRounds(OutputFolder.of(assignment.jobOutput(), world.store, MemoryStore.IN_TURN)).begin(id));
-sleep(world.random.nextLong(world.faults.strikes(Faults.Kind.STORE_SLOW) ? 30_000 : 500));
-try {
-world.store.complete(file);
-} catch (CommitConflictException e) {
-throw new IOException("the job has ended", e);
-}
-job.saved.put(id, file.upload().target());
-}
+  private void keep() throws IOException {
+    if (!assignment.isSaved()) {
+      awaitUntil(() -> worker.pod.node.hasAgent);
+      job.stored.put(id, worker.pod.node);
+      return;
+    }
+    FinishedUpload file =
+        register(
+            new SavedRounds(
+                    OutputFolder.of(assignment.jobOutput(), world.store, MemoryStore.IN_TURN))
+                .begin(id));
+    sleep(world.random.nextLong(world.faults.strikes(Faults.Kind.STORE_SLOW) ? 30_000 : 500));
+    try {
+      world.store.complete(file);
+    } catch (CommitConflictException e) {
+      throw new IOException("the job has ended", e);
+    }
+    job.saved.put(id, file.upload().target());
+  }
 
   private void fail(TaskFailure.Blame blame) {
     abortUnconfirmed();

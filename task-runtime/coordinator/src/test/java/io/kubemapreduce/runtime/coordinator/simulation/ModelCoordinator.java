@@ -1,6 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.protocol.MapOutput;
-import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 
 import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
@@ -14,11 +12,13 @@ import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -51,8 +51,8 @@ final class ModelCoordinator implements JobLifecycle.Work {
   private final List<JournalEntry> unwritten = new ArrayList<>();
   private final List<Runnable> awaitingJournal = new ArrayList<>();
   private SavedRounds savedRounds;
-private Scheduler scheduler;
-private boolean isCommitting;
+  private Scheduler scheduler;
+  private boolean isCommitting;
   private boolean hasView;
   private boolean isIdle;
   private boolean isPastFirstRequests;
@@ -74,7 +74,7 @@ private boolean isCommitting;
             ? new OutputFolder(faulty(world.homes), ModelDriver.HOME, job.id, world::inAnyOrder)
             : folders.apply(job.dataflow.output());
     savedRounds = new SavedRounds(home);
-JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
+    JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
     StageSource source =
         world.hasDriver
             ? new ModelDriver(job)
@@ -135,7 +135,7 @@ JobLifecycle lifecycle = new JobLifecycle(home, folders, this);
     isPastFirstRequests = true;
     scheduler = new Scheduler(journal.entries(), world.time.now());
     hasView = false;
-isCommitting = journal.entries().contains(new JournalEntry.Committing());
+    isCommitting = journal.entries().contains(new JournalEntry.Committing());
     boolean isClosed = false;
     while (!isClosed) {
       isIdle = true;
@@ -149,19 +149,21 @@ isCommitting = journal.entries().contains(new JournalEntry.Committing());
       journal.append(batch);
       world.invariants.checkWritten(job, batch);
       waiting.forEach(Runnable::run);
-      scheduler.releasesIn(batch).forEach(this::release); } }
+      scheduler.releasesIn(batch).forEach(this::release);
+    }
+  }
 
-private void release(OutputRelease release) {
-if (!release.nodes().contains(MapOutput.STORE)) {
-job.release(release);
-return;
-}
-try {
-savedRounds.release(release);
-} catch (IOException itStays) {
-// The job's end deletes it.
-}
-}
+  private void release(OutputRelease release) {
+    if (!release.nodes().contains(MapOutput.STORE)) {
+      job.release(release);
+      return;
+    }
+    try {
+      savedRounds.release(release);
+    } catch (IOException itStays) {
+      // The job's end deletes it.
+    }
+  }
 
   @Override
   public Progress progress() {
@@ -176,8 +178,8 @@ savedRounds.release(release);
     }
     if (isIdle) {
       unwritten.addAll(scheduler.drainJournal());
-isCommitting |= unwritten.contains(new JournalEntry.Committing());
-StatusAudit.checkRunning(scheduler.progress(), isCommitting);
+      isCommitting |= unwritten.contains(new JournalEntry.Committing());
+      StatusAudit.checkRunning(scheduler.progress(), isCommitting);
       if (!unwritten.isEmpty() || scheduler.isClosed()) {
         fiber.resume();
       } else if (now - currentMillis > AFTERLIFE_MILLIS) {

@@ -1,11 +1,11 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import io.kubemapreduce.runtime.model.file.Split;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import io.kubemapreduce.runtime.model.file.Split;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 
 /**
  * The program of all of a job's steps. A task's whole output is one number, which depends on all
@@ -25,7 +25,8 @@ record ModelProgram(int lastRound, boolean countsData, boolean countsTime) {
   }
 
   /** Takes the numbers of its files and then of its records, and a split if it has one. */
-  long outputOf(PassId.Share share, Split split, List<Long> input, Map<String, Long> previousCounters) {
+  long outputOf(
+      PassId.Share share, Split split, List<Long> input, Map<String, Long> previousCounters) {
     Hasher hasher = Hashing.murmur3_128().newHasher();
     hasher.putUnencodedChars(share.toString()).putLong(split == null ? 0 : split.length());
     input.forEach(hasher::putLong);
@@ -34,6 +35,12 @@ record ModelProgram(int lastRound, boolean countsData, boolean countsTime) {
 
   /** Returns its counters in {@link #GROUP}, but for the time. */
   Map<String, Long> countersOf(PassId pass, long output) {
-    return Map.of("passes", 1L, "data", countsData ? output & 0xffff : 0, "left", pass.round() < lastRound ? 1L : 0L);
+    return Map.of(
+        "passes",
+        1L,
+        "data",
+        countsData ? output & 0xffff : 0,
+        "left",
+        pass.round() < lastRound ? 1L : 0L);
   }
 }

@@ -1,13 +1,13 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.HashMap;
-import java.util.Map;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.id.StageId;
 
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.protocol.Order;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
 import io.kubemapreduce.runtime.worker.shuffle.MapOutputTracker;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A worker's process: it asks for one attempt after another, and dies in several ways. */
 final class ModelWorker {
@@ -18,11 +18,10 @@ final class ModelWorker {
   final ModelLink link;
   final MapOutputTracker tracker = new MapOutputTracker(query -> this.attempt.readLog(query));
 
-  
-/** Its copy of each step's whole result, by the first stage of that. */
-final Map<StageId, ModelAttempt.Input> resultFiles = new HashMap<>();
+  /** Its copy of each step's whole result, by the first stage of that. */
+  final Map<StageId, ModelAttempt.Input> resultFiles = new HashMap<>();
 
-private final ModelJob job;
+  private final ModelJob job;
   private final FaultSimulation world;
   private final boolean outlivesItsPod;
   private boolean isAlive = true;
@@ -38,7 +37,7 @@ private final ModelJob job;
 
   void start() {
     job.workers.add(this);
-job.reducePods += pod.request.role() == Role.REDUCE ? 1 : 0;
+    job.reducePods += pod.request.role() == Role.REDUCE ? 1 : 0;
     world.time.repeat(1_000, this::live);
     ask();
   }

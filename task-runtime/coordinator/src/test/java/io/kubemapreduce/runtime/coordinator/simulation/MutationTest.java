@@ -123,7 +123,8 @@ class MutationTest {
   static Stream<Arguments> breaksBetweenStages() {
     return Stream.of(
         broken(
-            "the re-run of tasks that read replaced output", "a task read other output",
+            "the re-run of tasks that read replaced output",
+            "a task read other output",
             new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
         broken(
             "that re-run across a later edge",

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.plan.Pass;
+
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Pass;
 
 /**
  * Names a pass by what the job's owner wrote, whichever stage runs it.
@@ -12,7 +13,8 @@ record PassId(String step, Pass.Kind kind, int input, int round) {
   record Share(PassId pass, int index) {}
 
   static Share shareOf(Pass pass, TaskId task) {
-    return new PassId(pass.step(), pass.kind(), pass.input(), task.stage().round()).share(task.index());
+    return new PassId(pass.step(), pass.kind(), pass.input(), task.stage().round())
+        .share(task.index());
   }
 
   Share share(int index) {

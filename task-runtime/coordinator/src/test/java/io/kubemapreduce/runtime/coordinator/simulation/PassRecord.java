@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.List;
+
 import io.kubemapreduce.runtime.model.plan.Sink;
+import java.util.List;
 
 /**
  * What one pass of an attempt really did.
@@ -9,4 +10,5 @@ import io.kubemapreduce.runtime.model.plan.Sink;
  * @param output with the noise
  * @param noise what a program that is not deterministic has added
  */
-record PassRecord(PassId.Share share, Sink sink, String partName, List<Long> input, long output, long noise) {}
+record PassRecord(
+    PassId.Share share, Sink sink, String partName, List<Long> input, long output, long noise) {}

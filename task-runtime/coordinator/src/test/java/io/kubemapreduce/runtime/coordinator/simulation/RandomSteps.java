@@ -1,15 +1,16 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import java.util.ArrayList;
-import io.kubemapreduce.runtime.model.plan.Destination;
-import io.kubemapreduce.runtime.model.id.JobId;
-import java.util.List;
+
 import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import java.util.Random;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 
 /** A seed's small job, as its owner would write it: steps, their inputs and files, and loops. */
@@ -36,7 +37,15 @@ final class RandomSteps {
   /** Returns the one step of a job that names none. */
   List<StepPlan> plain() {
     return List.of(
-        new StepPlan("", PROGRAM, false, List.of(splits(random.nextInt(1, 7))), Map.of(), shuffle(), outputIn(FaultSimulation.OUTPUT), null));
+        new StepPlan(
+            "",
+            PROGRAM,
+            false,
+            List.of(splits(random.nextInt(1, 7))),
+            Map.of(),
+            shuffle(),
+            outputIn(FaultSimulation.OUTPUT),
+            null));
   }
 
   List<StepPlan> named() {
@@ -44,7 +53,9 @@ final class RandomSteps {
     while (steps.size() < count) {
       boolean isLoop = random.nextInt(3) == 0;
       String from = nextName();
-      for (int left = isLoop ? random.nextInt(1, Math.min(3, count - steps.size()) + 1) : 1; left > 0; left--) {
+      for (int left = isLoop ? random.nextInt(1, Math.min(3, count - steps.size()) + 1) : 1;
+          left > 0;
+          left--) {
         add(steps.size() == count - 1, isLoop && left == 1 ? repeat(from) : null);
       }
     }
@@ -64,14 +75,19 @@ final class RandomSteps {
     if (isLast || random.nextInt(4) == 0) {
       output = outputIn(isLast ? FaultSimulation.OUTPUT : EARLIER_OUTPUTS.child(nextName()));
     }
-    steps.add(new StepPlan(nextName(), PROGRAM, random.nextBoolean(), inputs, files, shuffle(), output, repeat));
+    steps.add(
+        new StepPlan(
+            nextName(), PROGRAM, random.nextBoolean(), inputs, files, shuffle(), output, repeat));
   }
 
   private StepPlan.Repeat repeat(String from) {
     if (random.nextBoolean()) {
       return new StepPlan.Repeat(from, random.nextInt(1, MAX_ROUNDS + 1), null);
     }
-    return new StepPlan.Repeat(from, MAX_ROUNDS - random.nextInt(2), random.nextInt(20) == 0 ? "model.misspelt" : ModelProgram.LEFT);
+    return new StepPlan.Repeat(
+        from,
+        MAX_ROUNDS - random.nextInt(2),
+        random.nextInt(20) == 0 ? "model.misspelt" : ModelProgram.LEFT);
   }
 
   private Source input() {
@@ -100,7 +116,11 @@ final class RandomSteps {
     List<Split> splits = new ArrayList<>();
     while (splits.size() < count) {
       int holder = random.nextInt(nodes);
-      splits.add(ModelCluster.split(splits.size(), random.nextInt(1, 100), List.of("node-" + holder, "node-" + (holder + 1) % nodes)));
+      splits.add(
+          ModelCluster.split(
+              splits.size(),
+              random.nextInt(1, 100),
+              List.of("node-" + holder, "node-" + (holder + 1) % nodes)));
     }
     return new Source.Splits(splits);
   }

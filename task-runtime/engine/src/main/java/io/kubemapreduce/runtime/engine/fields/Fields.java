@@ -71,13 +71,15 @@ public final class Fields {
 
   private static void addTo(List<Object> fields, @Nullable Object object) {
     if (object instanceof Text || object instanceof Number || object instanceof String) {
-fields.add(object); // Asking a class for an interface that it lacks is slow.
-} else if (object instanceof Row row) {
+      fields.add(object); // Asking a class for an interface that it lacks is slow.
+    } else if (object instanceof Row row) {
       fields.addAll(row.fields());
     } else if (object instanceof Record record) {
       components(record).values().forEach(component -> addTo(fields, component));
     } else if (object instanceof List<?> list) {
-      for (Object item : list) { addTo(fields, item); }
+      for (Object item : list) {
+        addTo(fields, item);
+      }
     } else if (!(object instanceof Nothing)) {
       fields.add(requireNonNullElse(object, ""));
     }

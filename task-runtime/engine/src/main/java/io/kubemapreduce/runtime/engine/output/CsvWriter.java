@@ -26,40 +26,55 @@ record CsvWriter(boolean forSpreadsheet) implements RecordWriter {
   @Override
   public void write(Object key, Object value, ByteSink out) {
     List<Object> fields = Fields.of(key, value);
-fields.replaceAll(Fields::text);
-// Without quotes, a row of blank fields would be skipped as an empty one.
-boolean isBlank = true;
-for (int i = 0; isBlank && i < fields.size(); i++) { isBlank = !((Text) fields.get(i)).words().iterator().hasNext(); }
-for (int i = 0; i < fields.size(); i++) {
-  if (i > 0) { out.writeByte(','); }
-  writeField((Text) fields.get(i), isBlank, out);
-}
-out.writeByte('\n');
-}
-
-private void writeField(Text field, boolean alwaysQuotes, ByteSink out) {
-  boolean quotes = alwaysQuotes || needsQuotes(field);
-  if (quotes) { out.writeByte('"'); }
-  if (forSpreadsheet && looksLikeFormula(field)) { out.writeByte('\''); }
-  if (!quotes) { field.writeTo(out); return; }
-  for (int i = 0; i < field.length(); i++) {
-    if (field.byteAt(i) == '"') { out.writeByte('"'); }
-    out.writeByte(field.byteAt(i));
-  }
-  out.writeByte('"');
-}
-
-private static boolean needsQuotes(Text field) {
-  for (int i = 0; i < field.length(); i++) {
-    switch (field.byteAt(i)) {
-      case ',', '"', '\r', '\n', ';', '\t', '|' -> { return true; }
-      default -> {}
+    fields.replaceAll(Fields::text);
+    // Without quotes, a row of blank fields would be skipped as an empty one.
+    boolean isBlank = true;
+    for (int i = 0; isBlank && i < fields.size(); i++) {
+      isBlank = !((Text) fields.get(i)).words().iterator().hasNext();
     }
+    for (int i = 0; i < fields.size(); i++) {
+      if (i > 0) {
+        out.writeByte(',');
+      }
+      writeField((Text) fields.get(i), isBlank, out);
+    }
+    out.writeByte('\n');
   }
-  return false;
-}
 
-private static boolean looksLikeFormula(Text field) {
+  private void writeField(Text field, boolean alwaysQuotes, ByteSink out) {
+    boolean quotes = alwaysQuotes || needsQuotes(field);
+    if (quotes) {
+      out.writeByte('"');
+    }
+    if (forSpreadsheet && looksLikeFormula(field)) {
+      out.writeByte('\'');
+    }
+    if (!quotes) {
+      field.writeTo(out);
+      return;
+    }
+    for (int i = 0; i < field.length(); i++) {
+      if (field.byteAt(i) == '"') {
+        out.writeByte('"');
+      }
+      out.writeByte(field.byteAt(i));
+    }
+    out.writeByte('"');
+  }
+
+  private static boolean needsQuotes(Text field) {
+    for (int i = 0; i < field.length(); i++) {
+      switch (field.byteAt(i)) {
+        case ',', '"', '\r', '\n', ';', '\t', '|' -> {
+          return true;
+        }
+        default -> {}
+      }
+    }
+    return false;
+  }
+
+  private static boolean looksLikeFormula(Text field) {
     return !field.isEmpty()
         && STARTS_FORMULA.indexOf(field.byteAt(0)) >= 0
         && !NUMBER.matcher(field.toString()).matches();

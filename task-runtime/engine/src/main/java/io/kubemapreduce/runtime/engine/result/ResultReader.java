@@ -61,7 +61,7 @@ public final class ResultReader implements MapInput {
                   header.step(),
                   header.content(),
                   header.signature() == null
-                      ? " Only a Java reducer that is set with codecs gives typed ones."
+                      ? " Read those with Input.lines or Input.keyValues, or set its reducer with codecs."
                       : ""));
     }
     return requireNonNull(records);
