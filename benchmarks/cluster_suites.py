@@ -88,6 +88,20 @@ def jobs(harness: Harness) -> None:
                 print(f"  {'yarn':32} {seconds:7.2f} s  {seconds / ours['kmr']:6.2f} x kmr", flush=True)
 
 
+def chain(harness: Harness) -> None:
+    """What a step costs by itself: each passes 1 MB through a mapper, a shuffle and a reducer."""
+    source = harness.data("text", 1)
+
+    def steps(count: int) -> Contestant:
+        step = {"streaming": {"mapper": "cat", "reducer": "cat"}}
+        return on_cluster({"steps": [{"name": f"step-{number}"} | step for number in range(count)]}, source)
+
+    with sandbox():
+        output_of("mc", "mb", "cluster/benchmark")
+        output_of("mc", "mirror", "-q", source, f"cluster/benchmark/{source.name}")
+        harness.race("Sandbox: a chain of tiny steps", {"one step": steps(1), "five steps": steps(5)})
+
+
 def operator(_: Harness) -> None:
     with sandbox():
         output_of("kubectl", "apply", "-f", "-", input=NO_SCHEDULER)

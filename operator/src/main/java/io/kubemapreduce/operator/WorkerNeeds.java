@@ -11,7 +11,7 @@ final class WorkerNeeds {
   private WorkerNeeds() {}
 
   static List<Role> roles(JobSpec spec) {
-    return shuffles(spec) ? List.of(Role.MAP, Role.REDUCE) : List.of(Role.MAP);
+    return needsReducePods(spec) ? List.of(Role.MAP, Role.REDUCE) : List.of(Role.MAP);
   }
 
   /** Whether some of the input is, or may be, on certain nodes' disks. */
@@ -25,11 +25,11 @@ final class WorkerNeeds {
 
   /** Whether a pod may leave output with its node's agent. With steps, a reduce pod does too. */
   static boolean leavesOutput(JobSpec spec, ObservedPod pod) {
-    return spec.steps() != null ? pod.runsTasks() : pod.isMapper() && shuffles(spec);
+    return spec.steps() != null ? pod.runsTasks() : pod.isMapper() && needsReducePods(spec);
   }
 
   /** Whether any task reads what other tasks gave, and so runs in a reduce pod. */
-  private static boolean shuffles(JobSpec spec) {
+  private static boolean needsReducePods(JobSpec spec) {
     List<StepSpec> steps = spec.steps();
     if (steps == null) {
       return spec.reduceOrDefault().partitionsOrDefault() > 0;

@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.control;
+import io.kubemapreduce.runtime.model.status.Phase;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -53,13 +54,10 @@ public final class RerunCommand extends ClusterJobCommand {
         throw new CommandException(
             "A Hadoop jar has its output in spec.hadoop.args; change that, and submit it again.");
       }
-      if (!job.progress().phase().hasEnded()
-          && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
-        throw new CommandException(
-            job.name()
-                + " has not ended, and the copy would write to its steps' outputs too; wait for it.");
-      }
-      spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
+      if (job.progress().phase() != Phase.FAILED && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
+throw new CommandException("The steps of " + job.name() + " have outputs of their own, which the copy would write to as well; change those in its file, and submit it again.");
+}
+spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
     } else if (!job.progress().phase().hasEnded()) {
       throw new CommandException(
           job.name() + " has not ended; wait for it, or give the copy another --output.");

@@ -97,13 +97,13 @@ public final class AttemptRunner {
   }
 
   /**
-   * Says whose fault it is that {@link #run} threw, and in which step unless the task's name shows
-   * that.
+   * Says whose fault it is that {@link #run} threw. The coordinator names the task's steps before a
+   * clause, but not before a whole sentence.
    */
   public TaskFailure failure(Throwable thrown) {
     Failures.Verdict verdict = Failures.judge(thrown, attempt.task().role());
     String place = "";
-    if (verdict.blame() == TaskFailure.Blame.JOB && !pass.step().isEmpty()) {
+    if (verdict.blame() == TaskFailure.Blame.JOB && pass.isNamed()) {
       int round = attempt.stage().round();
       place =
           "The step " + pass.step() + " failed" + (round == 0 ? ". " : " in round " + round + ". ");
@@ -141,7 +141,7 @@ public final class AttemptRunner {
             run.map(Run::bytes).orElse(0L),
             counters.heavyKeys(),
             files,
-            pass.step().isEmpty() ? null : totals);
+            pass.isNamed() ? totals : null);
       } catch (CorruptRunException e) {
         damagedOutput = fetcher.sourceOf(e.segment()).orElse(null);
         throw e;

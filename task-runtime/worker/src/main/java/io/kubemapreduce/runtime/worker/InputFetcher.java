@@ -15,6 +15,7 @@ import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -92,12 +93,18 @@ final class InputFetcher {
         .findFirst();
   }
 
-  private Map<AttemptId, Segment> fetchSaved(List<AttemptId> outputs, Slice slice)
-      throws IOException {
-    Path directory = Files.createDirectory(scratch.newPath("saved"));
-    for (AttemptId output : outputs) {
-      savedRounds.read(output, directory.resolve(output.toString()));
+  /**
+   * A failure here is no node's, and waiting would bring no other copy, so it fails the attempt.
+   */
+  private Map<AttemptId, Segment> fetchSaved(List<AttemptId> outputs, Slice slice) {
+    try {
+      Path directory = Files.createDirectory(scratch.newPath("saved"));
+      for (AttemptId output : outputs) {
+        savedRounds.read(output, directory.resolve(output.toString()));
+      }
+      return new MapOutputDirectory(directory).fetch(MapOutput.STORE, outputs, slice, scratch);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return new MapOutputDirectory(directory).fetch(MapOutput.STORE, outputs, slice, scratch);
   }
 }

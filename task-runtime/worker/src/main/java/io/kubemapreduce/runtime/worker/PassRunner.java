@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.output.UploadRegistry;
 import io.kubemapreduce.runtime.engine.output.Uploads;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
+import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.result.ResultPart;
@@ -133,7 +134,7 @@ record PassRunner(
     results.forEach(
         (name, file) -> {
           if (files.put(name, file) != null) {
-            throw new FatalException("It has two files named " + name + ".");
+            throw JobFiles.twoNamed(name);
           }
         });
     return files;

@@ -71,7 +71,9 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
                   new Source.Splits(cut(paths, plan.inputOf(stage), lister, cluster)))
               : stage);
     }
-    return plan.dataflow().withStages(stages);
+    Dataflow listed = plan.dataflow().withStages(stages);
+    LoopSize.requireWithinLimit(listed);
+    return listed;
   }
 
   /** Returns the versions of the programs' files that can be seen from here. */

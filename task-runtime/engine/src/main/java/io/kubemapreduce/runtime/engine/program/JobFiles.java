@@ -58,6 +58,10 @@ public final class JobFiles {
     return copy;
   }
 
+  public static FatalException twoNamed(String name) {
+    return new FatalException("spec.files gives two files named " + name + ".");
+  }
+
   /** Returns the version of each file that has been fetched, by where it came from. */
   public Map<String, String> versions() {
     return versions.bySource();
@@ -113,7 +117,7 @@ public final class JobFiles {
   private static Path newFileIn(Path directory, String name) {
     Path target = directory.resolve(name);
     if (Files.exists(target)) {
-      throw new FatalException("spec.files gives two files named " + name + ".");
+      throw twoNamed(name);
     }
     return target;
   }

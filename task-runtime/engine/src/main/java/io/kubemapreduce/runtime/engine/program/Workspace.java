@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -41,7 +42,7 @@ public final class Workspace implements Closeable {
   private final Consumer<Workspace> pool;
   private final Map<Path, Map<String, Object>> metadataOfCopies = new HashMap<>();
 
-  /** A step's result has another original in each round. */
+  /** Steps have files of their own, and a result has another original in each round. */
   private final Map<Path, Path> originalOfCopies = new HashMap<>();
 
   Workspace(Path root, Consumer<Workspace> pool) {
@@ -70,11 +71,16 @@ public final class Workspace implements Closeable {
     deleteChanges(root); // A process that was being killed may have got one more write in.
     Files.createDirectories(directory);
     Files.createDirectories(temporary);
+    for (Path copy : MoreFiles.listFiles(directory)) {
+      if (!Objects.equals(
+          originals.get(copy.getFileName().toString()), originalOfCopies.get(copy))) {
+        Files.delete(copy);
+      }
+    }
     for (Map.Entry<String, Path> file : originals.entrySet()) {
       Path original = file.getValue();
       Path copy = directory.resolve(file.getKey());
-      if (!Files.exists(copy) || !original.equals(originalOfCopies.get(copy))) {
-        Files.deleteIfExists(copy);
+      if (!Files.exists(copy)) {
         copy(original, copy, counters);
         originalOfCopies.put(copy, original);
         Files.setPosixFilePermissions(copy, MODE);

@@ -6,7 +6,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A program's pool of {@link Workspace}s. It has as many as were ever in use at once. */
+/** A process's pool of {@link Workspace}s. It has as many as were ever in use at once. */
 public final class Workspaces {
   /** Names are short, since a socket in {@code $TMPDIR} may have a path of only 107 bytes. */
   private static final AtomicInteger NUMBERS = new AtomicInteger();

@@ -24,7 +24,7 @@ public final class DataflowBuilder {
   private final List<String> names;
 
   /** For each step of a loop, all of that loop's steps. */
-  private final Map<String, List<StepPlan>> loopOf = new HashMap<>();
+  private final Map<String, List<StepPlan>> loopsByStep = new HashMap<>();
 
   private final Map<StageId, Stage> stages = new LinkedHashMap<>();
   private final Map<Role, Integer> nextNumbers = new EnumMap<>(Role.class);
@@ -45,7 +45,7 @@ public final class DataflowBuilder {
       if (step.repeat() != null) {
         List<StepPlan> body =
             steps.subList(names.indexOf(step.repeat().from()), names.indexOf(step.name()) + 1);
-        body.forEach(member -> loopOf.put(member.name(), body));
+        body.forEach(member -> loopsByStep.put(member.name(), body));
       }
     }
   }
@@ -56,7 +56,7 @@ public final class DataflowBuilder {
     for (StepPlan step : steps) {
       if (step.repeat() != null) {
         loops.add(addLoop(loopOf(step.name()), step.repeat(), saveEvery));
-      } else if (!loopOf.containsKey(step.name())) {
+      } else if (loopOf(step.name()).isEmpty()) {
         addReduce(step, addMaps(step));
       }
     }
@@ -141,19 +141,19 @@ public final class DataflowBuilder {
     return new Sink.Result(
         isFile(step) || readers.stream().anyMatch(reader -> !reader.isJava()),
         readers.stream().anyMatch(StepPlan::isJava),
-        step.output() != null && loopOf.containsKey(step.name()));
+        step.output() != null && !loopOf(step.name()).isEmpty());
   }
 
   /** Whether a reader's map can follow a step's reduce at once, in the same task. */
   private boolean runsWithReduceOf(String name, StepPlan reader) {
     int position = names.indexOf(name);
     StepPlan step = steps.get(position);
-    return reduces.containsKey(name)
-        && readersOf(step).size() == 1
-        && !isFile(step)
-        && !resultOf(step).holdsFiles()
-        && loopOf(name).equals(loopOf(reader.name()))
-        && reader.files().values().stream().allMatch(file -> names.indexOf(file) < position);
+    boolean isOnlyReader =
+        readersOf(step).size() == 1 && !isFile(step) && !resultOf(step).holdsFiles();
+    boolean runsAsOften = loopOf(name).equals(loopOf(reader.name()));
+    boolean hasItsFilesByThen =
+        reader.files().values().stream().allMatch(file -> names.indexOf(file) < position);
+    return reduces.containsKey(name) && isOnlyReader && runsAsOften && hasItsFilesByThen;
   }
 
   /** Returns a step once for each of its inputs that is another's result. */
@@ -172,6 +172,6 @@ public final class DataflowBuilder {
   }
 
   private List<StepPlan> loopOf(String step) {
-    return loopOf.getOrDefault(step, List.of());
+    return loopsByStep.getOrDefault(step, List.of());
   }
 }

@@ -4,10 +4,22 @@ package io.kubemapreduce.runtime.model.plan;
  * How part files are written.
  *
  * @param format one of the engine's, or the name of a class
- * @param unescapes whether a script's fields come from an input whose line breaks and tabs were
- *     escaped
+ * @param escaped which of the inputs that a script's lines come from had their line breaks, tabs
+ *     and backslashes escaped
  */
-public record OutputOptions(String format, OutputCompression compression, boolean unescapes) {
+public record OutputOptions(
+    String format, OutputCompression compression, OutputOptions.Escaped escaped) {
   public static final OutputOptions DEFAULT =
-      new OutputOptions("text", OutputCompression.NONE, false);
+      new OutputOptions("text", OutputCompression.NONE, Escaped.NONE);
+
+  /** How many of some inputs. */
+  public enum Escaped {
+    NONE,
+    SOME,
+    ALL;
+
+    public Escaped and(Escaped other) {
+      return this == other ? this : SOME;
+    }
+  }
 }

@@ -13,4 +13,9 @@ public record Pass(String step, Pass.Kind kind, int input, Sink sink) {
     /** Uploads the files that a loop's last round has kept. It runs no program. */
     PUBLISH
   }
+
+  /** Whether it is of a step that the job's owner has named, and not of a job without steps. */
+  public boolean isNamed() {
+    return !step.isEmpty();
+  }
 }

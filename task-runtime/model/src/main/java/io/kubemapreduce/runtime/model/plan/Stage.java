@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.model.plan;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
@@ -40,6 +41,7 @@ public record Stage(StageId id, Source source, List<Pass> passes, TaskPolicy pol
   }
 
   Stage followedBy(Pass next) {
+    checkState(passes.size() == 1, "%s has two passes already", id);
     return new Stage(id, source, List.of(firstPass(), next), policy);
   }
 }

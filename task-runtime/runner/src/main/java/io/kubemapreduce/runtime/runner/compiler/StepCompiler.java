@@ -48,10 +48,8 @@ final class StepCompiler {
   private final List<StepCompiler> earlier;
   private final List<Input> inputs;
 
-  /**
-   * Whether its scripts get fields that were escaped, straight from files or through other scripts.
-   */
-  private final boolean hasEscapedLines;
+  /** Of the files that its scripts get, straight or through other scripts. */
+  private final OutputOptions.Escaped escaped;
 
   /** An input with the step's defaults filled in. It has files, or else a step. */
   private record Input(
@@ -80,7 +78,7 @@ final class StepCompiler {
     } else {
       inputs = List.of(new Input("", mapper, null, earlier.get(earlier.size() - 1).step.name()));
     }
-    hasEscapedLines = step.streaming() != null && inputs.stream().anyMatch(this::isEscaped);
+    escaped = step.streaming() == null ? OutputOptions.Escaped.NONE : escapesOfLines();
   }
 
   String programName() {
@@ -131,7 +129,7 @@ final class StepCompiler {
             .map(
                 given ->
                     new OutputOptions(
-                        given.formatOrDefault(), given.compressionOrDefault(), hasEscapedLines))
+                        given.formatOrDefault(), given.compressionOrDefault(), escaped))
             .orElse(OutputOptions.DEFAULT);
     return new ProgramPlan(
         code(),
@@ -160,11 +158,37 @@ final class StepCompiler {
     return isLast() ? id : new JobId(id.namespace(), id.name(), id.uid() + "-" + step.name());
   }
 
-  private boolean isEscaped(Input input) {
-    return input.files() != null
-        ? InputFormat.planned(optionsOf(input)).escapesLines()
-        : earlier.stream()
-            .anyMatch(other -> other.step.name().equals(input.step()) && other.hasEscapedLines);
+  /**
+   * A result that is a file counts only if it may bring escapes, as {@code spec.files} does not
+   * count at all.
+   */
+  private OutputOptions.Escaped escapesOfLines() {
+    Stream<OutputOptions.Escaped> ofFiles =
+        step.filesOrDefault().stream()
+            .map(FileSpec::step)
+            .filter(Objects::nonNull)
+            .map(this::escapesOf)
+            .filter(some -> some != OutputOptions.Escaped.NONE);
+    return Stream.concat(inputs.stream().map(this::escapesOf), ofFiles)
+        .reduce(OutputOptions.Escaped::and)
+        .orElseThrow();
+  }
+
+  private OutputOptions.Escaped escapesOf(Input input) {
+    if (input.step() != null) {
+      return escapesOf(input.step());
+    }
+    return InputFormat.planned(optionsOf(input)).escapesLines()
+        ? OutputOptions.Escaped.ALL
+        : OutputOptions.Escaped.NONE;
+  }
+
+  private OutputOptions.Escaped escapesOf(String earlierStep) {
+    return earlier.stream()
+        .filter(other -> other.step.name().equals(earlierStep))
+        .findFirst()
+        .orElseThrow()
+        .escaped;
   }
 
   private Source sourceOf(Input input) {

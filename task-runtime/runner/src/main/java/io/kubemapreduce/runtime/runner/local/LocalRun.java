@@ -4,7 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
+import io.kubemapreduce.runtime.engine.loader.PlannedPrograms;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.engine.program.ProgramLoader;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
@@ -71,7 +71,7 @@ public final class LocalRun {
       StagePlanner planner = new StagePlanner(stores, NodeFiles.NONE, List.of());
       JobPlan plan = rewrite.apply(settings.compilerOf(spec).plan(/* saveEvery= */ 0), planner);
       ProgramLoader programs =
-          PlannedProgram.loaderOf(plan, stores, settings.builtInJars(), scratch);
+          new PlannedPrograms(() -> plan, stores, settings.builtInJars(), scratch).cached();
       Coordinator.Job job = Coordinator.Job.of(plan, stores, planner, ThreadCluster.NODES);
       return new ThreadCluster(spec, job, stores, programs, scratch, sortBytes)
           .run(listener, aborted);

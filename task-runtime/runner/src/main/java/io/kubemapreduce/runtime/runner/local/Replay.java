@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.MoreFiles;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
+import io.kubemapreduce.runtime.engine.loader.PlannedPrograms;
 import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
@@ -96,7 +96,7 @@ public final class Replay {
       JobResources resources =
           new JobResources(
               stores,
-              PlannedProgram.loaderOf(plan, stores, settings.builtInJars(), scratch),
+              new PlannedPrograms(() -> plan, stores, settings.builtInJars(), scratch).cached(),
               scratch);
       WorkerClients clients =
           new WorkerClients(

@@ -2,7 +2,8 @@ package io.kubemapreduce.runtime.runner.pod;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.runtime.engine.loader.PlannedProgram;
+import com.google.common.base.Suppliers;
+import io.kubemapreduce.runtime.engine.loader.PlannedPrograms;
 import io.kubemapreduce.runtime.engine.program.ProgramLoader;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
@@ -56,9 +57,8 @@ public final class WorkerMain {
       ProgramLoader programs =
           hasDriver
               ? name -> fetchBundle(name, pod, scratch)
-              : name ->
-                  new PlannedProgram(
-                      pod.compiler.plan().program(name), pod.stores, imageJars(), scratch);
+              : new PlannedPrograms(
+                  Suppliers.memoize(pod.compiler::plan), pod.stores, imageJars(), scratch);
       JobResources resources = new JobResources(pod.stores, programs.cached(), scratch);
       new Worker(
               id,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.Job;
+import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
@@ -112,6 +113,42 @@ class JavaStepsTest {
                 }
               });
     }
+  }
+
+  /** Its classes outlast a task, since it has a native method. */
+  public static final class Caching implements Job {
+    private static int firstRound;
+
+    static native void unused();
+
+    @Override
+    public Pipeline<?, ?> define(TaskContext context) {
+      firstRound = firstRound == 0 ? context.round() : firstRound;
+      return Input.lines()
+          .map(
+              Codecs.INT,
+              Codecs.NOTHING,
+              (offset, line, out) -> out.emit(firstRound, Nothing.NOTHING));
+    }
+  }
+
+  @Test
+  void noStaticFieldOutlastsARound() throws Exception {
+    assertThat(runner.output(steps(step("cache", Caching.class, "repeat: {rounds: 4}"))))
+        .isEqualTo("4\n");
+  }
+
+  @Test
+  void aJoinWithNoPartitionsIsRefused() throws Exception {
+    assertThat(
+            runner.failure(
+                steps(
+                    step("count", Count.class, ""),
+                    step(
+                        "product",
+                        Product.class,
+                        "inputs: [{name: few, step: count}, {name: many, paths: [in]}], reduce: {partitions: 0}"))))
+        .contains("product", "cannot be 0");
   }
 
   @Test

@@ -96,6 +96,36 @@ class StepsTest {
   }
 
   @Test
+  void aBackslashIsRefusedWhereItMayBeAnEscapeOrNot() throws Exception {
+    runner.write("rows.csv", "k,plain\n");
+    runner.write("paths", "k\tC:\\temp\n");
+    String job =
+        "input: null\noutput: {format: csv}\nsteps: [{name: join, inputs: [{paths: [rows.csv], format: csv}, {paths: [%s], %s}], streaming: {mapper: cat}}]";
+
+    assertThat(runner.failure(job.formatted("paths", ""))).contains("C:\\temp", "delimiter");
+    assertThat(runner.output(job.formatted("paths", "delimiter: \"\\n\"")))
+        .isEqualTo("k,plain\nk,C:\\temp\n");
+    runner.deleteOutput();
+    assertThat(runner.output(job.formatted("in", ""))).isEqualTo("a,9\nb,2\nk,plain\n");
+  }
+
+  @Test
+  void aLoopOfTooManyTasksIsRefusedAtOnce() throws Exception {
+    assertThat(
+            runner.failure(
+                "steps: [{name: big, streaming: {mapper: cat}, reduce: {partitions: 251}, repeat: {rounds: 1000}}]"))
+        .contains("big", "502 tasks", "500000");
+  }
+
+  @Test
+  void aStepSeesNoFileOfAnother() throws Exception {
+    assertThat(
+            runner.output(
+                "steps: [{name: one, files: [{name: x, content: x}], streaming: {mapper: ls}}, {name: two, streaming: {mapper: cat; ls}}]"))
+        .isEqualTo("x\n");
+  }
+
+  @Test
   void aStepHasItsOwnParametersAndFilesBesideTheJobs() throws Exception {
     assertThat(
             runner.output(

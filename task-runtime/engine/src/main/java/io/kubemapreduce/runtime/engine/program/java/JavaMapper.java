@@ -49,6 +49,9 @@ record JavaMapper<K, V>(
   }
 
   void write(MapInput input, JavaResult result) throws Exception {
+    if (pipeline.sides() > 1) {
+      throw new FatalException("Its class is a join, so reduce.partitions cannot be 0.");
+    }
     result.useCodecs(
         new PairCodecs<>(pipeline.keyCodec(), branch.valueCodec()), /* isAlsoText= */ true);
     Output out = new JavaOutput(result, code);

@@ -43,13 +43,15 @@ public final class JobClassLoader extends URLClassLoader implements UserClasses 
   }
 
   /**
-   * Whether the next task should get these classes, which are compiled by now: if it could not tell
-   * them from fresh ones, or if fresh ones would not load.
+   * Whether the next task could not tell these classes, which are compiled by now, from fresh ones.
    */
-  public boolean isReusable() {
-    List<Class<?>> used = List.copyOf(defined); // Reflection may define more.
-    return used.stream().noneMatch(StaticState::isIn)
-        || used.stream().anyMatch(StaticState::isNative);
+  public boolean isStateless() {
+    return used().stream().noneMatch(StaticState::isIn);
+  }
+
+  /** Whether fresh ones might not load. */
+  public boolean isNative() {
+    return used().stream().anyMatch(StaticState::isNative);
   }
 
   @Override
@@ -90,5 +92,10 @@ public final class JobClassLoader extends URLClassLoader implements UserClasses 
     } catch (LinkageError e) {
       throw new FatalException("The class " + className + " cannot be loaded: " + e + ".", e);
     }
+  }
+
+  /** Returns a copy, since reflection may define more. */
+  private List<Class<?>> used() {
+    return List.copyOf(defined);
   }
 }

@@ -31,9 +31,8 @@ final class ScriptEnvironment {
     variables.put("PERL_HASH_SEED", "0");
     variables.put("KMR_TASK", context.attempt().task().toString());
     variables.put("KMR_ATTEMPT", context.attempt().toString());
-    String step = context.work().pass().step();
-    if (!step.isEmpty()) {
-      variables.put("KMR_STEP", step);
+    if (context.work().pass().isNamed()) {
+      variables.put("KMR_STEP", context.work().pass().step());
     }
     int round = context.attempt().stage().round();
     if (round > 0) {

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.engine.program.script;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Text;
@@ -10,8 +11,10 @@ import io.kubemapreduce.runtime.engine.output.OutputFormat;
 import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.plan.Code;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -24,7 +27,7 @@ final class ScriptOutput implements LineSink {
   private final @Nullable PartFile main;
   private final boolean namesOutputs;
   private final boolean isText;
-  private final boolean unescapes;
+  private final OutputOptions.Escaped escaped;
   private final int keyFields;
 
   ScriptOutput(AttemptContext context, Code.Script script) throws IOException {
@@ -32,7 +35,7 @@ final class ScriptOutput implements LineSink {
     main = context.partFile();
     namesOutputs = script.namedOutputs();
     isText = OutputFormat.isText(context.settings().output());
-    unescapes = context.settings().output().unescapes();
+    escaped = context.settings().output().escaped();
     keyFields = Math.max(1, script.keyFields() - (namesOutputs ? 1 : 0));
   }
 
@@ -82,12 +85,22 @@ final class ScriptOutput implements LineSink {
   private void writeFields(Text line, @Nullable BigDecimal lastField, PartFile file)
       throws IOException {
     List<Object> fields = new ArrayList<>();
-    line.split('\t').forEach(field -> fields.add(unescapes ? Escapes.unescape(field) : field));
+    line.split('\t').forEach(field -> fields.add(restore(field)));
     if (lastField != null) {
       fields.set(fields.size() - 1, lastField);
     }
     int cut = Math.min(keyFields, fields.size());
     file.write(oneOrMany(fields.subList(0, cut)), oneOrMany(fields.subList(cut, fields.size())));
+  }
+
+  private Text restore(Text field) {
+    Text restored = escaped == OutputOptions.Escaped.NONE ? field : Escapes.unescape(field);
+    if (escaped == OutputOptions.Escaped.SOME && !restored.equals(field)) {
+      throw new FatalException(
+          "The backslash in \"%s\" may be an escape of one input or plain text of another. Have the text inputs escaped too, by giving them delimiter: \"\\n\", or write the output as text."
+              .formatted(Ascii.truncate(field.toString(), 100, "...")));
+    }
+    return restored;
   }
 
   private static Object oneOrMany(List<Object> fields) {

@@ -29,11 +29,12 @@ final class Shell implements Closeable {
   private static final String SUPERVISOR =
       """
       read -r _
+      exec 3>&2 2>/dev/null
       set -m
-      KMR_TRAPS=$2 "$BASH" -o pipefail -c 'eval "$KMR_TRAPS"; unset KMR_TRAPS; '"$1" bash &
+      KMR_TRAPS=$2 "$BASH" -o pipefail -c 'eval "$KMR_TRAPS"; unset KMR_TRAPS; '"$1" bash 2>&3 3>&- &
       group=$!
       set +m
-      exec </dev/null 2>/dev/null 255>&-
+      exec </dev/null 3>&- 255>&-
       trap 'kill -KILL -- -$group' EXIT
       trap 'exit 143' HUP INT TERM
       wait $group
