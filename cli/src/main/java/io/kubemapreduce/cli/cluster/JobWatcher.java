@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.cluster;
+import io.kubemapreduce.crds.job.StepSpec;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.ProgressLine;
@@ -17,12 +18,17 @@ public final class JobWatcher {
     for (ClusterJob job : jobs) {
       System.err.println("Following " + job.name() + ". Ctrl-C leaves it running.");
       Progress end;
-      try (ProgressLine line = ProgressLine.onStandardError()) {
+      try (ProgressLine line = ProgressLine.onStandardError(job.spec())) {
         end = job.follow(line::show);
       }
       if (end.phase() == Phase.SUCCEEDED) {
         if (!end.message().isEmpty()) {
           System.err.println(end.message());
+        }
+        for (StepSpec step : job.spec().stepsOrDefault()) {
+          if (step.output() != null) {
+            System.out.println("The result of " + step.name() + " is in " + step.output().path());
+          }
         }
         System.out.println(
             job.spec().output() == null

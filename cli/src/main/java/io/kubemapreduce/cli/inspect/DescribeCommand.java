@@ -1,4 +1,12 @@
 package io.kubemapreduce.cli.inspect;
+import java.util.function.BiConsumer;
+import io.kubemapreduce.crds.job.JavaSpec;
+import java.util.Optional;
+import io.kubemapreduce.crds.job.RepeatSpec;
+import com.google.common.base.Splitter;
+import io.kubemapreduce.crds.job.StepInputSpec;
+import io.kubemapreduce.runtime.model.status.StepProgress;
+import io.kubemapreduce.crds.job.StepSpec;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -52,6 +60,7 @@ public final class DescribeCommand extends ClusterJobCommand {
         "Locality",
         "%d node-local, %d zone-local, %d remote"
             .formatted(locality.nodeLocal(), locality.zoneLocal(), locality.remote()));
+    section("Steps", steps(job.spec(), progress));
     List<String> counters = new ArrayList<>();
     new TreeMap<>(progress.counters())
         .forEach(
@@ -75,18 +84,63 @@ public final class DescribeCommand extends ClusterJobCommand {
     field("Input", spec.input() == null ? null : String.join(", ", spec.input().paths()));
     field("Output", spec.output() == null ? null : spec.output().path());
     field("Image", spec.image());
-    field("Class", spec.java() == null ? null : spec.java().className());
     HadoopSpec hadoop = spec.hadoop();
     field(
         "Hadoop",
         hadoop == null ? null : hadoop.jar() + " " + String.join(" ", hadoop.argsOrDefault()));
-    StreamingSpec streaming = spec.streaming();
+    program(spec.java(), spec.streaming(), DescribeCommand::field);
+  }
+
+  private static void program(@Nullable JavaSpec java, @Nullable StreamingSpec streaming, BiConsumer<String, @Nullable String> field) {
+    field.accept("Class", java == null ? null : java.className());
     if (streaming != null) {
-      field("Mapper", streaming.mapper());
-      field("Combiner", streaming.combiner());
-      field("Reducer", streaming.reducer());
-      field("Aggregate", streaming.aggregate() == null ? null : Json.nameOf(streaming.aggregate()));
+      field.accept("Mapper", streaming.mapper());
+      field.accept("Combiner", streaming.combiner());
+      field.accept("Reducer", streaming.reducer());
+      field.accept("Aggregate", streaming.aggregate() == null ? null : Json.nameOf(streaming.aggregate()));
     }
+  }
+
+  private static List<String> steps(JobSpec spec, Progress progress) {
+    List<String> rows = new ArrayList<>();
+    BiConsumer<String, @Nullable String> field = (name, value) -> lines(name, value).forEach(line -> rows.add("  " + line));
+    String before = "spec.input";
+    for (StepSpec step : requireNonNullElse(spec.steps(), List.<StepSpec>of())) {
+      Optional<StepProgress> state = progress.steps().stream().filter(each -> each.name().equals(step.name())).findFirst();
+      rows.add(step.name() + state.map(DescribeCommand::phase).orElse(""));
+      field.accept("Input", step.inputs() == null ? before : null);
+      step.inputsOrDefault().forEach(input -> field.accept("Input", input(input)));
+      step.filesOrDefault().stream()
+          .filter(file -> file.step() != null)
+          .forEach(file -> field.accept("File", file.name() + ", the result of " + file.step()));
+      program(step.java(), step.streaming(), field);
+      field.accept("Loop", step.repeat() == null ? null : loop(step.name(), step.repeat()));
+      field.accept("Output", step.output() == null ? null : step.output().path());
+      state.ifPresent(
+          known -> {
+            field.accept("Maps", known.maps().total() == 0 ? null : tasks(known.maps()));
+            field.accept("Reduces", known.reduces().total() == 0 ? null : tasks(known.reduces()));
+          });
+      before = "step " + step.name();
+    }
+    return rows;
+  }
+
+  private static String phase(StepProgress step) {
+    return ": " + Json.nameOf(step.phase()) + (step.round() == null ? "" : ", round " + step.round());
+  }
+
+  private static String input(StepInputSpec input) {
+    return (input.step() != null ? "step " + input.step() : String.join(", ", input.files().paths()))
+        + (input.format() == null ? "" : " as " + input.format())
+        + (input.name() == null ? "" : ", named " + input.name())
+        + (input.mapper() == null ? "" : ", mapped by " + input.mapper());
+  }
+
+  private static String loop(String last, RepeatSpec loop) {
+    return "from " + requireNonNullElse(loop.from(), last)
+        + (loop.untilZero() == null ? ", for " : ", until " + loop.untilZero() + " is 0, for at most ")
+        + loop.rounds() + (loop.rounds() == 1 ? " round" : " rounds");
   }
 
   private static String tasks(TaskCounts tasks) {
@@ -111,10 +165,13 @@ public final class DescribeCommand extends ClusterJobCommand {
   }
 
   private static void field(String name, @Nullable String value) {
-    if (value != null && !value.isEmpty()) {
-      System.out.printf(
-          "%-11s %s%n", name + ":", value.strip().replace("\n", "\n" + " ".repeat(12)));
-    }
+    lines(name, value).forEach(System.out::println);
+  }
+
+  private static List<String> lines(String name, @Nullable String value) {
+    return value == null || value.isEmpty()
+        ? List.of()
+        : Splitter.on('\n').splitToList("%-11s %s".formatted(name + ":", value.strip().replace("\n", "\n" + " ".repeat(12))));
   }
 
   private static void section(String title, List<String> rows) {

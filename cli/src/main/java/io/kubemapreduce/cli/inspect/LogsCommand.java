@@ -1,4 +1,10 @@
 package io.kubemapreduce.cli.inspect;
+import io.kubemapreduce.crds.installation.Installation;
+import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.crds.installation.JobManifest;
+import java.nio.file.Path;
+import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -83,7 +89,7 @@ public final class LogsCommand extends ClusterJobCommand {
     List<FailedAttempt> attempts =
         fatal.map(List::of).orElseGet(() -> byTask.values().stream().limit(TASKS_SHOWN).toList());
     for (FailedAttempt attempt : attempts) {
-      System.out.println("==> " + attempt.id() + " in " + attempt.pod());
+      System.out.println("==> " + attempt.id() + stepOf(attempt, job) + " in " + attempt.pod());
       attempt.lines().forEach(System.out::println);
     }
     if (attempts.isEmpty() && hasFailed) {
@@ -106,10 +112,24 @@ public final class LogsCommand extends ClusterJobCommand {
     }
   }
 
+  /** The history would need the storage's keys, and a job that still runs has none. */
+  private static String stepOf(FailedAttempt attempt, ClusterJob job) {
+    if (job.spec().steps() == null) {
+      return "";
+    }
+    JobManifest manifest =
+        new JobManifest(
+            new JobId(job.namespace(), job.name(), job.resource().getMetadata().getUid()),
+            job.spec(),
+            Installation.DEFAULT_SPLIT_SIZE,
+            List.of());
+    return StageLabels.suffix(new PlanCompiler(manifest, Path.of("/")).plan().dataflow(), attempt.id().stage());
+  }
+
   /** Returns the last failed attempt at each task. */
   private static Map<TaskId, FailedAttempt> lastFailures(ClusterJob job, List<Pod> pods)
       throws IOException {
-    Map<TaskId, FailedAttempt> byTask = new TreeMap<>(Comparator.comparing(TaskId::toString));
+    Map<TaskId, FailedAttempt> byTask = new TreeMap<>(Comparator.comparingInt((TaskId task) -> task.stage().round()).thenComparing(TaskId::toString));
     Comparator<FailedAttempt> byAge =
         Comparator.comparingInt((FailedAttempt attempt) -> attempt.id().epoch())
             .thenComparingInt(attempt -> attempt.id().number());

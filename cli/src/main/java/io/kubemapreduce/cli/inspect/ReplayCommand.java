@@ -1,4 +1,7 @@
 package io.kubemapreduce.cli.inspect;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import java.util.Optional;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import static java.util.Objects.requireNonNull;
 
@@ -56,10 +59,11 @@ public final class ReplayCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InvalidJobException, InterruptedException {
     try (FoundJob job = argument.find()) {
-      Replay replay = replayOf(job);
       History history = job.history();
+      Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
+      Replay replay = replayOf(job, steps.isPresent());
       PastMap map = task == null ? PastMap.lastFailed(history) : PastMap.named(task, history);
-      System.err.println("Replaying " + map.task() + " on " + map.split().toString());
+      System.err.println("Replaying " + map.task() + steps.map(dataflow -> StageLabels.suffix(dataflow, map.task().stage())).orElse("") + " on " + map.split());
       Replay.Outcome outcome = replay.run(map);
       if (outcome instanceof Replay.Failed failed) {
         if (failed.thrown() != null) {
@@ -76,7 +80,7 @@ public final class ReplayCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private Replay replayOf(FoundJob job) throws IOException, InvalidJobException {
+  private Replay replayOf(FoundJob job, boolean hasSteps) throws IOException, InvalidJobException {
     if (mended == null) {
       JobSpec spec =
           job.spec()
@@ -87,9 +91,10 @@ public final class ReplayCommand implements Callable<Integer> {
       return new Replay(spec, job.settings(), job.stores(), job.configMaps());
     }
     // The split and a scratch folder take the place of the file's own paths, which it may lack.
+    // Steps keep theirs, since they need not have a spec.input.
     String unused = job.output().toString();
     List<JobDocument> jobs =
-        new JobReader(JobReader.Target.THIS_MACHINE, List.of(unused), unused).read(mended);
+        new JobReader(JobReader.Target.THIS_MACHINE, hasSteps ? List.of() : List.of(unused), unused).read(mended);
     return new Replay(
         jobs.get(0).spec(),
         Launcher.settings(requireNonNull(mended.toAbsolutePath().getParent())),

@@ -1,4 +1,12 @@
 package io.kubemapreduce.cli.report;
+import java.util.ArrayList;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import java.util.HashSet;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.id.Role;
+import java.util.Set;
+import io.kubemapreduce.runtime.model.id.StageId;
+import java.util.function.ToLongFunction;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.Skew;
@@ -10,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a job's numbers suggest that its owner change. */
-record Advice(History history, List<Attempt> attempts) {
+final class Advice {
   private static final int MANY_MAPS = 20;
   private static final long SHORT_MAP_MILLIS = 1_000;
   private static final long SMALL_SPLIT_BYTES = 16 << 20;
@@ -19,41 +27,80 @@ record Advice(History history, List<Attempt> attempts) {
   private static final long MANY_RECORDS = 100_000;
   private static final int MANY_VALUES_A_KEY = 10;
 
+  private Advice() {}
+
+  /** Takes a job without steps. */
   static List<String> on(History history, List<Attempt> attempts, List<TaskResult> reduces) {
-    Advice advice = new Advice(history, attempts);
+    ToLongFunction<EngineCounter> count = counter -> total(history, counter);
     return Stream.of(
-            advice.smallSplits(),
-            advice.smallFiles(),
+            smallSplits(attempts.stream().filter(attempt -> attempt.id().task().isMap()), history.splits(), "input.splitSize"),
+            smallFiles(count, history.result().maps().succeeded()),
             Skew.among(reduces),
-            advice.combiner(),
-            advice.spills())
+            combiner(count).filter(any -> total(history, EngineCounter.COMBINE_INPUT_RECORDS) == 0),
+            spills(count, mapMemory("input.splitSize")))
         .flatMap(Optional::stream)
         .toList();
   }
 
-  private Optional<String> smallSplits() {
-    long[] millis =
-        attempts.stream()
-            .filter(attempt -> attempt.hasResult() && attempt.id().task().isMap())
-            .mapToLong(Attempt::millis)
-            .sorted()
-            .toArray();
+  /** Judges one round of each stage, since sums over steps and rounds would pass any threshold. */
+  static List<String> onSteps(History history, Dataflow dataflow, List<Attempt> attempts, List<StageResults> all) {
+    List<String> advice = new ArrayList<>();
+    Set<StageId> seen = new HashSet<>();
+    for (StageResults first : all) {
+      if (seen.add(first.stage().id())) {
+        Pass map = first.stage().lastPass();
+        String about =
+            "Step " + map.step() + (dataflow.step(map.step()).inputs().size() > 1 ? ", input " + (map.input() + 1) : "") + ": ";
+        onMaps(first, attempts).flatMap(Optional::stream).forEach(text -> advice.add(about + text));
+      }
+    }
+    for (StageResults reduces : StageResults.wholeReduces(all, dataflow)) {
+      Stream.of(Skew.among(reduces.results()), combiner(reduces::count).filter(any -> !mayCombine(reduces.step(), history, all)))
+          .flatMap(Optional::stream)
+          .forEach(text -> advice.add("Step " + reduces.stepAndRound() + ": " + text));
+    }
+    // A loop's first input is mapped by one stage in round 1, and by another after that.
+    return advice.stream().distinct().toList();
+  }
+
+  private static Stream<Optional<String>> onMaps(StageResults maps, List<Attempt> attempts) {
+    if (maps.id().role() == Role.REDUCE) {
+      // Only a mapper's output is sorted.
+      return Stream.of(spills(maps::count, "Give the step that it reads more partitions, or raise reduce.resources.limits.memory"));
+    }
+    return Stream.of(
+        smallSplits(attempts.stream().filter(attempt -> attempt.id().stage().equals(maps.id())), maps.stage().splits(), "the input's splitSize"),
+        smallFiles(maps::count, maps.results().size()),
+        spills(maps::count, mapMemory("the input's splitSize")));
+  }
+
+  /** The history of a very large job does not have each map's counters. */
+  private static boolean mayCombine(String step, History history, List<StageResults> all) {
+    return total(history, EngineCounter.COMBINE_INPUT_RECORDS) > 0
+        && all.stream()
+            .filter(round -> round.stage().lastPass().step().equals(step) && round.stage().lastPass().kind() == Pass.Kind.MAP)
+            .flatMap(round -> round.results().stream())
+            .anyMatch(map -> map.counters().engine().isEmpty() || map.count(EngineCounter.COMBINE_INPUT_RECORDS) > 0);
+  }
+
+  private static Optional<String> smallSplits(Stream<Attempt> maps, List<Split> splits, String field) {
+    long[] millis = maps.filter(Attempt::hasResult).mapToLong(Attempt::millis).sorted().toArray();
     if (millis.length < MANY_MAPS) {
       return Optional.empty();
     }
     long median = millis[millis.length / 2];
-    long meanBytes = (long) history.splits().stream().mapToLong(Split::length).average().orElse(0);
+    long meanBytes = (long) splits.stream().mapToLong(Split::length).average().orElse(0);
     return median >= SHORT_MAP_MILLIS || meanBytes >= SMALL_SPLIT_BYTES
         ? Optional.empty()
         : Optional.of(
-            "The splits are small: a typical map read %s in %s, so starting tasks was much of the work. Raise input.splitSize."
-                .formatted(Figures.bytes(meanBytes), Figures.time(median)));
+            "The splits are small: a typical map read %s in %s, so starting tasks was much of the work. Raise %s."
+                .formatted(Figures.bytes(meanBytes), Figures.time(median), field));
   }
 
-  private Optional<String> smallFiles() {
-    long processes = count(EngineCounter.MAPPER_PROCESSES);
-    long spared = processes - history.result().maps().succeeded();
-    long meanBytes = count(EngineCounter.BYTES_READ) / Math.max(1, processes);
+  private static Optional<String> smallFiles(ToLongFunction<EngineCounter> count, int maps) {
+    long processes = count.applyAsLong(EngineCounter.MAPPER_PROCESSES);
+    long spared = processes - maps;
+    long meanBytes = count.applyAsLong(EngineCounter.BYTES_READ) / Math.max(1, processes);
     return spared < MANY_PROCESSES || meanBytes >= SMALL_FILE_BYTES
         ? Optional.empty()
         : Optional.of(
@@ -62,14 +109,14 @@ record Advice(History history, List<Attempt> attempts) {
                 .formatted(Figures.count(processes), Figures.bytes(meanBytes)));
   }
 
-  private Optional<String> combiner() {
-    long records = count(EngineCounter.REDUCE_INPUT_RECORDS);
-    long keys = count(EngineCounter.REDUCE_INPUT_GROUPS);
+  private static Optional<String> combiner(ToLongFunction<EngineCounter> count) {
+    long records = count.applyAsLong(EngineCounter.REDUCE_INPUT_RECORDS);
+    long keys = count.applyAsLong(EngineCounter.REDUCE_INPUT_GROUPS);
     boolean shrinks =
         keys > 0
             && records
-                >= MANY_VALUES_A_KEY * Math.max(keys, count(EngineCounter.REDUCE_OUTPUT_RECORDS));
-    return count(EngineCounter.COMBINE_INPUT_RECORDS) > 0 || records < MANY_RECORDS || !shrinks
+                >= MANY_VALUES_A_KEY * Math.max(keys, count.applyAsLong(EngineCounter.REDUCE_OUTPUT_RECORDS));
+    return records < MANY_RECORDS || !shrinks
         ? Optional.empty()
         : Optional.of(
             ("A combiner would help: the reducers were sent %s records for only %s keys. If partial results can be"
@@ -77,17 +124,21 @@ record Advice(History history, List<Attempt> attempts) {
                 .formatted(Figures.count(records), Figures.count(keys)));
   }
 
-  private Optional<String> spills() {
-    long spills = count(EngineCounter.MEMORY_SPILLS);
+  private static Optional<String> spills(ToLongFunction<EngineCounter> count, String remedy) {
+    long spills = count.applyAsLong(EngineCounter.MEMORY_SPILLS);
     return spills == 0
         ? Optional.empty()
         : Optional.of(
-            ("Tasks filled their memory for sorting (%s times in all), and spilled to disk. Lower input.splitSize, or raise"
-                    + " map.resources.limits.memory, which helps up to about 1.5Gi. In a local run, raise -Xmx in JAVA_OPTS.")
-                .formatted(Figures.count(spills)));
+            ("Tasks filled their memory for sorting (%s times in all), and spilled to disk. %s,"
+ + " which helps up to about 1.5Gi. In a local run, raise -Xmx in JAVA_OPTS.")
+                .formatted(Figures.count(spills), remedy));
   }
 
-  private long count(EngineCounter counter) {
+  private static String mapMemory(String splitSize) {
+    return "Lower " + splitSize + ", or raise map.resources.limits.memory";
+  }
+
+  private static long total(History history, EngineCounter counter) {
     return history.result().counters().getOrDefault(counter.name(), 0L);
   }
 }

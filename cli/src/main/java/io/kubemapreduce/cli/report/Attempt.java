@@ -1,4 +1,9 @@
 package io.kubemapreduce.cli.report;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import java.util.function.Function;
+import java.util.Optional;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
@@ -14,9 +19,10 @@ import java.util.Map;
 /**
  * An attempt that has ended.
  *
+ * @param step with its round, or nothing in a job without steps
  * @param failure why it left no result, or nothing
  */
-record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
+record Attempt(AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
   /** What a colour stands for. */
   enum Kind {
     FAILED("failed"),
@@ -25,7 +31,9 @@ record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, S
     ZONE("map, input in its zone"),
     NODE("map, input on its node"),
     MAP("map"),
-    REDUCE("reduce");
+    REDUCE("reduce"),
+    BOTH("reduce, then the next step's map"),
+    PUBLISH("writing a loop's output");
 
     private final String label;
 
@@ -44,16 +52,18 @@ record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, S
     history
         .entriesOf(JournalEntry.OutputLost.class)
         .forEach(loss -> lost.put(loss.attempt(), loss.reason()));
+    Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
+    Function<AttemptId, String> stepOf = id -> steps.flatMap(dataflow -> StageLabels.of(dataflow, id.stage())).orElse("");
     List<Attempt> attempts = new ArrayList<>();
     for (JournalEntry entry : history.entries()) {
       if (entry instanceof JournalEntry.AttemptSucceeded success) {
         AttemptId id = success.result().attempt();
-        Kind kind = lost.containsKey(id) ? Kind.LOST : kindOf(success.result());
-        attempts.add(new Attempt(id, success.span(), kind, lost.getOrDefault(id, "")));
+        Kind kind = lost.containsKey(id) ? Kind.LOST : kindOf(success.result(), steps);
+        attempts.add(new Attempt(id, stepOf.apply(id), success.span(), kind, lost.getOrDefault(id, "")));
       } else if (entry instanceof JournalEntry.AttemptFailed failed) {
         TaskFailure failure = failed.failure();
         Kind kind = failure.blame().isReproducible() ? Kind.FAILED : Kind.LOST;
-        attempts.add(new Attempt(failure.attempt(), failed.span(), kind, failure.message()));
+        attempts.add(new Attempt(failure.attempt(), stepOf.apply(failure.attempt()), failed.span(), kind, failure.message()));
       }
     }
     return attempts;
@@ -67,15 +77,27 @@ record Attempt(AttemptId id, JournalEntry.AttemptSpan span, Attempt.Kind kind, S
     return Math.max(0, span.endMillis() - span.startMillis());
   }
 
-  private static Kind kindOf(TaskResult result) {
+  private static Kind kindOf(TaskResult result, Optional<Dataflow> steps) {
     Distance locality = result.locality();
     if (locality == null) {
-      return result.attempt().task().isMap() ? Kind.MAP : Kind.REDUCE;
+      return steps
+          .flatMap(dataflow -> dataflow.stage(result.attempt().stage()))
+          .map(Attempt::kindOf)
+          .orElse(result.attempt().task().isMap() ? Kind.MAP : Kind.REDUCE);
     }
     return switch (locality) {
       case NODE -> Kind.NODE;
       case ZONE -> Kind.ZONE;
       case CROSS_ZONE -> Kind.REMOTE;
+    };
+  }
+
+  /** With steps, a task's id tells the pod that ran it, and not what it did. */
+  private static Kind kindOf(Stage stage) {
+    return switch (stage.firstPass().kind()) {
+      case MAP -> Kind.MAP;
+      case REDUCE -> stage.passes().size() == 1 ? Kind.REDUCE : Kind.BOTH;
+      case PUBLISH -> Kind.PUBLISH;
     };
   }
 }

@@ -1,4 +1,8 @@
 package io.kubemapreduce.cli.report;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Loop;
+import java.util.Optional;
+import io.kubemapreduce.runtime.model.plan.Step;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,11 +19,9 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -27,7 +29,6 @@ import java.util.TreeMap;
  * Fills the page's template, which escapes every value. The page has no script and loads nothing.
  */
 public final class Report {
-  private static final int MAX_PARTITION_BARS = 100;
   private static final int MAX_FAILURES = 20;
 
   /** A figure with its name, and its share of the largest of its kind. */
@@ -36,19 +37,11 @@ public final class Report {
   private final History history;
   private final Map<String, Long> counters;
   private final List<Attempt> attempts;
-  private final List<TaskResult> reduces;
 
   public Report(History history) {
     this.history = history;
     counters = new TreeMap<>(history.result().counters());
     attempts = Attempt.in(history);
-    Map<Integer, TaskResult> winners = new TreeMap<>();
-    history
-        .entriesOf(JournalEntry.AttemptSucceeded.class)
-        .map(JournalEntry.AttemptSucceeded::result)
-        .filter(result -> !result.attempt().task().isMap())
-        .forEach(result -> winners.put(result.attempt().task().index(), result));
-    reduces = List.copyOf(winners.values());
   }
 
   public String html(String jobName) throws IOException {
@@ -60,13 +53,9 @@ public final class Report {
     page.put("phase", Json.nameOf(result.phase()));
     page.put("error", result.phase() == Phase.FAILED ? result.message() : "");
     page.put("facts", facts(timeline, failures.size()));
-    page.put("advice", Advice.on(history, attempts, reduces));
+    history.dataflow().filter(Dataflow::hasSteps).ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
     page.put("timeline", timeline);
     page.put("legend", attempts.stream().map(Attempt::kind).distinct().sorted().toList());
-    page.put("volumes", volumes());
-    page.put("hasPartitions", !reduces.isEmpty());
-    page.put("partitions", partitions());
-    page.put("partitionRange", partitionRange());
     page.put("hasFailures", !failures.isEmpty());
     page.put("failures", Lists.reverse(failures).stream().limit(MAX_FAILURES).toList());
     page.put(
@@ -76,6 +65,51 @@ public final class Report {
             .toList());
     String template = Resources.toString(Resources.getResource(Report.class, "report.html"), UTF_8);
     return Mustache.compiler().emptyStringIsFalse(true).compile(template).execute(page);
+  }
+
+  private void addOneStep(Map<String, Object> page) {
+    Map<Integer, TaskResult> winners = new TreeMap<>();
+    history
+        .entriesOf(JournalEntry.AttemptSucceeded.class)
+        .map(JournalEntry.AttemptSucceeded::result)
+        .filter(result -> !result.attempt().task().isMap())
+        .forEach(result -> winners.put(result.attempt().task().index(), result));
+    List<TaskResult> reduces = List.copyOf(winners.values());
+    page.put("graph", List.of());
+    page.put("gaps", List.of());
+    page.put("advice", Advice.on(history, attempts, reduces));
+    page.put("volumes", bars(volumes()));
+    page.put("partitions", reduces.isEmpty() ? List.of() : List.of(Partitions.of("", reduces)));
+  }
+
+  private void addSteps(Map<String, Object> page, Dataflow dataflow) {
+    List<StageResults> results = StageResults.in(history, dataflow);
+    page.put("graph", new StepGraph(history, dataflow));
+    page.put("gaps", dataflow.loops().stream().flatMap(loop -> roundsLeftOut(loop).stream()).toList());
+    page.put("advice", Advice.onSteps(history, dataflow, attempts, results));
+    page.put("volumes", bars(volumesOfSteps(dataflow)));
+    page.put(
+        "partitions",
+        StageResults.wholeReduces(results, dataflow).stream()
+            .filter(reduces -> reduces.results().size() > 1)
+            .map(reduces -> Partitions.of(reduces.stepAndRound(), reduces.results()))
+            .toList());
+  }
+
+  /** A history has the first round, and all that follows the first end of a round that it has. */
+  private Optional<String> roundsLeftOut(Loop loop) {
+    int last =
+        history
+            .entriesOf(JournalEntry.RoundEnded.class)
+            .filter(ended -> ended.step().equals(loop.lastStep()))
+            .mapToInt(JournalEntry.RoundEnded::round)
+            .min()
+            .orElse(StepGraph.roundOf(loop, history.result()));
+    return last < 2
+        ? Optional.empty()
+        : Optional.of(
+            "In the loop that ends with %s, attempts of %s are left out, even if they failed. The steps' figures and the counters have all rounds."
+                .formatted(loop.lastStep(), last == 2 ? "round 2" : "rounds 2 to " + Figures.count(last)));
   }
 
   private List<Map.Entry<String, String>> facts(Timeline timeline, int failures) {
@@ -91,7 +125,7 @@ public final class Report {
         Map.entry("attempts failed or lost", Figures.count(failures)));
   }
 
-  private List<Bar> volumes() {
+  private Map<String, Long> volumes() {
     Map<String, Long> volumes = new LinkedHashMap<>();
     volumes.put("Read", counters.getOrDefault(EngineCounter.BYTES_READ.name(), 0L));
     if (history.result().reduces().total() > 0) {
@@ -101,6 +135,22 @@ public final class Report {
           "Sent to reducers", counters.getOrDefault(EngineCounter.REDUCE_SHUFFLE_BYTES.name(), 0L));
     }
     volumes.put("Written", counters.getOrDefault(EngineCounter.BYTES_WRITTEN.name(), 0L));
+    return volumes;
+  }
+
+  private Map<String, Long> volumesOfSteps(Dataflow dataflow) {
+    Map<String, Long> volumes = new LinkedHashMap<>();
+    for (Step step : dataflow.steps()) {
+      StepFigures figures = StepFigures.of(step.name(), history, dataflow);
+      volumes.merge("Read", figures.read(), Long::sum);
+      volumes.merge("Shuffled", figures.shuffled(), Long::sum);
+      volumes.merge("Passed on", figures.passedOn(), Long::sum);
+      volumes.merge("Written", figures.written(), Long::sum);
+    }
+    return volumes;
+  }
+
+  private static List<Bar> bars(Map<String, Long> volumes) {
     long most = Collections.max(volumes.values());
     return volumes.entrySet().stream()
         .map(
@@ -110,36 +160,5 @@ public final class Report {
                     Figures.bytes(volume.getValue()),
                     Figures.percent(volume.getValue(), most)))
         .toList();
-  }
-
-  /** Where neighbours must share a bar, it shows the largest, so that no outlier is hidden. */
-  private List<Bar> partitions() {
-    long most = reduces.stream().mapToLong(Report::recordsOf).max().orElse(0);
-    return Lists.partition(reduces, (reduces.size() - 1) / MAX_PARTITION_BARS + 1).stream()
-        .map(neighbours -> Collections.max(neighbours, Comparator.comparingLong(Report::recordsOf)))
-        .map(
-            reduce ->
-                new Bar(
-                    reduce.attempt().task().partName(),
-                    "%s records in, %s out"
-                        .formatted(
-                            Figures.count(recordsOf(reduce)),
-                            Figures.bytes(reduce.count(EngineCounter.BYTES_WRITTEN))),
-                    Figures.percent(recordsOf(reduce), most)))
-        .toList();
-  }
-
-  private String partitionRange() {
-    LongSummaryStatistics records =
-        reduces.stream().mapToLong(Report::recordsOf).summaryStatistics();
-    return "From %s to %s records."
-            .formatted(Figures.count(records.getMin()), Figures.count(records.getMax()))
-        + (reduces.size() > MAX_PARTITION_BARS
-            ? " Each bar is the largest of several neighbours."
-            : "");
-  }
-
-  private static long recordsOf(TaskResult reduce) {
-    return reduce.count(EngineCounter.REDUCE_INPUT_RECORDS);
   }
 }

@@ -1,4 +1,6 @@
 package io.kubemapreduce.cli.run;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.crds.job.StepSpec;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
@@ -97,7 +99,7 @@ public final class RunCommand implements Callable<Integer> {
       failure.ifPresent(why -> System.err.println("kmr: " + why));
       return failure.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
     }
-    return check ? check(new JobCheck(spec, settings)) : run(new LocalRun(spec, settings));
+    return check ? check(new JobCheck(spec, settings)) : runHere(spec, settings);
   }
 
   private static int check(JobCheck check) throws IOException, InterruptedException {
@@ -108,8 +110,9 @@ public final class RunCommand implements Callable<Integer> {
     return fault.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
   }
 
-  private static int run(LocalRun run) throws IOException, InterruptedException {
-    Progress end = runUntilEndOrSignal(run);
+  private static int runHere(JobSpec spec, LocalSettings settings) throws IOException, InterruptedException {
+    LocalRun run = new LocalRun(spec, settings);
+    Progress end = runUntilEndOrSignal(run, spec);
     if (end.phase() != Phase.SUCCEEDED) {
       System.err.println("kmr: " + end.message());
       return CommandException.EXIT_CODE;
@@ -117,15 +120,20 @@ public final class RunCommand implements Callable<Integer> {
     if (!end.message().isEmpty()) {
       System.err.println(end.message());
     }
+    for (StepSpec step : spec.stepsOrDefault()) {
+      if (step.output() != null) {
+        System.out.println("The result of " + step.name() + " is in " + Location.parse(step.output().path(), settings.baseDirectory()));
+      }
+    }
     System.out.println("The result is in " + run.outputLocation());
     return ExitCode.OK;
   }
 
-  private static Progress runUntilEndOrSignal(LocalRun run)
+  private static Progress runUntilEndOrSignal(LocalRun run, JobSpec spec)
       throws IOException, InterruptedException {
     // The hook also runs at a normal exit, when nothing is left to abort.
     Runtime.getRuntime().addShutdownHook(new Thread(run::abort, "abort"));
-    try (ProgressLine line = ProgressLine.onStandardError()) {
+    try (ProgressLine line = ProgressLine.onStandardError(spec)) {
       Progress end = run.run(line::show);
       line.show(end);
       return end;

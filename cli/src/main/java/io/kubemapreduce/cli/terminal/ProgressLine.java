@@ -1,8 +1,9 @@
 package io.kubemapreduce.cli.terminal;
+import io.kubemapreduce.crds.job.JobSpec;
+import java.util.List;
+import io.kubemapreduce.crds.job.StepSpec;
 
-import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.model.status.TaskCounts;
 import io.kubemapreduce.runtime.model.text.PlainText;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -26,14 +27,16 @@ public final class ProgressLine implements AutoCloseable {
   private final PrintStream out;
   private final boolean terminal;
   private final InstantSource clock;
+  private final StepLines steps;
   private final Instant start;
   private Instant shownAt;
-  private @Nullable Phase shownPhase;
+  private String shownHeading = "";
   private String shownMessage = "";
   private boolean lineIsOpen;
   private @Nullable Pace pace;
 
-  ProgressLine(PrintStream out, boolean terminal, InstantSource clock) {
+  ProgressLine(PrintStream out, boolean terminal, InstantSource clock, List<StepSpec> plannedSteps) {
+    steps = new StepLines(plannedSteps, this::bar);
     this.out = out;
     this.terminal = terminal;
     this.clock = clock;
@@ -41,9 +44,9 @@ public final class ProgressLine implements AutoCloseable {
     shownAt = start;
   }
 
-  public static ProgressLine onStandardError() {
+  public static ProgressLine onStandardError(JobSpec spec) {
     return new ProgressLine(
-        Terminal.rawErrors(), Launcher.stderrIsTerminal(), InstantSource.system());
+        Terminal.rawErrors(), Launcher.stderrIsTerminal(), InstantSource.system(), spec.stepsOrDefault());
   }
 
   public synchronized void show(Progress progress) {
@@ -60,12 +63,20 @@ public final class ProgressLine implements AutoCloseable {
       pace = new Pace(progress, now);
     }
     boolean due = now.isAfter(shownAt.plus(terminal ? REDRAW_INTERVAL : LOG_INTERVAL));
+    boolean hasSteps = !progress.steps().isEmpty();
+    String heading = hasSteps ? steps.heading(progress) : progress.phase().name();
+    boolean isNew = !heading.equals(shownHeading);
     // Until the input is planned there is nothing to count.
-    if (progress.maps().total() + progress.reduces().total() > 0
-        && (due || progress.phase() != shownPhase)) {
+    if (progress.maps().total() + progress.reduces().total() > 0 && (due || isNew)) {
       shownAt = now;
-      shownPhase = progress.phase();
-      draw(describe(progress, Duration.between(start, now)) + pace.describe(progress, now));
+      shownHeading = heading;
+      String tail = retriesAndTime(progress, Duration.between(start, now));
+      // Each step and round adds tasks, so their pace says nothing of the time left.
+      draw(hasSteps ? steps.line(progress) + tail : describe(progress) + tail + pace.describe(progress, now));
+      if (hasSteps && isNew && progress.phase().hasEnded()) {
+        endLine();
+        StepLines.summary(progress).forEach(out::println);
+      }
     }
   }
 
@@ -87,22 +98,22 @@ public final class ProgressLine implements AutoCloseable {
     }
   }
 
-  private String describe(Progress progress, Duration elapsed) {
-    int retried = progress.maps().retried() + progress.reduces().retried();
-    return String.format(
-        Locale.ROOT,
-        "%-9s  maps %s  reduces %s%s  %.1fs",
-        progress.phase().name().toLowerCase(Locale.ROOT),
-        doneOfTotal(progress.maps()),
-        doneOfTotal(progress.reduces()),
-        retried == 0 ? "" : "  retried " + retried,
-        elapsed.toMillis() / 1000.0);
+  private String describe(Progress progress) {
+    return "%-9s  maps %s  reduces %s"
+        .formatted(
+            progress.phase().name().toLowerCase(Locale.ROOT),
+            bar(progress.maps().succeeded(), progress.maps().total()),
+            bar(progress.reduces().succeeded(), progress.reduces().total()));
   }
 
-  private String doneOfTotal(TaskCounts tasks) {
-    int filled =
-        tasks.total() == 0 ? 0 : (int) ((long) BAR_WIDTH * tasks.succeeded() / tasks.total());
+  private static String retriesAndTime(Progress progress, Duration elapsed) {
+    int retried = progress.maps().retried() + progress.reduces().retried();
+    return String.format(Locale.ROOT, "%s  %.1fs", retried == 0 ? "" : "  retried " + retried, elapsed.toMillis() / 1000.0);
+  }
+
+  private String bar(int done, int total) {
+    int filled = total == 0 ? 0 : (int) ((long) BAR_WIDTH * done / total);
     String bar = terminal ? "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled) + " " : "";
-    return bar + tasks.succeeded() + "/" + tasks.total();
+    return bar + done + "/" + total;
   }
 }

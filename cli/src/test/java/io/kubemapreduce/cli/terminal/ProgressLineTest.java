@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.terminal;
+import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -40,7 +41,7 @@ class ProgressLineTest {
   private String show(boolean terminal) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (ProgressLine line =
-        new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now)) {
+        new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now, List.of())) {
       line.show(Progress.of(Phase.PLANNING, ""));
       line.show(atSecond(1, Phase.MAPPING, 0, ""));
       line.show(atSecond(2, Phase.MAPPING, 1, ""));

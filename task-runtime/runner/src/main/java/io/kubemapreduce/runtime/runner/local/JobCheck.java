@@ -1,162 +1,218 @@
 package io.kubemapreduce.runtime.runner.local;
+import java.util.stream.Collectors;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import io.kubemapreduce.crds.job.OutputSpec;
+import io.kubemapreduce.runtime.model.plan.Step;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.runtime.engine.planning.Samples;
-import io.kubemapreduce.runtime.engine.planning.StagePlanner;
-import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.model.plan.JobPlan;
-import io.kubemapreduce.runtime.model.plan.OutputOptions;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.TaskSettings;
-import io.kubemapreduce.runtime.model.status.Phase;
-import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job on a sample in several ways that must all give one answer. */
 public final class JobCheck {
-  private static final long SAMPLE_BYTES = 128 << 10;
-  private static final long AMPLE_SORT_BYTES = 32 << 20;
+  /** Enough to show what a round does with the one before, and for most loops to converge on a sample. */
+  private static final int FEW_ROUNDS = 10;
 
-  /** Makes a Java combiner meet its own results, from spill after spill. */
-  private static final long SCANT_SORT_BYTES = 32 << 10;
+  /** Later rounds may even out what differs after a few, so a fault must also show after this many. */
+  private static final int MANY_ROUNDS = 50;
+
+  /** How many rounds are gone through, one by one, for the one in which a difference begins. */
+  private static final int TRACED_ROUNDS = 3;
 
   private static final int MAX_QUOTED_LENGTH = 200;
+  private static final SampleRun PLAIN = new SampleRun(0, 0);
 
   /** Splits vary first, so that the combiner is not blamed for what they do. */
-  private static final List<Trial> TRIALS =
+  private static final List<SampleRun> TRIALS =
       List.of(
-          new Trial(0, 0),
-          new Trial(0, 1),
-          new Trial(0, 3),
-          new Trial(1, 0),
-          new Trial(1, 1),
-          new Trial(1, 2),
-          new Trial(3, 3));
+          PLAIN,
+          new SampleRun(0, 1),
+          new SampleRun(0, 3),
+          new SampleRun(1, 0),
+          new SampleRun(1, 1),
+          new SampleRun(1, 2),
+          new SampleRun(3, 3));
 
-  /**
-   * One way to run the job.
-   *
-   * @param splitsPerFile with 0, all files make one split
-   */
-  private record Trial(int combinerPasses, int splitsPerFile) {}
+  /** A trial beside the plain run, with the same limit on rounds. */
+  private record Comparison(SampleRun trial, SampleRun.Answer plain, SampleRun.Answer tried) {
+    boolean hasFailed() {
+      return plain.hasFailed() || tried.hasFailed();
+    }
+
+    boolean agrees() {
+      return !hasFailed() && plain.results().equals(tried.results());
+    }
+
+    boolean differsIn(String step) {
+      return !Objects.equals(plain.results().get(step), tried.results().get(step));
+    }
+
+    Map<String, Integer> cutLoops() {
+      Map<String, Integer> loops = new LinkedHashMap<>(plain.cutLoops());
+      loops.putAll(tried.cutLoops());
+      return loops;
+    }
+  }
 
   private final JobSpec spec;
   private final LocalSettings settings;
+
+  /** By the limit on rounds. */
+  private final Map<Integer, SampleRun.Answer> plainAnswers = new HashMap<>();
 
   public JobCheck(JobSpec spec, LocalSettings settings) {
     this.spec = spec;
     this.settings = settings;
   }
 
-  /** Returns what is wrong with the job, if anything is. The listener hears of each trial. */
+  /**
+   * Returns what is wrong with the job, if anything is. The listener hears of each trial, and of
+   * loops that were stopped early.
+   */
   public Optional<String> run(Consumer<String> listener) throws IOException, InterruptedException {
-    SortedMap<String, List<String>> first = null;
-    for (Trial trial : TRIALS) {
-      listener.accept("Trying " + describe(trial));
-      try (Scratch scratch = settings.newScratch()) {
-        Path output = scratch.newPath("output");
-        long sortBytes = trial.combinerPasses() > 1 ? SCANT_SORT_BYTES : AMPLE_SORT_BYTES;
-        Progress end =
-            new LocalRun(spec, settings, sortBytes)
-                .run(
-                    (plan, planner) -> rewrite(plan.writingTo(Location.of(output)), planner, trial),
-                    progress -> {});
-        if (end.phase() != Phase.SUCCEEDED) {
-          return Optional.of("The job fails with " + describe(trial) + ". " + end.message());
-        }
-        SortedMap<String, List<String>> answer = valuesByKey(output);
-        first = requireNonNullElse(first, answer);
-        if (!answer.equals(first)) {
-          return Optional.of(difference(first, answer, trial));
-        }
+    Map<String, Integer> cutLoops = new LinkedHashMap<>();
+    for (SampleRun trial : TRIALS) {
+      listener.accept("Trying " + trial);
+      Comparison found = compare(trial, FEW_ROUNDS);
+      if (!found.agrees() && found.cutLoops().keySet().stream().anyMatch(this::allowsMoreRounds)) {
+        listener.accept("Trying that again, with up to " + MANY_ROUNDS + " rounds");
+        found = compare(trial, MANY_ROUNDS);
       }
+      if (!found.agrees()) {
+        return Optional.of(
+            (found.hasFailed() ? failure(found) : difference(found))
+                + (found.cutLoops().isEmpty()
+                    ? ""
+                    : System.lineSeparator() + describe(found.cutLoops())
+                        + " If the job relies on the rounds after that, this may be no fault."));
+      }
+      found.cutLoops().forEach(cutLoops::putIfAbsent);
+    }
+    if (!cutLoops.isEmpty()) {
+      listener.accept(describe(cutLoops));
     }
     return Optional.empty();
   }
 
-  /** Returns the plan on a sample of its input, and with its output as plain text. */
-  private static JobPlan rewrite(JobPlan whole, StagePlanner planner, Trial trial)
-      throws IOException {
-    JobPlan plan =
-        whole.withPrograms(
-            program ->
-                program.withSettings(
-                    new TaskSettings(
-                        Lists.transform(
-                            program.settings().inputs(), input -> input.sampling(SAMPLE_BYTES)),
-                        OutputOptions.DEFAULT,
-                        program.settings().parameters(),
-                        trial.combinerPasses())));
-    return new JobPlan(planner.listInputs(plan, ThreadCluster.NODES), plan.programs())
-        .withStages(
-            stage ->
-                stage.source() instanceof Source.Splits all
-                    ? stage.withSource(
-                        new Source.Splits(
-                            Samples.of(all.splits(), plan.inputOf(stage), trial.splitsPerFile())))
-                    : stage);
+  private Comparison compare(SampleRun trial, int maxRounds) throws IOException, InterruptedException {
+    SampleRun.Answer plain = plainAnswers.get(maxRounds);
+    if (plain == null) {
+      plain = PLAIN.run(spec, settings, maxRounds);
+      plainAnswers.put(maxRounds, plain);
+    }
+    return new Comparison(
+        trial, plain, trial.equals(PLAIN) || plain.hasFailed() ? plain : trial.run(spec, settings, maxRounds));
   }
 
-  /** Leaves out the order of lines and their part files, which rightly follow the splits. */
-  private SortedMap<String, List<String>> valuesByKey(Path output) throws IOException {
-    int keyFields = spec.streaming() == null ? 1 : spec.streaming().keyFieldsOrDefault();
-    SortedMap<String, List<String>> values = new TreeMap<>();
-    for (SuccessMarker.File part :
-        Json.read(Files.readAllBytes(output.resolve(OutputFolder.MARKER)), SuccessMarker.class)
-            .files()) {
-      String folder = part.name().substring(0, part.name().lastIndexOf('/') + 1);
-      for (String line : Files.readAllLines(output.resolve(part.name()), ISO_8859_1)) {
-        List<String> fields = Splitter.on('\t').limit(keyFields + 1).splitToList(line);
-        String key = String.join("\t", fields.subList(0, Math.min(keyFields, fields.size())));
-        values
-            .computeIfAbsent(folder + key, unseen -> new ArrayList<>())
-            .add(fields.size() > keyFields ? fields.get(keyFields) : "");
+  private boolean allowsMoreRounds(String lastStep) {
+    return spec.stepsOrDefault().stream()
+        .anyMatch(step -> step.name().equals(lastStep) && requireNonNull(step.repeat()).rounds() > FEW_ROUNDS);
+  }
+
+  private static String failure(Comparison found) {
+    return "The job fails with %s. %s"
+        .formatted(found.plain().hasFailed() ? PLAIN : found.trial(), found.tried().end().message());
+  }
+
+  private String difference(Comparison found) throws IOException, InterruptedException {
+    String step = Iterables.find(found.plain().results().keySet(), found::differsIn);
+    String change =
+        step.isEmpty()
+            ? "The answer changes. " + firstKey(found, step)
+            : "The output of the step %s changes. %s%s"
+                .formatted(step, firstKey(found, step), origin(found.trial(), step));
+    return change
+        + (found.trial().combinerPasses() == 0
+            ? "The job must not depend on where splits end, on the time or on chance."
+            : "A combiner may run any number of times. For a mean, combine sums and counts.");
+  }
+
+  /**
+   * Says where the difference in a step's output begins. This takes runs of its own, in which every
+   * step has an output. They never decide the verdict, since partial results may rightly differ.
+   */
+  private String origin(SampleRun trial, String published) throws IOException, InterruptedException {
+    Dataflow dataflow = settings.compilerOf(spec).plan().dataflow();
+    if (dataflow.steps().size() == 1) {
+      return "";
+    }
+    // A run puts each output in its scratch directory, so these only have to lie apart.
+    String unused = "/" + UUID.randomUUID() + "/";
+    JobSpec open =
+        SampleRun.withSteps(
+            spec,
+            step ->
+                dataflow.step(step.name()).output() != null
+                    ? step
+                    : Json.with(step, "output", new OutputSpec(unused + step.name(), null, null)));
+    List<Integer> limits =
+        dataflow.loops().isEmpty()
+            ? List.of(1)
+            : IntStream.concat(IntStream.rangeClosed(1, TRACED_ROUNDS), IntStream.of(FEW_ROUNDS)).boxed().toList();
+    for (int rounds : limits) {
+      Comparison found = new Comparison(trial, PLAIN.run(open, settings, rounds), trial.run(open, settings, rounds));
+      if (!found.hasFailed() && found.differsIn(published)) {
+        String first = firstToDiffer(dataflow, published, found);
+        boolean isInLoop = dataflow.loops().stream().anyMatch(loop -> loop.steps().contains(first));
+        if (isInLoop && rounds > TRACED_ROUNDS) {
+          // By now the difference may have gone round the loop, to steps that are not at fault.
+          return "It begins in the loop that has the step %s, after round %d.%n".formatted(first, TRACED_ROUNDS);
+        }
+        return first.equals(published) && !isInLoop
+            ? "It begins in that step.%n".formatted()
+            : "It begins in the step %s%s. %s"
+                .formatted(first, isInLoop ? ", by round " + rounds : "", firstKey(found, first));
       }
     }
-    values.values().forEach(Collections::sort);
-    return values;
+    return "";
   }
 
-  private static String difference(
-      SortedMap<String, List<String>> first, SortedMap<String, List<String>> other, Trial trial) {
+  /** Goes upstream for as long as results differ, and so passes over one that its reader evens out. */
+  private static String firstToDiffer(Dataflow dataflow, String name, Comparison found) {
+    Step step = dataflow.step(name);
+    return dataflow.steps().stream()
+        .map(Step::name)
+        .filter(earlier -> step.inputs().contains(earlier) || step.files().containsValue(earlier))
+        .filter(found::differsIn)
+        .findFirst()
+        .map(earlier -> firstToDiffer(dataflow, earlier, found))
+        .orElse(name);
+  }
+
+  private static String firstKey(Comparison found, String step) {
+    SortedMap<String, List<String>> first = requireNonNull(found.plain().results().get(step));
+    SortedMap<String, List<String>> other = requireNonNull(found.tried().results().get(step));
     String key =
         Stream.concat(first.keySet().stream(), other.keySet().stream())
             .filter(any -> !Objects.equals(first.get(any), other.get(any)))
             .findFirst()
             .orElseThrow();
-    return "The answer changes. The key %s has%n  %s with %s, but%n  %s with %s.%n%s"
-        .formatted(
-            quote(List.of(key)),
-            quote(first.get(key)),
-            describe(TRIALS.get(0)),
-            quote(other.get(key)),
-            describe(trial),
-            trial.combinerPasses() == 0
-                ? "The job must not depend on where splits end, on the time or on chance."
-                : "A combiner may run any number of times. For a mean, combine sums and counts.");
+    return "The key %s has%n  %s with %s, but%n  %s with %s.%n"
+        .formatted(quote(List.of(key)), quote(first.get(key)), PLAIN, quote(other.get(key)), found.trial());
+  }
+
+  private static String describe(Map<String, Integer> cutLoops) {
+    return cutLoops.entrySet().stream()
+        .map(loop -> "The check stopped the loop that ends with %s after round %d.".formatted(loop.getKey(), loop.getValue()))
+        .collect(Collectors.joining(" "));
   }
 
   private static String quote(@Nullable List<String> values) {
@@ -165,20 +221,5 @@ public final class JobCheck {
     }
     String text = new String(String.join("\", \"", values).getBytes(ISO_8859_1), UTF_8);
     return '"' + Ascii.truncate(text, MAX_QUOTED_LENGTH, "...") + '"';
-  }
-
-  private static String describe(Trial trial) {
-    String combiner =
-        switch (trial.combinerPasses()) {
-          case 0 -> "no combiner";
-          case 1 -> "the combiner once";
-          default -> "the combiner repeatedly";
-        };
-    return combiner
-        + switch (trial.splitsPerFile()) {
-          case 0 -> " and one split";
-          case 1 -> " and a split for each file";
-          default -> " and " + trial.splitsPerFile() + " splits for each file";
-        };
   }
 }

@@ -1,4 +1,7 @@
 package io.kubemapreduce.runtime.runner.local;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.plan.Step;
 
 import static java.util.Objects.requireNonNull;
 
@@ -83,7 +86,7 @@ public final class Replay {
   }
 
   /**
-   * Runs the map on the calling thread, or throws {@link FatalException} if its input has changed.
+   * Runs the map on the calling thread, or throws {@link FatalException} if its input has changed or its files are gone.
    */
   public Outcome run(PastMap map) throws IOException, InterruptedException {
     Threads.forEach(
@@ -152,10 +155,16 @@ public final class Replay {
 
   private static Assignment assignmentOf(PastMap map, JobPlan plan) {
     Dataflow dataflow = plan.dataflow();
-    Stage stage = dataflow.stage(map.attempt().stage()).orElseThrow();
-    AssignedPass pass =
-        AssignedPass.of(
-            stage.firstPass(), dataflow.step(stage.firstPass().step()), map.task(), List.of());
+    Stage stage = stageOf(map, dataflow);
+    Step step = dataflow.step(map.pass().step());
+    if (!step.files().isEmpty()) {
+      Map.Entry<String, String> file = step.files().entrySet().iterator().next();
+      throw new FatalException(
+          ("%s cannot be replayed: the step %s has the result of %s as its file %s, and that went with the job."
+              + " Give --with a job in which that file comes from a path.")
+              .formatted(map.task(), step.name(), file.getValue(), file.getKey()));
+    }
+    AssignedPass pass = AssignedPass.of(stage.firstPass(), step, map.task(), List.of());
     return new Assignment(
         map.attempt(),
         map.maps(),
@@ -166,6 +175,22 @@ public final class Replay {
         dataflow.output(),
         false,
         stage.policy().timeoutSeconds());
+  }
+
+  /** Goes by the step's name, since a mended job may number its stages differently. */
+  private static Stage stageOf(PastMap map, Dataflow dataflow) {
+    Pass past = map.pass();
+    return dataflow.stages().stream()
+        .filter(stage -> stage.id().role() == Role.MAP)
+        .filter(stage -> stage.firstPass().step().equals(past.step()) && stage.firstPass().input() == past.input())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new FatalException(
+                    map.task() + " cannot be replayed with this program: "
+                        + (past.step().isEmpty()
+                            ? "it has steps, and the job had none."
+                            : "it has no step %s whose input %d has paths.".formatted(past.step(), past.input() + 1))));
   }
 
   /**
