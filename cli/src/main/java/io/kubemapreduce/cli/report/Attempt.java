@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.report;
+import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import java.util.function.Function;
 import java.util.Optional;
@@ -31,6 +32,7 @@ record Attempt(AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt
     ZONE("map, input in its zone"),
     NODE("map, input on its node"),
     MAP("map"),
+    LATER("map of an earlier step's result"),
     REDUCE("reduce"),
     BOTH("reduce, then the next step's map"),
     PUBLISH("writing a loop's output");
@@ -95,7 +97,7 @@ record Attempt(AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt
   /** With steps, a task's id tells the pod that ran it, and not what it did. */
   private static Kind kindOf(Stage stage) {
     return switch (stage.firstPass().kind()) {
-      case MAP -> Kind.MAP;
+      case MAP -> stage.source() instanceof Source.Result ? Kind.LATER : Kind.MAP;
       case REDUCE -> stage.passes().size() == 1 ? Kind.REDUCE : Kind.BOTH;
       case PUBLISH -> Kind.PUBLISH;
     };

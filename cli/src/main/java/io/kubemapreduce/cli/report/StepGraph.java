@@ -169,7 +169,7 @@ final class StepGraph {
       String name = names.get(from);
       List<Integer> readers = rowsWhere(step -> step.inputs().contains(name));
       if (readers.contains(from + 1)) {
-        String path = "M%s %sV%s".formatted(BOX_WIDTH * 3 / 4, boxes.get(from).y() + BOX_HEIGHT, boxes.get(from + 1).y());
+        String path = "M%s %sV%s".formatted(BOX_WIDTH - GAP, boxes.get(from).y() + BOX_HEIGHT, boxes.get(from + 1).y());
         edges.add(new Edge(Kind.INPUT, path, title(Kind.INPUT, from, from + 1)));
         readers = readers.subList(1, readers.size());
       }

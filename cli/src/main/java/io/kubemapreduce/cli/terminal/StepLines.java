@@ -31,7 +31,12 @@ record StepLines(List<StepSpec> planned, BiFunction<Integer, Integer, String> ba
   String line(Progress progress) {
     long done = progress.steps().stream().filter(step -> step.phase() == Phase.SUCCEEDED).count();
     String line = "%-9s  steps %d/%d".formatted(state(progress), done, progress.steps().size());
-    List<StepProgress> steps = underWay(progress);
+    boolean isInLoop = underWay(progress).stream().anyMatch(step -> step.round() != null);
+    // A step after a loop may map its files early, and then waits for all the rounds.
+    List<StepProgress> steps =
+        underWay(progress).stream()
+            .filter(step -> !isInLoop || step.round() != null || step.phase() == Phase.FAILED || step.maps().running() + step.reduces().running() > 0)
+            .toList();
     if (steps.isEmpty()) {
       return line;
     }

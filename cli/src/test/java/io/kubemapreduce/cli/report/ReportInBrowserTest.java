@@ -28,10 +28,14 @@ class ReportInBrowserTest {
       <iframe src="report.html" width="1100" height="800" onload="
         const page = this.contentDocument, count = selector => page.querySelectorAll(selector).length;
         const marks = [...page.querySelectorAll('.lane i')].map(mark => mark.getBoundingClientRect());
+        const words = [...page.querySelectorAll('svg text')].map(word => word.getBoundingClientRect()).filter(box => box.width);
+        const meet = (a, b) => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
         document.body.textContent = 'FOUND' + encodeURIComponent(JSON.stringify({
           text: page.body.innerText,
           strangers: count('script, img'),
           marks: marks.filter(box => box.width >= 2 && box.height >= 8).length,
+          steps: count('.step'),
+          unreadable: words.filter(word => word.height < 11 || words.some(other => meet(word, other))).length,
           failedMarks: count('.lane .FAILED'),
           height: page.documentElement.scrollHeight,
           overflows: page.documentElement.scrollWidth > page.documentElement.clientWidth})) + 'FOUND';
@@ -39,7 +43,7 @@ class ReportInBrowserTest {
       """;
 
   record Found(
-      String text, int strangers, int marks, int failedMarks, int height, boolean overflows) {}
+      String text, int strangers, int marks, int steps, int unreadable, int failedMarks, int height, boolean overflows) {}
 
   @TempDir private Path directory;
 
@@ -87,6 +91,27 @@ class ReportInBrowserTest {
     assertThat(found.marks()).isBetween(3_000, 6_000);
     assertThat(found.failedMarks()).isOne();
     assertThat(found.height()).isLessThan(2_000);
+    assertThat(found.overflows()).isFalse();
+  }
+
+  @Test
+  void thirtyTwoTangledStepsStayReadableAndTheirFilesNamesStayText() throws Exception {
+    String hostile = "<img src=x><script>";
+    Files.writeString(directory.resolve(hostile), "a\t1\n");
+    List<String> steps = new ArrayList<>(List.of("{name: s0, streaming: {mapper: cat}}"));
+    for (int i = 1; i < 32; i++) {
+      steps.add(
+          ("{name: s%d, inputs: [{step: s%d}, {step: s%d}, {paths: ['%s']}], files: [{name: f, step: s%d}],"
+                  + " streaming: {mapper: cat, aggregate: max}%s}")
+              .formatted(i, i - 1, i / 2, hostile, i / 3, i % 10 == 0 ? ", repeat: {rounds: 2}" : ""));
+    }
+
+    Found found = open(new Report(LocalJob.run(directory, "a\t1\n", steps)).html("tangle"));
+
+    assertThat(found.text()).contains("Succeeded", hostile);
+    assertThat(found.strangers()).isZero();
+    assertThat(found.steps()).isEqualTo(32);
+    assertThat(found.unreadable()).isZero();
     assertThat(found.overflows()).isFalse();
   }
 

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.model.plan;
-import java.util.Optional;
+
 import io.kubemapreduce.runtime.model.id.StageId;
+import java.util.Optional;
 
 /** Tells a job's owner what a stage's id stands for. */
 public final class StageLabels {
