@@ -1,8 +1,9 @@
 package io.kubemapreduce.cli;
-import java.nio.file.Files;
-import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,15 +35,21 @@ class StepsIT {
 
     Outcome run = KmrProcess.run(directory, "run", "job.yaml");
     KmrProcess.run(directory, "report", "early").assertSucceeded();
-    Outcome replay = KmrProcess.run(directory, "replay", "early", "map2-00000", "--with", "job.yaml");
+    Outcome replay =
+        KmrProcess.run(directory, "replay", "early", "map2-00000", "--with", "job.yaml");
 
-    assertThat(run.stderr()).contains("succeeded  steps 2/2", "  grow  succeeded  maps 4/4  reduces 3/3  rounds 3\n");
-    assertThat(run.stdout()).matches("The result of both is in /.*/early\nThe result is in /.*/out\n");
+    assertThat(run.stderr())
+        .contains("succeeded  steps 2/2", "  grow  succeeded  maps 4/4  reduces 3/3  rounds 3\n");
+    assertThat(run.stdout())
+        .matches("The result of both is in /.*/early\nThe result is in /.*/out\n");
     assertThat(KmrProcess.run(directory, "cat", "early").stdout()).isEqualTo("one\nTWO\n");
     assertThat(KmrProcess.run(directory, "cat", "job.yaml").stdout()).isEqualTo("TWO!!!\none!!!\n");
-    assertThat(directory.resolve("early-report.html")).content().contains(">both<", ">grow<", "Loop: 3 rounds");
+    assertThat(directory.resolve("early-report.html"))
+        .content()
+        .contains(">both<", ">grow<", "Loop: 3 rounds");
     replay.assertSucceeded();
     assertThat(replay.stderr()).contains("Replaying map2-00000 (step both) on ", "b.txt");
-    KmrProcess.run(directory, "replay", "job.yaml", "reduce3r2-00000").assertEnded(1, "(step grow, round 2) cannot be replayed");
+    KmrProcess.run(directory, "replay", "job.yaml", "reduce3r2-00000")
+        .assertEnded(1, "(step grow, round 2) cannot be replayed");
   }
 }

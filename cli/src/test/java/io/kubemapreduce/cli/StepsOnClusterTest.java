@@ -1,25 +1,28 @@
 package io.kubemapreduce.cli;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.pod.PodContract;
-import java.io.PrintStream;
-import com.google.common.base.Splitter;
-import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.sun.net.httpserver.HttpServer;
+import io.kubemapreduce.runtime.model.pod.PodContract;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code describe} and {@code logs}, against an API server that has a job which failed in a loop. */
+/**
+ * {@code describe} and {@code logs}, against an API server that has a job which failed in a loop.
+ */
 class StepsOnClusterTest {
   private static final String JOB =
       """
@@ -48,9 +51,13 @@ class StepsOnClusterTest {
   /** By pod, whose name begins with its role. */
   private static final Map<String, String> LOGS =
       Map.of(
-          "coordinator-1", "[kmr reduce5r10-00000.1.2 FATAL]\n",
-          "reduce-1", failure("reduce5r1-00000.1.3", "long ago") + failure("reduce5r10-00000.1.1", "the first try"),
-          "reduce-2", failure("reduce5r10-00000.1.2", "the last try"));
+          "coordinator-1",
+          "[kmr reduce5r10-00000.1.2 FATAL]\n",
+          "reduce-1",
+          failure("reduce5r1-00000.1.3", "long ago")
+              + failure("reduce5r10-00000.1.1", "the first try"),
+          "reduce-2",
+          failure("reduce5r10-00000.1.2", "the last try"));
 
   @TempDir private Path directory;
 
@@ -98,13 +105,17 @@ class StepsOnClusterTest {
       case "graph" -> JOB;
       case "log" -> LOGS.get(parts.get(1));
       case "events" -> "{\"items\": []}";
-      case "pods" -> LOGS.keySet().stream().map(StepsOnClusterTest::pod).collect(Collectors.joining(",", "{\"items\": [", "]}"));
+      case "pods" ->
+          LOGS.keySet().stream()
+              .map(StepsOnClusterTest::pod)
+              .collect(Collectors.joining(",", "{\"items\": [", "]}"));
       default -> pod(parts.get(0));
     };
   }
 
   private static String pod(String name) {
-    return POD.formatted(name, PodContract.ROLE_LABEL, name.replaceAll("-.*", ""), PodContract.CONTAINER);
+    return POD.formatted(
+        name, PodContract.ROLE_LABEL, name.replaceAll("-.*", ""), PodContract.CONTAINER);
   }
 
   private String execute(String... line) throws IOException {
@@ -114,7 +125,9 @@ class StepsOnClusterTest {
         exchange -> {
           try (exchange) {
             exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(answer(exchange.getRequestURI().getPath()).getBytes(UTF_8));
+            exchange
+                .getResponseBody()
+                .write(answer(exchange.getRequestURI().getPath()).getBytes(UTF_8));
           }
         });
     Path kubeconfig =
@@ -131,7 +144,9 @@ class StepsOnClusterTest {
     apiServer.start();
     try {
       System.setOut(new PrintStream(output, true, UTF_8));
-      String[] words = Stream.concat(Stream.of(line), Stream.of("--kubeconfig", kubeconfig.toString())).toArray(String[]::new);
+      String[] words =
+          Stream.concat(Stream.of(line), Stream.of("--kubeconfig", kubeconfig.toString()))
+              .toArray(String[]::new);
       assertThat(Kmr.commandLine(Kmr.VERBS).execute(words)).isZero();
       return output.toString(UTF_8);
     } finally {

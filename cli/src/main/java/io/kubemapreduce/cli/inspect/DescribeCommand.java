@@ -1,31 +1,31 @@
 package io.kubemapreduce.cli.inspect;
-import java.util.function.BiConsumer;
-import io.kubemapreduce.crds.job.JavaSpec;
-import java.util.Optional;
-import io.kubemapreduce.crds.job.RepeatSpec;
-import com.google.common.base.Splitter;
-import io.kubemapreduce.crds.job.StepInputSpec;
-import io.kubemapreduce.runtime.model.status.StepProgress;
-import io.kubemapreduce.crds.job.StepSpec;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.kubemapreduce.cli.cluster.ClusterJob;
 import io.kubemapreduce.cli.cluster.ClusterJobCommand;
 import io.kubemapreduce.crds.job.HadoopSpec;
+import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.RepeatSpec;
+import io.kubemapreduce.crds.job.StepInputSpec;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -91,22 +91,28 @@ public final class DescribeCommand extends ClusterJobCommand {
     program(spec.java(), spec.streaming(), DescribeCommand::field);
   }
 
-  private static void program(@Nullable JavaSpec java, @Nullable StreamingSpec streaming, BiConsumer<String, @Nullable String> field) {
+  private static void program(
+      @Nullable JavaSpec java,
+      @Nullable StreamingSpec streaming,
+      BiConsumer<String, @Nullable String> field) {
     field.accept("Class", java == null ? null : java.className());
     if (streaming != null) {
       field.accept("Mapper", streaming.mapper());
       field.accept("Combiner", streaming.combiner());
       field.accept("Reducer", streaming.reducer());
-      field.accept("Aggregate", streaming.aggregate() == null ? null : Json.nameOf(streaming.aggregate()));
+      field.accept(
+          "Aggregate", streaming.aggregate() == null ? null : Json.nameOf(streaming.aggregate()));
     }
   }
 
   private static List<String> steps(JobSpec spec, Progress progress) {
     List<String> rows = new ArrayList<>();
-    BiConsumer<String, @Nullable String> field = (name, value) -> lines(name, value).forEach(line -> rows.add("  " + line));
+    BiConsumer<String, @Nullable String> field =
+        (name, value) -> lines(name, value).forEach(line -> rows.add("  " + line));
     String before = "spec.input";
     for (StepSpec step : requireNonNullElse(spec.steps(), List.<StepSpec>of())) {
-      Optional<StepProgress> state = progress.steps().stream().filter(each -> each.name().equals(step.name())).findFirst();
+      Optional<StepProgress> state =
+          progress.steps().stream().filter(each -> each.name().equals(step.name())).findFirst();
       rows.add(step.name() + state.map(DescribeCommand::phase).orElse(""));
       field.accept("Input", step.inputs() == null ? before : null);
       step.inputsOrDefault().forEach(input -> field.accept("Input", input(input)));
@@ -127,20 +133,28 @@ public final class DescribeCommand extends ClusterJobCommand {
   }
 
   private static String phase(StepProgress step) {
-    return ": " + Json.nameOf(step.phase()) + (step.round() == null ? "" : ", round " + step.round());
+    return ": "
+        + Json.nameOf(step.phase())
+        + (step.round() == null ? "" : ", round " + step.round());
   }
 
   private static String input(StepInputSpec input) {
-    return (input.step() != null ? "step " + input.step() : String.join(", ", input.files().paths()))
+    return (input.step() != null
+            ? "step " + input.step()
+            : String.join(", ", input.files().paths()))
         + (input.format() == null ? "" : " as " + input.format())
         + (input.name() == null ? "" : ", named " + input.name())
         + (input.mapper() == null ? "" : ", mapped by " + input.mapper());
   }
 
   private static String loop(String last, RepeatSpec loop) {
-    return "from " + requireNonNullElse(loop.from(), last)
-        + (loop.untilZero() == null ? ", for " : ", until " + loop.untilZero() + " is 0, for at most ")
-        + loop.rounds() + (loop.rounds() == 1 ? " round" : " rounds");
+    return "from "
+        + requireNonNullElse(loop.from(), last)
+        + (loop.untilZero() == null
+            ? ", for "
+            : ", until " + loop.untilZero() + " is 0, for at most ")
+        + loop.rounds()
+        + (loop.rounds() == 1 ? " round" : " rounds");
   }
 
   private static String tasks(TaskCounts tasks) {
@@ -171,7 +185,10 @@ public final class DescribeCommand extends ClusterJobCommand {
   private static List<String> lines(String name, @Nullable String value) {
     return value == null || value.isEmpty()
         ? List.of()
-        : Splitter.on('\n').splitToList("%-11s %s".formatted(name + ":", value.strip().replace("\n", "\n" + " ".repeat(12))));
+        : Splitter.on('\n')
+            .splitToList(
+                "%-11s %s"
+                    .formatted(name + ":", value.strip().replace("\n", "\n" + " ".repeat(12))));
   }
 
   private static void section(String title, List<String> rows) {

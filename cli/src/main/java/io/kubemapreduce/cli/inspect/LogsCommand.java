@@ -1,10 +1,4 @@
 package io.kubemapreduce.cli.inspect;
-import io.kubemapreduce.crds.installation.Installation;
-import io.kubemapreduce.runtime.model.id.JobId;
-import io.kubemapreduce.crds.installation.JobManifest;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
-import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import com.google.common.collect.Streams;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -15,16 +9,22 @@ import io.kubemapreduce.cli.cluster.ClusterJobCommand;
 import io.kubemapreduce.cli.cluster.FailedAttempt;
 import io.kubemapreduce.cli.cluster.Rights;
 import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.installation.Installation;
+import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.node.ApiErrors;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 import io.kubemapreduce.runtime.model.pod.AttemptEvent;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.runner.compiler.PlanCompiler;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -123,13 +123,17 @@ public final class LogsCommand extends ClusterJobCommand {
             job.spec(),
             Installation.DEFAULT_SPLIT_SIZE,
             List.of());
-    return StageLabels.suffix(new PlanCompiler(manifest, Path.of("/")).plan().dataflow(), attempt.id().stage());
+    return StageLabels.suffix(
+        new PlanCompiler(manifest, Path.of("/")).plan().dataflow(), attempt.id().stage());
   }
 
   /** Returns the last failed attempt at each task. */
   private static Map<TaskId, FailedAttempt> lastFailures(ClusterJob job, List<Pod> pods)
       throws IOException {
-    Map<TaskId, FailedAttempt> byTask = new TreeMap<>(Comparator.comparingInt((TaskId task) -> task.stage().round()).thenComparing(TaskId::toString));
+    Map<TaskId, FailedAttempt> byTask =
+        new TreeMap<>(
+            Comparator.comparingInt((TaskId task) -> task.stage().round())
+                .thenComparing(TaskId::toString));
     Comparator<FailedAttempt> byAge =
         Comparator.comparingInt((FailedAttempt attempt) -> attempt.id().epoch())
             .thenComparingInt(attempt -> attempt.id().number());

@@ -1,7 +1,4 @@
 package io.kubemapreduce.cli.inspect;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import java.util.Optional;
-import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,12 +10,15 @@ import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 import io.kubemapreduce.runtime.model.text.PlainText;
 import io.kubemapreduce.runtime.runner.local.PastMap;
 import io.kubemapreduce.runtime.runner.local.Replay;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,9 +61,14 @@ public final class ReplayCommand implements Callable<Integer> {
     try (FoundJob job = argument.find()) {
       History history = job.history();
       Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
-      Replay replay = replayOf(job, steps.isPresent());
+      Replay replay = replayOf(job, steps);
       PastMap map = task == null ? PastMap.lastFailed(history) : PastMap.named(task, history);
-      System.err.println("Replaying " + map.task() + steps.map(dataflow -> StageLabels.suffix(dataflow, map.task().stage())).orElse("") + " on " + map.split());
+      System.err.println(
+          "Replaying "
+              + map.task()
+              + steps.map(dataflow -> StageLabels.suffix(dataflow, map.task().stage())).orElse("")
+              + " on "
+              + map.split());
       Replay.Outcome outcome = replay.run(map);
       if (outcome instanceof Replay.Failed failed) {
         if (failed.thrown() != null) {
@@ -80,7 +85,7 @@ public final class ReplayCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private Replay replayOf(FoundJob job, boolean hasSteps) throws IOException, InvalidJobException {
+  private Replay replayOf(FoundJob job, Optional<Dataflow> steps) throws IOException, InvalidJobException {
     if (mended == null) {
       JobSpec spec =
           job.spec()
@@ -91,10 +96,12 @@ public final class ReplayCommand implements Callable<Integer> {
       return new Replay(spec, job.settings(), job.stores(), job.configMaps());
     }
     // The split and a scratch folder take the place of the file's own paths, which it may lack.
-    // Steps keep theirs, since they need not have a spec.input.
-    String unused = job.output().toString();
+    // Steps keep their inputs, since they need not have a spec.input, and the folder that was
+    // given may be an earlier step's output too.
+    String unused = steps.map(dataflow -> dataflow.output().folder()).orElse(job.output()).toString();
     List<JobDocument> jobs =
-        new JobReader(JobReader.Target.THIS_MACHINE, hasSteps ? List.of() : List.of(unused), unused).read(mended);
+        new JobReader(JobReader.Target.THIS_MACHINE, steps.isPresent() ? List.of() : List.of(unused), unused)
+            .read(mended);
     return new Replay(
         jobs.get(0).spec(),
         Launcher.settings(requireNonNull(mended.toAbsolutePath().getParent())),

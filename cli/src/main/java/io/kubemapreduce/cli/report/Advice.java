@@ -1,20 +1,20 @@
 package io.kubemapreduce.cli.report;
-import java.util.ArrayList;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import java.util.HashSet;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import io.kubemapreduce.runtime.model.id.Role;
-import java.util.Set;
-import io.kubemapreduce.runtime.model.id.StageId;
-import java.util.function.ToLongFunction;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.Skew;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** What a job's numbers suggest that its owner change. */
@@ -33,7 +33,10 @@ final class Advice {
   static List<String> on(History history, List<Attempt> attempts, List<TaskResult> reduces) {
     ToLongFunction<EngineCounter> count = counter -> total(history, counter);
     return Stream.of(
-            smallSplits(attempts.stream().filter(attempt -> attempt.id().task().isMap()), history.splits(), "input.splitSize"),
+            smallSplits(
+                attempts.stream().filter(attempt -> attempt.id().task().isMap()),
+                history.splits(),
+                "input.splitSize"),
             smallFiles(count, history.result().maps().succeeded()),
             Skew.among(reduces),
             combiner(count).filter(any -> total(history, EngineCounter.COMBINE_INPUT_RECORDS) == 0),
@@ -43,19 +46,27 @@ final class Advice {
   }
 
   /** Judges one round of each stage, since sums over steps and rounds would pass any threshold. */
-  static List<String> onSteps(History history, Dataflow dataflow, List<Attempt> attempts, List<StageResults> all) {
+  static List<String> onSteps(
+      History history, Dataflow dataflow, List<Attempt> attempts, List<StageResults> all) {
     List<String> advice = new ArrayList<>();
     Set<StageId> seen = new HashSet<>();
     for (StageResults first : all) {
       if (seen.add(first.stage().id())) {
         Pass map = first.stage().lastPass();
         String about =
-            "Step " + map.step() + (dataflow.step(map.step()).inputs().size() > 1 ? ", input " + (map.input() + 1) : "") + ": ";
+            "Step "
+                + map.step()
+                + (dataflow.step(map.step()).inputs().size() > 1
+                    ? ", input " + (map.input() + 1)
+                    : "")
+                + ": ";
         onMaps(first, attempts).flatMap(Optional::stream).forEach(text -> advice.add(about + text));
       }
     }
     for (StageResults reduces : StageResults.wholeReduces(all, dataflow)) {
-      Stream.of(Skew.among(reduces.results()), combiner(reduces::count).filter(any -> !mayCombine(reduces.step(), history, all)))
+      Stream.of(
+              Skew.among(reduces.results()),
+              combiner(reduces::count).filter(any -> !mayCombine(reduces.step(), history, all)))
           .flatMap(Optional::stream)
           .forEach(text -> advice.add("Step " + reduces.stepAndRound() + ": " + text));
     }
@@ -66,10 +77,16 @@ final class Advice {
   private static Stream<Optional<String>> onMaps(StageResults maps, List<Attempt> attempts) {
     if (maps.id().role() == Role.REDUCE) {
       // Only a mapper's output is sorted.
-      return Stream.of(spills(maps::count, "Give the step that it reads more partitions, or raise reduce.resources.limits.memory"));
+      return Stream.of(
+          spills(
+              maps::count,
+              "Give the step that it reads more partitions, or raise reduce.resources.limits.memory"));
     }
     return Stream.of(
-        smallSplits(attempts.stream().filter(attempt -> attempt.id().stage().equals(maps.id())), maps.stage().splits(), "the input's splitSize"),
+        smallSplits(
+            attempts.stream().filter(attempt -> attempt.id().stage().equals(maps.id())),
+            maps.stage().splits(),
+            "the input's splitSize"),
         smallFiles(maps::count, maps.results().size()),
         spills(maps::count, mapMemory("the input's splitSize")));
   }
@@ -78,12 +95,19 @@ final class Advice {
   private static boolean mayCombine(String step, History history, List<StageResults> all) {
     return total(history, EngineCounter.COMBINE_INPUT_RECORDS) > 0
         && all.stream()
-            .filter(round -> round.stage().lastPass().step().equals(step) && round.stage().lastPass().kind() == Pass.Kind.MAP)
+            .filter(
+                round ->
+                    round.stage().lastPass().step().equals(step)
+                        && round.stage().lastPass().kind() == Pass.Kind.MAP)
             .flatMap(round -> round.results().stream())
-            .anyMatch(map -> map.counters().engine().isEmpty() || map.count(EngineCounter.COMBINE_INPUT_RECORDS) > 0);
+            .anyMatch(
+                map ->
+                    map.counters().engine().isEmpty()
+                        || map.count(EngineCounter.COMBINE_INPUT_RECORDS) > 0);
   }
 
-  private static Optional<String> smallSplits(Stream<Attempt> maps, List<Split> splits, String field) {
+  private static Optional<String> smallSplits(
+      Stream<Attempt> maps, List<Split> splits, String field) {
     long[] millis = maps.filter(Attempt::hasResult).mapToLong(Attempt::millis).sorted().toArray();
     if (millis.length < MANY_MAPS) {
       return Optional.empty();
@@ -115,7 +139,8 @@ final class Advice {
     boolean shrinks =
         keys > 0
             && records
-                >= MANY_VALUES_A_KEY * Math.max(keys, count.applyAsLong(EngineCounter.REDUCE_OUTPUT_RECORDS));
+                >= MANY_VALUES_A_KEY
+                    * Math.max(keys, count.applyAsLong(EngineCounter.REDUCE_OUTPUT_RECORDS));
     return records < MANY_RECORDS || !shrinks
         ? Optional.empty()
         : Optional.of(
@@ -130,7 +155,7 @@ final class Advice {
         ? Optional.empty()
         : Optional.of(
             ("Tasks filled their memory for sorting (%s times in all), and spilled to disk. %s,"
- + " which helps up to about 1.5Gi. In a local run, raise -Xmx in JAVA_OPTS.")
+                    + " which helps up to about 1.5Gi. In a local run, raise -Xmx in JAVA_OPTS.")
                 .formatted(Figures.count(spills), remedy));
   }
 

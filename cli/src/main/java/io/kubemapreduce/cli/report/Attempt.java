@@ -1,21 +1,21 @@
 package io.kubemapreduce.cli.report;
-import io.kubemapreduce.runtime.model.plan.Source;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import java.util.function.Function;
-import java.util.Optional;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.plan.StageLabels;
 
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * An attempt that has ended.
@@ -23,7 +23,8 @@ import java.util.Map;
  * @param step with its round, or nothing in a job without steps
  * @param failure why it left no result, or nothing
  */
-record Attempt(AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
+record Attempt(
+    AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
   /** What a colour stands for. */
   enum Kind {
     FAILED("failed"),
@@ -55,17 +56,25 @@ record Attempt(AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt
         .entriesOf(JournalEntry.OutputLost.class)
         .forEach(loss -> lost.put(loss.attempt(), loss.reason()));
     Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
-    Function<AttemptId, String> stepOf = id -> steps.flatMap(dataflow -> StageLabels.of(dataflow, id.stage())).orElse("");
+    Function<AttemptId, String> stepOf =
+        id -> steps.flatMap(dataflow -> StageLabels.of(dataflow, id.stage())).orElse("");
     List<Attempt> attempts = new ArrayList<>();
     for (JournalEntry entry : history.entries()) {
       if (entry instanceof JournalEntry.AttemptSucceeded success) {
         AttemptId id = success.result().attempt();
         Kind kind = lost.containsKey(id) ? Kind.LOST : kindOf(success.result(), steps);
-        attempts.add(new Attempt(id, stepOf.apply(id), success.span(), kind, lost.getOrDefault(id, "")));
+        attempts.add(
+            new Attempt(id, stepOf.apply(id), success.span(), kind, lost.getOrDefault(id, "")));
       } else if (entry instanceof JournalEntry.AttemptFailed failed) {
         TaskFailure failure = failed.failure();
         Kind kind = failure.blame().isReproducible() ? Kind.FAILED : Kind.LOST;
-        attempts.add(new Attempt(failure.attempt(), stepOf.apply(failure.attempt()), failed.span(), kind, failure.message()));
+        attempts.add(
+            new Attempt(
+                failure.attempt(),
+                stepOf.apply(failure.attempt()),
+                failed.span(),
+                kind,
+                failure.message()));
       }
     }
     return attempts;

@@ -1,13 +1,14 @@
 package io.kubemapreduce.cli.report;
-import java.util.Collections;
-import java.util.Comparator;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.util.List;
+
 import com.google.common.collect.Lists;
-import java.util.LongSummaryStatistics;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.PassTotals;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 
 /**
  * A chart of how many records each of a stage's reducers got.
@@ -19,18 +20,24 @@ record Partitions(String step, List<Report.Bar> bars, String range) {
 
   /** Where neighbours must share a bar, it shows the largest, so that no outlier is hidden. */
   static Partitions of(String step, List<TaskResult> reduces) {
-    LongSummaryStatistics records = reduces.stream().mapToLong(Partitions::recordsOf).summaryStatistics();
+    LongSummaryStatistics records =
+        reduces.stream().mapToLong(Partitions::recordsOf).summaryStatistics();
     return new Partitions(
         step,
         Lists.partition(reduces, (reduces.size() - 1) / MAX_BARS + 1).stream()
-            .map(neighbours -> Collections.max(neighbours, Comparator.comparingLong(Partitions::recordsOf)))
+            .map(
+                neighbours ->
+                    Collections.max(neighbours, Comparator.comparingLong(Partitions::recordsOf)))
             .map(reduce -> barOf(reduce, records.getMax()))
             .toList(),
-        "From %s to %s records.".formatted(Figures.count(records.getMin()), Figures.count(records.getMax()))
+        "From %s to %s records."
+                .formatted(Figures.count(records.getMin()), Figures.count(records.getMax()))
             + (reduces.size() > MAX_BARS ? " Each bar is the largest of several neighbours." : ""));
   }
 
-  /** A step's reducer need not write a part file, and its task may go on to map for the next step. */
+  /**
+   * A step's reducer need not write a part file, and its task may go on to map for the next step.
+   */
   private static Report.Bar barOf(TaskResult reduce, long most) {
     TaskId task = reduce.attempt().task();
     List<PassTotals> passes = reduce.passes();

@@ -1,8 +1,4 @@
 package io.kubemapreduce.cli.report;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.plan.Loop;
-import java.util.Optional;
-import io.kubemapreduce.runtime.model.plan.Step;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +10,9 @@ import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Loop;
+import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -53,7 +53,10 @@ public final class Report {
     page.put("phase", Json.nameOf(result.phase()));
     page.put("error", result.phase() == Phase.FAILED ? result.message() : "");
     page.put("facts", facts(timeline, failures.size()));
-    history.dataflow().filter(Dataflow::hasSteps).ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
+    history
+        .dataflow()
+        .filter(Dataflow::hasSteps)
+        .ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
     page.put("timeline", timeline);
     page.put("legend", attempts.stream().map(Attempt::kind).distinct().sorted().toList());
     page.put("hasFailures", !failures.isEmpty());
@@ -85,7 +88,8 @@ public final class Report {
   private void addSteps(Map<String, Object> page, Dataflow dataflow) {
     List<StageResults> results = StageResults.in(history, dataflow);
     page.put("graph", new StepGraph(history, dataflow));
-    page.put("gaps", dataflow.loops().stream().flatMap(loop -> roundsLeftOut(loop).stream()).toList());
+    page.put(
+        "gaps", dataflow.loops().stream().flatMap(loop -> roundsLeftOut(loop).stream()).toList());
     page.put("advice", Advice.onSteps(history, dataflow, attempts, results));
     page.put("volumes", bars(volumesOfSteps(dataflow)));
     page.put(
@@ -109,7 +113,8 @@ public final class Report {
         ? Optional.empty()
         : Optional.of(
             "In the loop that ends with %s, attempts of %s are left out, even if they failed. The steps' figures and the counters have all rounds."
-                .formatted(loop.lastStep(), last == 2 ? "round 2" : "rounds 2 to " + Figures.count(last)));
+                .formatted(
+                    loop.lastStep(), last == 2 ? "round 2" : "rounds 2 to " + Figures.count(last)));
   }
 
   private List<Map.Entry<String, String>> facts(Timeline timeline, int failures) {

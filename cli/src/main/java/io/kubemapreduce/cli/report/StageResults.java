@@ -1,18 +1,19 @@
 package io.kubemapreduce.cli.report;
-import java.util.Comparator;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.util.HashMap;
+
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -39,7 +40,10 @@ record StageResults(Stage stage, StageId id, List<TaskResult> results) {
                 chosen.entrySet().stream()
                     .filter(round -> round.getKey().inRound(0).equals(stage.id()))
                     .sorted(Comparator.comparingInt(round -> round.getKey().round()))
-                    .map(round -> new StageResults(stage, round.getKey(), List.copyOf(round.getValue().values()))))
+                    .map(
+                        round ->
+                            new StageResults(
+                                stage, round.getKey(), List.copyOf(round.getValue().values()))))
         .toList();
   }
 
@@ -48,7 +52,8 @@ record StageResults(Stage stage, StageId id, List<TaskResult> results) {
     Map<String, StageResults> byStep = new LinkedHashMap<>();
     for (StageResults round : all) {
       if (round.stage.source() instanceof Source.Shuffle shuffle
-          && dataflow.stage(shuffle.producers().get(0)).orElseThrow().lastPass().sink() instanceof Sink.Shuffle sink
+          && dataflow.stage(shuffle.producers().get(0)).orElseThrow().lastPass().sink()
+              instanceof Sink.Shuffle sink
           && sink.partitions() == round.results.size()) {
         byStep.put(round.step(), round);
       }

@@ -1,13 +1,14 @@
 package io.kubemapreduce.cli.report;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.coordinator.journal.History;
+
 import com.google.common.collect.Iterables;
-import java.util.Map;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import io.kubemapreduce.runtime.model.counter.PassTotals;
-import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.StepTotals;
+import io.kubemapreduce.runtime.model.counter.PassTotals;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -15,11 +16,20 @@ import java.util.stream.Stream;
  *
  * @param millis of all its tasks together
  */
-record StepFigures(long recordsIn, long recordsOut, long read, long shuffled, long passedOn, long written, long millis) {
+record StepFigures(
+    long recordsIn,
+    long recordsOut,
+    long read,
+    long shuffled,
+    long passedOn,
+    long written,
+    long millis) {
   static StepFigures of(String step, History history, Dataflow dataflow) {
     StepTotals totals =
         Iterables.find(
-            history.steps(), each -> each.name().equals(step), new StepTotals(step, PassTotals.NONE, PassTotals.NONE, 0, 0));
+            history.steps(),
+            each -> each.name().equals(step),
+            new StepTotals(step, PassTotals.NONE, PassTotals.NONE, 0, 0));
     boolean reduces =
         dataflow.stages().stream()
             .map(Stage::firstPass)
@@ -41,7 +51,11 @@ record StepFigures(long recordsIn, long recordsOut, long read, long shuffled, lo
   }
 
   String bytes() {
-    return Stream.of(Map.entry("read ", read), Map.entry("shuffled ", shuffled), Map.entry("passed on ", passedOn), Map.entry("wrote ", written))
+    return Stream.of(
+            Map.entry("read ", read),
+            Map.entry("shuffled ", shuffled),
+            Map.entry("passed on ", passedOn),
+            Map.entry("wrote ", written))
         .filter(part -> part.getValue() > 0)
         .map(part -> part.getKey() + Figures.bytes(part.getValue()))
         .collect(Collectors.joining(", "));

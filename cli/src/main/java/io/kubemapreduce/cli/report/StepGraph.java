@@ -1,31 +1,33 @@
 package io.kubemapreduce.cli.report;
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
-import java.util.Collections;
-import java.util.Comparator;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.coordinator.journal.History;
-import java.util.stream.IntStream;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Locale;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.plan.Loop;
-import java.util.Optional;
-import io.kubemapreduce.runtime.model.status.Phase;
-import java.util.function.Predicate;
-import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Loop;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.Step;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.StepProgress;
-import static java.util.Objects.requireNonNullElse;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Lays out a job's steps for the page's SVG. Each step has a row, in the spec's order, with its
- * input files on the right. A result that goes further than the next row runs in a lane on the left,
- * as in a graph of commits, so that no edge crosses a step however many there are.
+ * input files on the right. A result that goes further than the next row runs in a lane on the
+ * left, as in a graph of commits, so that no edge crosses a step however many there are.
  */
 final class StepGraph {
   private static final int BOX_WIDTH = 620;
@@ -40,7 +42,14 @@ final class StepGraph {
   private static final int MAX_LANES_WIDTH = 190;
 
   /** A step. Its text is placed relative to its corner. */
-  record Box(int y, String name, String phase, String records, String bytes, String time, long timeWidth) {}
+  record Box(
+      int y,
+      String name,
+      String phase,
+      String records,
+      String bytes,
+      String time,
+      long timeWidth) {}
 
   /** An input that has paths. */
   record FileInput(int y, String label, String title) {}
@@ -106,11 +115,13 @@ final class StepGraph {
 
   /** Returns the height that they take. */
   private int placeSteps() {
-    List<StepFigures> figures = names.stream().map(name -> StepFigures.of(name, history, dataflow)).toList();
+    List<StepFigures> figures =
+        names.stream().map(name -> StepFigures.of(name, history, dataflow)).toList();
     long longest = Math.max(1, figures.stream().mapToLong(StepFigures::millis).max().orElse(0));
     int y = MARGIN;
     for (String name : names) {
-      Optional<Loop> loop = dataflow.loops().stream().filter(each -> each.steps().contains(name)).findFirst();
+      Optional<Loop> loop =
+          dataflow.loops().stream().filter(each -> each.steps().contains(name)).findFirst();
       if (loop.isPresent() && loop.get().steps().get(0).equals(name)) {
         y += LOOP_LABEL_HEIGHT;
       }
@@ -119,8 +130,12 @@ final class StepGraph {
       boolean hasRun = phase != Phase.PENDING;
       boxes.add(
           new Box(
-              y, name, phase.name().toLowerCase(Locale.ROOT),
-              hasRun ? (phase == Phase.FAILED ? "unfinished: " : "") + own.records() : "did not run",
+              y,
+              name,
+              phase.name().toLowerCase(Locale.ROOT),
+              hasRun
+                  ? (phase == Phase.FAILED ? "unfinished: " : "") + own.records()
+                  : "did not run",
               own.bytes(),
               hasRun ? Figures.time(own.millis()) : "",
               BOX_WIDTH * own.millis() / longest));
@@ -145,19 +160,34 @@ final class StepGraph {
     for (int i = 0; i < maps.size(); i++, y += FILE_HEIGHT) {
       Stage map = maps.get(i);
       List<Location> read =
-          map.splits().stream().flatMap(split -> split.chunks().stream()).map(chunk -> chunk.file().location()).distinct().toList();
+          map.splits().stream()
+              .flatMap(split -> split.chunks().stream())
+              .map(chunk -> chunk.file().location())
+              .distinct()
+              .toList();
       String more = read.size() > 1 ? " +" + Figures.count(read.size() - 1) : "";
       String title =
-          "Input %d: %s, %s".formatted(
-              map.firstPass().input() + 1,
-              read.isEmpty() ? "no file" : read.get(0) + more,
-              Figures.bytes(map.splits().stream().mapToLong(Split::length).sum()));
-      files.add(new FileInput(y, read.isEmpty() ? "no file" : Ascii.truncate(read.get(0).name(), FILE_CHARACTERS - more.length(), "…") + more, title));
+          "Input %d: %s, %s"
+              .formatted(
+                  map.firstPass().input() + 1,
+                  read.isEmpty() ? "no file" : read.get(0) + more,
+                  Figures.bytes(map.splits().stream().mapToLong(Split::length).sum()));
+      files.add(
+          new FileInput(
+              y,
+              read.isEmpty()
+                  ? "no file"
+                  : Ascii.truncate(read.get(0).name(), FILE_CHARACTERS - more.length(), "…") + more,
+              title));
       int middle = y + FILE_HEIGHT / 2;
       // Past the second, the files hang below their step, and all arrows end at its side.
       int end = Math.min(middle, top + BOX_HEIGHT - FILE_HEIGHT / 2 - 4);
       String bend = maps.size() > 2 ? "h-8V" + end : "";
-      edges.add(new Edge(Kind.INPUT, "M%s %s%sH%s".formatted(BOX_WIDTH + GAP, middle, bend, BOX_WIDTH), title));
+      edges.add(
+          new Edge(
+              Kind.INPUT,
+              "M%s %s%sH%s".formatted(BOX_WIDTH + GAP, middle, bend, BOX_WIDTH),
+              title));
     }
     return maps.size() * FILE_HEIGHT;
   }
@@ -169,7 +199,10 @@ final class StepGraph {
       String name = names.get(from);
       List<Integer> readers = rowsWhere(step -> step.inputs().contains(name));
       if (readers.contains(from + 1)) {
-        String path = "M%s %sV%s".formatted(BOX_WIDTH - GAP, boxes.get(from).y() + BOX_HEIGHT, boxes.get(from + 1).y());
+        String path =
+            "M%s %sV%s"
+                .formatted(
+                    BOX_WIDTH - GAP, boxes.get(from).y() + BOX_HEIGHT, boxes.get(from + 1).y());
         edges.add(new Edge(Kind.INPUT, path, title(Kind.INPUT, from, from + 1)));
         readers = readers.subList(1, readers.size());
       }
@@ -177,7 +210,11 @@ final class StepGraph {
       trunks.add(new Trunk(Kind.FILE, from, rowsWhere(step -> step.files().containsValue(name))));
     }
     for (Loop loop : dataflow.loops()) {
-      trunks.add(new Trunk(Kind.LOOP, names.indexOf(loop.lastStep()), List.of(names.indexOf(loop.steps().get(0)))));
+      trunks.add(
+          new Trunk(
+              Kind.LOOP,
+              names.indexOf(loop.lastStep()),
+              List.of(names.indexOf(loop.steps().get(0)))));
     }
     trunks.removeIf(trunk -> trunk.to().isEmpty());
     // Short ones go innermost, where they cross the fewest.
@@ -186,7 +223,11 @@ final class StepGraph {
     for (Trunk trunk : trunks) {
       int free =
           Iterables.indexOf(
-              lanes, lane -> lane.stream().allMatch(other -> other.bottom() < trunk.top() || trunk.bottom() < other.top()));
+              lanes,
+              lane ->
+                  lane.stream()
+                      .allMatch(
+                          other -> other.bottom() < trunk.top() || trunk.bottom() < other.top()));
       if (free < 0) {
         free = lanes.size();
         lanes.add(new ArrayList<>());
@@ -214,7 +255,10 @@ final class StepGraph {
   }
 
   private List<Integer> rowsWhere(Predicate<Step> test) {
-    return IntStream.range(0, names.size()).filter(row -> test.test(dataflow.steps().get(row))).boxed().toList();
+    return IntStream.range(0, names.size())
+        .filter(row -> test.test(dataflow.steps().get(row)))
+        .boxed()
+        .toList();
   }
 
   private String title(Kind kind, int from, int to) {
@@ -229,13 +273,18 @@ final class StepGraph {
 
   private String label(Loop loop) {
     int round = roundOf(loop, history.result());
-    boolean hasEnded = progressOf(loop.lastStep()).filter(step -> step.phase() == Phase.SUCCEEDED).isPresent();
+    boolean hasEnded =
+        progressOf(loop.lastStep()).filter(step -> step.phase() == Phase.SUCCEEDED).isPresent();
     String reached =
-        hasEnded ? Figures.count(round) + (round == 1 ? " round" : " rounds")
+        hasEnded
+            ? Figures.count(round) + (round == 1 ? " round" : " rounds")
             : round == 0 ? "no round" : "stopped in round " + Figures.count(round);
     if (loop.untilZero() != null) {
       return "Loop: %s of at most %s, until %s is 0"
-          .formatted(reached, Figures.count(loop.rounds()), Ascii.truncate(loop.untilZero(), FILE_CHARACTERS, "…"));
+          .formatted(
+              reached,
+              Figures.count(loop.rounds()),
+              Ascii.truncate(loop.untilZero(), FILE_CHARACTERS, "…"));
     }
     return "Loop: " + reached + (hasEnded ? "" : " of " + Figures.count(loop.rounds()));
   }

@@ -85,7 +85,11 @@ record Timeline(List<Timeline.Row> rows, List<String> ticks, boolean isMerged) {
       ends.set(lane, attempt.span().endMillis());
       String title =
           "%s%s: %s, %s"
-              .formatted(attempt.id(), attempt.step().isEmpty() ? "" : " (" + attempt.step() + ")", attempt.kind().label(), Figures.time(attempt.millis()));
+              .formatted(
+                  attempt.id(),
+                  attempt.step().isEmpty() ? "" : " (" + attempt.step() + ")",
+                  attempt.kind().label(),
+                  Figures.time(attempt.millis()));
       lanes
           .get(lane)
           .add(

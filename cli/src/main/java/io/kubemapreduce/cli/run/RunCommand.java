@@ -1,14 +1,14 @@
 package io.kubemapreduce.cli.run;
-import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.crds.job.StepSpec;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.cli.terminal.ProgressLine;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.runner.local.JobCheck;
@@ -110,7 +110,8 @@ public final class RunCommand implements Callable<Integer> {
     return fault.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
   }
 
-  private static int runHere(JobSpec spec, LocalSettings settings) throws IOException, InterruptedException {
+  private static int runHere(JobSpec spec, LocalSettings settings)
+      throws IOException, InterruptedException {
     LocalRun run = new LocalRun(spec, settings);
     Progress end = runUntilEndOrSignal(run, spec);
     if (end.phase() != Phase.SUCCEEDED) {
@@ -122,7 +123,11 @@ public final class RunCommand implements Callable<Integer> {
     }
     for (StepSpec step : spec.stepsOrDefault()) {
       if (step.output() != null) {
-        System.out.println("The result of " + step.name() + " is in " + Location.parse(step.output().path(), settings.baseDirectory()));
+        System.out.println(
+            "The result of "
+                + step.name()
+                + " is in "
+                + Location.parse(step.output().path(), settings.baseDirectory()));
       }
     }
     System.out.println("The result is in " + run.outputLocation());

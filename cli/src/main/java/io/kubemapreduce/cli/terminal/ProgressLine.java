@@ -1,14 +1,14 @@
 package io.kubemapreduce.cli.terminal;
-import io.kubemapreduce.crds.job.JobSpec;
-import java.util.List;
-import io.kubemapreduce.crds.job.StepSpec;
 
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.text.PlainText;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,8 @@ public final class ProgressLine implements AutoCloseable {
   private boolean lineIsOpen;
   private @Nullable Pace pace;
 
-  ProgressLine(PrintStream out, boolean terminal, InstantSource clock, List<StepSpec> plannedSteps) {
+  ProgressLine(
+      PrintStream out, boolean terminal, InstantSource clock, List<StepSpec> plannedSteps) {
     steps = new StepLines(plannedSteps, this::bar);
     this.out = out;
     this.terminal = terminal;
@@ -46,7 +47,10 @@ public final class ProgressLine implements AutoCloseable {
 
   public static ProgressLine onStandardError(JobSpec spec) {
     return new ProgressLine(
-        Terminal.rawErrors(), Launcher.stderrIsTerminal(), InstantSource.system(), spec.stepsOrDefault());
+        Terminal.rawErrors(),
+        Launcher.stderrIsTerminal(),
+        InstantSource.system(),
+        spec.stepsOrDefault());
   }
 
   public synchronized void show(Progress progress) {
@@ -72,7 +76,10 @@ public final class ProgressLine implements AutoCloseable {
       shownHeading = heading;
       String tail = retriesAndTime(progress, Duration.between(start, now));
       // Each step and round adds tasks, so their pace says nothing of the time left.
-      draw(hasSteps ? steps.line(progress) + tail : describe(progress) + tail + pace.describe(progress, now));
+      draw(
+          hasSteps
+              ? steps.line(progress) + tail
+              : describe(progress) + tail + pace.describe(progress, now));
       if (hasSteps && isNew && progress.phase().hasEnded()) {
         endLine();
         StepLines.summary(progress).forEach(out::println);
@@ -108,7 +115,11 @@ public final class ProgressLine implements AutoCloseable {
 
   private static String retriesAndTime(Progress progress, Duration elapsed) {
     int retried = progress.maps().retried() + progress.reduces().retried();
-    return String.format(Locale.ROOT, "%s  %.1fs", retried == 0 ? "" : "  retried " + retried, elapsed.toMillis() / 1000.0);
+    return String.format(
+        Locale.ROOT,
+        "%s  %.1fs",
+        retried == 0 ? "" : "  retried " + retried,
+        elapsed.toMillis() / 1000.0);
   }
 
   private String bar(int done, int total) {

@@ -1,15 +1,16 @@
 package io.kubemapreduce.cli.report;
-import java.nio.file.Files;
+
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
-import io.kubemapreduce.crds.yaml.JobReader;
-import io.kubemapreduce.crds.job.JobSpec;
-import java.util.List;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.runner.local.LocalRun;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** Runs steps on the file {@code in.txt} of a directory, for their history. */
 final class LocalJob {
@@ -28,9 +29,12 @@ final class LocalJob {
                 """
                     .formatted(steps))
             .spec();
-    LocalSettings settings = new LocalSettings(directory, Map.of("TMPDIR", directory.toString()), List.of());
+    LocalSettings settings =
+        new LocalSettings(directory, Map.of("TMPDIR", directory.toString()), List.of());
     new LocalRun(spec, settings).run(progress -> {});
     Location output = Location.of(directory.resolve("out"));
-    return new Histories(settings.stores(spec.storageOrDefault()).of(output), output).latest().orElseThrow();
+    return new Histories(settings.stores(spec.storageOrDefault()).of(output), output)
+        .latest()
+        .orElseThrow();
   }
 }

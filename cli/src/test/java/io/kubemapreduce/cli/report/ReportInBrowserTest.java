@@ -43,7 +43,14 @@ class ReportInBrowserTest {
       """;
 
   record Found(
-      String text, int strangers, int marks, int steps, int unreadable, int failedMarks, int height, boolean overflows) {}
+      String text,
+      int strangers,
+      int marks,
+      int steps,
+      int unreadable,
+      int failedMarks,
+      int height,
+      boolean overflows) {}
 
   @TempDir private Path directory;
 
@@ -103,7 +110,8 @@ class ReportInBrowserTest {
       steps.add(
           ("{name: s%d, inputs: [{step: s%d}, {step: s%d}, {paths: ['%s']}], files: [{name: f, step: s%d}],"
                   + " streaming: {mapper: cat, aggregate: max}%s}")
-              .formatted(i, i - 1, i / 2, hostile, i / 3, i % 10 == 0 ? ", repeat: {rounds: 2}" : ""));
+              .formatted(
+                  i, i - 1, i / 2, hostile, i / 3, i % 10 == 0 ? ", repeat: {rounds: 2}" : ""));
     }
 
     Found found = open(new Report(LocalJob.run(directory, "a\t1\n", steps)).html("tangle"));

@@ -1,10 +1,11 @@
 package io.kubemapreduce.cli.report;
-import io.kubemapreduce.runtime.coordinator.journal.History;
-import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import java.util.List;
-import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,9 +22,28 @@ class StepReportTest {
                 "{name: twice, streaming: {mapper: sed p}, reduce: {partitions: 0}}",
                 "{name: loop, inputs: [{step: twice}, {step: sums}], files: [{name: f, step: sums}],"
                     + " streaming: {mapper: cat, aggregate: max}, reduce: {partitions: 2}, repeat: {rounds: 3}}"))
-        .containsSubsequence(">sums<", "3 records in, 2 out", "read 12 B, shuffled ", ">twice<", "2 records in, 4 out", ">passed on ", ">loop<", "10 records in, 6 out", "wrote 8 B")
-        .contains("sums is an input of twice", "sums is an input of loop", "sums is a file of loop", "twice is an input of loop", "loop is the next round", "Loop: 3 rounds", "in.txt, 12 B")
-        .contains("(step twice): map of an earlier", "(step loop, round 2): reduce,", "Partition sizes: loop, round 3")
+        .containsSubsequence(
+            ">sums<",
+            "3 records in, 2 out",
+            "read 12 B, shuffled ",
+            ">twice<",
+            "2 records in, 4 out",
+            ">passed on ",
+            ">loop<",
+            "10 records in, 6 out",
+            "wrote 8 B")
+        .contains(
+            "sums is an input of twice",
+            "sums is an input of loop",
+            "sums is a file of loop",
+            "twice is an input of loop",
+            "loop is the next round",
+            "Loop: 3 rounds",
+            "in.txt, 12 B")
+        .contains(
+            "(step twice): map of an earlier",
+            "(step loop, round 2): reduce,",
+            "Partition sizes: loop, round 3")
         .doesNotContain("Partition sizes: sums", "part-r-", "left out", "<p class=\"advice\"");
   }
 
@@ -34,7 +54,12 @@ class StepReportTest {
                 "a\n",
                 "{name: loop, streaming: {mapper: 'test $KMR_ROUND != 3 && cat'}, repeat: {rounds: 9}}",
                 "{name: after, streaming: {mapper: cat}}"))
-        .containsSubsequence("Loop: stopped in round 3 of 9", "step failed", "step pending", "did not run", ">step loop, round 3<");
+        .containsSubsequence(
+            "Loop: stopped in round 3 of 9",
+            "step failed",
+            "step pending",
+            "did not run",
+            ">step loop, round 3<");
   }
 
   @Test
@@ -47,7 +72,10 @@ class StepReportTest {
             "{name: tiny, inputs: [{paths: [in.txt], splitSize: '30000'}], streaming: {mapper: cat, aggregate: sum}}");
 
     assertThat(html)
-        .contains("Step raw: A combiner would help: the reducers were sent 120,000", "Step raw: Partition ", "Step tiny: The splits are small")
+        .contains(
+            "Step raw: A combiner would help: the reducers were sent 120,000",
+            "Step raw: Partition ",
+            "Step tiny: The splits are small")
         .doesNotContain("Step combined:", "Step raw: The splits", "Step tiny: A combiner");
   }
 
@@ -58,14 +86,18 @@ class StepReportTest {
             directory,
             "a\t1\n".repeat(1_000),
             List.of(
-                "{name: loop, inputs: [{paths: [in.txt]}, {paths: [in.txt]}], streaming: {mapper: cat, reducer: tail -1},"
+                "{name: start, streaming: {mapper: cat}}",
+ "{name: loop, inputs: [{step: start}, {paths: [in.txt]}], streaming: {mapper: cat, reducer: tail -1},"
                     + " reduce: {partitions: 8}, repeat: {rounds: 130}}"));
     int firstWhole =
         history.entriesOf(JournalEntry.RoundEnded.class).findFirst().orElseThrow().round() + 1;
 
     assertThat(history.result().counters().get("REDUCE_INPUT_RECORDS")).isGreaterThan(100_000);
     assertThat(new Report(history).html("j"))
-        .contains("Loop: 130 rounds", "attempts of rounds 2 to " + (firstWhole - 1) + " are left out", "Partition sizes: loop, round 130")
+        .contains(
+            "Loop: 130 rounds",
+            "attempts of rounds 2 to " + (firstWhole - 1) + " are left out",
+            "Partition sizes: loop, round 130")
         .doesNotContain("<p class=\"advice\"", "round 2)");
   }
 

@@ -1,21 +1,21 @@
 package io.kubemapreduce.cli.terminal;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.crds.job.RepeatSpec;
-import io.kubemapreduce.runtime.model.status.StepProgress;
-import io.kubemapreduce.crds.job.StepSpec;
-import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubemapreduce.crds.job.RepeatSpec;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ProgressLineTest {
@@ -59,13 +59,20 @@ class ProgressLineTest {
   @Test
   void roundsHaveABarOnlyIfTheirNumberIsKnown() {
     assertThat(showLoop(true, null)).containsPattern("round █████░░░░░ 5\\d\\d/1000");
-    assertThat(showLoop(true, "labels.changed")).contains("round 1 of at most 1000").doesNotContain("░");
+    assertThat(showLoop(true, "labels.changed"))
+        .contains("round 1 of at most 1000")
+        .doesNotContain("░");
   }
 
   private String showLoop(boolean terminal, @Nullable String untilZero) {
-    List<StepSpec> steps = List.of(step("offer", null), step("least", new RepeatSpec("offer", 1000, untilZero)), step("last", null));
+    List<StepSpec> steps =
+        List.of(
+            step("offer", null),
+            step("least", new RepeatSpec("offer", 1000, untilZero)),
+            step("last", null));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    try (ProgressLine line = new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now, steps)) {
+    try (ProgressLine line =
+        new ProgressLine(new PrintStream(out, false, UTF_8), terminal, () -> now, steps)) {
       for (int round = 1; round <= 1000; round++) {
         line.show(inRound(round, Phase.MAPPING));
         line.show(inRound(round, Phase.REDUCING));
@@ -84,7 +91,12 @@ class ProgressLineTest {
     TaskCounts maps = new TaskCounts(round, 0, round, 0);
     TaskCounts reduces = new TaskCounts(round, 1, round - 1, 0);
     return new Progress(
-        phase, maps, reduces, LocalityCounts.NONE, Map.of(), "",
+        phase,
+        maps,
+        reduces,
+        LocalityCounts.NONE,
+        Map.of(),
+        "",
         List.of(
             new StepProgress("offer", phase, round, maps, reduces),
             new StepProgress("least", phase, round, maps, reduces),

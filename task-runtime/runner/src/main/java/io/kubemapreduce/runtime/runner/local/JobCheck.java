@@ -1,37 +1,42 @@
 package io.kubemapreduce.runtime.runner.local;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import com.google.common.collect.Iterables;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import io.kubemapreduce.crds.job.OutputSpec;
-import io.kubemapreduce.runtime.model.plan.Step;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Step;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job on a sample in several ways that must all give one answer. */
 public final class JobCheck {
-  /** Enough to show what a round does with the one before, and for most loops to converge on a sample. */
+  /**
+   * Enough to show what a round does with the one before, and for most loops to converge on a
+   * sample.
+   */
   private static final int FEW_ROUNDS = 10;
 
-  /** Later rounds may even out what differs after a few, so a fault must also show after this many. */
+  /**
+   * Later rounds may even out what differs after a few, so a fault must also show after this many.
+   */
   private static final int MANY_ROUNDS = 50;
 
   /** How many rounds are gone through, one by one, for the one in which a difference begins. */
@@ -101,7 +106,8 @@ public final class JobCheck {
             (found.hasFailed() ? failure(found) : difference(found))
                 + (found.cutLoops().isEmpty()
                     ? ""
-                    : System.lineSeparator() + describe(found.cutLoops())
+                    : System.lineSeparator()
+                        + describe(found.cutLoops())
                         + " If the job relies on the rounds after that, this may be no fault."));
       }
       found.cutLoops().forEach(cutLoops::putIfAbsent);
@@ -112,24 +118,31 @@ public final class JobCheck {
     return Optional.empty();
   }
 
-  private Comparison compare(SampleRun trial, int maxRounds) throws IOException, InterruptedException {
+  private Comparison compare(SampleRun trial, int maxRounds)
+      throws IOException, InterruptedException {
     SampleRun.Answer plain = plainAnswers.get(maxRounds);
     if (plain == null) {
       plain = PLAIN.run(spec, settings, maxRounds);
       plainAnswers.put(maxRounds, plain);
     }
     return new Comparison(
-        trial, plain, trial.equals(PLAIN) || plain.hasFailed() ? plain : trial.run(spec, settings, maxRounds));
+        trial,
+        plain,
+        trial.equals(PLAIN) || plain.hasFailed() ? plain : trial.run(spec, settings, maxRounds));
   }
 
   private boolean allowsMoreRounds(String lastStep) {
     return spec.stepsOrDefault().stream()
-        .anyMatch(step -> step.name().equals(lastStep) && requireNonNull(step.repeat()).rounds() > FEW_ROUNDS);
+        .anyMatch(
+            step ->
+                step.name().equals(lastStep)
+                    && requireNonNull(step.repeat()).rounds() > FEW_ROUNDS);
   }
 
   private static String failure(Comparison found) {
     return "The job fails with %s. %s"
-        .formatted(found.plain().hasFailed() ? PLAIN : found.trial(), found.tried().end().message());
+        .formatted(
+            found.plain().hasFailed() ? PLAIN : found.trial(), found.tried().end().message());
   }
 
   private String difference(Comparison found) throws IOException, InterruptedException {
@@ -149,7 +162,8 @@ public final class JobCheck {
    * Says where the difference in a step's output begins. This takes runs of its own, in which every
    * step has an output. They never decide the verdict, since partial results may rightly differ.
    */
-  private String origin(SampleRun trial, String published) throws IOException, InterruptedException {
+  private String origin(SampleRun trial, String published)
+      throws IOException, InterruptedException {
     Dataflow dataflow = settings.compilerOf(spec).plan().dataflow();
     if (dataflow.steps().size() == 1) {
       return "";
@@ -166,15 +180,20 @@ public final class JobCheck {
     List<Integer> limits =
         dataflow.loops().isEmpty()
             ? List.of(1)
-            : IntStream.concat(IntStream.rangeClosed(1, TRACED_ROUNDS), IntStream.of(FEW_ROUNDS)).boxed().toList();
+            : IntStream.concat(IntStream.rangeClosed(1, TRACED_ROUNDS), IntStream.of(FEW_ROUNDS))
+                .boxed()
+                .toList();
     for (int rounds : limits) {
-      Comparison found = new Comparison(trial, PLAIN.run(open, settings, rounds), trial.run(open, settings, rounds));
+      Comparison found =
+          new Comparison(
+              trial, PLAIN.run(open, settings, rounds), trial.run(open, settings, rounds));
       if (!found.hasFailed() && found.differsIn(published)) {
         String first = firstToDiffer(dataflow, published, found);
         boolean isInLoop = dataflow.loops().stream().anyMatch(loop -> loop.steps().contains(first));
         if (isInLoop && rounds > TRACED_ROUNDS) {
           // By now the difference may have gone round the loop, to steps that are not at fault.
-          return "It begins in the loop that has the step %s, after round %d.%n".formatted(first, TRACED_ROUNDS);
+          return "It begins in the loop that has the step %s, after round %d.%n"
+              .formatted(first, TRACED_ROUNDS);
         }
         return first.equals(published) && !isInLoop
             ? "It begins in that step.%n".formatted()
@@ -185,7 +204,9 @@ public final class JobCheck {
     return "";
   }
 
-  /** Goes upstream for as long as results differ, and so passes over one that its reader evens out. */
+  /**
+   * Goes upstream for as long as results differ, and so passes over one that its reader evens out.
+   */
   private static String firstToDiffer(Dataflow dataflow, String name, Comparison found) {
     Step step = dataflow.step(name);
     return dataflow.steps().stream()
@@ -206,12 +227,20 @@ public final class JobCheck {
             .findFirst()
             .orElseThrow();
     return "The key %s has%n  %s with %s, but%n  %s with %s.%n"
-        .formatted(quote(List.of(key)), quote(first.get(key)), PLAIN, quote(other.get(key)), found.trial());
+        .formatted(
+            quote(List.of(key)),
+            quote(first.get(key)),
+            PLAIN,
+            quote(other.get(key)),
+            found.trial());
   }
 
   private static String describe(Map<String, Integer> cutLoops) {
     return cutLoops.entrySet().stream()
-        .map(loop -> "The check stopped the loop that ends with %s after round %d.".formatted(loop.getKey(), loop.getValue()))
+        .map(
+            loop ->
+                "The check stopped the loop that ends with %s after round %d."
+                    .formatted(loop.getKey(), loop.getValue()))
         .collect(Collectors.joining(" "));
   }
 

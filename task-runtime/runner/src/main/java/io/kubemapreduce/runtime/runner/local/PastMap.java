@@ -1,22 +1,22 @@
 package io.kubemapreduce.runtime.runner.local;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import com.google.common.collect.Iterables;
-import io.kubemapreduce.runtime.model.plan.Loop;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.plan.Stage;
-import io.kubemapreduce.runtime.model.plan.StageLabels;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Loop;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * A map task of an ended job, whose input this machine can read.
@@ -79,7 +79,8 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
               + (splits.isEmpty()
                   ? "."
                   : (steps.isEmpty() ? "; its last map is " : "; the last map of that input is ")
-                      + task.stage().task(splits.size() - 1) + "."));
+                      + task.stage().task(splits.size() - 1)
+                      + "."));
     }
     Split split = splits.get(task.index());
     requireWithinReach(task, split);
@@ -90,7 +91,8 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
                 .filter(failed -> failed.failure().attempt().task().equals(task)));
     AttemptId attempt =
         failure.map(failed -> failed.failure().attempt()).orElse(new AttemptId(task, 1, 1));
-    Stage stage = Iterables.find(history.stages(), each -> each.id().equals(task.stage().inRound(0)));
+    Stage stage =
+        Iterables.find(history.stages(), each -> each.id().equals(task.stage().inRound(0)));
     return new PastMap(attempt, split, splits.size(), stage.firstPass());
   }
 
@@ -99,18 +101,21 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
     Stage stage = dataflow.stage(task.stage()).orElseThrow(() -> noSuch(task, dataflow));
     Optional<Loop> loop = dataflow.loops().stream().filter(each -> each.has(stage)).findFirst();
     int round = task.stage().round();
-    if (round > 0 && loop.filter(own -> round <= own.rounds() && own.runs(stage.id(), round)).isEmpty()) {
+    if (round > 0
+        && loop.filter(own -> round <= own.rounds() && own.runs(stage.id(), round)).isEmpty()) {
       throw noSuch(task, dataflow);
     }
     String refusal = task + StageLabels.suffix(dataflow, task.stage()) + " cannot be replayed: ";
     if (!task.isMap()) {
       throw new FatalException(
-          refusal + "its input was the output of other tasks, which went with the job. Try kmr run on a part of the input.");
+          refusal
+              + "its input was the output of other tasks, which went with the job. Try kmr run on a part of the input.");
     }
     if (round > 1) {
       // Files are mapped again only for a step that has such a file.
       throw new FatalException(
-          refusal + "it needs a result of its round as a file, and the counters of the round before, which went with the job. Try kmr run on a part of the input.");
+          refusal
+              + "it needs a result of its round as a file, and the counters of the round before, which went with the job. Try kmr run on a part of the input.");
     }
     return task.stage().inRound(loop.isPresent() ? 1 : 0).task(task.index());
   }
@@ -122,12 +127,17 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
                 task,
                 dataflow.stages().stream()
                     .filter(stage -> stage.id().role() == Role.MAP)
-                    .map(stage -> firstTaskOf(stage, dataflow) + StageLabels.suffix(dataflow, stage.id()))
+                    .map(
+                        stage ->
+                            firstTaskOf(stage, dataflow) + StageLabels.suffix(dataflow, stage.id()))
                     .collect(Collectors.joining(", "))));
   }
 
   private static TaskId firstTaskOf(Stage stage, Dataflow dataflow) {
-    return stage.id().inRound(dataflow.loops().stream().anyMatch(loop -> loop.has(stage)) ? 1 : 0).task(0);
+    return stage
+        .id()
+        .inRound(dataflow.loops().stream().anyMatch(loop -> loop.has(stage)) ? 1 : 0)
+        .task(0);
   }
 
   private static void requireWithinReach(TaskId task, Split split) {

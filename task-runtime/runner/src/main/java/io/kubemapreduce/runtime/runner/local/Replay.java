@@ -1,7 +1,4 @@
 package io.kubemapreduce.runtime.runner.local;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.plan.Step;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,11 +14,14 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
@@ -86,7 +86,8 @@ public final class Replay {
   }
 
   /**
-   * Runs the map on the calling thread, or throws {@link FatalException} if its input has changed or its files are gone.
+   * Runs the map on the calling thread, or throws {@link FatalException} if its input has changed
+   * or its files are gone.
    */
   public Outcome run(PastMap map) throws IOException, InterruptedException {
     Threads.forEach(
@@ -161,7 +162,7 @@ public final class Replay {
       Map.Entry<String, String> file = step.files().entrySet().iterator().next();
       throw new FatalException(
           ("%s cannot be replayed: the step %s has the result of %s as its file %s, and that went with the job."
-              + " Give --with a job in which that file comes from a path.")
+                  + " Give --with a job in which that file comes from a path.")
               .formatted(map.task(), step.name(), file.getValue(), file.getKey()));
     }
     AssignedPass pass = AssignedPass.of(stage.firstPass(), step, map.task(), List.of());
@@ -182,15 +183,20 @@ public final class Replay {
     Pass past = map.pass();
     return dataflow.stages().stream()
         .filter(stage -> stage.id().role() == Role.MAP)
-        .filter(stage -> stage.firstPass().step().equals(past.step()) && stage.firstPass().input() == past.input())
+        .filter(
+            stage ->
+                stage.firstPass().step().equals(past.step())
+                    && stage.firstPass().input() == past.input())
         .findFirst()
         .orElseThrow(
             () ->
                 new FatalException(
-                    map.task() + " cannot be replayed with this program: "
+                    map.task()
+                        + " cannot be replayed with this program: "
                         + (past.step().isEmpty()
                             ? "it has steps, and the job had none."
-                            : "it has no step %s whose input %d has paths.".formatted(past.step(), past.input() + 1))));
+                            : "it has no step %s whose input %d has paths."
+                                .formatted(past.step(), past.input() + 1))));
   }
 
   /**

@@ -1,41 +1,42 @@
 package io.kubemapreduce.runtime.runner.local;
-import java.util.ArrayList;
-import java.util.Collections;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.plan.Destination;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.plan.JobPlan;
-import io.kubemapreduce.runtime.model.json.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import com.google.common.collect.Lists;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import io.kubemapreduce.runtime.storage.commit.OutputFolder;
-import io.kubemapreduce.runtime.model.plan.OutputOptions;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.status.Phase;
-import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.crds.job.RepeatSpec;
-import io.kubemapreduce.runtime.engine.planning.Samples;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
-import java.util.Set;
-import java.util.SortedMap;
-import io.kubemapreduce.runtime.model.plan.Source;
-import com.google.common.base.Splitter;
-import io.kubemapreduce.runtime.engine.planning.StagePlanner;
-import io.kubemapreduce.crds.job.StepSpec;
-import com.google.common.collect.Streams;
-import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
-import io.kubemapreduce.runtime.model.plan.TaskSettings;
-import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.RepeatSpec;
+import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.runtime.engine.planning.Samples;
+import io.kubemapreduce.runtime.engine.planning.StagePlanner;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.JobPlan;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Runs a job on a sample of each input, in one of the ways that must all give one answer. It writes
@@ -53,8 +54,10 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
   /**
    * What a run came to.
    *
-   * @param results the sorted values of each key, for each step that has an output, in the steps' order
-   * @param cutLoops how many rounds each loop had that did not come to its own end, by its last step
+   * @param results the sorted values of each key, for each step that has an output, in the steps'
+   *     order
+   * @param cutLoops how many rounds each loop had that did not come to its own end, by its last
+   *     step
    */
   record Answer(
       Progress end,
@@ -66,14 +69,17 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
   }
 
   /** Stops each loop after so many rounds, and goes on with the steps that follow it. */
-  Answer run(JobSpec spec, LocalSettings settings, int maxRounds) throws IOException, InterruptedException {
+  Answer run(JobSpec spec, LocalSettings settings, int maxRounds)
+      throws IOException, InterruptedException {
     Set<String> endless = new HashSet<>();
     while (true) {
       try (Scratch scratch = settings.newScratch()) {
         Location output = Location.of(scratch.newPath("output"));
-        JobSpec limited = withSteps(spec, step -> limit(step, maxRounds, endless.contains(step.name())));
+        JobSpec limited =
+            withSteps(spec, step -> limit(step, maxRounds, endless.contains(step.name())));
         Progress end =
-            new LocalRun(limited, settings, combinerPasses > 1 ? SCANT_SORT_BYTES : AMPLE_SORT_BYTES)
+            new LocalRun(
+                    limited, settings, combinerPasses > 1 ? SCANT_SORT_BYTES : AMPLE_SORT_BYTES)
                 .run((plan, planner) -> rewrite(plan.writingTo(output), planner), progress -> {});
         if (end.phase() == Phase.SUCCEEDED) {
           return new Answer(
@@ -104,15 +110,22 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
   }
 
   static JobSpec withSteps(JobSpec spec, UnaryOperator<StepSpec> change) {
-    return spec.steps() == null ? spec : Json.with(spec, "steps", spec.steps().stream().map(change).toList());
+    return spec.steps() == null
+        ? spec
+        : Json.with(spec, "steps", spec.steps().stream().map(change).toList());
   }
 
   private static StepSpec limit(StepSpec step, int maxRounds, boolean ignoresCounter) {
     RepeatSpec loop = step.repeat();
     return loop == null
         ? step
-        : Json.with(step, "repeat",
-            new RepeatSpec(loop.from(), Math.min(loop.rounds(), maxRounds), ignoresCounter ? null : loop.untilZero()));
+        : Json.with(
+            step,
+            "repeat",
+            new RepeatSpec(
+                loop.from(),
+                Math.min(loop.rounds(), maxRounds),
+                ignoresCounter ? null : loop.untilZero()));
   }
 
   /** Returns the last steps of the loops that wait for a counter, and have no round left. */
@@ -123,7 +136,10 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
         end.steps().stream(),
         (step, progress) -> {
           RepeatSpec loop = step.repeat();
-          if (loop != null && loop.untilZero() != null && progress.isUnderWay() && loop.rounds().equals(progress.round())) {
+          if (loop != null
+              && loop.untilZero() != null
+              && progress.isUnderWay()
+              && loop.rounds().equals(progress.round())) {
             loops.add(step.name());
           }
         });
@@ -134,7 +150,9 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
     Map<String, Integer> cut = new LinkedHashMap<>();
     for (StepSpec step : spec.stepsOrDefault()) {
       RepeatSpec loop = step.repeat();
-      if (loop != null && (endless.contains(step.name()) || (loop.untilZero() == null && loop.rounds() > maxRounds))) {
+      if (loop != null
+          && (endless.contains(step.name())
+              || (loop.untilZero() == null && loop.rounds() > maxRounds))) {
         cut.put(step.name(), Math.min(loop.rounds(), maxRounds));
       }
     }
@@ -145,7 +163,9 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
   private static Map<String, Integer> endedLoops(Map<String, Integer> loops, Progress end) {
     return Maps.filterKeys(
         loops,
-        name -> end.steps().stream().anyMatch(step -> step.name().equals(name) && step.phase() == Phase.SUCCEEDED));
+        name ->
+            end.steps().stream()
+                .anyMatch(step -> step.name().equals(name) && step.phase() == Phase.SUCCEEDED));
   }
 
   /** Returns the plan on a sample of its input, and with its output as plain text. */
@@ -185,7 +205,8 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
   }
 
   /** Leaves out the order of lines and their part files, which rightly follow the splits. */
-  private static SortedMap<String, List<String>> valuesByKey(Path output, int keyFields) throws IOException {
+  private static SortedMap<String, List<String>> valuesByKey(Path output, int keyFields)
+      throws IOException {
     SortedMap<String, List<String>> values = new TreeMap<>();
     for (SuccessMarker.File part :
         Json.read(Files.readAllBytes(output.resolve(OutputFolder.MARKER)), SuccessMarker.class)

@@ -175,21 +175,30 @@ class ReplayTest {
             streaming: {mapper: cat}
             repeat: {rounds: 3}
         """;
-    String failing = job.formatted(JobRunner.quote("echo $KMR_STEP $KMR_ROUND $(cut -f 2) >&2; exit 3"));
+    String failing =
+        job.formatted(JobRunner.quote("echo $KMR_STEP $KMR_ROUND $(cut -f 2) >&2; exit 3"));
     runner.failure(failing);
     PastMap map = PastMap.lastFailed(history());
-    String renumbered = job.formatted("cat").replace("{name: first,", "{name: first, inputs: [{paths: [in]}, {paths: [in]}],");
+    String renumbered =
+        job.formatted("cat")
+            .replace("{name: first,", "{name: first, inputs: [{paths: [in]}, {paths: [in]}],");
 
     assertThat(map.task()).hasToString("map2r1-00000");
     assertThat(PastMap.named("map2-0", history())).isEqualTo(map);
     assertThat(((Replay.Failed) replay(failing).run(map)).message()).contains("join 1 bad");
-    assertThat(((Replay.Passed) replay(renumbered).run(map)).counters()).containsEntry("MAP_INPUT_RECORDS", 1L);
-    assertThat(((Replay.Passed) replay(failing).run(PastMap.named("map-0", history()))).counters()).containsEntry("MAP_INPUT_RECORDS", 5L);
-    assertRefused(() -> replay(PICKY).run(map), "map2r1-00000 cannot be replayed with this program: it has no step join whose input 2 has paths.");
+    assertThat(((Replay.Passed) replay(renumbered).run(map)).counters())
+        .containsEntry("MAP_INPUT_RECORDS", 1L);
+    assertThat(((Replay.Passed) replay(failing).run(PastMap.named("map-0", history()))).counters())
+        .containsEntry("MAP_INPUT_RECORDS", 5L);
+    assertRefused(
+        () -> replay(PICKY).run(map),
+        "map2r1-00000 cannot be replayed with this program: it has no step join whose input 2 has paths.");
     for (String absent : List.of("map2r2-00000", "map1r1-00000", "map3-00000")) {
       assertRefused(
           () -> PastMap.named(absent, history()),
-          "The job has no " + absent + "; its maps of files begin with map-00000 (step first), map2r1-00000 (step join).");
+          "The job has no "
+              + absent
+              + "; its maps of files begin with map-00000 (step first), map2r1-00000 (step join).");
     }
   }
 
@@ -206,13 +215,23 @@ class ReplayTest {
             repeat: {from: centres, rounds: 2}
         """;
     runner.output(job.formatted("step: centres"));
-    History history = new Histories(DiskStore.confinedTo(directory.resolve("out")), Location.parse("/")).latest().orElseThrow();
+    History history =
+        new Histories(DiskStore.confinedTo(directory.resolve("out")), Location.parse("/"))
+            .latest()
+            .orElseThrow();
     PastMap first = PastMap.named("map2r1-0", history);
 
-    assertRefused(() -> replay(job.formatted("step: centres")).run(first), "map2r1-00000 cannot be replayed: the step move has the result of centres as its file all");
-    assertThat(replay(job.formatted("from: in/lines")).run(first)).isInstanceOf(Replay.Passed.class);
-    assertRefused(() -> PastMap.named("map2r2-0", history), "map2r2-00000 (step move, round 2) cannot be replayed: it needs a result");
-    assertRefused(() -> PastMap.named("reduce1r2-0", history), "reduce1r2-00000 (step centres, round 2) cannot be replayed: its input was");
+    assertRefused(
+        () -> replay(job.formatted("step: centres")).run(first),
+        "map2r1-00000 cannot be replayed: the step move has the result of centres as its file all");
+    assertThat(replay(job.formatted("from: in/lines")).run(first))
+        .isInstanceOf(Replay.Passed.class);
+    assertRefused(
+        () -> PastMap.named("map2r2-0", history),
+        "map2r2-00000 (step move, round 2) cannot be replayed: it needs a result");
+    assertRefused(
+        () -> PastMap.named("reduce1r2-0", history),
+        "reduce1r2-00000 (step centres, round 2) cannot be replayed: its input was");
   }
 
   private Replay replay(String yaml) throws IOException {
