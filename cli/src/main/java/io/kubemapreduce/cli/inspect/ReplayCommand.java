@@ -85,7 +85,8 @@ public final class ReplayCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private Replay replayOf(FoundJob job, Optional<Dataflow> steps) throws IOException, InvalidJobException {
+  private Replay replayOf(FoundJob job, Optional<Dataflow> steps)
+      throws IOException, InvalidJobException {
     if (mended == null) {
       JobSpec spec =
           job.spec()
@@ -98,9 +99,13 @@ public final class ReplayCommand implements Callable<Integer> {
     // The split and a scratch folder take the place of the file's own paths, which it may lack.
     // Steps keep their inputs, since they need not have a spec.input, and the folder that was
     // given may be an earlier step's output too.
-    String unused = steps.map(dataflow -> dataflow.output().folder()).orElse(job.output()).toString();
+    String unused =
+        steps.map(dataflow -> dataflow.output().folder()).orElse(job.output()).toString();
     List<JobDocument> jobs =
-        new JobReader(JobReader.Target.THIS_MACHINE, steps.isPresent() ? List.of() : List.of(unused), unused)
+        new JobReader(
+                JobReader.Target.THIS_MACHINE,
+                steps.isPresent() ? List.of() : List.of(unused),
+                unused)
             .read(mended);
     return new Replay(
         jobs.get(0).spec(),

@@ -87,7 +87,7 @@ class StepReportTest {
             "a\t1\n".repeat(1_000),
             List.of(
                 "{name: start, streaming: {mapper: cat}}",
- "{name: loop, inputs: [{step: start}, {paths: [in.txt]}], streaming: {mapper: cat, reducer: tail -1},"
+                "{name: loop, inputs: [{step: start}, {paths: [in.txt]}], streaming: {mapper: cat, reducer: tail -1},"
                     + " reduce: {partitions: 8}, repeat: {rounds: 130}}"));
     int firstWhole =
         history.entriesOf(JournalEntry.RoundEnded.class).findFirst().orElseThrow().round() + 1;

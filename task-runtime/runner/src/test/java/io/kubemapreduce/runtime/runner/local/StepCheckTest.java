@@ -106,8 +106,7 @@ class StepCheckTest {
             + " awk -v r=$KMR_ROUND '{ print \"k\\t\" (r == 1 ? NR : r < 12 ? $2 : 0) }'";
 
     assertThat(check(loop(mapper, "rounds: 1000, untilZero: work.left"))).isEmpty();
-    assertThat(heard)
-        .contains("Trying that again, with up to 50 rounds");
+    assertThat(heard).contains("Trying that again, with up to 50 rounds");
   }
 
   @Test
