@@ -1,6 +1,5 @@
 package io.kubemapreduce.cli.report;
 
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.StepTotals;
 import io.kubemapreduce.runtime.model.counter.PassTotals;
@@ -26,10 +25,10 @@ record StepFigures(
     long millis) {
   static StepFigures of(String step, History history, Dataflow dataflow) {
     StepTotals totals =
-        Iterables.find(
-            history.steps(),
-            each -> each.name().equals(step),
-            new StepTotals(step, PassTotals.NONE, PassTotals.NONE, 0, 0));
+        history.steps().stream()
+            .filter(each -> each.name().equals(step))
+            .findFirst()
+            .orElse(new StepTotals(step, PassTotals.NONE, PassTotals.NONE, 0, 0));
     boolean reduces =
         dataflow.stages().stream()
             .map(Stage::firstPass)

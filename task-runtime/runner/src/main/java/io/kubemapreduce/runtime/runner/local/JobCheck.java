@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.runtime.model.json.Json;
@@ -146,7 +145,11 @@ public final class JobCheck {
   }
 
   private String difference(Comparison found) throws IOException, InterruptedException {
-    String step = Iterables.find(found.plain().results().keySet(), found::differsIn);
+    String step =
+        found.plain().results().keySet().stream()
+            .filter(found::differsIn)
+            .findFirst()
+            .orElseThrow();
     String change =
         step.isEmpty()
             ? "The answer changes. " + firstKey(found, step)

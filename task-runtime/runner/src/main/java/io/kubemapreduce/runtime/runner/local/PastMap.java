@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.runner.local;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
@@ -92,7 +91,10 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
     AttemptId attempt =
         failure.map(failed -> failed.failure().attempt()).orElse(new AttemptId(task, 1, 1));
     Stage stage =
-        Iterables.find(history.stages(), each -> each.id().equals(task.stage().inRound(0)));
+        history.stages().stream()
+            .filter(each -> each.id().equals(task.stage().inRound(0)))
+            .findFirst()
+            .orElseThrow();
     return new PastMap(attempt, split, splits.size(), stage.firstPass());
   }
 
