@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 
 import com.google.common.base.Joiner;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
@@ -41,7 +43,7 @@ final class EarlierOutputs {
    */
   void end(Journal journal, OutputFolder last) throws IOException {
     if (folders.isEmpty()
-        || journal.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance)) {
+        || isClaimed(journal)) {
       return;
     }
     try {
@@ -69,7 +71,26 @@ final class EarlierOutputs {
     }
   }
 
-  private static boolean hasFailed(Journal journal) {
+  /** Ends those that are unfinished, for a job that has failed and has no journal any more. */
+void endAfter(History failed) throws IOException {
+for (OutputFolder folder : folders) {
+Journal copy = new Journal(folder);
+if (!copy.readUnlessEnded()) {
+JobFinalizer.tidyUp(folder);
+} else if (isClaimed(copy)) {
+JobFinalizer.runOnCopy(folder, copy.entries());
+} else {
+folder.abort(failed.entriesOf(JournalEntry.UploadOpened.class).map(JournalEntry.UploadOpened::upload).filter(upload -> folder.location().contains(upload.target())).toList());
+JobFinalizer.tidyUp(folder, new HistoryFile(folder).create(failed.result(), failed.entries()));
+}
+}
+}
+
+private static boolean isClaimed(Journal journal) {
+return journal.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance);
+}
+
+private static boolean hasFailed(Journal journal) {
     return journal.entries().stream().anyMatch(JournalEntry.JobFailed.class::isInstance);
   }
 }

@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 
 import com.google.common.collect.Iterables;
 import com.google.common.io.Closer;
@@ -190,7 +192,7 @@ public final class JobLifecycle {
     }
     try {
       if (!journal.readUnlessEnded()) {
-        return JobFinalizer.tidyUp(home);
+return tidyUp();
       }
       if (Iterables.getLast(journal.entries(), start) instanceof JournalEntry.JobEnded ended) {
         return writeHistory(ended.result());
@@ -201,11 +203,18 @@ public final class JobLifecycle {
       return source.run(this);
     } catch (Journal.SupersededException e) {
       if (!history.exists()) {
-        throw e;
-      }
-      return JobFinalizer.tidyUp(home);
-    }
-  }
+        throw e; } return tidyUp(); } }
+
+/** Another job may have failed this one, and that clears only the output that the two share. */
+private Progress tidyUp() throws IOException {
+Progress result = JobFinalizer.tidyUp(home);
+Optional<History> history = result.phase() == Phase.FAILED ? new HistoryFile(home).read() : Optional.empty();
+Optional<Dataflow> dataflow = history.flatMap(History::dataflow);
+if (dataflow.isPresent()) {
+new EarlierOutputs(dataflow.get(), folders).endAfter(history.orElseThrow());
+}
+return result;
+}
 
   private Progress writeHistory(Progress result) throws IOException {
     List<JournalEntry> entries = journal.entries();

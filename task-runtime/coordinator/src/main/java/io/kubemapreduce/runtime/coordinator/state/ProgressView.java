@@ -54,12 +54,12 @@ record ProgressView(StageGraph graph, Totals totals, Multiset<StageState> runnin
     StepState step = totals.step(name);
     Optional<LoopState> loop =
         graph.loops().stream().filter(each -> each.plan().steps().contains(name)).findFirst();
-    boolean isFinished =
-        step.isCurrent() && !hasStagesToCome && loop.map(LoopState::hasEnded).orElse(true);
-    TaskCounts maps = step.counts(Pass.Kind.MAP, runningOf(name, Pass.Kind.MAP), isFinished);
-    TaskCounts reduces =
-        step.counts(Pass.Kind.REDUCE, runningOf(name, Pass.Kind.REDUCE), isFinished);
-    Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(maps, reduces);
+    int runningMaps = runningOf(name, Pass.Kind.MAP);
+int runningReduces = runningOf(name, Pass.Kind.REDUCE);
+boolean isFinished = step.isCurrent() && runningMaps + runningReduces == 0 && !hasStagesToCome && loop.map(LoopState::hasEnded).orElse(true);
+TaskCounts maps = step.counts(Pass.Kind.MAP, runningMaps, isFinished);
+TaskCounts reduces = step.counts(Pass.Kind.REDUCE, runningReduces, isFinished);
+Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(maps, reduces);
     return new StepProgress(
         name,
         phase,
