@@ -14,17 +14,26 @@ import io.kubemapreduce.runtime.coordinator.journal.JournalCodec;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.simulation.MemoryStore;
 import io.kubemapreduce.runtime.coordinator.simulation.ModelCluster;
+import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
+import io.kubemapreduce.runtime.model.counter.PassTotals;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
+import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
+import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
+import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -59,6 +68,10 @@ class JournalFuzzTest {
   private static final Upload UPLOAD = new Upload(OUTPUT.child("part-r-00000"), "upload");
   private static final FinishedUpload PART = new FinishedUpload(UPLOAD, 5, List.of("etag"));
   private static final String PAGE = "out/_kmr/uid/journal-0";
+
+  /** Stands for another job's page in the same place. */
+  private static final String PAGE_WITH_LOOP = "page with a loop";
+
   private static final String HISTORY = "out/_kmr/uid/history";
   private static final String CLEAR =
       "(?s)The job's (record s3://results/out/_kmr/uid/\\S+|journal, .*) (is damaged: |has format ).+";
@@ -85,12 +98,24 @@ class JournalFuzzTest {
           "\"committing\"",
           "\"claimed\"",
           "\"stagesAdded\"",
-          "\"outputLost\"");
+          "\"outputLost\"",
+          "0",
+          "2",
+          "\"seed\"",
+          "\"grow\"",
+          "\"reduce\"",
+          "\"reduce2\"",
+          "\"reduce2r9\"",
+          "\"roundEnded\"",
+          "\"stepsSummed\"",
+          "\"PUBLISH\"");
 
   private MemoryStore store;
   private final byte[] page = JournalCodec.page(0, entries());
+  private final byte[] pageWithLoop = JournalCodec.page(0, entriesWithLoop());
   private final byte[] history =
-      JournalCodec.history(new History(Progress.of(Phase.SUCCEEDED, ""), List.of()));
+      JournalCodec.history(
+          new History(JobState.replay(entriesWithLoop()).progress().succeeded(), List.of()));
 
   @ParameterizedTest
   @ValueSource(strings = {PAGE, HISTORY})
@@ -130,6 +155,7 @@ class JournalFuzzTest {
   @Test
   void undamagedRecordsAreAccepted() throws IOException {
     assertThat(takeOver(PAGE, page).phase()).isEqualTo(Phase.SUCCEEDED);
+    assertThat(takeOver(PAGE_WITH_LOOP, pageWithLoop).phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(takeOver(HISTORY, history).phase()).isEqualTo(Phase.SUCCEEDED);
   }
 
@@ -143,10 +169,10 @@ class JournalFuzzTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {PAGE, HISTORY})
+  @ValueSource(strings = {PAGE, PAGE_WITH_LOOP, HISTORY})
   void aFieldThatIsNullOrMissingIsRefusedUnlessItIsOptional(String key) throws IOException {
     String optional =
-        ".*/(locality|damagedOutput|copies/0/node|stamp|result/steps)"
+        ".*/(locality|damagedOutput|copies/0/node|stamp|result/steps|round|untilZero|result/passes)"
             + (key.equals(HISTORY) ? "(?<!/result/locality)|/entries" : "");
     for (JsonPointer field :
         pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
@@ -155,7 +181,8 @@ class JournalFuzzTest {
       assertThat(takeOver(key, replace(key, field, "null")).message())
           .as("null %s", field)
           .matches(CLEAR);
-      if (!field.last().mayMatchElement() && !field.toString().contains("/counters/")) {
+      if (!field.last().mayMatchElement()
+          && !field.toString().matches(".*/(counters/.*|files/seeds)")) {
         assertThat(takeOver(key, replace(key, field, null)).message())
             .as("no %s", field)
             .matches(CLEAR);
@@ -184,7 +211,24 @@ class JournalFuzzTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {PAGE, HISTORY})
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "/entries/4 | | round 1 of grow cannot end",
+        "/entries/5 | | it names reduce2r2-00000, which the job does not have",
+        "/entries/5/round | 2 | round 2 of grow cannot end",
+        "/entries/5/step | \"seed\" | seed ends no loop",
+        "/entries/4/result/counters/user | {} | round 1 of grow cannot end",
+        "/entries/11 | | it names reduce4-00000, which the job does not have"
+      })
+  void anImpossibleRoundIsRefused(String field, String value, String expected) throws IOException {
+    assertThat(takeOver(PAGE, replace(PAGE_WITH_LOOP, JsonPointer.compile(field), value)).message())
+        .matches(CLEAR)
+        .contains(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PAGE, PAGE_WITH_LOOP, HISTORY})
   void randomDamageIsRefusedOrChangesNoFile(String key) throws IOException {
     List<JsonPointer> fields =
         pointersIn(MAPPER.readTree(contentOf(key)), JsonPointer.empty())
@@ -209,7 +253,7 @@ class JournalFuzzTest {
                 Progress result = takeOver(key, content);
                 assertThat(publishedFiles())
                     .isEqualTo(
-                        result.phase() == Phase.SUCCEEDED && key.equals(PAGE)
+                        result.phase() == Phase.SUCCEEDED && !key.equals(HISTORY)
                             ? RIGHT_FILES
                             : Map.of());
                 if (result.phase() != Phase.SUCCEEDED
@@ -244,7 +288,7 @@ class JournalFuzzTest {
   }
 
   private Progress takeOver(String key, byte[] content) throws IOException {
-    return takeOver(Map.of(key, content));
+    return takeOver(Map.of(key.equals(HISTORY) ? HISTORY : PAGE, content));
   }
 
   private Progress takeOver(Map<String, byte[]> files) throws IOException {
@@ -281,7 +325,7 @@ class JournalFuzzTest {
   }
 
   private byte[] contentOf(String key) {
-    return key.equals(PAGE) ? page : history;
+    return Map.of(PAGE, page, PAGE_WITH_LOOP, pageWithLoop, HISTORY, history).get(key);
   }
 
   /**
@@ -335,6 +379,64 @@ class JournalFuzzTest {
         new JournalEntry.AttemptSucceeded(result("reduce-0.1.1", List.of(PART)), span),
         new JournalEntry.Committing(),
         new JournalEntry.Claimed());
+  }
+
+  /** A step, and a loop of two rounds that reads it, also as a file. The first round is saved. */
+  private static List<JournalEntry> entriesWithLoop() {
+    Source splits = new Source.Splits(List.of(ModelCluster.split(0, 10, List.of("node-0"))));
+    List<StepPlan> steps =
+        List.of(
+            new StepPlan(
+                "seed",
+                "main",
+                false,
+                List.of(splits),
+                Map.of(),
+                new Sink.Shuffle(0, false),
+                null,
+                null),
+            new StepPlan(
+                "grow",
+                "main",
+                false,
+                List.of(new Source.Result("seed")),
+                Map.of("seeds", "seed"),
+                new Sink.Shuffle(1, false),
+                new Destination(OUTPUT, JOB, List.of(), false),
+                new StepPlan.Repeat("grow", 3, "work.left")));
+    return List.of(
+        new JournalEntry.Started("first", 0, 1),
+        new JournalEntry.StagesAdded(
+            new DataflowBuilder(steps, new TaskPolicy(2, false, 600)).build(1)),
+        success("map-0.1.1", Map.of(), List.of()),
+        success("reduce1r1-0.1.1", Map.of(), List.of()),
+        success("reduce3r1-0.1.1", Map.of("work", Map.of("left", 1L)), List.of()),
+        new JournalEntry.RoundEnded("grow", 1),
+        new JournalEntry.StageReleased(StageId.parse("reduce1r1")),
+        new JournalEntry.StageReopened(StageId.parse("reduce1r1")),
+        success("reduce2r2-0.1.1", Map.of(), List.of()),
+        success("reduce3r2-0.1.1", Map.of(), List.of()),
+        new JournalEntry.UploadOpened(UPLOAD),
+        new JournalEntry.RoundEnded("grow", 2),
+        success("reduce4-0.1.1", Map.of(), List.of(PART)),
+        new JournalEntry.Committing(),
+        new JournalEntry.Claimed());
+  }
+
+  private static JournalEntry success(
+      String attempt, Map<String, Map<String, Long>> counters, List<FinishedUpload> files) {
+    return new JournalEntry.AttemptSucceeded(
+        new TaskResult(
+            AttemptId.parse(attempt),
+            new CounterValues(Map.of(), counters),
+            null,
+            0,
+            7,
+            9,
+            List.of(),
+            files,
+            List.of(PassTotals.NONE)),
+        new JournalEntry.AttemptSpan("node-0", 1, 2));
   }
 
   private static TaskResult result(String attempt, List<FinishedUpload> files) {

@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
-import io.kubemapreduce.runtime.coordinator.journal.History;
-import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 
 import com.google.common.base.Joiner;
+import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.Causes;
@@ -42,8 +42,7 @@ final class EarlierOutputs {
    * job fails.
    */
   void end(Journal journal, OutputFolder last) throws IOException {
-    if (folders.isEmpty()
-        || isClaimed(journal)) {
+    if (folders.isEmpty() || isClaimed(journal)) {
       return;
     }
     try {
@@ -72,25 +71,31 @@ final class EarlierOutputs {
   }
 
   /** Ends those that are unfinished, for a job that has failed and has no journal any more. */
-void endAfter(History failed) throws IOException {
-for (OutputFolder folder : folders) {
-Journal copy = new Journal(folder);
-if (!copy.readUnlessEnded()) {
-JobFinalizer.tidyUp(folder);
-} else if (isClaimed(copy)) {
-JobFinalizer.runOnCopy(folder, copy.entries());
-} else {
-folder.abort(failed.entriesOf(JournalEntry.UploadOpened.class).map(JournalEntry.UploadOpened::upload).filter(upload -> folder.location().contains(upload.target())).toList());
-JobFinalizer.tidyUp(folder, new HistoryFile(folder).create(failed.result(), failed.entries()));
-}
-}
-}
+  void endAfter(History failed) throws IOException {
+    for (OutputFolder folder : folders) {
+      Journal copy = new Journal(folder);
+      if (!copy.readUnlessEnded()) {
+        JobFinalizer.tidyUp(folder);
+      } else if (isClaimed(copy)) {
+        JobFinalizer.runOnCopy(folder, copy.entries());
+      } else {
+        folder.abort(
+            failed
+                .entriesOf(JournalEntry.UploadOpened.class)
+                .map(JournalEntry.UploadOpened::upload)
+                .filter(upload -> folder.location().contains(upload.target()))
+                .toList());
+        JobFinalizer.tidyUp(
+            folder, new HistoryFile(folder).create(failed.result(), failed.entries()));
+      }
+    }
+  }
 
-private static boolean isClaimed(Journal journal) {
-return journal.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance);
-}
+  private static boolean isClaimed(Journal journal) {
+    return journal.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance);
+  }
 
-private static boolean hasFailed(Journal journal) {
+  private static boolean hasFailed(Journal journal) {
     return journal.entries().stream().anyMatch(JournalEntry.JobFailed.class::isInstance);
   }
 }

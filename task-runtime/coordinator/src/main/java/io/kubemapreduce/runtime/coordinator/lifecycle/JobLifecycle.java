@@ -1,9 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.coordinator.journal.History;
 
 import com.google.common.collect.Iterables;
 import com.google.common.io.Closer;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
@@ -13,6 +12,7 @@ import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -192,7 +192,7 @@ public final class JobLifecycle {
     }
     try {
       if (!journal.readUnlessEnded()) {
-return tidyUp();
+        return tidyUp();
       }
       if (Iterables.getLast(journal.entries(), start) instanceof JournalEntry.JobEnded ended) {
         return writeHistory(ended.result());
@@ -203,18 +203,23 @@ return tidyUp();
       return source.run(this);
     } catch (Journal.SupersededException e) {
       if (!history.exists()) {
-        throw e; } return tidyUp(); } }
+        throw e;
+      }
+      return tidyUp();
+    }
+  }
 
-/** Another job may have failed this one, and that clears only the output that the two share. */
-private Progress tidyUp() throws IOException {
-Progress result = JobFinalizer.tidyUp(home);
-Optional<History> history = result.phase() == Phase.FAILED ? new HistoryFile(home).read() : Optional.empty();
-Optional<Dataflow> dataflow = history.flatMap(History::dataflow);
-if (dataflow.isPresent()) {
-new EarlierOutputs(dataflow.get(), folders).endAfter(history.orElseThrow());
-}
-return result;
-}
+  /** Another job may have failed this one, and that clears only the output that the two share. */
+  private Progress tidyUp() throws IOException {
+    Progress result = JobFinalizer.tidyUp(home);
+    Optional<History> history =
+        result.phase() == Phase.FAILED ? new HistoryFile(home).read() : Optional.empty();
+    Optional<Dataflow> dataflow = history.flatMap(History::dataflow);
+    if (dataflow.isPresent()) {
+      new EarlierOutputs(dataflow.get(), folders).endAfter(history.orElseThrow());
+    }
+    return result;
+  }
 
   private Progress writeHistory(Progress result) throws IOException {
     List<JournalEntry> entries = journal.entries();

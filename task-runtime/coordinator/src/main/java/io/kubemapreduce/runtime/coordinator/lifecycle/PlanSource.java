@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
+import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
@@ -53,7 +54,8 @@ public final class PlanSource implements StageSource {
     }
     List<JournalEntry> opening;
     try {
-      for (Destination output : plan.dataflow().outputs()) {
+      // The last first: a commit that was cut short there is ended, though the others are taken.
+      for (Destination output : Lists.reverse(plan.dataflow().outputs())) {
         lifecycle.prepare(output);
       }
       opening = plan();

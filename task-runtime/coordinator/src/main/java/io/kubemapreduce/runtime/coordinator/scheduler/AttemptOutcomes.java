@@ -88,7 +88,8 @@ final class AttemptOutcomes {
   /** Ends each round whose tasks are done, and comes to the commit once all are. */
   void advance() {
     for (LoopState loop : state.graph().loops()) {
-      if (loop.isRoundComplete()) {
+      // A round with no input has no tasks, and is complete as it begins.
+      while (!state.isClosed() && loop.isRoundComplete()) {
         loop.failure()
             .ifPresentOrElse(
                 this::failJob,

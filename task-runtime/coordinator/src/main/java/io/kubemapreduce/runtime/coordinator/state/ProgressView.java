@@ -55,11 +55,15 @@ record ProgressView(StageGraph graph, Totals totals, Multiset<StageState> runnin
     Optional<LoopState> loop =
         graph.loops().stream().filter(each -> each.plan().steps().contains(name)).findFirst();
     int runningMaps = runningOf(name, Pass.Kind.MAP);
-int runningReduces = runningOf(name, Pass.Kind.REDUCE);
-boolean isFinished = step.isCurrent() && runningMaps + runningReduces == 0 && !hasStagesToCome && loop.map(LoopState::hasEnded).orElse(true);
-TaskCounts maps = step.counts(Pass.Kind.MAP, runningMaps, isFinished);
-TaskCounts reduces = step.counts(Pass.Kind.REDUCE, runningReduces, isFinished);
-Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(maps, reduces);
+    int runningReduces = runningOf(name, Pass.Kind.REDUCE);
+    boolean isFinished =
+        step.isCurrent()
+            && runningMaps + runningReduces == 0
+            && !hasStagesToCome
+            && loop.map(LoopState::hasEnded).orElse(true);
+    TaskCounts maps = step.counts(Pass.Kind.MAP, runningMaps, isFinished);
+    TaskCounts reduces = step.counts(Pass.Kind.REDUCE, runningReduces, isFinished);
+    Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(maps, reduces);
     return new StepProgress(
         name,
         phase,

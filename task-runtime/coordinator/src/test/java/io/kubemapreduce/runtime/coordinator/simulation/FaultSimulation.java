@@ -60,9 +60,10 @@ public final class FaultSimulation {
       default -> {}
     }
     hasDriver = random.nextInt(8) == 0;
-    addJob(5_000);
+    long stepsSeed = random.nextLong();
+    addJob(5_000, stepsSeed);
     if (!hasDriver && random.nextInt(4) == 0) {
-      addJob(5_000);
+      addJob(5_000, random.nextBoolean() ? stepsSeed : random.nextLong());
     }
   }
 
@@ -104,8 +105,8 @@ public final class FaultSimulation {
     }
   }
 
-  void addJob(int withinMillis) {
-    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()));
+  void addJob(int withinMillis, long stepsSeed) {
+    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()), stepsSeed);
     jobs.add(job);
     invariants.watch(job);
     time.after(random.nextInt(withinMillis), job::start);

@@ -163,8 +163,92 @@ class MutationTest {
                 "producer.isReleased()")));
   }
 
+  static Stream<Arguments> breaksInLoops() {
+    return Stream.of(
+        broken(
+            "the keeping of output for later rounds and steps",
+            "released before its readers were done",
+            new Edit("coordinator/scheduler/StageScheduler", "!graph.isHeld(stage)", "true")),
+        broken(
+            "the keeping of a saved round",
+            "a round before the saved one runs again",
+            new Edit("coordinator/state/StageGraph", "if (stage.isSaved() &&", "if (false &&")),
+        broken(
+            "the release of a saved round",
+            "the output of an old round is still kept",
+            new Edit("coordinator/state/StageGraph", "+ loop.plan().saveEvery()", "+ 1_000")),
+        broken(
+            "the counters of the round before",
+            "a task saw other counters",
+            new Edit("coordinator/state/LoopState", "counters.get(round - 2)", "counters.get(0)")),
+        broken(
+            "the input that a round takes from the one before",
+            "a task read other output",
+            new Edit(
+                "coordinator/state/StageGraph",
+                "carry()) ? 1 : 0",
+                "carry()) ? loop.round() - 1 : 0")),
+        broken(
+            "the mapping of an unchanging input once",
+            "a task ran that the steps do not call for",
+            new Edit("model/plan/DataflowBuilder", "once.add(maps.get(input))", "{}")),
+        broken(
+            "the mapping anew with a file that changes",
+            "a task read other output",
+            new Edit(
+                "model/plan/DataflowBuilder",
+                "Collections.disjoint(step.files().values(), members)",
+                "true")),
+        broken(
+            "the refusal of a round that runs again with other counters",
+            "an output is not what the steps mean",
+            new Edit(
+                "coordinator/state/JobState", "return undoesRound(task, result)", "return false")),
+        broken(
+            "the limit on the rounds of untilZero",
+            "a task ran that the steps do not call for",
+            new Edit("coordinator/state/LoopState", "return left != 0 &&", "return false &&")),
+        broken(
+            "the keeping of pods between rounds",
+            "a pod was replaced with no fault",
+            new Edit(
+                "coordinator/scheduler/PoolSizer",
+                "return tasks.expectsMore(worker.role())",
+                "return false")));
+  }
+
+  static Stream<Arguments> breaksInSteps() {
+    return Stream.of(
+        broken(
+            "the status of a step",
+            "the status is wrong about the commit",
+            new Edit("coordinator/state/ProgressView", "step.isCurrent()", "true")),
+        broken(
+            "the commit of earlier outputs",
+            "the last output appeared before an earlier one",
+            new Edit("coordinator/lifecycle/JobLifecycle", "earlier.end(journal, output);", "")),
+        broken(
+            "their clearing after another job has failed this one",
+            "an earlier output is left",
+            new Edit(
+                "coordinator/lifecycle/JobLifecycle", "if (dataflow.isPresent())", "if (false)")),
+        broken(
+            "the finishing of a commit whose earlier outputs are whole",
+            "has not been ended",
+            new Edit(
+                "coordinator/lifecycle/PlanSource",
+                "Lists.reverse(plan.dataflow().outputs())",
+                "plan.dataflow().outputs()")));
+  }
+
   @ParameterizedTest(name = "{0}")
-  @MethodSource({"breaks", "breaksInTheCommit", "breaksBetweenStages"})
+  @MethodSource({
+    "breaks",
+    "breaksInTheCommit",
+    "breaksBetweenStages",
+    "breaksInLoops",
+    "breaksInSteps"
+  })
   void theSimulationCatchesABreakIn(String part, String symptom, List<Edit> edits)
       throws Exception {
     for (Edit edit : edits) {

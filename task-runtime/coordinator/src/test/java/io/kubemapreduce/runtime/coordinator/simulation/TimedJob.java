@@ -23,6 +23,8 @@ import io.kubemapreduce.runtime.model.protocol.Heartbeat;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.Order;
+import io.kubemapreduce.runtime.model.protocol.ResultFile;
+import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 
@@ -72,6 +75,9 @@ final class TimedJob {
 
   /** Is told of each reducer when its input is ready. */
   Consumer<Assignment> fetch = assignment -> {};
+
+  Function<AttemptId, Map<String, Map<String, Long>>> userCounters = attempt -> Map.of();
+  int podsStarted;
 
   /** When each stage was last released. */
   final Map<StageId, Long> releaseMillis = new HashMap<>();
@@ -112,7 +118,7 @@ final class TimedJob {
     time.repeat(
         SYNC_MILLIS,
         () -> {
-          crew.sync(scheduler, mapParallelism, reduceParallelism, false, this::ask);
+          crew.sync(scheduler, mapParallelism, reduceParallelism, false, this::start);
           writeJournal();
           return true;
         });
@@ -136,6 +142,11 @@ final class TimedJob {
     List<JournalEntry> batch = scheduler.drainJournal();
     journal.addAll(batch);
     scheduler.releasesIn(batch).forEach(release -> releaseMillis.put(release.stage(), time.now()));
+  }
+
+  private void start(ModelCluster.Pod pod) {
+    podsStarted++;
+    ask(pod);
   }
 
   private void ask(ModelCluster.Pod pod) {
@@ -225,12 +236,27 @@ final class TimedJob {
           attempt,
           counters(),
           split == null ? null : distance(),
-          producers.stream().mapToLong(outputDigests::get).sum(),
+          inputDigest(),
           0,
           split == null ? 0 : split.length(),
           List.of(),
           List.of(),
           null);
+    }
+
+    private long inputDigest() {
+      ShuffleInput input = assignment.shuffleInput();
+      long files =
+          assignment.passes().stream()
+              .flatMap(pass -> pass.files().stream())
+              .mapToLong(ResultFile::digest)
+              .sum();
+      if (input == null || input.onlyTask() == null) {
+        return files + producers.stream().mapToLong(outputDigests::get).sum();
+      }
+      return files
+          + new MapOutput(new AttemptId(producers.get(0).task(input.onlyTask()), 1, 1), "", 0)
+              .digestTerm();
     }
 
     private void moveOn() {
@@ -244,7 +270,7 @@ final class TimedJob {
       for (EngineCounter counter : EngineCounter.values()) {
         counters.put(counter, 1_000_000 + time.now());
       }
-      return new CounterValues(counters, Map.of());
+      return new CounterValues(counters, userCounters.apply(attempt));
     }
 
     private Distance distance() {
