@@ -37,7 +37,8 @@ public final class AotTraining {
       """
       {"storage": {"endpoint": "http://%s:%d"},
        "input": {"paths": ["s3://training/in"]},
-       "streaming": {"mapper": "cat", "reducer": "cat"},
+       "steps": [{"name": "a", "streaming": {"mapper": "cat", "reducer": "cat"}},
+         {"name": "b", "streaming": {"mapper": "cat"}}],
        "output": {"path": "out"}}""";
 
   private static final String CONTENT = "line\n";
