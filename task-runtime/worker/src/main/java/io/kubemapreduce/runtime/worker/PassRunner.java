@@ -12,6 +12,7 @@ import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.JobFiles;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.engine.result.PairSink;
 import io.kubemapreduce.runtime.engine.result.ResultPart;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
 import io.kubemapreduce.runtime.engine.sort.Run;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one pass of an attempt: it loads the program, and gives it somewhere to write. */
 record PassRunner(
@@ -51,8 +53,12 @@ record PassRunner(
    */
   record Outcome(Optional<Run> run, List<FinishedUpload> files) {}
 
-  /** Takes the steps' results that the program gets beside its own files. */
-  Outcome run(ProgramSource source, Map<String, Path> results, Body body) throws IOException {
+  /**
+   * Takes the steps' results that the program gets beside its own files, and the sorter of the next
+   * pass if that wants pairs.
+   */
+  Outcome run(ProgramSource source, Map<String, Path> results, @Nullable PairSink next, Body body)
+      throws IOException {
     LoadedProgram program;
     Outcome outcome;
     try (Closer opened = Closer.create()) {
@@ -67,7 +73,8 @@ record PassRunner(
                   work.pass().sink() instanceof Sink.Result wanted ? wanted : Sink.Result.UNREAD,
                   work.pass().step(),
                   work.partName(),
-                  space.scratch()));
+                  space.scratch(),
+                  next));
       SortSpace ordered =
           new SortSpace(
               space.memory(), space.scratch(), space.counters(), program.program().newKeyOrder());

@@ -1,17 +1,17 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
-import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
-import io.kubemapreduce.runtime.model.file.Location;
-import io.kubemapreduce.runtime.model.plan.StepPlan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
+import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.shuffle.OutputRelease;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -30,16 +30,14 @@ final class ModelJob {
   /** Shorter than a silent worker is given, so that taking silence for a hang would show. */
   private static final int TASK_TIMEOUT_SECONDS = 45;
 
-  
-
   final FaultSimulation world;
   final JobId id;
   final TaskPolicy policy;
   final List<StepPlan> steps;
-final int saveEvery;
-final Dataflow dataflow;
-final ModelProgram program;
-final Meaning meaning;
+  final int saveEvery;
+  final Dataflow dataflow;
+  final ModelProgram program;
+  final Meaning meaning;
   final List<ModelWorker> workers = new ArrayList<>();
 
   /** The map output that is on disk, and where. */
@@ -48,13 +46,13 @@ final Meaning meaning;
   final Map<AttemptId, TaskResult> results = new HashMap<>();
 
   final Map<AttemptId, Assignment> assignments = new HashMap<>();
-final Map<AttemptId, List<PassRecord>> passes = new HashMap<>();
+  final Map<AttemptId, List<PassRecord>> passes = new HashMap<>();
 
-/** The file of each attempt that has saved a round. It may have been deleted since. */
-final Map<AttemptId, Location> saved = new HashMap<>();
+  /** The file of each attempt that has saved a round. It may have been deleted since. */
+  final Map<AttemptId, Location> saved = new HashMap<>();
 
-/** The content of each upload to an output, by its id. */
-final Map<String, Long> uploaded = new HashMap<>();
+  /** The content of each upload to an output, by its id. */
+  final Map<String, Long> uploaded = new HashMap<>();
 
   /** Attempts whose program threw or hung, and workers that ran out of memory. */
   final Set<AttemptId> faultyAttempts = new HashSet<>();
@@ -68,30 +66,30 @@ final Map<String, Long> uploaded = new HashMap<>();
   boolean isDeleted;
   boolean hasVanished;
   boolean hasLostUploads;
-boolean hasDamagedSave;
-int reducePods;
+  boolean hasDamagedSave;
+  int reducePods;
   Progress finalWord;
 
   private final List<ModelCoordinator> coordinators = new ArrayList<>();
   private final long stepsSeed;
-private ModelCoordinator current;
+  private ModelCoordinator current;
   private int mapParallelism;
   private int reduceParallelism;
   private long operatorBackMillis;
 
   ModelJob(FaultSimulation world, String uid, long stepsSeed) {
-this.stepsSeed = stepsSeed;
+    this.stepsSeed = stepsSeed;
     this.world = world;
     Random random = world.random;
     id = new JobId("default", "job", uid);
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
     RandomSteps maker = new RandomSteps(new Random(stepsSeed), world.nodes, id);
-steps = world.hasDriver || stepsSeed % 6 == 0 ? maker.plain() : maker.named();
-saveEvery = random.nextInt(4);
-dataflow = new DataflowBuilder(steps, policy).build(saveEvery);
-program = new ModelProgram(random);
-meaning = new Meaning(steps, program, share -> 0);
-pickParallelism();
+    steps = world.hasDriver || stepsSeed % 6 == 0 ? maker.plain() : maker.named();
+    saveEvery = random.nextInt(4);
+    dataflow = new DataflowBuilder(steps, policy).build(saveEvery);
+    program = new ModelProgram(random);
+    meaning = new Meaning(steps, program, share -> 0);
+    pickParallelism();
   }
 
   void start() {
@@ -107,16 +105,17 @@ pickParallelism();
   }
 
   /** Whether an attempt's output is on its node or in the store. */
-boolean isKept(AttemptId attempt) {
-return stored.containsKey(attempt) || (saved.containsKey(attempt) && world.store.stat(saved.get(attempt)).isPresent());
-}
+  boolean isKept(AttemptId attempt) {
+    return stored.containsKey(attempt)
+        || (saved.containsKey(attempt) && world.store.stat(saved.get(attempt)).isPresent());
+  }
 
-/** Whether it has had more reduce pods than may run at once. */
-boolean hasReplacedReducer() {
-return reducePods > reduceParallelism;
-}
+  /** Whether it has had more reduce pods than may run at once. */
+  boolean hasReplacedReducer() {
+    return reducePods > reduceParallelism;
+  }
 
-boolean isCurrent(ModelCoordinator coordinator) {
+  boolean isCurrent(ModelCoordinator coordinator) {
     return coordinator == current;
   }
 

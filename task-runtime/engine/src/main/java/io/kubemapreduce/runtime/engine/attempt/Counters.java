@@ -15,9 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +29,11 @@ public final class Counters {
   /** More than {@link HeavyKeys} keeps. */
   private static final int DECODED_KEY_BYTES = 1024;
 
-  private final AtomicLongArray engine = new AtomicLongArray(EngineCounter.values().length);
+  /**
+   * A heartbeat may see an older value, which does no harm, and an atomic array costs each record.
+   */
+  private final long[] engine = new long[EngineCounter.values().length];
+
   private final Map<UserCounter, AtomicLong> users = new ConcurrentHashMap<>();
   private final AtomicLong progressTicks = new AtomicLong();
   private final HeavyKeys heavyKeys = new HeavyKeys();
@@ -47,11 +49,11 @@ public final class Counters {
 
   /** Adds to a counter. Only one thread at a time writes each, so this takes no lock. */
   public void add(EngineCounter counter, long amount) {
-    engine.setOpaque(counter.ordinal(), engine.getPlain(counter.ordinal()) + amount);
+    engine[counter.ordinal()] += amount;
   }
 
   public long get(EngineCounter counter) {
-    return engine.get(counter.ordinal());
+    return engine[counter.ordinal()];
   }
 
   /** Counts a record of a reducer's input, as one of the present key's. */
@@ -112,8 +114,7 @@ public final class Counters {
   /** Returns a number that changes whenever the attempt gets further. */
   public long progressMark() {
     return LongStream.concat(
-            IntStream.range(0, engine.length()).mapToLong(engine::get),
-            users.values().stream().mapToLong(AtomicLong::get))
+            LongStream.of(engine), users.values().stream().mapToLong(AtomicLong::get))
         .reduce(progressTicks.get(), (mark, count) -> 31 * mark + count);
   }
 

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.engine.input;
 
 import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,6 +21,9 @@ public interface MapInput extends Closeable {
    * have this signature.
    */
   RecordCursor readPairs(String signature) throws IOException;
+
+  /** Does the same for a job that leaves them unchanged, and adds them to its sorter. */
+  void sortPairs(String signature, ExternalSorter sorter) throws IOException;
 
   /** Moves to the next record, at first to the first. Returns false at the end. */
   boolean next() throws IOException;

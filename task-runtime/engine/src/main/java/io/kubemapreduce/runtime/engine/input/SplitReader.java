@@ -14,6 +14,7 @@ import io.kubemapreduce.runtime.engine.input.format.TextReader;
 import io.kubemapreduce.runtime.engine.input.format.UserReader;
 import io.kubemapreduce.runtime.engine.input.format.WholeFileReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -56,8 +57,12 @@ public final class SplitReader implements MapInput {
 
   @Override
   public RecordCursor readPairs(String signature) {
-    throw new FatalException(
-        "The job's class reads an earlier step with Input.fromStep, but this input has paths. Put a step before it that reads them.");
+    throw hasNoPairs();
+  }
+
+  @Override
+  public void sortPairs(String signature, ExternalSorter sorter) {
+    throw hasNoPairs();
   }
 
   @Override
@@ -128,5 +133,10 @@ public final class SplitReader implements MapInput {
           new UserReader(
               bytes, classes.create(format.name(), RecordReader.class, "spec.input.format"));
     };
+  }
+
+  private static FatalException hasNoPairs() {
+    return new FatalException(
+        "The job's class reads an earlier step with Input.fromStep, but this input has paths. Put a step before it that reads them.");
   }
 }

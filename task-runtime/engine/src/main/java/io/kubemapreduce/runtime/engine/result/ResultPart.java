@@ -12,11 +12,20 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** One task's part of a step's result, which may yet have to be fetched. */
 @FunctionalInterface
 public interface ResultPart {
   Segment fetch(ResultForm form) throws IOException;
+
+  /**
+   * Returns its {@link ResultForm#PAIRS}, unless it is made only now and has put them straight into
+   * the sink.
+   */
+  default Optional<Segment> fetchOrPour(PairSink sink) throws IOException {
+    return Optional.of(fetch(ResultForm.PAIRS));
+  }
 
   /** Writes the lines as text. */
   static void copyLines(Segment lines, OutputStream out, Counters counters) throws IOException {

@@ -9,7 +9,9 @@ import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
+import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
@@ -36,7 +38,7 @@ public final class ResultReader implements MapInput {
 
   @Override
   public void readAs(InputFormat format) throws IOException {
-    ResultForm.Header header = open(ResultForm.LINES);
+    ResultForm.Header header = open(part.fetch(ResultForm.LINES));
     if (!header.hasLines()) {
       throw new FatalException(
           "It reads lines, but the step %s gives %s. Read those with Input.fromStep."
@@ -52,19 +54,20 @@ public final class ResultReader implements MapInput {
 
   @Override
   public RecordCursor readPairs(String signature) throws IOException {
-    ResultForm.Header header = open(ResultForm.PAIRS);
-    if (!signature.equals(header.signature())) {
-      throw new FatalException(
-          "It reads %s, but the step %s gives %s.%s"
-              .formatted(
-                  signature,
-                  header.step(),
-                  header.content(),
-                  header.signature() == null
-                      ? " Read those with Input.lines or Input.keyValues, or set its reducer with codecs."
-                      : ""));
+    return openPairs(part.fetch(ResultForm.PAIRS), signature);
+  }
+
+  @Override
+  public void sortPairs(String signature, ExternalSorter sorter) throws IOException {
+    PairSink sink = new PairSink(signature, sorter);
+    Optional<Segment> stored = part.fetchOrPour(sink);
+    counters.add(EngineCounter.MAP_INPUT_RECORDS, sink.pairs());
+    if (stored.isPresent()) {
+      for (RecordCursor pairs = openPairs(stored.get(), signature); pairs.next(); ) {
+        counters.add(EngineCounter.MAP_INPUT_RECORDS, 1);
+        pairs.copyTo(sorter);
+      }
     }
-    return requireNonNull(records);
   }
 
   @Override
@@ -108,8 +111,24 @@ public final class ResultReader implements MapInput {
     }
   }
 
-  private ResultForm.Header open(ResultForm form) throws IOException {
-    records = part.fetch(form).open();
+  private RecordCursor openPairs(Segment segment, String signature) throws IOException {
+    ResultForm.Header header = open(segment);
+    if (!signature.equals(header.signature())) {
+      throw new FatalException(
+          "It reads %s, but the step %s gives %s.%s"
+              .formatted(
+                  signature,
+                  header.step(),
+                  header.content(),
+                  header.signature() == null
+                      ? " Read those with Input.lines or Input.keyValues, or set its reducer with codecs."
+                      : ""));
+    }
+    return requireNonNull(records);
+  }
+
+  private ResultForm.Header open(Segment segment) throws IOException {
+    records = segment.open();
     ResultForm.Header header = ResultForm.Header.read(records);
     file = header.step() + "/" + header.part();
     return header;

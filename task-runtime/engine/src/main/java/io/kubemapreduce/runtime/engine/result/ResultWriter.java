@@ -3,6 +3,8 @@ package io.kubemapreduce.runtime.engine.result;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Closer;
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.PairCodecs;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
@@ -29,14 +31,25 @@ public final class ResultWriter implements Closeable {
 
   private final Sink.Result wanted;
   private final Scratch scratch;
+  private final @Nullable PairSink next;
+  private final ByteSink pair = new ByteSink();
   private final Closer closer = Closer.create();
   private ResultForm.Header header;
   private @Nullable RunWriter run;
 
+  /** Takes the place of the run, if the next pass can use the pairs as they are. */
+  private @Nullable PairSink direct;
+
   /** Where lines go: to the run or, while that is taking pairs, to a run of their own. */
   private @Nullable RunWriter lines;
 
-  public ResultWriter(Sink.Result wanted, String step, String part, Scratch scratch) {
+  /**
+   * Takes the sorter of the next pass, if that is the result's only reader and wants pairs
+   * unchanged.
+   */
+  public ResultWriter(
+      Sink.Result wanted, String step, String part, Scratch scratch, @Nullable PairSink next) {
+    this.next = next;
     this.wanted = wanted;
     this.scratch = scratch;
     header = new ResultForm.Header(step, part, null, wanted.forLines() || wanted.forJava());
@@ -48,10 +61,14 @@ public final class ResultWriter implements Closeable {
    * @param isAlsoText whether a Java job may read them as lines all the same
    */
   public void useCodecs(String signature, boolean isAlsoText) {
+    direct = next != null && next.takes(signature) ? next : null;
     if (wanted.forJava()) {
       header =
           new ResultForm.Header(
-              header.step(), header.part(), signature, wanted.forLines() || isAlsoText);
+              header.step(),
+              header.part(),
+              signature,
+              direct == null && (wanted.forLines() || isAlsoText));
     }
   }
 
@@ -63,9 +80,18 @@ public final class ResultWriter implements Closeable {
     return header.hasLines();
   }
 
-  /** Takes a key, and the value that follows it. */
-  public void addPair(byte[] bytes, int keyLength, int valueLength) throws IOException {
-    run().add(bytes, 0, keyLength, valueLength);
+  public <K, V> void addPair(PairCodecs<K, V> codecs, K key, V value) throws IOException {
+    pair.clear();
+    ByteSink out = direct != null ? direct.begin() : pair;
+    int start = out.length();
+    codecs.keys().writeLast(key, out);
+    int keyEnd = out.length();
+    codecs.values().writeLast(value, out);
+    if (direct != null) {
+      direct.end(keyEnd, out.length() - start);
+    } else {
+      run().add(out.array(), 0, keyEnd, out.length() - keyEnd);
+    }
   }
 
   public void addLine(byte[] bytes, int start, int length) throws IOException {
@@ -73,11 +99,11 @@ public final class ResultWriter implements Closeable {
   }
 
   /**
-   * Returns the part, unless nothing reads it. Takes the files of the output, by their names, which
-   * it keeps if they are wanted.
+   * Returns the part, unless nothing is left to read it. Takes the files of the output, by their
+   * names, which it keeps if they are wanted.
    */
   public Optional<Run> finish(Map<String, Path> files) throws IOException {
-    if (wanted.equals(Sink.Result.UNREAD)) {
+    if (wanted.equals(Sink.Result.UNREAD) || direct != null) {
       return Optional.empty();
     }
     RunWriter part = run();

@@ -132,6 +132,31 @@ class JavaStepsTest {
     }
   }
 
+  public static final class Placing implements Job {
+    @Override
+    public Pipeline<?, ?> define(TaskContext context) {
+      return Input.fromStep(Codecs.TEXT, Codecs.LONG)
+          .unchanged()
+          .partition((word, partitions) -> Integer.parseInt(context.parameter("PARTITION")));
+    }
+  }
+
+  @Test
+  void pairsThatGoStraightIntoTheNextSorterAreCountedAndBlamedRightly() throws Exception {
+    String job =
+        "parameters: {PARTITION: '%s'}\nreduce: {partitions: 2}\n"
+            + steps(step("count", Count.class, ""), step("place", Placing.class, ""));
+
+    assertThat(runner.failure(job.formatted("none")))
+        .contains("in the step place, java.lang.NumberFormatException");
+    assertThat(runner.run(job.formatted("1")).counters())
+        .containsEntry("MAP_INPUT_RECORDS", 3L)
+        .containsEntry("MAP_OUTPUT_RECORDS", 5L)
+        .containsEntry("REDUCE_OUTPUT_RECORDS", 4L);
+    assertThat(runner.parts())
+        .isEqualTo(Map.of("part-r-00000", "", "part-r-00001", "a\t1\nb\t2\n"));
+  }
+
   @Test
   void noStaticFieldOutlastsARound() throws Exception {
     assertThat(runner.output(steps(step("cache", Caching.class, "repeat: {rounds: 4}"))))

@@ -39,9 +39,12 @@ record JavaMapper<K, V>(
             branch.combiner() == null
                 ? null
                 : CombinerFold.of(branch.valueCodec(), branch.combiner()));
-    if (branch.isUnchanged()) {
-      RecordCursor pairs = openPairs((StepInput<?, ?>) branch.input(), input);
-      code.inEngine(() -> copy(pairs, sorter));
+    if (branch.isUnchanged() && branch.input() instanceof StepInput<?, ?> typed) {
+      try {
+        input.sortPairs(typed.codecs().signature(), sorter);
+      } catch (IOException e) {
+        throw code.escape(e);
+      }
     } else {
       map(input, new Encoder(sorter));
     }
@@ -60,7 +63,8 @@ record JavaMapper<K, V>(
 
   private void map(MapInput input, Emitter<K, V> out) throws Exception {
     if (branch.input() instanceof StepInput<?, ?> typed) {
-      mapPairs(typed.codecs(), openPairs(typed, input), out);
+      mapPairs(
+          typed.codecs(), code.inEngine(() -> input.readPairs(typed.codecs().signature())), out);
       return;
     }
     Mapper<Object, Object, K, V> mapper = branch.mapper();
@@ -104,19 +108,6 @@ record JavaMapper<K, V>(
     } catch (IOException e) {
       throw code.escape(e);
     }
-  }
-
-  private RecordCursor openPairs(StepInput<?, ?> typed, MapInput input) {
-    return code.inEngine(() -> input.readPairs(typed.codecs().signature()));
-  }
-
-  private long copy(RecordCursor pairs, ExternalSorter sorter) throws IOException {
-    long count = 0;
-    for (; pairs.next(); count++) {
-      pairs.copyTo(sorter);
-    }
-    context.counters().add(EngineCounter.MAP_INPUT_RECORDS, count);
-    return count;
   }
 
   private final class Encoder implements Emitter<K, V> {

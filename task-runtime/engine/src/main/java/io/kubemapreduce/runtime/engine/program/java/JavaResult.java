@@ -50,11 +50,7 @@ final class JavaResult implements JavaOutput.Target {
   @Override
   public void write(Object key, Object value) throws IOException {
     if (codecs != null) {
-      record.clear();
-      codecs.keys().writeLast(key, record);
-      int keyLength = record.length();
-      codecs.values().writeLast(value, record);
-      result.addPair(record.array(), keyLength, record.length() - keyLength);
+      result.addPair(codecs, key, value);
     }
     if (result.wantsLines()) {
       addLines(key, value);
