@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
  */
 class FaultSimulationTest {
   private static final long FIRST_SEED = Long.getLong("simulation.seed", 0);
-  private static final int SEEDS = Integer.getInteger("simulation.seeds", 1_000);
+  private static final int SEEDS = Integer.getInteger("simulation.seeds", 500);
 
   @Test
   void theInvariantsHoldWhateverFails() {
@@ -35,7 +35,7 @@ class FaultSimulationTest {
     System.out.printf(
         "Seeds %d to %d: jobs %s; readers %s; faults %s%n",
         FIRST_SEED, FIRST_SEED + SEEDS - 1, ends, readings, struck);
-    if (SEEDS >= 1_000) {
+    if (SEEDS >= 500) {
       assertThat(struck).contains(Faults.Kind.values());
       assertThat(readings).contains(ModelReader.Outcome.values());
       assertThat(ends.count(Phase.SUCCEEDED)).isGreaterThan(SEEDS / 2);

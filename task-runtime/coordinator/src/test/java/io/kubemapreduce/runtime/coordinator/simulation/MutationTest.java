@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MutationTest {
   private static final Path MODULES = Path.of("..");
   private static final String CLASS_PATH = System.getProperty("java.class.path");
-  private static final long SEEDS = 1_000;
+  private static final long SEEDS = 5_000;
 
   @TempDir private Path directory;
 
@@ -70,10 +70,12 @@ class MutationTest {
         broken(
             "the progress of an attempt that waits for a transfer",
             "the infrastructure used up one of maxAttempts",
+            96,
             new Edit("worker/AttemptProgress", " + transfers.progressMark()", "")),
         broken(
             "the end of a driver's open submission",
             "a replaced coordinator committed",
+            227,
             new Edit(
                 "coordinator/driver/DriverSubmissions",
                 "lifecycle.openSubmission().isPresent()",
@@ -81,6 +83,7 @@ class MutationTest {
         broken(
             "the fencing of a job's end",
             "the status and _SUCCESS disagree",
+            2244,
             new Edit(
                 "coordinator/lifecycle/JobLifecycle",
                 "append(List.of(new JournalEntry.JobEnded(result)));",
@@ -106,6 +109,7 @@ class MutationTest {
         broken(
             "the clearing of a commit that lost an upload",
             "the folder holds [_kmr/uid-a/history, part-",
+            1008,
             new Edit("coordinator/lifecycle/JobFinalizer", "output.withdraw(filesOf(state));", "")),
         broken(
             "a reader's look for _SUCCESS",
@@ -125,10 +129,12 @@ class MutationTest {
         broken(
             "the re-run of tasks that read replaced output",
             "a task read other output",
+            221,
             new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
         broken(
             "that re-run across a later edge",
             "a task read other output",
+            295,
             new Edit(
                 "coordinator/state/JobState",
                 "return change == 0",
@@ -143,6 +149,7 @@ class MutationTest {
         broken(
             "the preemption of readers that hold every worker",
             "the job is stuck",
+            36,
             new Edit(
                 "coordinator/scheduler/StageScheduler",
                 "attempt.needsInput && isInTheWay(",
@@ -172,10 +179,12 @@ class MutationTest {
         broken(
             "the keeping of a saved round",
             "a round before the saved one runs again",
+            425,
             new Edit("coordinator/state/StageGraph", "if (stage.isSaved() &&", "if (false &&")),
         broken(
             "the release of a saved round",
             "the output of an old round is still kept",
+            29,
             new Edit("coordinator/state/StageGraph", "+ loop.plan().saveEvery()", "+ 1_000")),
         broken(
             "the counters of the round before",
@@ -184,6 +193,7 @@ class MutationTest {
         broken(
             "the input that a round takes from the one before",
             "a task read other output",
+            39,
             new Edit(
                 "coordinator/state/StageGraph",
                 "carry()) ? 1 : 0",
@@ -191,10 +201,12 @@ class MutationTest {
         broken(
             "the mapping of an unchanging input once",
             "a task ran that the steps do not call for",
+            258,
             new Edit("model/plan/DataflowBuilder", "once.add(maps.get(input))", "{}")),
         broken(
             "the mapping anew with a file that changes",
             "a task read other output",
+            114,
             new Edit(
                 "model/plan/DataflowBuilder",
                 "Collections.disjoint(step.files().values(), members)",
@@ -202,15 +214,18 @@ class MutationTest {
         broken(
             "the refusal of a round that runs again with other counters",
             "an output is not what the steps mean",
+            122,
             new Edit(
                 "coordinator/state/JobState", "return undoesRound(task, result)", "return false")),
         broken(
             "the limit on the rounds of untilZero",
             "a task ran that the steps do not call for",
+            292,
             new Edit("coordinator/state/LoopState", "return left != 0 &&", "return false &&")),
         broken(
             "the keeping of pods between rounds",
             "a pod was replaced with no fault",
+            183,
             new Edit(
                 "coordinator/scheduler/PoolSizer",
                 "return tasks.expectsMore(worker.role())",
@@ -235,6 +250,7 @@ class MutationTest {
         broken(
             "the finishing of a commit whose earlier outputs are whole",
             "has not been ended",
+            1670,
             new Edit(
                 "coordinator/lifecycle/PlanSource",
                 "Lists.reverse(plan.dataflow().outputs())",
@@ -249,7 +265,7 @@ class MutationTest {
     "breaksInLoops",
     "breaksInSteps"
   })
-  void theSimulationCatchesABreakIn(String part, String symptom, List<Edit> edits)
+  void theSimulationCatchesABreakIn(String part, String symptom, long firstSeed, List<Edit> edits)
       throws Exception {
     for (Edit edit : edits) {
       compile(edit);
@@ -268,7 +284,7 @@ class MutationTest {
 
       // One break can show in several ways, and the check that is meant for it must see it.
       Optional<String> caught =
-          LongStream.range(0, SEEDS)
+          LongStream.range(firstSeed, firstSeed + SEEDS)
               .mapToObj(seed -> failureOf(runSeeds, seed))
               .filter(failure -> failure.contains(symptom))
               .findFirst();
@@ -284,7 +300,15 @@ class MutationTest {
   }
 
   private static Arguments broken(String part, String symptom, Edit... edits) {
-    return Arguments.of(part, symptom, List.of(edits));
+    return broken(part, symptom, 0, edits);
+  }
+
+  /**
+   * A rare break names a seed that has caught it. If the model changes, the search goes on from
+   * there.
+   */
+  private static Arguments broken(String part, String symptom, long firstSeed, Edit... edits) {
+    return Arguments.of(part, symptom, firstSeed, List.of(edits));
   }
 
   private void compile(Edit edit) throws IOException {

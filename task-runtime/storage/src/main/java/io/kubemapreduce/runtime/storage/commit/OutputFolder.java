@@ -236,8 +236,14 @@ public final class OutputFolder {
 
   /** Deletes the files of the work folder whose names pass a test. */
   public void deleteWorkFiles(Predicate<String> names) throws IOException {
+    deleteWorkFiles("", names);
+  }
+
+  /** Does the same, and lists only the names that start as given. */
+  void deleteWorkFiles(String nameStart, Predicate<String> names) throws IOException {
     batches.forEach(
-        store.children(workFolder(), "", names).files(), file -> store.delete(file.location()));
+        store.children(workFolder(), nameStart, names).files(),
+        file -> store.delete(file.location()));
   }
 
   /** Whether a name in the private folder shows that a job has aimed at the folder above. */

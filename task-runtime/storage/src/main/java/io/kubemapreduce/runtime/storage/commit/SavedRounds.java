@@ -56,6 +56,7 @@ public record SavedRounds(OutputFolder output) {
 
   public void release(OutputRelease release) throws IOException {
     output.deleteWorkFiles(
+        PREFIX,
         name ->
             name.startsWith(PREFIX)
                 && release.covers(AttemptId.parse(name.substring(PREFIX.length()))));
