@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.model.plan;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+
 /**
  * One run of a step's program within a task.
  *
@@ -15,6 +17,7 @@ public record Pass(String step, Pass.Kind kind, int input, Sink sink) {
   }
 
   /** Whether it is of a step that the job's owner has named, and not of a job without steps. */
+  @JsonIgnore
   public boolean isNamed() {
     return !step.isEmpty();
   }
