@@ -23,6 +23,11 @@ public final class FaultSimulation {
    */
   private static final long STUCK_MILLIS = Duration.ofMinutes(90).toMillis();
 
+  /** A loop of steps that only map may double its parts in each round. */
+  private static final long MILLIS_PER_TASK = 5_000;
+
+  private static final long FOR_GOOD_MILLIS = Duration.ofDays(365).toMillis();
+
   final Timeline time = new Timeline();
   final MemoryStore store = new MemoryStore();
   final MemoryStore homes = new MemoryStore();
@@ -90,7 +95,7 @@ public final class FaultSimulation {
     try {
       while (!jobs.stream().allMatch(ModelJob::isAtRest)
           || !readers.stream().allMatch(ModelReader::isOver)) {
-        Invariants.check(time.now() < STUCK_MILLIS, "the job is stuck");
+        Invariants.check(time.now() < STUCK_MILLIS + MILLIS_PER_TASK * tasks(), "the job is stuck");
         time.runNext();
         invariants.checkAlways();
       }
@@ -120,6 +125,10 @@ public final class FaultSimulation {
     }
   }
 
+  private int tasks() {
+    return jobs.stream().mapToInt(job -> job.meaning.passes.size()).sum();
+  }
+
   private void addReader() {
     ModelReader reader = new ModelReader(this);
     readers.add(reader);
@@ -134,7 +143,9 @@ public final class FaultSimulation {
     }
     // Every split has a second copy, so one node may stay away for good.
     long awayMillis =
-        index == nodes - 1 && random.nextBoolean() ? STUCK_MILLIS : random.nextLong(2_000, 120_000);
+        index == nodes - 1 && random.nextBoolean()
+            ? FOR_GOOD_MILLIS
+            : random.nextLong(2_000, 120_000);
     if (faults.strikes(Faults.Kind.NODE_LOSES_POWER)) {
       boolean losesDisk = random.nextBoolean();
       jobs.forEach(job -> job.losePower(node, losesDisk));
