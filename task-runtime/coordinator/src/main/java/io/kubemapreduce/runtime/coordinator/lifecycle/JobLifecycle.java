@@ -131,7 +131,7 @@ public final class JobLifecycle {
     JobState state = JobState.replay(journal.entries());
     OutputFolder output = outputOf(state);
     Progress result =
-        runToEnd(output, new EarlierOutputs(state.graph().dataflow(), folders), state.isClosed());
+        runToEnd(output, new StepOutputs(state.graph().dataflow(), folders), state.isClosed());
     if (!holdsJournal(output)) {
       if (result.phase() == Phase.SUCCEEDED) {
         new Recovery(output).failCompetingJobs();
@@ -216,7 +216,7 @@ public final class JobLifecycle {
         result.phase() == Phase.FAILED ? new HistoryFile(home).read() : Optional.empty();
     Optional<Dataflow> dataflow = history.flatMap(History::dataflow);
     if (dataflow.isPresent()) {
-      new EarlierOutputs(dataflow.get(), folders).endAfter(history.orElseThrow());
+      new StepOutputs(dataflow.get(), folders).endAfter(history.orElseThrow());
     }
     return result;
   }
@@ -227,7 +227,7 @@ public final class JobLifecycle {
         home, new HistoryFile(home).create(result, entries.subList(0, entries.size() - 1)));
   }
 
-  private Progress runToEnd(OutputFolder output, EarlierOutputs earlier, boolean isClosed)
+  private Progress runToEnd(OutputFolder output, StepOutputs earlier, boolean isClosed)
       throws IOException {
     try (Closer locks = Closer.create()) {
       for (OutputFolder folder : Iterables.concat(List.of(output), earlier.folders())) {
@@ -248,7 +248,7 @@ public final class JobLifecycle {
     }
   }
 
-  private Optional<JournalEntry.JobFailed> refusalOf(OutputFolder output, EarlierOutputs earlier)
+  private Optional<JournalEntry.JobFailed> refusalOf(OutputFolder output, StepOutputs earlier)
       throws IOException {
     Optional<JournalEntry.JobFailed> refusal =
         holdsJournal(output) ? refusalOfWork() : markRunning(output);

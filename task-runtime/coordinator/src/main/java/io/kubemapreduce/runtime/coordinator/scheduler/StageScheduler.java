@@ -4,7 +4,6 @@ import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.coordinator.state.StageGraph;
 import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.model.id.Role;
-import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputQuery;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import java.util.List;
@@ -77,8 +76,7 @@ final class StageScheduler {
   void noteFetchTrouble(RunningAttempt reader, MapOutputQuery query, long nowMillis) {
     query.lost().forEach(output -> outcomes.lose(output, "its output was missing from its node"));
     for (String node : query.unreachable()) {
-      // Nothing can be made again while the store is away, and nothing is lost there.
-      if (!node.equals(MapOutput.STORE) && nodes.noteUnreachable(node, nowMillis)) {
+      if (nodes.noteUnreachable(node, nowMillis)) {
         reader
             .task
             .stage()

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.state;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.plan.Loop;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** How far a loop is. */
 public final class LoopState {
@@ -22,6 +24,12 @@ public final class LoopState {
 
   /** The stages that the present round has to itself. */
   private final List<StageState> stages = new ArrayList<>();
+
+  /**
+   * What the inputs that are mapped once have counted. Every round has it, as if it had mapped them
+   * itself.
+   */
+  private CounterValues countedOnce = CounterValues.NONE;
 
   private boolean hasEnded;
 
@@ -102,12 +110,19 @@ public final class LoopState {
         loop.untilZero() == null
             ? round == loop.rounds()
             : counted.display().getOrDefault(loop.untilZero(), 0L) == 0;
+    if (round == 1) {
+      countedOnce = sum(stage -> loop.once().contains(stage.id().inRound(0)));
+    }
     stages.clear();
   }
 
   private CounterValues countersOfRound() {
+    return countedOnce.replace(CounterValues.NONE, sum(any -> true));
+  }
+
+  private CounterValues sum(Predicate<StageState> test) {
     CounterValues sums = CounterValues.NONE;
-    for (StageState stage : stages) {
+    for (StageState stage : Iterables.filter(stages, test::test)) {
       for (TaskState task : stage.tasks()) {
         sums = sums.replace(CounterValues.NONE, task.result().counters().withoutEngine());
       }

@@ -40,7 +40,7 @@ final class Invariants {
   private final Map<String, String> parts = new TreeMap<>();
 
   private final SetMultimap<ModelJob, JournalEntry> journalled = HashMultimap.create();
-  private final EarlierOutputsAudit earlier = new EarlierOutputsAudit();
+  private final StepOutputsAudit earlier = new StepOutputsAudit();
   private JournalAudit winner;
   private boolean wasACommitGivenUp;
 
@@ -84,7 +84,7 @@ final class Invariants {
 
   /** Runs as each file is deleted. */
   void checkDeletion(Location file) {
-    if (EarlierOutputsAudit.covers(file)) {
+    if (StepOutputsAudit.covers(file)) {
       earlier.checkDeletion(file);
       return;
     }
@@ -110,7 +110,7 @@ final class Invariants {
 
   /** Runs as each file appears. */
   void checkNewFile(Location file, byte[] content) {
-    if (EarlierOutputsAudit.covers(file)) {
+    if (StepOutputsAudit.covers(file)) {
       checkEarlierFile(file, content);
     } else if (file.name().startsWith("part-")) {
       checkPart(file.name(), new String(content, UTF_8));

@@ -66,6 +66,8 @@ final class JournalAudit {
   private final Map<StageId, Long> releaseMillis = new HashMap<>();
 
   /** For each step of a loop, the counters of the rounds that have ended. */
+  private final ListMultimap<List<String>, AttemptId> mappedOnce = ArrayListMultimap.create();
+
   private final ListMultimap<String, Map<String, Long>> roundCounters = ArrayListMultimap.create();
 
   private final Multiset<TaskId> programFailures = HashMultiset.create();
@@ -217,10 +219,15 @@ final class JournalAudit {
             .filter(share -> isOfRound.test(share.pass()))
             .allMatch(chosenPasses::containsKey),
         "a round ended before its tasks");
+    List<AttemptId> ofRound =
+        chosen.values().stream()
+            .filter(attempt -> isOfRound.test(lastPassOf.get(attempt.stage())))
+            .toList();
     Map<String, Long> counters =
-        countersOf(
-            chosen.values().stream()
-                .filter(attempt -> isOfRound.test(lastPassOf.get(attempt.stage()))));
+        countersOf(Stream.concat(ofRound.stream(), mappedOnce.get(loop).stream()));
+    ofRound.stream()
+        .filter(attempt -> meaning.mappedOnce.contains(lastPassOf.get(attempt.stage())))
+        .forEach(attempt -> mappedOnce.put(loop, attempt));
     loop.forEach(
         step ->
             roundCounters.put(

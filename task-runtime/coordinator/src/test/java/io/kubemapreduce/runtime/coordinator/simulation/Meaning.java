@@ -52,6 +52,7 @@ final class Meaning {
   private final Map<String, List<PassId.Share>> results = new HashMap<>();
   private Map<String, Long> previousCounters = Map.of();
   private Map<String, Long> counters = new HashMap<>();
+  private final Map<String, Long> countedOnce = new HashMap<>();
 
   /** Takes what a program that is not deterministic has added to each output. */
   Meaning(List<StepPlan> steps, ModelProgram program, ToLongFunction<PassId.Share> noise) {
@@ -103,8 +104,9 @@ final class Meaning {
   private void repeat(StepPlan.Repeat repeat, List<String> loop) {
     List<StepPlan> body = steps.stream().filter(step -> loop.contains(step.name())).toList();
     int round = 0;
+    countedOnce.clear();
     do {
-      counters = new HashMap<>();
+      counters = new HashMap<>(countedOnce);
       round++;
       for (StepPlan step : body) {
         boolean isFirst = step.name().equals(repeat.from());
@@ -183,7 +185,12 @@ final class Meaning {
     program
         .countersOf(share.pass(), output)
         .forEach(
-            (name, value) -> counters.merge(ModelProgram.GROUP + "." + name, value, Long::sum));
+            (name, value) -> {
+              counters.merge(ModelProgram.GROUP + "." + name, value, Long::sum);
+              if (mappedOnce.contains(share.pass())) {
+                countedOnce.merge(ModelProgram.GROUP + "." + name, value, Long::sum);
+              }
+            });
   }
 
   private void add(PassId.Share share, List<PassId.Share> input) {

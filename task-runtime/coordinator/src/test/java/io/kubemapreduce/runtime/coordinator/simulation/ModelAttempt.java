@@ -31,6 +31,7 @@ import io.kubemapreduce.runtime.storage.commit.SavedRounds;
 import io.kubemapreduce.runtime.worker.AttemptProgress;
 import io.kubemapreduce.runtime.worker.shuffle.PartitionFetcher;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,7 +117,7 @@ final class ModelAttempt {
       TaskResult result = progress.watch(this::work);
       job.results.put(id, result);
       report(scheduler -> scheduler.succeeded(result, world.time.now()));
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       fail(TaskFailure.Blame.INFRASTRUCTURE);
     } catch (ProgramException e) {
       fail(TaskFailure.Blame.PROGRAM);
@@ -260,9 +261,12 @@ final class ModelAttempt {
     await(then -> world.time.after(world.random.nextLong(1_000), () -> then.accept(name)));
     if (worker.pod.node.isCutOff
         || (isStore ? world.faults.strikes(Faults.Kind.STORE_FAILS, 10) : !node.serves())) {
-      throw new IOException("there is no answer");
-    }
-    // The store is the place of output that has no node.
+      IOException silence = new IOException("there is no answer");
+      if (isStore) {
+        throw new UncheckedIOException(silence);
+      }
+      throw silence;
+    } // The store is the place of output that has no node.
     return Maps.toMap(
         Iterables.filter(outputs, output -> job.isKept(output) && job.stored.get(output) == node),
         output -> new Segment(Path.of(output.toString()), 0, 1));

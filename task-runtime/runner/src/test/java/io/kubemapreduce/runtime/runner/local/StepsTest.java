@@ -114,7 +114,16 @@ class StepsTest {
     assertThat(
             runner.failure(
                 "steps: [{name: big, streaming: {mapper: cat}, reduce: {partitions: 251}, repeat: {rounds: 1000}}]"))
-        .contains("big", "502 tasks", "500000");
+        .contains("big", "round 998, which has 502", "500000");
+    assertThat(
+            runner.failure(
+                """
+  reduce: {partitions: 0}
+  steps:
+    - {name: one, streaming: {mapper: cat}}
+    - {name: two, inputs: [{step: one}, {step: one}], streaming: {mapper: cat}, repeat: {from: one, rounds: 30}}
+  """))
+        .contains("two", "round 18");
   }
 
   @Test
@@ -162,7 +171,8 @@ class StepsTest {
     """);
 
     assertThat(end.counters()).containsEntry("t.mapped", 1L).containsEntry("t.round", 6L);
-    assertThat(runner.parts()).containsExactly(Map.entry("part-r-00000", "sum\t23\nt.round\t2\n"));
+    assertThat(runner.parts())
+        .containsExactly(Map.entry("part-r-00000", "sum\t23\nt.mapped\t1\nt.round\t2\n"));
     assertThat(end.steps())
         .containsExactly(
             new StepProgress(

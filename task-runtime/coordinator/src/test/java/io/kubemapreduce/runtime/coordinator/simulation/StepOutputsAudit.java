@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Follows the outputs of steps before the last, for which two jobs may compete too. */
-final class EarlierOutputsAudit {
+final class StepOutputsAudit {
   /** For each folder, the uploads that have appeared, by file name. */
   private final Map<Location, Map<String, String>> parts = new HashMap<>();
 
@@ -57,7 +57,7 @@ final class EarlierOutputsAudit {
     check(
         audit.job.dataflow.outputs().stream()
             .map(Destination::folder)
-            .filter(EarlierOutputsAudit::covers)
+            .filter(StepOutputsAudit::covers)
             .allMatch(folder -> winners.get(folder) == audit),
         "the last output appeared before an earlier one");
   }

@@ -22,10 +22,10 @@ import java.util.function.Function;
  * The outputs of a job's steps before the last. Each has a commit of its own, and all come before
  * the last step's, whose {@code _SUCCESS} thus vouches for them.
  */
-final class EarlierOutputs {
+final class StepOutputs {
   private final List<OutputFolder> folders;
 
-  EarlierOutputs(Dataflow dataflow, Function<Destination, OutputFolder> open) {
+  StepOutputs(Dataflow dataflow, Function<Destination, OutputFolder> open) {
     folders =
         dataflow.outputs().stream()
             .filter(output -> !output.equals(dataflow.output()))
