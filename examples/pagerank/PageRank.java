@@ -8,13 +8,12 @@ import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.StepInput;
 import io.kubemapreduce.api.TaskContext;
-import io.kubemapreduce.api.Text;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Ranks numbered pages by their links. Ranks are whole billionths, so the order of the
- * additions cannot change the answer.
+ * Ranks numbered pages by their links. Ranks are whole billionths, so the order of the additions
+ * cannot change the answer.
  */
 public final class PageRank {
   private static final long ONE = 1_000_000_000;
@@ -35,7 +34,10 @@ public final class PageRank {
     @Override
     public Pipeline<Integer, Integer> define(TaskContext context) {
       return Input.keyValues()
-          .map(Codecs.INT, Codecs.INT, (source, target, out) -> out.emit(source.toInt(), target.toInt()))
+          .map(
+              Codecs.INT,
+              Codecs.INT,
+              (source, target, out) -> out.emit(source.toInt(), target.toInt()))
           .reduce(Codecs.INT, Codecs.list(Codecs.INT), Links::reduce);
     }
 
@@ -43,7 +45,7 @@ public final class PageRank {
         Integer page, Iterable<Integer> values, Emitter<Integer, List<Integer>> out) {
       List<Integer> targets = new ArrayList<>();
       values.forEach(targets::add);
-out.emit(page, targets);
+      out.emit(page, targets);
     }
   }
 
@@ -73,12 +75,14 @@ out.emit(page, targets);
         Emitter<Integer, Long> out) {
       long rank = ranks.iterator().next();
       out.emit(page, 0L); // Keeps a page that nothing links to.
-for (List<Integer> targets : links) {
-  Long share = rank / targets.size();
-  targets.forEach(target -> out.emit(target, share));
-} } }
+      for (List<Integer> targets : links) {
+        Long share = rank / targets.size();
+        targets.forEach(target -> out.emit(target, share));
+      }
+    }
+  }
 
-/** Adds up each page's shares to its new rank. */
+  /** Adds up each page's shares to its new rank. */
   public static final class Sum implements Job {
     @Override
     public Pipeline<Integer, Long> define(TaskContext context) {

@@ -55,7 +55,12 @@ final class MemoryResult implements Output {
     for (Map.Entry<Object, Object> pair : records) {
       ByteSink fields = new ByteSink();
       writeFields(List.of(pair.getKey(), pair.getValue()), fields);
-      lines.addAll(Text.copyOf(fields.array(), 0, Math.max(fields.length() - 1, 0)).split('\n'));
+      Text line = Text.copyOf(fields.array(), 0, Math.max(fields.length() - 1, 0));
+      if (line.split('\n').size() > 1) {
+        throw new IllegalArgumentException(
+            reader + " reads lines, but a record has a line break in it: " + line);
+      }
+      lines.add(line);
     }
     return lines;
   }

@@ -3,6 +3,7 @@ package io.kubemapreduce.api;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -78,13 +79,15 @@ class SeveralStepsTest {
                 .reduce(
                     (key, values, out) -> {
                       out.write(new Point(1, 2), List.of(new BigDecimal("1e2"), new byte[] {'x'}));
-                      out.write(new Row(List.of("column"), List.of(Text.of("two\nlines"))));
+                      out.write(new Row(List.of("column"), List.of(Text.of(key))));
                       out.write(List.of());
                     });
 
     assertThat(new JobDriver(() -> writes).record("k", 1).then(Lines::new).run().output())
         .map(pair -> pair.getValue().toString())
-        .containsExactly("1\t2\t100\tx", "two", "lines", "");
+        .containsExactly("1\t2\t100\tx", "k", "");
+    assertThatThrownBy(new JobDriver(() -> writes).record("two\nlines", 1).then(Lines::new)::run)
+        .hasMessageContaining("line break");
   }
 
   @Test

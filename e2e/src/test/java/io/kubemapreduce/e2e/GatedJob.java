@@ -1,8 +1,4 @@
 package io.kubemapreduce.e2e;
-import java.util.stream.Collectors;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 
 import static io.kubemapreduce.e2e.cluster.AppliedJob.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import com.google.common.hash.Hashing;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -31,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A word count of five maps and two reduces, which run in order. A task waits at its start while
@@ -169,22 +169,29 @@ final class GatedJob {
   }
 
   /** Returns the maps that finished more than once, as an ended job's history tells. */
-List<String> mapsRedone() throws Exception {
-  Multiset<TaskId> maps = Multisets.filter(tasksFinished(), TaskId::isMap);
-  assertThat(maps.elementSet()).hasSize(MAPS);
-  return maps.stream().filter(task -> maps.count(task) > 1).distinct().map(TaskId::toString).toList();
-}
+  List<String> mapsRedone() throws Exception {
+    Multiset<TaskId> maps = Multisets.filter(tasksFinished(), TaskId::isMap);
+    assertThat(maps.elementSet()).hasSize(MAPS);
+    return maps.stream()
+        .filter(task -> maps.count(task) > 1)
+        .distinct()
+        .map(TaskId::toString)
+        .toList();
+  }
 
-/** Returns each task of an ended job as often as it finished. */
-Multiset<TaskId> tasksFinished() throws Exception {
-  return Json.read(bucket.readBytes("out/_kmr/" + job.uid() + "/history"), History.class)
-    .entriesOf(JournalEntry.AttemptSucceeded.class).map(success -> success.result().attempt().task())
-    .collect(Collectors.toCollection(HashMultiset::create));
-}
+  /** Returns each task of an ended job as often as it finished. */
+  Multiset<TaskId> tasksFinished() throws Exception {
+    return Json.read(bucket.readBytes("out/_kmr/" + job.uid() + "/history"), History.class)
+        .entriesOf(JournalEntry.AttemptSucceeded.class)
+        .map(success -> success.result().attempt().task())
+        .collect(Collectors.toCollection(HashMultiset::create));
+  }
 
-List<String> wordCounts() { return corpus.wordCounts(); }
+  List<String> wordCounts() {
+    return corpus.wordCounts();
+  }
 
-/** Counts the uploads of the first part file. MinIO lists uploads only by their exact key. */
+  /** Counts the uploads of the first part file. MinIO lists uploads only by their exact key. */
   long unfinishedUploads() throws IOException {
     URI list =
         URI.create("%s/%s?uploads&prefix=out/part-r-00000".formatted(testbed.s3Endpoint(), name));

@@ -1,16 +1,16 @@
 package io.kubemapreduce.e2e;
-import java.util.stream.Collectors;
-import com.google.common.collect.Multiset;
-import java.util.Set;
-import io.kubemapreduce.runtime.model.id.TaskId;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Multiset;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.kubemapreduce.e2e.cluster.AppliedJob;
 import io.kubemapreduce.e2e.cluster.Outages;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -90,11 +90,11 @@ class NodeFaultIT {
     }
   }
 
-
-@Test
-void aLoopOutlivesAllItsPodsAndThenTheNodeOfAllItsRounds(Testbed testbed) throws Exception {
-  // Each round adds the counts once more. The stage reduce4 maps the round before.
-  String loop = """
+  @Test
+  void aLoopOutlivesAllItsPodsAndThenTheNodeOfAllItsRounds(Testbed testbed) throws Exception {
+    // Each round adds the counts once more. The stage reduce4 maps the round before.
+    String loop =
+        """
     streaming: null
     steps:
       - {name: count, streaming: {mapper: "tr ' ' '\\\\n' | grep .", aggregate: count}}
@@ -103,33 +103,45 @@ void aLoopOutlivesAllItsPodsAndThenTheNodeOfAllItsRounds(Testbed testbed) throws
         streaming: {mapper: bash gate && cat, aggregate: sum}
         repeat: {rounds: 9}
     """;
-  try (Outages outages = new Outages(testbed)) {
-    String node = testbed.operators().get(0).getSpec().getNodeName().equals("node-3") ? "node-2" : "node-3";
-    outages.scheduleOnlyOn(node);
-    GatedJob gated = new GatedJob(testbed, "lost-rounds", "reduce4r3-00000", "reduce4r8-00000");
-    AppliedJob job = gated.start("default", "lost-rounds", loop);
-    gated.awaitHeld("reduce4r3-00000");
-    job.pods().forEach(pod -> testbed.client().resource(pod).delete());
-    gated.awaitHeld("reduce4r3-00000");
-    gated.release("reduce4r3-00000");
-    gated.awaitHeld("reduce4r8-00000");
-    gated.awaitJournaled("reduce5r7-00001");
-    // The input that never changes, and the round before.
-    AppliedJob.eventually().until(() -> stagesAtAgents(job), Set.of("reduce3r1", "reduce5r7")::equals);
+    try (Outages outages = new Outages(testbed)) {
+      String node =
+          testbed.operators().get(0).getSpec().getNodeName().equals("node-3") ? "node-2" : "node-3";
+      outages.scheduleOnlyOn(node);
+      GatedJob gated = new GatedJob(testbed, "lost-rounds", "reduce4r3-00000", "reduce4r8-00000");
+      AppliedJob job = gated.start("default", "lost-rounds", loop);
+      gated.awaitHeld("reduce4r3-00000");
+      job.pods().forEach(pod -> testbed.client().resource(pod).delete());
+      gated.awaitHeld("reduce4r3-00000");
+      gated.release("reduce4r3-00000");
+      gated.awaitHeld("reduce4r8-00000");
+      gated.awaitJournaled("reduce5r7-00001");
+      // The input that never changes, and the round before.
+      AppliedJob.eventually()
+          .until(() -> stagesAtAgents(job), Set.of("reduce3r1", "reduce5r7")::equals);
 
-    outages.scheduleOnlyOn("node-1");
-    outages.stop(node);
-    gated.release("reduce4r8-00000");
-    job.awaitSuccess();
+      outages.scheduleOnlyOn("node-1");
+      outages.stop(node);
+      gated.release("reduce4r8-00000");
+      job.awaitSuccess();
 
-    assertThat(gated.bucket().outputLines("out")).containsExactlyInAnyOrderElementsOf(gated.wordCounts().stream().map(count -> count + "0").toList());
-    assertThat(gated.bucket().keys("out/")).allMatch(key -> key.matches("out/(part-.*|_SUCCESS|_kmr/.*/history)"));
-    Multiset<TaskId> finished = gated.tasksFinished();
-    assertThat(finished.stream().filter(task -> task.stage().number() == 5 && finished.count(task) > 1).map(task -> task.stage().round())).containsOnly(6, 7);
+      assertThat(gated.bucket().outputLines("out"))
+          .containsExactlyInAnyOrderElementsOf(
+              gated.wordCounts().stream().map(count -> count + "0").toList());
+      assertThat(gated.bucket().keys("out/"))
+          .allMatch(key -> key.matches("out/(part-.*|_SUCCESS|_kmr/.*/history)"));
+      Multiset<TaskId> finished = gated.tasksFinished();
+      assertThat(
+              finished.stream()
+                  .filter(task -> task.stage().number() == 5 && finished.count(task) > 1)
+                  .map(task -> task.stage().round()))
+          .containsOnly(6, 7);
+    }
   }
-}
 
-private static Set<String> stagesAtAgents(AppliedJob job) {
-  return job.filesAtAgents().stream().filter(path -> !path.endsWith(job.uid())).map(path -> path.substring(path.lastIndexOf('/') + 1, path.lastIndexOf('-'))).collect(Collectors.toSet());
-}
+  private static Set<String> stagesAtAgents(AppliedJob job) {
+    return job.filesAtAgents().stream()
+        .filter(path -> !path.endsWith(job.uid()))
+        .map(path -> path.substring(path.lastIndexOf('/') + 1, path.lastIndexOf('-')))
+        .collect(Collectors.toSet());
+  }
 }

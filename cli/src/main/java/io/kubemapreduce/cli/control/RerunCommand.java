@@ -1,5 +1,4 @@
 package io.kubemapreduce.cli.control;
-import io.kubemapreduce.runtime.model.status.Phase;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -11,6 +10,7 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +54,14 @@ public final class RerunCommand extends ClusterJobCommand {
         throw new CommandException(
             "A Hadoop jar has its output in spec.hadoop.args; change that, and submit it again.");
       }
-      if (job.progress().phase() != Phase.FAILED && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
-throw new CommandException("The steps of " + job.name() + " have outputs of their own, which the copy would write to as well; change those in its file, and submit it again.");
-}
-spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
+      if (job.progress().phase() != Phase.FAILED
+          && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
+        throw new CommandException(
+            "The steps of "
+                + job.name()
+                + " have outputs of their own, which the copy would write to as well; change those in its file, and submit it again.");
+      }
+      spec = Json.with(spec, "output", Json.with(spec.output(), "path", output));
     } else if (!job.progress().phase().hasEnded()) {
       throw new CommandException(
           job.name() + " has not ended; wait for it, or give the copy another --output.");

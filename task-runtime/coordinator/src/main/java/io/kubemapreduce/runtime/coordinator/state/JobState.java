@@ -338,6 +338,7 @@ public final class JobState {
   private void count(JournalEntry.AttemptFailed failed) {
     TaskState task = graph.task(failed.failure().attempt().task());
     task.stage().nodes.add(failed.span().node());
+    totals.fail(task.stage());
     switch (failed.failure().blame()) {
       case PROGRAM, ENGINE -> task.codeFailures++;
       case INFRASTRUCTURE -> task.infrastructureFailures++;

@@ -63,7 +63,7 @@ record ProgressView(StageGraph graph, Totals totals, Multiset<StageState> runnin
             && loop.map(LoopState::hasEnded).orElse(true);
     TaskCounts maps = step.counts(Pass.Kind.MAP, runningMaps, isFinished);
     TaskCounts reduces = step.counts(Pass.Kind.REDUCE, runningReduces, isFinished);
-    Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(maps, reduces);
+    Phase phase = isFinished ? Phase.SUCCEEDED : phaseOf(step, maps, reduces);
     return new StepProgress(
         name,
         phase,
@@ -72,8 +72,8 @@ record ProgressView(StageGraph graph, Totals totals, Multiset<StageState> runnin
         reduces);
   }
 
-  private static Phase phaseOf(TaskCounts maps, TaskCounts reduces) {
-    if (maps.running() + maps.succeeded() + maps.retried() == 0) {
+  private static Phase phaseOf(StepState step, TaskCounts maps, TaskCounts reduces) {
+    if (maps.running() + maps.succeeded() + maps.retried() == 0 && !step.hasFailedAttempt) {
       return Phase.PENDING;
     }
     return reduces.total() > 0 && maps.succeeded() == maps.total() ? Phase.REDUCING : Phase.MAPPING;

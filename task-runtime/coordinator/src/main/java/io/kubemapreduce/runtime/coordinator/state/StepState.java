@@ -16,6 +16,9 @@ final class StepState {
   /** With those that publish a loop's last round, which are neither maps nor reduces. */
   private int tasksWithoutResult;
 
+  /** Whether an attempt has failed, which may have been its first and last. */
+  boolean hasFailedAttempt;
+
   private long startMillis;
   private long endMillis;
 

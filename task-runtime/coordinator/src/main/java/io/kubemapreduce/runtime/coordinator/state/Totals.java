@@ -60,6 +60,10 @@ public final class Totals {
     stage.passes().forEach(pass -> step(pass.step()).addCurrent(tasks));
   }
 
+  void fail(StageState stage) {
+    stage.passes().forEach(pass -> step(pass.step()).hasFailedAttempt = true);
+  }
+
   void retry(StageState stage) {
     stage.passes().forEach(pass -> step(pass.step()).addRetry(pass.kind()));
   }

@@ -30,8 +30,9 @@ public interface ResultPart {
   /** Writes the lines as text. */
   static void copyLines(Segment lines, OutputStream out, Counters counters) throws IOException {
     try (RecordCursor records = lines.open()) {
-      ResultForm.Header.read(records);
+      ResultForm.Header header = ResultForm.Header.read(records);
       while (records.next()) {
+        header.requireOneLine(records);
         out.write(records.bytes(), records.keyStart(), records.keyLength());
         out.write('\n');
         counters.noteProgress();

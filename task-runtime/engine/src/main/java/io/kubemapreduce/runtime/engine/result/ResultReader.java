@@ -49,7 +49,7 @@ public final class ResultReader implements MapInput {
           "It reads %s, but the step %s gives lines. Read those with Input.lines or Input.keyValues."
               .formatted(format.name(), header.step()));
     }
-    lines = new Lines(requireNonNull(records), format.name().equals(InputFormat.KEY_VALUE));
+    lines = new Lines(header, requireNonNull(records), format.name().equals(InputFormat.KEY_VALUE));
   }
 
   @Override
@@ -136,12 +136,14 @@ public final class ResultReader implements MapInput {
 
   /** Has the keys and values that a file of these lines would have. */
   private static final class Lines implements ChunkReader {
+    private final ResultForm.Header header;
     private final RecordCursor records;
     private final boolean cutsAtTab;
     private long offset;
     private long nextOffset;
 
-    Lines(RecordCursor records, boolean cutsAtTab) {
+    Lines(ResultForm.Header header, RecordCursor records, boolean cutsAtTab) {
+      this.header = header;
       this.records = records;
       this.cutsAtTab = cutsAtTab;
     }
@@ -150,7 +152,10 @@ public final class ResultReader implements MapInput {
     public boolean next() throws IOException {
       boolean more = records.next();
       offset = nextOffset;
-      nextOffset += more ? records.keyLength() + 1L : 0;
+      if (more) {
+        header.requireOneLine(records);
+        nextOffset += records.keyLength() + 1L;
+      }
       return more;
     }
 

@@ -9,6 +9,8 @@ import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.StepProgress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -155,6 +157,36 @@ class JavaStepsTest {
         .containsEntry("REDUCE_OUTPUT_RECORDS", 4L);
     assertThat(runner.parts())
         .isEqualTo(Map.of("part-r-00000", "", "part-r-00001", "a\t1\nb\t2\n"));
+  }
+
+  public static final class TwoLines implements Job {
+    @Override
+    public Pipeline<?, ?> define(TaskContext context) {
+      return Input.lines()
+          .map(Codecs.TEXT, Codecs.LONG, (offset, line, out) -> out.emit(Text.of("x\ny"), 1L));
+    }
+  }
+
+  @Test
+  void aRecordWithALineBreakNeverPassesForTwo() throws Exception {
+    String first = step("first", TwoLines.class, "");
+
+    assertThat(runner.failure(steps(first, step("next", OfText.class, ""))))
+        .contains("first", "line break", "x\\ny");
+    assertThat(
+            runner.failure(
+                steps(
+                    first,
+                    "{name: next, inputs: [{paths: [in]}], files: [{name: f, step: first}], streaming: {mapper: cat}}")))
+        .contains("first", "line break");
+    assertThat(runner.output(steps(first, step("next", OfLongs.class, "")))).isEqualTo("1\tx\ny\n");
+  }
+
+  @Test
+  void aStepThatFailsAtOnceIsShownAsFailed() throws Exception {
+    assertThat(runner.run(steps(step("first", OfInts.class, ""))).steps())
+        .extracting(StepProgress::phase)
+        .containsExactly(Phase.FAILED);
   }
 
   @Test

@@ -6,7 +6,6 @@ import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.output.TextWriter;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
-import io.kubemapreduce.runtime.engine.sort.Bytes;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,22 +52,14 @@ final class JavaResult implements JavaOutput.Target {
       result.addPair(codecs, key, value);
     }
     if (result.wantsLines()) {
-      addLines(key, value);
+      record.clear();
+      text.write(key, value, record);
+      result.addLine(record.array(), 0, record.length() - 1);
     }
     if (file != null) {
       file.write(key, value);
     } else {
       context.countRecord();
-    }
-  }
-
-  /** A value may hold line feeds, which would end lines in a file too. */
-  private void addLines(Object key, Object value) throws IOException {
-    record.clear();
-    text.write(key, value, record);
-    for (int start = 0, end; start < record.length(); start = end + 1) {
-      end = Bytes.indexOf(record.array(), start, record.length(), (byte) '\n');
-      result.addLine(record.array(), start, end - start);
     }
   }
 }
