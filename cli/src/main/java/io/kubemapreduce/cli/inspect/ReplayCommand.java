@@ -60,7 +60,7 @@ public final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException, InvalidJobException, InterruptedException {
     try (FoundJob job = argument.find()) {
       History history = job.history();
-      Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
+      Optional<Dataflow> steps = history.dataflowOfSteps();
       Replay replay = replayOf(job, steps);
       PastMap map = task == null ? PastMap.lastFailed(history) : PastMap.named(task, history);
       System.err.println(

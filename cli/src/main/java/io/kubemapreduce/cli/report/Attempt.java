@@ -55,7 +55,7 @@ record Attempt(
     history
         .entriesOf(JournalEntry.OutputLost.class)
         .forEach(loss -> lost.put(loss.attempt(), loss.reason()));
-    Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
+    Optional<Dataflow> steps = history.dataflowOfSteps();
     Function<AttemptId, String> stepOf =
         id -> steps.flatMap(dataflow -> StageLabels.of(dataflow, id.stage())).orElse("");
     List<Attempt> attempts = new ArrayList<>();

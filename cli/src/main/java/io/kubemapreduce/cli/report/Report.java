@@ -54,8 +54,7 @@ public final class Report {
     page.put("error", result.phase() == Phase.FAILED ? result.message() : "");
     page.put("facts", facts(timeline, failures.size()));
     history
-        .dataflow()
-        .filter(Dataflow::hasSteps)
+        .dataflowOfSteps()
         .ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
     page.put("timeline", timeline);
     page.put("legend", attempts.stream().map(Attempt::kind).distinct().sorted().toList());

@@ -28,7 +28,7 @@ record StepFigures(
         history.steps().stream()
             .filter(each -> each.name().equals(step))
             .findFirst()
-            .orElse(new StepTotals(step, PassTotals.NONE, PassTotals.NONE, 0, 0));
+            .orElse(new StepTotals(step, PassTotals.NONE, PassTotals.NONE));
     boolean reduces =
         dataflow.stages().stream()
             .map(Stage::firstPass)

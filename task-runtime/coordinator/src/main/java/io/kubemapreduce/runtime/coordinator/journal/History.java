@@ -53,6 +53,11 @@ public record History(Progress result, List<JournalEntry> entries) {
         .map(JournalEntry.StagesAdded::dataflow);
   }
 
+  /** Does the same, unless the job has no steps. */
+  public Optional<Dataflow> dataflowOfSteps() {
+    return dataflow().filter(Dataflow::hasSteps);
+  }
+
   /** Returns the sums of each step, or nothing for a job that has none. */
   public List<StepTotals> steps() {
     return entriesOf(JournalEntry.StepsSummed.class)

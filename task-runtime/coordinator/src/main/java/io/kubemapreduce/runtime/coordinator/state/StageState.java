@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.plan.StageLabels;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.ResultFile;
@@ -25,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -219,16 +219,7 @@ public final class StageState {
   /** Says what a task does, for the job's owner. */
   String describe(TaskState task) {
     List<String> words = new ArrayList<>();
-    if (!stage.firstPass().step().isEmpty()) {
-      words.add(
-          stage.passes().stream()
-              .map(Pass::step)
-              .collect(
-                  Collectors.joining(" and ", stage.passes().size() > 1 ? "steps " : "step ", "")));
-    }
-    if (loop != null) {
-      words.add("round " + id.round());
-    }
+    StageLabels.of(stage, id.round()).ifPresent(words::add);
     int index = task.id().index();
     if (stage.source() instanceof Source.Result result) {
       words.add("part " + index + " of " + result.step());

@@ -19,9 +19,6 @@ final class StepState {
   /** Whether an attempt has failed, which may have been its first and last. */
   boolean hasFailedAttempt;
 
-  private long startMillis;
-  private long endMillis;
-
   private static final class Sums {
     int total;
     int done;
@@ -54,11 +51,6 @@ final class StepState {
     sumsOf(kind).passes = sumsOf(kind).passes.plus(totals, sign);
   }
 
-  void addSpan(JournalEntry.AttemptSpan span) {
-    startMillis = startMillis == 0 ? span.startMillis() : Math.min(startMillis, span.startMillis());
-    endMillis = Math.max(endMillis, span.endMillis());
-  }
-
   /**
    * Whether every task so far has a result that holds. Output that has been lost since may never be
    * needed.
@@ -73,7 +65,7 @@ final class StepState {
   }
 
   StepTotals totals() {
-    return new StepTotals(name, maps.passes, reduces.passes, startMillis, endMillis);
+    return new StepTotals(name, maps.passes, reduces.passes);
   }
 
   private Sums sumsOf(Pass.Kind kind) {

@@ -45,9 +45,9 @@ public final class Totals {
   void choose(TaskState task, JournalEntry.AttemptSucceeded success) {
     counters = countersWith(success.result(), task.chosen);
     if (task.chosen != null) {
-      addResult(task.stage(), task.chosen, -1);
+      addResult(task.stage(), task.result(), -1);
     }
-    addResult(task.stage(), success, 1);
+    addResult(task.stage(), success.result(), 1);
     addDone(task.stage(), success, 1);
   }
 
@@ -117,8 +117,7 @@ public final class Totals {
         earlier == null ? CounterValues.NONE : earlier.result().counters(), result.counters());
   }
 
-  private void addResult(StageState stage, JournalEntry.AttemptSucceeded success, int sign) {
-    TaskResult result = success.result();
+  private void addResult(StageState stage, TaskResult result, int sign) {
     if (result.locality() != null) {
       locality.merge(result.locality(), sign, Integer::sum);
     }
@@ -126,10 +125,7 @@ public final class Totals {
       Streams.forEachPair(
           stage.passes().stream(),
           result.passes().stream(),
-          (pass, totals) -> {
-            step(pass.step()).addTotals(pass.kind(), totals, sign);
-            step(pass.step()).addSpan(success.span());
-          });
+          (pass, totals) -> step(pass.step()).addTotals(pass.kind(), totals, sign));
     }
   }
 

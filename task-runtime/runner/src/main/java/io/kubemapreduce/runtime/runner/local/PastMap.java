@@ -60,7 +60,7 @@ public record PastMap(AttemptId attempt, Split split, int maps, Pass pass) {
   }
 
   private static PastMap of(TaskId named, History history) {
-    Optional<Dataflow> steps = history.dataflow().filter(Dataflow::hasSteps);
+    Optional<Dataflow> steps = history.dataflowOfSteps();
     TaskId task = steps.map(dataflow -> inSteps(named, dataflow)).orElse(named);
     if (!task.isMap()) {
       throw new FatalException(
