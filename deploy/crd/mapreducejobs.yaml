@@ -189,6 +189,19 @@ spec:
                       that the namespace's later jobs run there and read it from disk.
                       The default is false. A local run ignores it.
                     type: boolean
+                  columns:
+                    description: 'For jsonLines, parquet, avro, warc, and csv with
+                      a header: the columns to read, which a script gets with tabs
+                      between. A dot goes into a nested field, and a folder NAME=VALUE
+                      is a column too. One that the input lacks is refused, unless
+                      its name ends with ?. Unset means all.'
+                    items:
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
                   delimiter:
                     description: 'For text and keyValue: the text that ends a record.
                       Unset means LF or CRLF.'
@@ -204,15 +217,16 @@ spec:
                     type: string
                   format:
                     description: 'How files are cut into records: text (lines), keyValue
-                      (lines cut at the separator), csv, wholeFile, or the full name
-                      of a class that implements io.kubemapreduce.api.RecordReader.
-                      Unset means what a Java job''s Input says, and text for scripts.'
+                      (lines cut at the separator), csv, jsonLines, parquet, avro,
+                      warc, wholeFile, or the full name of a class that implements
+                      io.kubemapreduce.api.RecordReader. Unset means what a Java job''s
+                      Input says, and text for scripts.'
                     maxLength: 255
                     type: string
                     x-kubernetes-validations:
-                    - message: must be text, keyValue, csv, wholeFile or the name
-                        of a class
-                      rule: self.matches(r'^(text|keyValue|csv|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                    - message: must be text, keyValue, csv, jsonLines, parquet, avro,
+                        warc, wholeFile or the name of a class
+                      rule: self.matches(r'^(text|keyValue|csv|jsonLines|parquet|avro|warc|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
                   header:
                     description: 'For csv: whether each file''s first row names the
                       columns, and is no record. A title above it is passed over.
@@ -258,6 +272,21 @@ spec:
                     - message: must be one ASCII character other than a quote or a
                         line break; a tab is "\t", in double quotes
                       rule: self.matches(r'^[^\n\r\x22\x{80}-\x{10FFFF}]$')
+                  skip:
+                    description: How much bad input the whole job may pass over. It
+                      is then listed in _bad/ in the output. Unset means none.
+                    properties:
+                      files:
+                        description: How many damaged files, none of whose records
+                          then count. The default is 0.
+                        minimum: 0.0
+                        type: integer
+                      records:
+                        description: How many records that cannot be parsed, or on
+                          which a Java mapper throws. The default is 0.
+                        minimum: 0.0
+                        type: integer
+                    type: object
                   splitSize:
                     anyOf:
                     - type: integer
@@ -386,9 +415,35 @@ spec:
               output:
                 description: Where the job writes. Required, except with hadoop.
                 properties:
+                  columns:
+                    description: 'The names and types of the fields: csv gets a header,
+                      jsonLines get keys, and parquet gets a schema. A Java record
+                      brings its own.'
+                    items:
+                      properties:
+                        name:
+                          description: Its name in the header, the JSON object or
+                            the schema.
+                          maxLength: 255
+                          minLength: 1
+                          type: string
+                        type:
+                          description: string (the default), long, double, boolean,
+                            date, timestamp or decimal(P,S).
+                          maxLength: 32
+                          pattern: ^(string|long|double|boolean|date|timestamp|decimal\([0-9]{1,2},
+                            ?[0-9]{1,2}\))$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
                   compression:
                     description: How part files are compressed. Their names then end
-                      with .gz or .zst. The default is none.
+                      with .gz or .zst, but Parquet compresses its pages. The default
+                      is none, and zstd for parquet.
                     enum:
                     - gzip
                     - none
@@ -397,13 +452,23 @@ spec:
                   format:
                     description: text (tab-separated, the default), csv, spreadsheet
                       (CSV in which no text can be taken for a formula), jsonLines,
-                      or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
+                      parquet, or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
                     maxLength: 255
                     type: string
                     x-kubernetes-validations:
-                    - message: must be text, csv, spreadsheet, jsonLines or the name
-                        of a class
-                      rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                    - message: must be text, csv, spreadsheet, jsonLines, parquet
+                        or the name of a class
+                      rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|parquet|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                  partitionBy:
+                    description: Columns whose values name the folders, as NAME=VALUE,
+                      and are left out of the files.
+                    items:
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    maxItems: 16
+                    minItems: 1
+                    type: array
                   path:
                     description: 'The directory for the part files and _SUCCESS: s3://BUCKET/...
                       or s3a://BUCKET/.... A local run also takes a plain path. If
@@ -583,6 +648,15 @@ spec:
                           cache:
                             description: As in spec.input, and only with paths.
                             type: boolean
+                          columns:
+                            description: As in spec.input, and only with paths.
+                            items:
+                              maxLength: 1024
+                              minLength: 1
+                              type: string
+                            maxItems: 1000
+                            minItems: 1
+                            type: array
                           delimiter:
                             description: As in spec.input, and only with paths.
                             maxLength: 64
@@ -598,9 +672,9 @@ spec:
                             maxLength: 255
                             type: string
                             x-kubernetes-validations:
-                            - message: must be text, keyValue, csv, wholeFile or the
-                                name of a class
-                              rule: self.matches(r'^(text|keyValue|csv|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                            - message: must be text, keyValue, csv, jsonLines, parquet,
+                                avro, warc, wholeFile or the name of a class
+                              rule: self.matches(r'^(text|keyValue|csv|jsonLines|parquet|avro|warc|wholeFile|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
                           header:
                             description: As in spec.input, and only with paths.
                             type: boolean
@@ -649,6 +723,21 @@ spec:
                             - message: must be one ASCII character other than a quote
                                 or a line break; a tab is "\t", in double quotes
                               rule: self.matches(r'^[^\n\r\x22\x{80}-\x{10FFFF}]$')
+                          skip:
+                            description: As in spec.input, and only with paths.
+                            properties:
+                              files:
+                                description: How many damaged files, none of whose
+                                  records then count. The default is 0.
+                                minimum: 0.0
+                                type: integer
+                              records:
+                                description: How many records that cannot be parsed,
+                                  or on which a Java mapper throws. The default is
+                                  0.
+                                minimum: 0.0
+                                type: integer
+                            type: object
                           splitSize:
                             anyOf:
                             - type: integer
@@ -699,7 +788,7 @@ spec:
                           rule: '!has(self.step) || !(has(self.format) || has(self.separator)
                             || has(self.header) || has(self.delimiter) || has(self.encoding)
                             || has(self.maxRecordSize) || has(self.splitSize) || has(self.splitSizes)
-                            || has(self.cache))'
+                            || has(self.cache) || has(self.columns) || has(self.skip))'
                       maxItems: 16
                       minItems: 1
                       type: array
@@ -748,9 +837,35 @@ spec:
                         job ends. Unset means that only later steps see it. The last
                         step writes spec.output instead.
                       properties:
+                        columns:
+                          description: 'The names and types of the fields: csv gets
+                            a header, jsonLines get keys, and parquet gets a schema.
+                            A Java record brings its own.'
+                          items:
+                            properties:
+                              name:
+                                description: Its name in the header, the JSON object
+                                  or the schema.
+                                maxLength: 255
+                                minLength: 1
+                                type: string
+                              type:
+                                description: string (the default), long, double, boolean,
+                                  date, timestamp or decimal(P,S).
+                                maxLength: 32
+                                pattern: ^(string|long|double|boolean|date|timestamp|decimal\([0-9]{1,2},
+                                  ?[0-9]{1,2}\))$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 1000
+                          minItems: 1
+                          type: array
                         compression:
                           description: How part files are compressed. Their names
-                            then end with .gz or .zst. The default is none.
+                            then end with .gz or .zst, but Parquet compresses its
+                            pages. The default is none, and zstd for parquet.
                           enum:
                           - gzip
                           - none
@@ -759,13 +874,23 @@ spec:
                         format:
                           description: text (tab-separated, the default), csv, spreadsheet
                             (CSV in which no text can be taken for a formula), jsonLines,
-                            or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
+                            parquet, or the full name of a class that implements io.kubemapreduce.api.RecordWriter.
                           maxLength: 255
                           type: string
                           x-kubernetes-validations:
-                          - message: must be text, csv, spreadsheet, jsonLines or
-                              the name of a class
-                            rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                          - message: must be text, csv, spreadsheet, jsonLines, parquet
+                              or the name of a class
+                            rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|parquet|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                        partitionBy:
+                          description: Columns whose values name the folders, as NAME=VALUE,
+                            and are left out of the files.
+                          items:
+                            maxLength: 255
+                            minLength: 1
+                            type: string
+                          maxItems: 16
+                          minItems: 1
+                          type: array
                         path:
                           description: 'The directory for the part files and _SUCCESS:
                             s3://BUCKET/... or s3a://BUCKET/.... A local run also
@@ -904,6 +1029,14 @@ spec:
                             The default is true. With false it runs once for the whole
                             split, which is faster for many small files.
                           type: boolean
+                        prints:
+                          description: 'What the last command''s lines are: fields
+                            with tabs between, the default, or json, an object whose
+                            members are the output''s columns.'
+                          enum:
+                          - fields
+                          - json
+                          type: string
                         reducer:
                           description: A command that runs once for each partition
                             and reads its lines, sorted as bytes by key and then by
@@ -1094,6 +1227,14 @@ spec:
                       With false it runs once for the whole split, which is faster
                       for many small files.
                     type: boolean
+                  prints:
+                    description: 'What the last command''s lines are: fields with
+                      tabs between, the default, or json, an object whose members
+                      are the output''s columns.'
+                    enum:
+                    - fields
+                    - json
+                    type: string
                   reducer:
                     description: A command that runs once for each partition and reads
                       its lines, sorted as bytes by key and then by value. Unset means

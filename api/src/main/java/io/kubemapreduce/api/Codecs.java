@@ -1,6 +1,10 @@
 package io.kubemapreduce.api;
 
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Codecs whose byte order is the natural order of their type. */
@@ -68,6 +72,19 @@ public final class Codecs {
   public static final Codec<Boolean> BOOLEAN =
       new ConvertingCodec<>("BOOLEAN", INT, number -> number != 0, truth -> truth ? 1 : 0);
 
+  /** Decimals, in the order of their values. As for {@code equals}, 1.5 and 1.50 differ. */
+  public static final Codec<BigDecimal> DECIMAL = new DecimalCodec();
+
+  public static final Codec<LocalDate> DATE =
+      new ConvertingCodec<>("DATE", LONG, LocalDate::ofEpochDay, LocalDate::toEpochDay);
+
+  public static final Codec<Instant> TIMESTAMP =
+      new ConvertingCodec<>(
+          "TIMESTAMP",
+          new ListCodec<>(LONG),
+          parts -> Instant.ofEpochSecond(parts.get(0), parts.get(1)),
+          time -> List.of(time.getEpochSecond(), (long) time.getNano()));
+
   /** For jobs whose keys have no value. */
   public static final Codec<Nothing> NOTHING =
       new Codec<>() {
@@ -113,6 +130,15 @@ public final class Codecs {
   /** Returns a codec that orders lists by their first element, then by their second, and so on. */
   public static <T> Codec<List<T>> list(Codec<T> elements) {
     return new ListCodec<>(elements);
+  }
+
+  /** Returns a codec for values that may be absent, which come first. */
+  public static <T> Codec<Optional<T>> optional(Codec<T> present) {
+    return new ConvertingCodec<>(
+        "optional(" + present.signature() + ")",
+        list(present),
+        values -> values.stream().findFirst(),
+        value -> value.map(List::of).orElse(List.of()));
   }
 
   /** A negative double's bits grow as its value falls. This reverses them, and undoes itself. */

@@ -73,7 +73,10 @@ public final class JobDriver {
     return this;
   }
 
-  /** Adds a row, for {@link Input#csv}. */
+  /**
+   * Adds a row, for {@link Input#csv}, {@link Input#parquet} and the like. Typed getters parse its
+   * text.
+   */
   public JobDriver row(String... fields) {
     input().addRow(Stream.of(fields).map(Text::of).toList());
     return this;

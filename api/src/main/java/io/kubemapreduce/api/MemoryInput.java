@@ -74,9 +74,9 @@ final class MemoryInput {
   private static InputRecord lineAs(
       Input<?, ?> input, @Nullable String file, long offset, Text line) {
     return switch (input.format()) {
-      case "step", "csv" ->
+      case "step", "csv", "jsonLines", "parquet", "avro", "warc" ->
           throw new IllegalArgumentException(
-              "the driver gives lines neither to Input.fromStep nor to Input.csv; use step, row or record");
+              "the driver gives lines neither to Input.fromStep nor to an input of rows; use step, row or record");
       case "keyValue" -> {
         Text key = line.split('\t').get(0);
         int valueStart = Math.min(key.length() + 1, line.length());

@@ -4,36 +4,36 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A Java record as its components, one after another. */
 final class RecordCodec<R> implements Codec<R> {
   private static final Map<Class<?>, Codec<?>> BY_TYPE =
-      Map.of(
-          Text.class,
-          Codecs.TEXT,
-          String.class,
-          Codecs.STRING,
-          byte[].class,
-          Codecs.BYTES,
-          Integer.class,
-          Codecs.INT,
-          Long.class,
-          Codecs.LONG,
-          Float.class,
-          Codecs.FLOAT,
-          Double.class,
-          Codecs.DOUBLE,
-          Boolean.class,
-          Codecs.BOOLEAN);
+      Map.ofEntries(
+          Map.entry(Text.class, Codecs.TEXT),
+          Map.entry(String.class, Codecs.STRING),
+          Map.entry(byte[].class, Codecs.BYTES),
+          Map.entry(Integer.class, Codecs.INT),
+          Map.entry(Long.class, Codecs.LONG),
+          Map.entry(Float.class, Codecs.FLOAT),
+          Map.entry(Double.class, Codecs.DOUBLE),
+          Map.entry(Boolean.class, Codecs.BOOLEAN),
+          Map.entry(BigDecimal.class, Codecs.DECIMAL),
+          Map.entry(LocalDate.class, Codecs.DATE),
+          Map.entry(Instant.class, Codecs.TIMESTAMP));
 
   private final Constructor<R> constructor;
   private final List<Method> accessors = new ArrayList<>();
@@ -52,16 +52,13 @@ final class RecordCodec<R> implements Codec<R> {
       Method accessor = component.getAccessor();
       accessor.setAccessible(true);
       accessors.add(accessor);
-      codecs.add((Codec<Object>) (given.isEmpty() ? codecOf(component) : given.get(codecs.size())));
+      codecs.add(
+          (Codec<Object>)
+              (given.isEmpty()
+                  ? codecOf(component.getGenericType(), component)
+                  : given.get(codecs.size())));
     }
-    try {
-      constructor =
-          type.getDeclaredConstructor(
-              accessors.stream().map(Method::getReturnType).toArray(Class<?>[]::new));
-    } catch (NoSuchMethodException e) {
-      throw new IllegalStateException("a record always has its canonical constructor", e);
-    }
-    constructor.setAccessible(true);
+    constructor = Records.constructorOf(type);
   }
 
   @Override
@@ -76,7 +73,7 @@ final class RecordCodec<R> implements Codec<R> {
                     accessor.invoke(value), () -> accessor.getName() + " is null in " + value),
                 out);
       } catch (ReflectiveOperationException e) {
-        throw failure(e);
+        throw Records.failure(e);
       }
     }
   }
@@ -85,11 +82,7 @@ final class RecordCodec<R> implements Codec<R> {
   public R read(ByteSource in) {
     Object[] components = new Object[codecs.size()];
     Arrays.setAll(components, i -> codecs.get(i).read(in));
-    try {
-      return constructor.newInstance(components);
-    } catch (ReflectiveOperationException e) {
-      throw failure(e);
-    }
+    return Records.create(constructor, components);
   }
 
   /**
@@ -102,8 +95,18 @@ final class RecordCodec<R> implements Codec<R> {
         .collect(Collectors.joining(", ", "record(", ")"));
   }
 
-  private static Codec<?> codecOf(RecordComponent component) {
-    Class<?> type = MethodType.methodType(component.getType()).wrap().returnType();
+  private static Codec<?> codecOf(Type declared, RecordComponent component) {
+    if (declared instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
+      return Codecs.optional(codecOf(generic.getActualTypeArguments()[0], component));
+    }
+    if (declared instanceof ParameterizedType generic && generic.getRawType() == List.class) {
+      return Codecs.list(codecOf(generic.getActualTypeArguments()[0], component));
+    }
+    Type raw = declared instanceof ParameterizedType generic ? generic.getRawType() : declared;
+    Class<?> type =
+        raw instanceof Class<?> plain
+            ? MethodType.methodType(plain).wrap().returnType()
+            : Object.class;
     if (type.isRecord()) {
       return new RecordCodec<>(type, List.of());
     }
@@ -115,11 +118,5 @@ final class RecordCodec<R> implements Codec<R> {
               + "; give Codecs.record one for each component");
     }
     return codec;
-  }
-
-  private static RuntimeException failure(ReflectiveOperationException e) {
-    return e instanceof InvocationTargetException && e.getCause() instanceof RuntimeException own
-        ? own
-        : new IllegalStateException(e);
   }
 }

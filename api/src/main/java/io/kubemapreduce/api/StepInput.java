@@ -10,7 +10,7 @@ public final class StepInput<K, V> extends Input<K, V> {
   private final PairCodecs<K, V> codecs;
 
   StepInput(PairCodecs<K, V> codecs, @Nullable String name) {
-    super("step", name);
+    super("step", name, null);
     this.codecs = codecs;
   }
 

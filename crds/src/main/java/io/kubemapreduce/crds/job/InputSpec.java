@@ -26,13 +26,21 @@ public record InputSpec(
         List<@Size(min = 1, max = 2048) String> paths,
     @JsonPropertyDescription(
             "How files are cut into records: text (lines), keyValue (lines cut at the separator), csv,"
-                + " wholeFile, or the full name of a class that implements io.kubemapreduce.api.RecordReader."
+                + " jsonLines, parquet, avro, warc, wholeFile, or the full name of a class that implements io.kubemapreduce.api.RecordReader."
                 + " Unset means what a Java job's Input says, and text for scripts.")
         @ValidationRule(
             value = "self.matches(r'" + Rules.INPUT_FORMAT + "')",
             message = Rules.INPUT_FORMAT_MESSAGE)
         @Size(max = 255)
         @Nullable String format,
+    @JsonPropertyDescription(
+            "For jsonLines, parquet, avro, warc, and csv with a header: the columns to read, which a script gets with tabs between."
+                + " A dot goes into a nested field, and a folder NAME=VALUE is a column too. One that the input lacks is refused, unless its name ends with ?. Unset means all.")
+        @Size(min = 1, max = 1000)
+        @Nullable List<@Size(min = 1, max = 1024) String> columns,
+    @JsonPropertyDescription(
+            "How much bad input the whole job may pass over. It is then listed in _bad/ in the output. Unset means none.")
+        @Nullable SkipSpec skip,
     @JsonPropertyDescription(
             "For csv and keyValue: the ASCII character between fields. The default for csv is a comma, or what a header plainly uses, and a tab for keyValue.")
         @ValidationRule(

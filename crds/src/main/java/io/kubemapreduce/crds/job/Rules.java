@@ -58,13 +58,20 @@ public final class Rules {
   /** A misspelt format is not taken for a class, whose name has a package or a capital first. */
   private static final String CLASS_NAME = "[A-Z][\\w$]*[a-z][\\w$]*|[\\w$]+(\\.[\\w$]+)+";
 
-  public static final String INPUT_FORMAT = "^(text|keyValue|csv|wholeFile|" + CLASS_NAME + ")$";
+  public static final String INPUT_FORMAT =
+      "^(text|keyValue|csv|jsonLines|parquet|avro|warc|wholeFile|" + CLASS_NAME + ")$";
   public static final String INPUT_FORMAT_MESSAGE =
-      "must be text, keyValue, csv, wholeFile or the name of a class";
+      "must be text, keyValue, csv, jsonLines, parquet, avro, warc, wholeFile or the name of a class";
   public static final String OUTPUT_FORMAT =
-      "^(text|csv|spreadsheet|jsonLines|" + CLASS_NAME + ")$";
+      "^(text|csv|spreadsheet|jsonLines|parquet|" + CLASS_NAME + ")$";
   public static final String OUTPUT_FORMAT_MESSAGE =
-      "must be text, csv, spreadsheet, jsonLines or the name of a class";
+      "must be text, csv, spreadsheet, jsonLines, parquet or the name of a class";
+
+  public static final String COLUMN_TYPE =
+      "^(string|long|double|boolean|date|timestamp|decimal\\([0-9]{1,2}, ?[0-9]{1,2}\\))$";
+
+  public static final String COLUMN_TYPE_MESSAGE =
+      "must be string, long, double, boolean, date, timestamp or decimal(P,S), which needs quotes between { and }";
 
   public static final String SEPARATOR = "^[^\\n\\r\\x22\\x{80}-\\x{10FFFF}]$";
   public static final String SEPARATOR_MESSAGE =

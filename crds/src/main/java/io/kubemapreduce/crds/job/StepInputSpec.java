@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
     value =
         "!has(self.step) || !(has(self.format) || has(self.separator) || has(self.header)"
             + " || has(self.delimiter) || has(self.encoding) || has(self.maxRecordSize)"
-            + " || has(self.splitSize) || has(self.splitSizes) || has(self.cache))",
+            + " || has(self.splitSize) || has(self.splitSizes) || has(self.cache) || has(self.columns) || has(self.skip))",
     message = Rules.STEP_INPUT)
 public record StepInputSpec(
     @JsonPropertyDescription(
@@ -33,6 +33,9 @@ public record StepInputSpec(
     @JsonPropertyDescription("As in spec.input. Set this or step.") @Size(min = 1, max = 256)
         @Nullable List<@Size(min = 1, max = 2048) String> paths,
     @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Size(max = 255) @Nullable String format,
+    @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Size(min = 1, max = 1000)
+        @Nullable List<@Size(min = 1, max = 1024) String> columns,
+    @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Nullable SkipSpec skip,
     @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Size(max = 8) @Nullable String separator,
     @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Nullable Boolean header,
     @JsonPropertyDescription(StepInputSpec.AS_IN_INPUT) @Size(min = 1, max = 64)
@@ -59,6 +62,8 @@ public record StepInputSpec(
     return new InputSpec(
         requireNonNull(paths, "paths"),
         format,
+        columns,
+        skip,
         separator,
         header,
         delimiter,

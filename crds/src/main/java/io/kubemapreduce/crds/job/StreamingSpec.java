@@ -71,6 +71,9 @@ public record StreamingSpec(
             "Whether the first field of each output line names the folder of the output that the rest goes to. The default is false.")
         @Nullable Boolean namedOutputs,
     @JsonPropertyDescription(
+            "What the last command's lines are: fields with tabs between, the default, or json, an object whose members are the output's columns.")
+        @Nullable Prints prints,
+    @JsonPropertyDescription(
             "unix, the default, or hadoop, with which Hadoop Streaming runs the commands, by all of its own rules.")
         @Nullable Dialect dialect,
     @JsonPropertyDescription(

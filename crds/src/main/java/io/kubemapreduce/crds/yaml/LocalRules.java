@@ -61,6 +61,9 @@ final class LocalRules {
     }
     checkFiles(owner.get("files"));
     checkMatch(owner.get("output").get("format"), Rules.OUTPUT_FORMAT, Rules.OUTPUT_FORMAT_MESSAGE);
+    for (Field column : owner.get("output").get("columns").items()) {
+      checkMatch(column.get("type"), Rules.COLUMN_TYPE, Rules.COLUMN_TYPE_MESSAGE);
+    }
     for (Map.Entry<String, Field> parameter : owner.get("parameters").entries().entrySet()) {
       if (!parameter.getKey().matches(Rules.PARAMETER_NAME)) {
         throw parameter.getValue().error(Rules.PARAMETER_NAME_MESSAGE);

@@ -64,7 +64,7 @@ class JobReaderTest {
         .extracting(StreamingSpec::mapper, StreamingSpec::combiner, StreamingSpec::reducer)
         .containsExactly("cat", null, "uniq");
     assertThat(spec.reduceOrDefault().partitionsOrDefault()).isEqualTo(3);
-    assertThat(spec.output()).isEqualTo(new OutputSpec("out", null, null));
+    assertThat(spec.output()).isEqualTo(OutputSpec.at("out"));
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.engine.program.Culprit;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import java.io.IOException;
@@ -35,6 +36,11 @@ public final class Failures {
 
   /** Takes the kind of pod that it ran in. */
   static Verdict judge(Throwable thrown, Role role) {
+    if (thrown instanceof BadRecordException) {
+      return new Verdict(
+          TaskFailure.Blame.JOB,
+          Causes.describe(thrown) + " To pass over bad records, set spec.input.skip.");
+    }
     if (thrown instanceof FatalException) {
       return new Verdict(TaskFailure.Blame.JOB, Causes.describe(thrown));
     }

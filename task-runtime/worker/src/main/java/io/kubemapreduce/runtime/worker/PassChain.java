@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.input.MapInput;
+import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.output.UploadRegistry;
+import io.kubemapreduce.runtime.engine.output.Uploads;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
@@ -36,6 +38,8 @@ import io.kubemapreduce.runtime.model.protocol.ResultFile;
 import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.shuffle.Slice;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -186,13 +190,23 @@ final class PassChain {
     if (options.cache()) {
       opener.useCachesOf(split.holders());
     }
-    Optional<Run> run =
-        map(
-            loaded.program(),
-            context,
-            new SplitReader(split, opener, counters, loaded.classes(), options.sampleBytes()));
-    locality = opener.locality(split);
-    return run;
+    try (SkipLog skipped = new SkipLog(options.skip(), counters, this::openSkipList)) {
+      Optional<Run> run =
+          map(
+              loaded.program(),
+              context,
+              new SplitReader(split, opener, counters, loaded.classes(), skipped));
+      locality = opener.locality(split);
+      skipped.finish().ifPresent(files::add);
+      return run;
+    }
+  }
+
+  /** It goes to the job's output, since the step may have none. */
+  private UploadStream openSkipList() throws IOException {
+    return new Uploads(
+            OutputFolder.of(assignment.jobOutput(), resources.stores()), attempt, space.scratch())
+        .open(SkipLog.FOLDER + "/" + assignment.attempt().task() + ".jsonl");
   }
 
   private static Optional<Run> map(Program program, AttemptContext context, MapInput input)

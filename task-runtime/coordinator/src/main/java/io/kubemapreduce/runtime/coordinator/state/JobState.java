@@ -188,7 +188,7 @@ public final class JobState {
         ? Optional.of(
             "Task %s ran again after a fault, with other data and other counters than those that its loop has gone on with. Make the job's programs deterministic, as with a fixed seed."
                 .formatted(task))
-        : Optional.empty();
+        : task.stage().skipped.refusalOf(task, result);
   }
 
   /**
@@ -242,6 +242,7 @@ public final class JobState {
     success.result().files().forEach(file -> requireInOutput(file.upload()));
     Optional<MapOutput> earlier = task.output();
     totals.choose(task, success);
+    stage.skipped.choose(task, success.result());
     stage.countDone(success, 1);
     stage.nodes.add(success.span().node());
     addCurrent(stage, task.isCurrent ? 0 : 1);

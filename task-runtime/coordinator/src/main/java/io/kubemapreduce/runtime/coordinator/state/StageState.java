@@ -61,6 +61,7 @@ public final class StageState {
   /** The sum of {@link MapOutput#digestTerm} over the chosen outputs. */
   long outputDigest;
 
+  final SkipBudget skipped;
   int currentTasks;
   boolean isReleased;
   private int doneTasks;
@@ -72,6 +73,7 @@ public final class StageState {
     this.edges = edges;
     this.loop = loop;
     this.isSaved = isSaved;
+    skipped = new SkipBudget(stage.source());
     id = stage.id().inRound(loop == null ? 0 : loop.round());
     producers = Stream.concat(edges.sources().stream(), fileProducers()).distinct().toList();
     int size =

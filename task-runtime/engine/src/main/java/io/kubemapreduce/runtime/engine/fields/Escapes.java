@@ -2,7 +2,10 @@ package io.kubemapreduce.runtime.engine.fields;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.sort.Bytes;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a record on one line: a tab, LF, CR and backslash become {@code \t \n \r \\}. */
 public final class Escapes {
@@ -19,6 +22,22 @@ public final class Escapes {
       }
       byte[] field = Fields.text(fields.get(i)).toByteArray();
       write(field, 0, field.length, out);
+    }
+  }
+
+  /** Does the same for the values of a row. */
+  public static void writeValues(List<? extends @Nullable Object> values, ByteSink out) {
+    for (int i = 0; i < values.size(); i++) {
+      if (i > 0) {
+        out.writeByte('\t');
+      }
+      int start = out.length();
+      FieldText.of(values.get(i)).writeTo(out);
+      if (needsEscapes(out.array(), start, out.length())) {
+        byte[] field = Arrays.copyOfRange(out.array(), start, out.length());
+        out.truncate(start);
+        write(field, 0, field.length, out);
+      }
     }
   }
 
@@ -60,5 +79,10 @@ public final class Escapes {
       }
     }
     out.write(bytes, unwritten, end - unwritten);
+  }
+
+  private static boolean needsEscapes(byte[] bytes, int start, int end) {
+    return Bytes.indexOfAtMost(bytes, start, end, (byte) '\r') >= 0
+        || Bytes.indexOf(bytes, start, end, (byte) '\\') >= 0;
   }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +74,9 @@ public final class Fields {
     if (object instanceof Text || object instanceof Number || object instanceof String) {
       fields.add(object); // Asking a class for an interface that it lacks is slow.
     } else if (object instanceof Row row) {
-      fields.addAll(row.fields());
+      row.values().forEach(value -> fields.add(FieldText.of(value)));
+    } else if (object instanceof Optional<?> optional) {
+      addTo(fields, optional.orElse(null));
     } else if (object instanceof Record record) {
       components(record).values().forEach(component -> addTo(fields, component));
     } else if (object instanceof List<?> list) {

@@ -37,6 +37,16 @@ public interface MapInput extends Closeable {
   /** Returns the reader that is at the current record. */
   ChunkReader record();
 
+  /**
+   * Notes that the program has failed on the current record, or throws if {@code spec.input.skip}
+   * allows no more.
+   *
+   * @param fault what follows "The record"
+   */
+  default void skip(String fault) throws IOException {
+    throw new IllegalStateException("only the records of files can be skipped");
+  }
+
   /** Returns the file of the current record, or of the last one once the input has ended. */
   Optional<String> file();
 

@@ -1,25 +1,25 @@
 package io.kubemapreduce.runtime.engine.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.kubemapreduce.api.RecordReader;
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
-import io.kubemapreduce.runtime.engine.input.csv.CsvReader;
-import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
+import io.kubemapreduce.runtime.engine.fields.JsonValues;
 import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
-import io.kubemapreduce.runtime.engine.input.format.KeyValueReader;
-import io.kubemapreduce.runtime.engine.input.format.TextReader;
-import io.kubemapreduce.runtime.engine.input.format.UserReader;
-import io.kubemapreduce.runtime.engine.input.format.WholeFileReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import java.io.IOException;
 import java.util.Iterator;
@@ -33,26 +33,25 @@ public final class SplitReader implements MapInput {
   private final InputOpener opener;
   private final Counters counters;
   private final UserClasses classes;
-  private final long sampleBytes;
-  private @Nullable InputFormat format;
-  private @Nullable ChunkBytes bytes;
+  private final SkipLog skipped;
+  private @Nullable Readers readers;
+  private Readers.@Nullable Open<ChunkReader> open;
   private @Nullable ChunkReader reader;
-  private String file = "";
+  private @Nullable Location file;
 
-  /** Takes how much of the start of each file to read. */
   public SplitReader(
-      Split split, InputOpener opener, Counters counters, UserClasses classes, long sampleBytes) {
+      Split split, InputOpener opener, Counters counters, UserClasses classes, SkipLog skipped) {
     chunks = split.chunks().iterator();
     firstHeader = split.firstHeader();
     this.opener = opener;
     this.counters = counters;
     this.classes = classes;
-    this.sampleBytes = sampleBytes;
+    this.skipped = skipped;
   }
 
   @Override
-  public void readAs(InputFormat chosen) {
-    format = chosen;
+  public void readAs(InputFormat format) {
+    readers = new Readers(format, opener);
   }
 
   @Override
@@ -78,24 +77,31 @@ public final class SplitReader implements MapInput {
   @Override
   public boolean nextFile() throws IOException {
     close();
-    InputFormat chosen = requireNonNull(format);
     while (reader == null && chunks.hasNext()) {
       Chunk chunk = chunks.next();
-      file = chunk.file().location().toString();
-      bytes = ChunkBytes.open(chunk, opener, chosen, sampleBytes).orElse(null);
-      reader = bytes == null ? null : newReader(bytes, chosen);
+      file = chunk.file().location();
+      if (skipped.limits().files() == 0 || isSound(chunk)) {
+        open = open(chunk).orElse(null);
+        reader = open == null ? null : open.reader();
+      }
     }
     return reader != null;
   }
 
   @Override
   public boolean nextInFile() throws IOException {
-    if (reader == null || !reader.next()) {
-      close();
-      return false;
+    while (reader != null) {
+      try {
+        if (reader.next()) {
+          counters.add(EngineCounter.MAP_INPUT_RECORDS, 1);
+          return true;
+        }
+        close();
+      } catch (BadRecordException bad) {
+        skipped.add(bad);
+      }
     }
-    counters.add(EngineCounter.MAP_INPUT_RECORDS, 1);
-    return true;
+    return false;
   }
 
   @Override
@@ -104,35 +110,71 @@ public final class SplitReader implements MapInput {
   }
 
   @Override
+  public void skip(String fault) throws IOException {
+    ByteSink line = new ByteSink();
+    try {
+      record().writeLine(line);
+    } catch (JsonValues.MalformedException e) {
+      line.clear(); // Its file and place still say which it is.
+    }
+    skipped.add(
+        new BadRecordException(
+            requireNonNull(file),
+            record().place(),
+            fault,
+            new String(line.array(), 0, line.length(), UTF_8)));
+  }
+
+  @Override
   public Optional<String> file() {
-    return file.isEmpty() ? Optional.empty() : Optional.of(file);
+    return Optional.ofNullable(file).map(Location::toString);
   }
 
   @Override
   public Optional<String> place() {
-    return Optional.ofNullable(reader).map(open -> open.place() + " of " + file);
+    return Optional.ofNullable(reader).map(at -> at.place() + " of " + file);
   }
 
   @Override
   public void close() throws IOException {
     reader = null;
-    if (bytes != null) {
-      bytes.close();
-      bytes = null;
+    if (open != null) {
+      open.close();
+      open = null;
     }
   }
 
-  private ChunkReader newReader(ChunkBytes bytes, InputFormat format) throws IOException {
-    return switch (format.name()) {
-      case InputFormat.TEXT -> new TextReader(bytes, format);
-      case InputFormat.KEY_VALUE ->
-          new KeyValueReader(new TextReader(bytes, format), format.separator().orElse((byte) '\t'));
-      case InputFormat.CSV -> new CsvReader(bytes, format, firstHeader);
-      case InputFormat.WHOLE_FILE -> new WholeFileReader(bytes, format);
-      default ->
-          new UserReader(
-              bytes, classes.create(format.name(), RecordReader.class, "spec.input.format"));
-    };
+  private Optional<Readers.Open<ChunkReader>> open(Chunk chunk) throws IOException {
+    return requireNonNull(readers).open(chunk, firstHeader, classes);
+  }
+
+  /**
+   * Reads a file through before the program gets any of it, since a damaged one must add no
+   * records.
+   */
+  private boolean isSound(Chunk chunk) throws IOException {
+    try (Readers.Open<ChunkReader> trial = open(chunk).orElse(null)) {
+      if (trial != null && !trial.isPlainText()) {
+        exhaust(trial.reader());
+      }
+      return true;
+    } catch (DamagedFileException | BadRecordException | ProgramException damage) {
+      // The other chunks meet only damage at the file's start, which the first meets too.
+      if (chunk.startBytes() == 0) {
+        skipped.add(chunk.file().location(), damage);
+      }
+      return false;
+    }
+  }
+
+  private void exhaust(ChunkReader records) throws IOException {
+    for (boolean more = true; more; counters.noteProgress()) {
+      try {
+        more = records.next();
+      } catch (BadRecordException bad) {
+        more = true; // It is counted when the file is read for the program.
+      }
+    }
   }
 
   private static FatalException hasNoPairs() {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Cuts a sample of an input, on which a job can be checked. */
@@ -36,12 +37,8 @@ public final class Samples {
         distinct.add(new SampledFile(chunk.file(), Optional.ofNullable(split.firstHeader())));
       }
     }
-    List<SampledFile> sources = List.copyOf(distinct);
-    int count = Math.min(MAX_FILES, sources.size());
     Map<Optional<CsvHeader>, List<Chunk>> chunksByHeader = new LinkedHashMap<>();
-    for (int i = 0; i < count; i++) {
-      SampledFile source =
-          sources.get((int) ((long) i * (sources.size() - 1) / Math.max(1, count - 1)));
+    for (SampledFile source : spread(List.copyOf(distinct), MAX_FILES)) {
       chunksByHeader
           .computeIfAbsent(source.firstHeader(), first -> new ArrayList<>())
           .addAll(startOf(source.file(), input, splitsPerFile));
@@ -54,6 +51,14 @@ public final class Samples {
           }
         });
     return splits;
+  }
+
+  /** Returns some items from all over a list, its first and its last among them. */
+  static <T> List<T> spread(List<T> items, int most) {
+    int count = Math.min(most, items.size());
+    return IntStream.range(0, count)
+        .mapToObj(i -> items.get((int) ((long) i * (items.size() - 1) / Math.max(1, count - 1))))
+        .toList();
   }
 
   private static List<Chunk> startOf(InputFile file, InputOptions input, int splitsPerFile) {

@@ -19,6 +19,7 @@ import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.SkipLimits;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.sync.NodeView;
@@ -67,8 +68,7 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     for (Stage stage : plan.dataflow().stages()) {
       stages.add(
           stage.source() instanceof Source.Paths paths
-              ? stage.withSource(
-                  new Source.Splits(cut(paths, plan.inputOf(stage), lister, cluster)))
+              ? stage.withSource(cut(paths, plan.inputOf(stage), lister, cluster))
               : stage);
     }
     Dataflow listed = plan.dataflow().withStages(stages);
@@ -85,17 +85,19 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     return versions;
   }
 
-  private List<Split> cut(
+  private Source.Splits cut(
       Source.Paths source, InputOptions options, InputLister lister, Cluster cluster)
       throws IOException {
     InputFormat format = InputFormat.planned(options);
     SplitCutter cutter = new SplitCutter();
+    List<InputFile> all = new ArrayList<>();
     for (Source.InputPath path : source.paths()) {
       Listed listed =
           path.location().scheme() == Location.Scheme.NODE
               ? listOnAllNodes(path.location(), options, lister, cluster)
               : withHeader(lister.list(path.location(), List.of()), options);
       cutter.useFirstHeader(listed.firstHeader());
+      all.addAll(listed.files());
       for (InputFile file : listed.files()) {
         if (format.canSplit(file.location())) {
           cutter.add(file, path.splitBytes());
@@ -104,11 +106,20 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
         }
       }
     }
+    if (!options.columns().isEmpty()) {
+      new ColumnCheck(options, this::newOpener).requireIn(all);
+    }
     Optional<NodeCaches> caches = nodeFiles.caches().filter(any -> options.cache());
-    return caches.isEmpty()
-        ? cutter.splits()
-        : CacheHolders.find(
-            cutter.splits(), stores.s3Endpoint(), caches.get(), namesOf(cluster, NodeView::serves));
+    List<Split> splits =
+        caches.isEmpty()
+            ? cutter.splits()
+            : CacheHolders.find(
+                cutter.splits(),
+                stores.s3Endpoint(),
+                caches.get(),
+                namesOf(cluster, NodeView::serves));
+    return new Source.Splits(
+        splits, options.skip().equals(SkipLimits.NONE) ? null : options.skip());
   }
 
   /** Waits for as long as it takes, since leaving a node out would quietly drop its files. */
@@ -130,11 +141,17 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
 
   private Listed withHeader(List<InputFile> files, InputOptions options) throws IOException {
     InputFormat format = InputFormat.planned(options);
-    if (!options.alignsColumns() || !format.hasHeader() || files.size() == 1) {
+    if (!options.forScript()
+        || !format.hasHeader()
+        || !options.columns().isEmpty()
+        || files.size() == 1) {
       return new Listed(files, null);
     }
-    InputOpener opener = new InputOpener(stores, nodeFiles, new Counters());
-    return new Listed(files, CsvHeaders.firstOf(files, opener, format).orElse(null));
+    return new Listed(files, CsvHeaders.firstOf(files, newOpener(), format).orElse(null));
+  }
+
+  private InputOpener newOpener() {
+    return new InputOpener(stores, nodeFiles, new Counters());
   }
 
   private static List<String> namesOf(Cluster cluster, Predicate<NodeView> test)

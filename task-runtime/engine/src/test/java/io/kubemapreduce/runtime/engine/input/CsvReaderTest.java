@@ -79,20 +79,21 @@ class CsvReaderTest {
     return Stream.of(
         Arguments.of(
             "a,b\n1,2\n3,\"x\n4,5\n",
-            "The row at byte 8 of FILE opens a quote that is never closed"),
+            "The record at byte 8 of FILE opens a quote that is never closed"),
         Arguments.of(
             "a,b\n1,2\n\"3\"x,4\n5,6\n",
-            "The row at byte 8 of FILE has text after a closing quote"),
+            "The record at byte 8 of FILE has text after a closing quote"),
         Arguments.of(
             "a,b\n1,2\n3,4,5\n6,7\n",
-            "The row at byte 8 of FILE has 3 fields, but the header has 2"),
+            "The record at byte 8 of FILE has 3 fields, but the header has 2"),
         Arguments.of("a;b;c,d\n1;2;3\n", "The fields of FILE seem to be separated by \";\""),
         Arguments.of(
             ",Sales,,\na,b,c,d\n1,2,3,4\n",
-            "The row at byte 9 of FILE has values in columns that the header [, Sales, , ] does not name"),
-        Arguments.of("name\nAnna\nBerg,Bo\n", "The row at byte 10 of FILE has more values than"),
-        Arguments.of("name\nBerg, Bo\nLi, Cy\n", "The row at byte 5 of FILE has more values than"),
-        Arguments.of("name,\nAnna,1\nBo,2\n", "The row at byte 6 of FILE has more values than"),
+            "The record at byte 9 of FILE has values in columns that the header [, Sales, , ] does not name"),
+        Arguments.of("name\nAnna\nBerg,Bo\n", "The record at byte 10 of FILE has more values than"),
+        Arguments.of(
+            "name\nBerg, Bo\nLi, Cy\n", "The record at byte 5 of FILE has more values than"),
+        Arguments.of("name,\nAnna,1\nBo,2\n", "The record at byte 6 of FILE has more values than"),
         Arguments.of("Sales\na;b\n1;2\n", "The fields of FILE seem to be separated by \";\""));
   }
 

@@ -113,7 +113,7 @@ final class InputFixture {
     for (Split split : cutter.splits()) {
       Counters counters = new Counters();
       InputOpener opener = new InputOpener(STORES, NodeFiles.NONE, counters);
-      try (SplitReader reader = new SplitReader(split, opener, counters, CLASSES, Long.MAX_VALUE)) {
+      try (SplitReader reader = new SplitReader(split, opener, counters, CLASSES, SkipLog.none())) {
         reader.readAs(InputFormat.of(spec, requireNonNullElse(spec.format(), InputFormat.TEXT)));
         while (reader.next()) {
           found.add(view.apply(reader.record()));

@@ -10,6 +10,9 @@ public enum EngineCounter {
   /** How often a script's mapper was started for one file. */
   MAPPER_PROCESSES,
   MAP_INPUT_RECORDS,
+  /** What {@code spec.input.skip} has let pass. */
+  SKIPPED_RECORDS,
+  SKIPPED_FILES,
   MAP_OUTPUT_RECORDS,
   MAP_OUTPUT_BYTES,
   COMBINE_INPUT_RECORDS,

@@ -31,7 +31,8 @@ public sealed interface Code {
       int partitionFields,
       List<SortKey> sort,
       boolean perFile,
-      boolean namedOutputs)
+      boolean namedOutputs,
+      boolean printsJson)
       implements Code {}
 
   /** One step of the order of a script's lines. Fields count from 1. */

@@ -1,13 +1,16 @@
 package io.kubemapreduce.runtime.model.plan;
 
+import io.kubemapreduce.runtime.model.file.Location;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How files are cut into records. Fields that may be null are those of {@code spec.input} that the
  * user left out.
  *
- * @param alignsColumns whether every CSV file's columns are put in the first one's order, for a
- *     program that never sees a header
+ * @param columns empty for all
+ * @param roots the input's paths up to their globs, below which folders may be columns
+ * @param forScript whether the program gets lines, and so never sees a header
  * @param cache whether the nodes keep what is read from S3
  * @param sampleBytes how much of the start of each file is read
  */
@@ -18,11 +21,26 @@ public record InputOptions(
     @Nullable String delimiter,
     @Nullable String encoding,
     @Nullable Long maxRecordBytes,
-    boolean alignsColumns,
+    List<String> columns,
+    SkipLimits skip,
+    List<Location> roots,
+    boolean forScript,
     boolean cache,
     long sampleBytes) {
   public static final InputOptions DEFAULT =
-      new InputOptions(null, null, null, null, null, null, false, false, Long.MAX_VALUE);
+      new InputOptions(
+          null,
+          null,
+          null,
+          null,
+          null,
+          null,
+          List.of(),
+          SkipLimits.NONE,
+          List.of(),
+          false,
+          false,
+          Long.MAX_VALUE);
 
   public InputOptions sampling(long bytes) {
     return new InputOptions(
@@ -32,7 +50,10 @@ public record InputOptions(
         delimiter,
         encoding,
         maxRecordBytes,
-        alignsColumns,
+        columns,
+        skip,
+        roots,
+        forScript,
         cache,
         bytes);
   }

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.model.plan;
 
+import java.util.List;
+
 /**
  * How part files are written.
  *
@@ -8,9 +10,13 @@ package io.kubemapreduce.runtime.model.plan;
  *     and backslashes escaped
  */
 public record OutputOptions(
-    String format, OutputCompression compression, OutputOptions.Escaped escaped) {
+    String format,
+    OutputCompression compression,
+    OutputOptions.Escaped escaped,
+    List<OutputColumn> columns,
+    List<String> partitionBy) {
   public static final OutputOptions DEFAULT =
-      new OutputOptions("text", OutputCompression.NONE, Escaped.NONE);
+      new OutputOptions("text", OutputCompression.NONE, Escaped.NONE, List.of(), List.of());
 
   /** How many of some inputs. */
   public enum Escaped {

@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.StageId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where a stage's records come from. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -24,8 +25,16 @@ public sealed interface Source {
   /** A file, a folder or a glob, and how many of its bytes one task reads. */
   record InputPath(Location location, long splitBytes) {}
 
-  /** A task for each split. */
-  record Splits(List<Split> splits) implements Source {}
+  /**
+   * A task for each split.
+   *
+   * @param skip null if the tasks may pass over nothing
+   */
+  record Splits(List<Split> splits, @Nullable SkipLimits skip) implements Source {
+    public Splits(List<Split> splits) {
+      this(splits, null);
+    }
+  }
 
   /** A task for each partition of earlier stages, which must all partition alike. */
   record Shuffle(List<StageId> producers) implements Source {}

@@ -11,8 +11,10 @@ import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.PathSplitSize;
+import io.kubemapreduce.crds.job.Prints;
 import io.kubemapreduce.crds.job.ReduceSpec;
 import io.kubemapreduce.crds.job.RepeatSpec;
+import io.kubemapreduce.crds.job.SkipSpec;
 import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
@@ -23,12 +25,15 @@ import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.JobFile;
+import io.kubemapreduce.runtime.model.plan.OutputColumn;
 import io.kubemapreduce.runtime.model.plan.OutputOptions;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.model.plan.Sink;
+import io.kubemapreduce.runtime.model.plan.SkipLimits;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
+import io.kubemapreduce.runtime.storage.PathPattern;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -129,7 +134,13 @@ final class StepCompiler {
             .map(
                 given ->
                     new OutputOptions(
-                        given.formatOrDefault(), given.compressionOrDefault(), escaped))
+                        given.formatOrDefault(),
+                        given.compressionOrDefault(),
+                        escaped,
+                        given.columnsOrDefault().stream()
+                            .map(column -> new OutputColumn(column.name(), column.typeOrDefault()))
+                            .toList(),
+                        given.partitionByOrDefault()))
             .orElse(OutputOptions.DEFAULT);
     return new ProgramPlan(
         code(),
@@ -228,9 +239,22 @@ final class StepCompiler {
             files.delimiter(),
             files.encoding(),
             files.maxRecordSize() == null ? null : files.maxRecordSize().bytes(),
-            /* alignsColumns= */ step.streaming() != null,
+            requireNonNullElse(files.columns(), List.of()),
+            limitsOf(files.skip()),
+            files.paths().stream()
+                .map(path -> new PathPattern(compiler.locate(path)).base())
+                .distinct()
+                .toList(),
+            /* forScript= */ step.streaming() != null,
             Boolean.TRUE.equals(files.cache()),
             /* sampleBytes= */ Long.MAX_VALUE);
+  }
+
+  private static SkipLimits limitsOf(@Nullable SkipSpec skip) {
+    return skip == null
+        ? SkipLimits.NONE
+        : new SkipLimits(
+            requireNonNullElse(skip.records(), 0), requireNonNullElse(skip.files(), 0));
   }
 
   private Code code() {
@@ -243,6 +267,7 @@ final class StepCompiler {
     }
     StreamingSpec script = requireNonNull(step.streaming());
     boolean namesOutputs = Boolean.TRUE.equals(script.namedOutputs());
+    output().ifPresent(given -> requireColumns(given));
     if (namesOutputs && output().isEmpty()) {
       throw new FatalException("The step " + step.name() + " has namedOutputs, but no output.");
     }
@@ -264,7 +289,16 @@ final class StepCompiler {
         script.partitionFieldsOrDefault(),
         sort,
         script.perFileOrDefault(),
-        namesOutputs);
+        namesOutputs,
+        script.prints() == Prints.JSON);
+  }
+
+  /** A script's lines have no types. */
+  private static void requireColumns(OutputSpec output) {
+    if (output.columnsOrDefault().isEmpty() && output.formatOrDefault().equals("parquet")) {
+      throw new FatalException(
+          "A script's Parquet needs output.columns, as in [{name: word}, {name: count, type: long}].");
+    }
   }
 
   /** The step's own replace those of the job that have their names. */

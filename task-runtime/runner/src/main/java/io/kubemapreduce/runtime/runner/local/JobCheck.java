@@ -179,7 +179,7 @@ public final class JobCheck {
             step ->
                 dataflow.step(step.name()).output() != null
                     ? step
-                    : Json.with(step, "output", new OutputSpec(unused + step.name(), null, null)));
+                    : Json.with(step, "output", OutputSpec.at(unused + step.name())));
     List<Integer> limits =
         dataflow.loops().isEmpty()
             ? List.of(1)

@@ -186,7 +186,8 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
                 stage.source() instanceof Source.Splits all
                     ? stage.withSource(
                         new Source.Splits(
-                            Samples.of(all.splits(), plan.inputOf(stage), splitsPerFile)))
+                            Samples.of(all.splits(), plan.inputOf(stage), splitsPerFile),
+                            all.skip()))
                     : stage);
   }
 

@@ -4,6 +4,7 @@ import io.kubemapreduce.runtime.engine.input.stream.BulkStream;
 import io.kubemapreduce.runtime.engine.input.stream.WatchedStream;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -66,6 +67,6 @@ public final class DecodingStream extends BulkStream {
         failure instanceof EOFException
             ? "it ends too soon"
             : Causes.describe(failure).replaceFirst("\\.$", "");
-    return new FatalException(file + " " + complaint + " (" + reason + ").", failure);
+    return new DamagedFileException(file, file + " " + complaint + " (" + reason + ").", failure);
   }
 }

@@ -6,8 +6,10 @@ import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.IOException;
@@ -22,12 +24,15 @@ public final class CsvHeaders {
   public static Optional<CsvHeader> firstOf(
       List<InputFile> files, InputOpener opener, InputFormat format) throws IOException {
     for (InputFile file : files) {
-      try (ChunkBytes top =
-          ChunkBytes.open(new Chunk(file, 0, 0), opener, format, Long.MAX_VALUE).orElseThrow()) {
+      try (ChunkBytes top = ChunkBytes.open(new Chunk(file, 0, 0), opener, format).orElseThrow()) {
         List<Text> header =
             CsvLayout.read(new CsvScanner(top, format), format, file.location()).header();
         if (!header.isEmpty()) {
           return Optional.of(of(file.location(), header));
+        }
+      } catch (DamagedFileException | BadRecordException e) {
+        if (format.options().skip().files() == 0) {
+          throw e;
         }
       }
     }

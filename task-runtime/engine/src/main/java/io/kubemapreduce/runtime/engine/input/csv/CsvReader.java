@@ -23,6 +23,7 @@ public final class CsvReader implements ChunkReader {
   private final int @Nullable [] scriptColumns;
   private final long end;
   private final boolean hasRows;
+  private boolean isAtBadRow;
 
   /** Takes the header in whose order a script gets the columns, if not in the file's own. */
   public CsvReader(ChunkBytes chunk, InputFormat format, @Nullable CsvHeader firstHeader)
@@ -52,9 +53,25 @@ public final class CsvReader implements ChunkReader {
 
   @Override
   public boolean next() throws IOException {
-    if (!hasRows) {
-      return false;
+    if (isAtBadRow) {
+      rows.passBadRow();
     }
+    isAtBadRow = true;
+    boolean more = hasRows && nextRow();
+    isAtBadRow = false;
+    return more;
+  }
+
+  /** Returns the header's names, without the spaces around them. */
+  List<String> names() {
+    return header.stream().map(String::trim).toList();
+  }
+
+  List<Text> fields() {
+    return rows.row().fields();
+  }
+
+  private boolean nextRow() throws IOException {
     if (!rows.nextFilled(end)) {
       requireCleanCut();
       return false;
@@ -71,7 +88,7 @@ public final class CsvReader implements ChunkReader {
   }
 
   @Override
-  public Object key() {
+  public Long key() {
     return rows.key();
   }
 

@@ -1,12 +1,14 @@
 package io.kubemapreduce.runtime.engine.input.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.format.LineScanner;
 import io.kubemapreduce.runtime.engine.input.format.TextReader;
-import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +27,12 @@ final class CsvScanner {
   private boolean isLinePending;
   private CsvRow row = new CsvRow((byte) ',');
   private long offset;
+
+  /** Whether the row's quotes or size have left it unknown where the row ends. */
+  private boolean isBroken;
+
+  private final ByteSink firstLine = new ByteSink();
+  private long secondLineOffset;
 
   CsvScanner(ChunkBytes chunk, InputFormat format) throws IOException {
     this.chunk = chunk;
@@ -54,10 +62,14 @@ final class CsvScanner {
   /** Moves to just before the row at an offset. */
   void seek(long rowOffset) throws IOException {
     if (rowOffset != nextOffset()) {
-      lines = scan(chunk.from(rowOffset));
-      streamStart = rowOffset;
-      isLinePending = false;
+      restartAt(rowOffset);
     }
+  }
+
+  private void restartAt(long rowOffset) throws IOException {
+    lines = scan(chunk.from(rowOffset));
+    streamStart = rowOffset;
+    isLinePending = false;
   }
 
   /** Returns the start of the next line, a character for each byte, and stays before that line. */
@@ -71,11 +83,18 @@ final class CsvScanner {
   /** Moves to the next row. Returns false at the end of the file. */
   boolean next() throws IOException {
     offset = nextOffset();
+    secondLineOffset = -1;
+    firstLine.clear();
+    isBroken = true;
     if (!nextLine()) {
       return false;
     }
+    secondLineOffset = nextOffset();
     row.clear();
     CsvRow.Ending ending = row.append(lines.bytes(), lines.start(), endOf(lines), false);
+    if (ending == CsvRow.Ending.IN_QUOTES) {
+      firstLine.write(lines.bytes(), lines.start(), Math.min(PEEKED_BYTES, lines.length()));
+    }
     while (ending == CsvRow.Ending.IN_QUOTES && row.length() <= format.maxRecordBytes()) {
       if (lines.hasDelimiter()) {
         row.appendLineEnding(lines.bytes(), endOf(lines), lines.start() + lines.length() + 1);
@@ -92,7 +111,20 @@ final class CsvScanner {
       throw malformed(
           "has text after a closing quote; check that each quote is closed, that one inside quotes is doubled, and spec.input.separator");
     }
+    isBroken = false;
     return true;
+  }
+
+  /**
+   * Goes on after a bad row. A stray quote may have swallowed sound rows, so a broken row is taken
+   * to be its first line alone.
+   */
+  void passBadRow() throws IOException {
+    if (secondLineOffset < 0) {
+      lines.dropLongLine();
+    } else if (isBroken && firstLine.length() > 0) {
+      restartAt(secondLineOffset);
+    }
   }
 
   /** Moves to the next row that is not empty. Returns false if none starts before an offset. */
@@ -118,8 +150,16 @@ final class CsvScanner {
     return isLinePending ? lineOffset : streamStart + lines.nextOffset();
   }
 
-  FatalException malformed(String fault) {
-    return new FatalException("The row at byte %d of %s %s.".formatted(key(), chunk.file(), fault));
+  BadRecordException malformed(String fault) {
+    String line =
+        firstLine.length() > 0
+            ? new String(firstLine.array(), 0, firstLine.length(), UTF_8)
+            : new String(
+                lines.bytes(),
+                lines.start(),
+                Math.min(PEEKED_BYTES, endOf(lines) - lines.start()),
+                UTF_8);
+    return new BadRecordException(chunk.file(), "byte " + key(), fault, line);
   }
 
   /** Moves past the next line, whatever it holds. Returns false at the end of the file. */

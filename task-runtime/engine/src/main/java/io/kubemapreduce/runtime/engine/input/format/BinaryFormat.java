@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.engine.input.format;
 
 import io.kubemapreduce.runtime.engine.input.stream.Head;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -17,8 +18,8 @@ enum BinaryFormat {
   TAR("a tar archive", Remedy.UNPACK),
   SEVEN_ZIP("a 7z archive", Remedy.UNPACK),
   RAR("a RAR archive", Remedy.UNPACK),
-  PARQUET("a Parquet file", Remedy.CONVERT),
-  AVRO("an Avro file", Remedy.CONVERT),
+  PARQUET("a Parquet file", "set spec.input.format to parquet"),
+  AVRO("an Avro file", "set spec.input.format to avro"),
   ORC("an ORC file", Remedy.CONVERT),
   RC_FILE("an RCFile", Remedy.CONVERT),
   SEQUENCE_FILE("a SequenceFile", Remedy.CONVERT),
@@ -53,7 +54,8 @@ enum BinaryFormat {
   }
 
   FatalException refusal(Location file) {
-    return new FatalException(
+    return new DamagedFileException(
+        file,
         "%s is %s, and cannot be read as lines or rows; %s.".formatted(file, description, remedy));
   }
 

@@ -20,29 +20,30 @@ public final class ChunkBytes implements Closeable {
   private final InputOpener opener;
   private final InputFormat format;
   private final long sampleBytes;
+  private final boolean isAsStored;
   private final boolean canSplit;
   private final int firstOffset;
   private InputStream in;
   private boolean isUnread = true;
 
-  private ChunkBytes(Chunk chunk, InputOpener opener, InputFormat format, long sampleBytes)
-      throws IOException {
+  private ChunkBytes(Chunk chunk, InputOpener opener, InputFormat format) throws IOException {
     this.chunk = chunk;
     this.opener = opener;
     this.format = format;
-    this.sampleBytes = sampleBytes;
+    sampleBytes = format.sampleBytes();
     FileContent content = openContent(chunk.startBytes() == 0 ? chunk.endBytes() : 0);
     in = content;
-    canSplit = format.canSplit(chunk.file().location()) && content.isAsStored();
+    isAsStored = content.isAsStored();
+    canSplit = isAsStored && format.canSplit(chunk.file().location());
     firstOffset = content.firstOffset();
   }
 
   /** Returns nothing if another chunk of the file has all of its records. */
-  public static Optional<ChunkBytes> open(
-      Chunk chunk, InputOpener opener, InputFormat format, long sampleBytes) throws IOException {
+  public static Optional<ChunkBytes> open(Chunk chunk, InputOpener opener, InputFormat format)
+      throws IOException {
     boolean isFirst = chunk.startBytes() == 0;
     if (isFirst || format.canSplit(chunk.file().location())) {
-      ChunkBytes bytes = new ChunkBytes(chunk, opener, format, sampleBytes);
+      ChunkBytes bytes = new ChunkBytes(chunk, opener, format);
       if (isFirst || bytes.canSplit) {
         return Optional.of(bytes);
       }
@@ -86,7 +87,7 @@ public final class ChunkBytes implements Closeable {
   public InputStream from(long offset) throws IOException {
     if (!isUnread || offset != firstOffset) {
       in.close();
-      if (canSplit) {
+      if (isAsStored) {
         in = opener.open(new Chunk(chunk.file(), offset, Math.max(offset, chunk.endBytes())));
       } else {
         in = openContent(chunk.file().size());

@@ -87,7 +87,7 @@ final class FileContent extends BulkStream {
       if (compression.isPresent()) {
         name = name.substring(0, name.lastIndexOf('.'));
         compression = Optional.of(compression.get().correctedBy(head));
-      } else if (format.isText()) {
+      } else if (format.isText() || format.name().equals(InputFormat.WARC)) {
         compression = Compression.shownBy(head);
       }
       if (compression.isEmpty() || head.length() == 0) {

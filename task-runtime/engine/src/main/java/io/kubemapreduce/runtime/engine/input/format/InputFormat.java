@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
 import io.kubemapreduce.runtime.engine.input.compression.Compression;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -19,16 +21,23 @@ public final class InputFormat {
   public static final String TEXT = "text";
   public static final String KEY_VALUE = "keyValue";
   public static final String CSV = "csv";
+  public static final String JSON_LINES = "jsonLines";
+  public static final String PARQUET = "parquet";
+  public static final String AVRO = "avro";
+  public static final String WARC = "warc";
   public static final String WHOLE_FILE = "wholeFile";
   private static final int DEFAULT_MAX_RECORD_BYTES = 64 << 20;
   private static final int LARGEST_RECORD_BYTES = 1 << 30;
 
   private final InputOptions options;
+  private final @Nullable Map<String, Boolean> boundColumns;
   private final String name;
   private final @Nullable Charset charset;
   private final int maxRecordBytes;
 
-  private InputFormat(InputOptions options, String name) {
+  private InputFormat(
+      InputOptions options, String name, @Nullable Map<String, Boolean> boundColumns) {
+    this.boundColumns = boundColumns;
     this.options = options;
     this.name = name;
     charset = options.encoding() == null ? null : charset(options.encoding());
@@ -42,7 +51,7 @@ public final class InputFormat {
 
   /** Returns the format as far as the spec shows it, which is enough to plan splits. */
   public static InputFormat planned(InputOptions options) {
-    return new InputFormat(options, requireNonNullElse(options.format(), TEXT));
+    return new InputFormat(options, requireNonNullElse(options.format(), TEXT), null);
   }
 
   /** Returns the format that a program reads, which the spec must not contradict. */
@@ -51,11 +60,21 @@ public final class InputFormat {
       throw new FatalException(
           "spec.input.format is " + options.format() + ", but the job's class reads " + name + ".");
     }
-    InputFormat format = new InputFormat(options, name);
+    InputFormat format = new InputFormat(options, name, null);
     format.refuseUnless(options.separator() == null, "separator", CSV, KEY_VALUE);
     format.refuseUnless(options.header() == null, "header", CSV);
     format.refuseUnless(options.delimiter() == null, "delimiter", TEXT, KEY_VALUE);
+    format.refuseUnless(
+        options.columns().isEmpty(), "columns", CSV, JSON_LINES, PARQUET, AVRO, WARC);
+    if (options.encoding() != null && Set.of(PARQUET, AVRO, WARC).contains(name)) {
+      throw new FatalException("spec.input.encoding is for text, and this job reads " + name + ".");
+    }
     return format;
+  }
+
+  /** Returns it for a Java record class, with whether a row may lack each of that one's columns. */
+  public InputFormat boundTo(Map<String, Boolean> columns) {
+    return new InputFormat(options, name, columns);
   }
 
   /**
@@ -63,7 +82,13 @@ public final class InputFormat {
    * name shows. A reader that finds otherwise leaves all of the file to its first chunk.
    */
   public boolean canSplit(Location file) {
+    // No chunk could know that another has found the file damaged.
+    if (isRandomAccess()) {
+      return options.skip().files() == 0;
+    }
+    // A broken quote misleads the search for a cut.
     return isText()
+        && !(name.equals(CSV) && options.skip().records() > 0)
         && charset == null
         && Compression.of(file).isEmpty()
         && !readsCrlfAsLf()
@@ -72,11 +97,32 @@ public final class InputFormat {
 
   /** Whether records may hold line breaks, so that scripts get them with {@link Escapes}. */
   public boolean escapesLines() {
+    if (hasRows()) {
+      return !options.columns().isEmpty();
+    }
     return !Set.of(TEXT, KEY_VALUE).contains(name) || delimiter().isPresent();
   }
 
+  /** Whether its reader finds its own way in a file, and sees the bytes as they are stored. */
+  public boolean isRandomAccess() {
+    return name.equals(PARQUET) || name.equals(AVRO);
+  }
+
+  /** Whether its records always have named fields. */
+  public boolean hasRows() {
+    return Set.of(JSON_LINES, PARQUET, AVRO, WARC).contains(name);
+  }
+
+  public InputOptions options() {
+    return options;
+  }
+
+  public Optional<Map<String, Boolean>> boundColumns() {
+    return Optional.ofNullable(boundColumns);
+  }
+
   boolean isText() {
-    return Set.of(TEXT, KEY_VALUE, CSV).contains(name);
+    return Set.of(TEXT, KEY_VALUE, CSV, JSON_LINES).contains(name);
   }
 
   /** A delimiter of several lines must also match in a file that was saved with CRLF. */
@@ -103,14 +149,22 @@ public final class InputFormat {
     return Optional.ofNullable(options.delimiter());
   }
 
+  /** Returns how much of the start of each file is to be read. */
+  public long sampleBytes() {
+    return options.sampleBytes();
+  }
+
   public int maxRecordBytes() {
     return maxRecordBytes;
   }
 
-  public FatalException tooLarge(Location file, long offset) {
-    return new FatalException(
-        "The record at byte %d of %s is larger than %d bytes; raise spec.input.maxRecordSize, or check the format and the delimiter."
-            .formatted(offset, file, maxRecordBytes));
+  public BadRecordException tooLarge(Location file, long offset) {
+    return new BadRecordException(
+        file,
+        "byte " + offset,
+        "is larger than %d bytes; raise spec.input.maxRecordSize, or check the format and the delimiter"
+            .formatted(maxRecordBytes),
+        null);
   }
 
   public FatalException loneReturns(Location file) {

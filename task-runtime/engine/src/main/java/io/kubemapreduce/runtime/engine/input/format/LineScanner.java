@@ -67,6 +67,12 @@ public final class LineScanner {
     return true;
   }
 
+  /** Drops the line that {@link #next} has found too long. */
+  public void dropLongLine() throws IOException {
+    nextStart = lineStart;
+    skipLine(Long.MAX_VALUE);
+  }
+
   /** Drops bytes through the next delimiter, in constant memory. Gives up past an offset. */
   void skipLine(long giveUpOffset) throws IOException {
     lineStart = nextStart;

@@ -23,6 +23,7 @@ public final class TextReader implements ChunkReader {
   private final long end;
   private final LineScanner lines;
   private long offset = -1;
+  private boolean isInLongLine;
   private int start;
   private int length;
 
@@ -44,12 +45,17 @@ public final class TextReader implements ChunkReader {
     if (offset < 0 && chunk.start() > chunk.firstOffset()) {
       lines.skipLine(end - streamStart);
     }
+    if (isInLongLine) {
+      isInLongLine = false;
+      lines.dropLongLine();
+    }
     offset = streamStart + lines.nextOffset();
     try {
       if (offset >= end || !lines.next()) {
         return false;
       }
     } catch (LineScanner.TooLongException e) {
+      isInLongLine = true;
       throw format.tooLarge(chunk.file(), key());
     }
     start = lines.start();
@@ -88,7 +94,16 @@ public final class TextReader implements ChunkReader {
     return "byte " + key();
   }
 
-  int length() {
+  /** Returns the array that holds the record, until the next. */
+  public byte[] bytes() {
+    return lines.bytes();
+  }
+
+  public int start() {
+    return start;
+  }
+
+  public int length() {
     return length;
   }
 

@@ -21,6 +21,7 @@ import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Runs one of a pipeline's mappers over its input. */
 record JavaMapper<K, V>(
@@ -68,17 +69,37 @@ record JavaMapper<K, V>(
       return;
     }
     Mapper<Object, Object, K, V> mapper = branch.mapper();
+    InputFormat format = InputFormat.of(context.inputOptions(), branch.input().format());
     try {
-      input.readAs(InputFormat.of(context.inputOptions(), branch.input().format()));
+      input.readAs(branch.input().boundColumns().map(format::boundTo).orElse(format));
     } catch (IOException e) {
       throw code.escape(e);
     }
     mapper.setup(out);
-    while (advance(input)) {
-      ChunkReader record = input.record();
-      mapper.map(record.key(), record.value(), out);
+    if (context.inputOptions().skip().records() > 0) {
+      mapOrSkip(input, out);
+    } else {
+      while (advance(input)) {
+        ChunkReader record = input.record();
+        mapper.map(record.key(), record.value(), out);
+      }
     }
     mapper.cleanup(out);
+  }
+
+  private void mapOrSkip(MapInput input, Emitter<K, V> out) throws Exception {
+    while (advance(input)) {
+      ChunkReader record = input.record();
+      Optional<String> thrown =
+          code.tryRecord(() -> branch.mapper().map(record.key(), record.value(), out));
+      try {
+        if (thrown.isPresent()) {
+          input.skip("made the mapper throw " + thrown.get());
+        }
+      } catch (IOException e) {
+        throw code.escape(e);
+      }
+    }
   }
 
   private void mapPairs(PairCodecs<?, ?> codecs, RecordCursor pairs, Emitter<K, V> out)
@@ -112,6 +133,7 @@ record JavaMapper<K, V>(
 
   private final class Encoder implements Emitter<K, V> {
     private final ExternalSorter sorter;
+    private final HeldWrites held = code.held();
     private final Codec<K> keyCodec = pipeline.keyCodec();
     private final Codec<V> valueCodec = branch.valueCodec();
 
@@ -121,10 +143,26 @@ record JavaMapper<K, V>(
 
     @Override
     public void emit(K key, V value) {
-      ByteSink record = sorter.beginRecord();
+      boolean holds = held.isHolding();
+      ByteSink record = holds ? new ByteSink() : sorter.beginRecord();
       keyCodec.writeLast(key, record);
       int keyEnd = record.length();
       valueCodec.writeLast(value, record);
+      if (holds) {
+        held.add(() -> pass(record, keyEnd));
+      } else {
+        end(keyEnd);
+      }
+    }
+
+    private void pass(ByteSink encoded, int keyLength) {
+      ByteSink record = sorter.beginRecord();
+      int keyEnd = record.length() + keyLength;
+      record.write(encoded.array(), 0, encoded.length());
+      end(keyEnd);
+    }
+
+    private void end(int keyEnd) {
       try {
         sorter.endRecord(keyEnd);
       } catch (IOException | RuntimeException e) {

@@ -18,7 +18,13 @@ record JavaOutput(JavaOutput.Target target, UserCode code) implements Output {
     requireNonNull(key, "a key that is written must not be null");
     requireNonNull(value, "a value that is written must not be null; write(record) takes none");
     try {
-      target.write(key, value);
+      if (code.held().isHolding()) {
+        Object heldKey = HeldWrites.copyOf(key);
+        Object heldValue = HeldWrites.copyOf(value);
+        code.held().add(() -> write(heldKey, heldValue));
+      } else {
+        target.write(key, value);
+      }
     } catch (IOException | RuntimeException e) {
       throw code.escape(e);
     }

@@ -30,6 +30,7 @@ public final class UserCode {
   }
 
   private final ClassLoader loader;
+  private final HeldWrites held = new HeldWrites();
   private Supplier<Optional<String>> place;
   private volatile @Nullable Throwable escaped;
 
@@ -63,6 +64,32 @@ public final class UserCode {
       throw blame(escaped);
     }
     return result;
+  }
+
+  /**
+   * Runs the user's code for one record. If that throws, all that it wrote is dropped, and this
+   * returns what it threw.
+   */
+  Optional<String> tryRecord(Work work) throws Exception {
+    held.begin();
+    try {
+      work.run();
+    } catch (Exception | AssertionError | StackOverflowError e) {
+      held.drop();
+      if (escaped != null
+          || e instanceof FatalException
+          || e instanceof InterruptedException
+          || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return Optional.of(describe(e));
+    }
+    held.release();
+    return Optional.empty();
+  }
+
+  HeldWrites held() {
+    return held;
   }
 
   /** Does work of the engine's in the midst of the user's. */
@@ -99,13 +126,16 @@ public final class UserCode {
     if (failure instanceof RuntimeException bug && Culprit.isEngine(bug)) {
       return bug;
     }
-    String frame =
-        Arrays.stream(failure.getStackTrace())
+    return new ProgramException(
+        describe(failure) + place.get().map(where -> ", at " + where).orElse(""), failure);
+  }
+
+  private String describe(Throwable failure) {
+    return failure
+        + Arrays.stream(failure.getStackTrace())
             .filter(candidate -> loader.getName().equals(candidate.getClassLoaderName()))
             .findFirst()
             .map(found -> " (" + found.getFileName() + ":" + found.getLineNumber() + ")")
             .orElse("");
-    return new ProgramException(
-        failure + frame + place.get().map(where -> ", at " + where).orElse(""), failure);
   }
 }
