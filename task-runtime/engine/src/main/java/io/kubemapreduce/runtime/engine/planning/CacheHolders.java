@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,15 +59,19 @@ public final class CacheHolders {
             file ->
                 holders.keys.computeIfAbsent(
                     file, first -> NodeCaches.keyOf(endpoint, file.as(file.copies().get(0)))));
-    Threads.forEach("cache", NODES_AT_ONCE, nodes, node -> holders.ask(node, caches));
+    List<String> wanted =
+        holders.keys.values().stream()
+            .flatMap(key -> Stream.of(key, NodeCaches.notesKeyOf(key)))
+            .toList();
+    Threads.forEach("cache", NODES_AT_ONCE, nodes, node -> holders.ask(node, wanted, caches));
     return splits.stream()
         .map(split -> split.needsHolder() ? split : holders.place(split))
         .toList();
   }
 
-  private void ask(String node, NodeCaches caches) {
+  private void ask(String node, List<String> wanted, NodeCaches caches) {
     try {
-      for (List<String> batch : Iterables.partition(keys.values(), MAX_KEYS_PER_REQUEST)) {
+      for (List<String> batch : Iterables.partition(wanted, MAX_KEYS_PER_REQUEST)) {
         caches.spans(node, batch).forEach((key, spans) -> add(key, node, spans));
       }
     } catch (IOException e) {
@@ -86,7 +91,10 @@ public final class CacheHolders {
     Map<String, Long> heldBytes = new TreeMap<>();
     for (Chunk chunk : split.chunks()) {
       Range<Long> wanted = Range.closedOpen(chunk.startBytes(), chunk.endBytes());
-      Map<String, RangeSet<Long>> byNode = byKeyAndNode.row(keys.getOrDefault(chunk.file(), ""));
+      String key = keys.getOrDefault(chunk.file(), "");
+      // Where a reader has left notes, what a chunk needs is not the bytes in its range.
+      Map<String, RangeSet<Long>> notes = byKeyAndNode.row(NodeCaches.notesKeyOf(key));
+      Map<String, RangeSet<Long>> byNode = notes.isEmpty() ? byKeyAndNode.row(key) : notes;
       for (Map.Entry<String, RangeSet<Long>> node : byNode.entrySet()) {
         for (Range<Long> held : node.getValue().subRangeSet(wanted).asRanges()) {
           heldBytes.merge(node.getKey(), held.upperEndpoint() - held.lowerEndpoint(), Long::sum);

@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.input.source;
+import io.kubemapreduce.runtime.model.file.Chunk;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteStreams;
@@ -35,6 +36,7 @@ final class CachedRoute implements Route {
   private final NodeCaches caches;
   private final Map<String, Distance> nodes;
   private boolean isAllowed;
+  private boolean hasUsedOtherNode;
 
   /** Takes the nodes to ask, nearest first. */
   CachedRoute(StoredFile object, Stores stores, NodeCaches caches, Map<String, Distance> nodes) {
@@ -51,6 +53,7 @@ final class CachedRoute implements Route {
       Optional<byte[]> block = find(node.getKey(), start);
       if (block.isPresent()) {
         requireAllowed();
+        hasUsedOtherNode |= node.getValue() != Distance.NODE;
         return slice(block.get(), start, end, node.getValue().inputBytes());
       }
     }
@@ -59,6 +62,13 @@ final class CachedRoute implements Route {
         start,
         end,
         EngineCounter.INPUT_BYTES_S3);
+  }
+
+  @Override
+  public void noteRead(Chunk chunk) {
+    if (!hasUsedOtherNode) {
+      keep(NodeCaches.notesKeyOf(key), chunk.startBytes(), chunk.endBytes(), new byte[0]);
+    }
   }
 
   /**
@@ -92,14 +102,18 @@ final class CachedRoute implements Route {
       ByteStreams.readFully(in, block, Long.BYTES, length);
     }
     ByteBuffer.wrap(block).putLong(start).putInt(Long.BYTES + length, checksum(block));
+    keep(key, start, end, block);
+    return block;
+  }
+
+  private void keep(String blockKey, long start, long end, byte[] block) {
     try {
       if (nodes.containsKey(caches.ownNode())) {
-        caches.keepBlock(key, new ByteRange(start, end), block);
+        caches.keepBlock(blockKey, new ByteRange(start, end), block);
       }
     } catch (IOException e) {
       giveUpOn(caches.ownNode(), e);
     }
-    return block;
   }
 
   private void giveUpOn(String node, IOException failure) {

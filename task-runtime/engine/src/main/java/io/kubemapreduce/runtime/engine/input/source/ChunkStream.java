@@ -25,6 +25,7 @@ final class ChunkStream extends BulkStream {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Chunk chunk;
+  private final long limitBytes;
   private final List<Route> routes;
   private final ObjLongConsumer<EngineCounter> counter;
   private InputStream range = InputStream.nullInputStream();
@@ -33,10 +34,11 @@ final class ChunkStream extends BulkStream {
   private long position;
   private long rangeEnd;
 
-  /** Takes the routes nearest first. */
-  ChunkStream(Chunk chunk, List<Route> routes, ObjLongConsumer<EngineCounter> counter) {
+  /** Takes the offset at which the stream ends, and the routes nearest first. */
+  ChunkStream(Chunk chunk, long limitBytes, List<Route> routes, ObjLongConsumer<EngineCounter> counter) {
     this.counter = counter;
     this.chunk = chunk;
+    this.limitBytes = limitBytes;
     this.routes = routes;
     position = chunk.startBytes();
     rangeEnd = position;
@@ -47,7 +49,7 @@ final class ChunkStream extends BulkStream {
     if (length == 0) {
       return 0;
     }
-    if (position == chunk.file().size()) {
+    if (position == limitBytes) {
       return -1;
     }
     Backoff backoff = null;
@@ -81,7 +83,7 @@ final class ChunkStream extends BulkStream {
       range.close();
       if (position >= wantedEnd) {
         long overhang = Math.max(FIRST_OVERHANG_BYTES, 2 * (position - chunk.endBytes()));
-        wantedEnd = Math.min(chunk.file().size(), chunk.endBytes() + overhang);
+        wantedEnd = Math.min(limitBytes, chunk.endBytes() + overhang);
       }
       Route.Stretch next = routes.get(0).read(position, wantedEnd);
       range = next.bytes();

@@ -87,19 +87,25 @@ public final class InputOpener {
 
   /** Streams a chunk. It may go on past the chunk, to the file's planned size. */
   public InputStream open(Chunk chunk) throws IOException {
+    return new ChunkStream(chunk, chunk.file().size(), routesTo(chunk.file()), this::count);
+  }
+
+  public FileRanges ranges(InputFile file) throws IOException {
+    return new FileRanges(file, routesTo(file), this::count);
+  }
+
+  /** Returns them nearest first. */
+  private List<Route> routesTo(InputFile input) throws IOException {
     SortedMap<EngineCounter, List<Route>> routes = new TreeMap<>();
-    for (InputFile.Copy copy : chunk.file().copies()) {
-      StoredFile file = chunk.file().as(copy);
+    for (InputFile.Copy copy : input.copies()) {
+      StoredFile file = input.as(copy);
       EngineCounter source = sourceOf(file, copy.node());
       routes
           .computeIfAbsent(source, first -> new ArrayList<>())
           .add(routeTo(file, copy.node(), source));
     }
     count(routes.firstKey(), 0);
-    return new ChunkStream(
-        chunk,
-        new ArrayList<>(routes.values().stream().flatMap(List::stream).toList()),
-        this::count);
+    return new ArrayList<>(routes.values().stream().flatMap(List::stream).toList());
   }
 
   private EngineCounter sourceOf(StoredFile file, @Nullable String node) throws IOException {

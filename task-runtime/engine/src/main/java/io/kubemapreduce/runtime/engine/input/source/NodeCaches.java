@@ -22,6 +22,14 @@ public interface NodeCaches {
     return Hashing.sha256().hashBytes(Json.write(List.of(endpoint, object))).toString();
   }
 
+  /**
+   * Returns the key of an object's notes. A note is a block with no content, whose span is a chunk
+   * of which the node has all that a job needed, such as some columns of Parquet.
+   */
+  static String notesKeyOf(String key) {
+    return Hashing.sha256().hashUnencodedChars(key).toString();
+  }
+
   /** Returns what a node has of some objects, by key. */
   Map<String, List<ByteRange>> spans(String node, List<String> keys) throws IOException;
 

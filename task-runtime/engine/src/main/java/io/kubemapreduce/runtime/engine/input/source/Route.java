@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.input.source;
+import io.kubemapreduce.runtime.model.file.Chunk;
 
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
@@ -16,4 +17,7 @@ interface Route {
 
   /** Returns the range, or a part of it that starts at its start. */
   Stretch read(long start, long end) throws IOException;
+
+  /** As {@link FileRanges#noteRead}. Only a cache cares. */
+  default void noteRead(Chunk chunk) {}
 }
