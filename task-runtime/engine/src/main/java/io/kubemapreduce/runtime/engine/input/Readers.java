@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.input;
+import io.kubemapreduce.runtime.engine.input.parquet.ParquetReader;
 
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
@@ -101,7 +102,10 @@ public record Readers(InputFormat format, InputOpener opener) {
   }
 
   private RowReader openRange(Chunk chunk, Columns wanted) throws IOException {
-    throw new IllegalStateException(format.name() + " is read as a stream");
+    return switch (format.name()) {
+      case InputFormat.PARQUET -> new ParquetReader(chunk, opener, format, wanted);
+      default -> throw new IllegalStateException(format.name() + " is read as a stream");
+    };
   }
 
   private <R> Optional<Open<R>> stream(Chunk chunk, Factory<R> factory) throws IOException {
