@@ -20,16 +20,21 @@ final class ColumnBytes {
   private static final int READ_AHEAD_BYTES = 4 << 10;
 
   private final FileRanges file;
-  private final long endBytes;
   private final int windowBytes;
   private final MemoryBudget memory;
   private PageBytes window = new PageBytes(new byte[0], 0, 0);
   private long fetchedEndBytes;
+  private long endBytes;
 
-  ColumnBytes(FileRanges file, long startBytes, long length, int windowBytes, MemoryBudget memory) {
+  ColumnBytes(FileRanges file, int windowBytes, MemoryBudget memory) {
     this.file = file;
     this.windowBytes = windowBytes;
     this.memory = memory;
+  }
+
+  /** Moves to the column's chunk in another row group, and keeps the array for it. */
+  void moveTo(long startBytes, long length) {
+    window = window.slice(0);
     fetchedEndBytes = startBytes;
     endBytes = startBytes + length;
   }
@@ -80,7 +85,7 @@ final class ColumnBytes {
     if (kept.length + count > window.array().length) {
       memory.release(window.array().length);
       window = new PageBytes(kept, 0, 0); // Frees the old array before the new one is taken.
-      window = new PageBytes(memory.allocate(kept.length + count), 0, 0);
+      window = new PageBytes(memory.allocateRoomy(kept.length + count), 0, 0);
     }
     System.arraycopy(kept, 0, window.array(), 0, kept.length);
     ByteStreams.readFully(in, window.array(), kept.length, (int) count);

@@ -50,8 +50,8 @@ final class ColumnReader implements FieldReader {
     return definition;
   }
 
-  void startGroup(Pages chunk) throws IOException {
-    pages = chunk;
+  void startGroup(Pages columnPages) throws IOException {
+    pages = columnPages;
     repetition = 0;
     definition = 0;
     try {
@@ -61,12 +61,11 @@ final class ColumnReader implements FieldReader {
     }
   }
 
-  /** Lets go of the pages, all of which must have been read. */
+  /** Requires that the row group's rows have used up its values. */
   void endGroup() {
     if (repetition != ENDED) {
       throw named(new MalformedException("it has more values than its rows hold"));
     }
-    pages = null;
   }
 
   @Override

@@ -32,6 +32,10 @@ final class Dictionary {
     converted = fits ? new Object[count] : null;
   }
 
+  long reservedBytes() {
+    return bytes.length + (starts == null ? 0 : (long) count * Integer.BYTES);
+  }
+
   int lengthOf(int index) {
     require(index >= 0 && index < count, "a page refers to a value that its dictionary lacks");
     return starts == null ? type.width() : starts[index + 1] - starts[index] - Integer.BYTES;

@@ -15,7 +15,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the pages of one column chunk in turn: checks them, decompresses them, and parts them. */
+/** Reads the pages of one column in turn: checks them, decompresses them, and parts them. */
 final class Pages {
   /** Statistics can make a header long. The limit is Arrow's. */
   private static final int MAX_HEADER_BYTES = 16 << 20;
@@ -25,10 +25,10 @@ final class Pages {
 
   private final SchemaNode column;
   private final ValueType type;
-  private final ColumnMetaData metadata;
   private final ColumnBytes bytes;
   private final MemoryBudget memory;
   private final long spareBytes;
+  private ColumnMetaData metadata = new ColumnMetaData();
   private byte[] decompressed = {};
   private @Nullable Dictionary dictionary;
   private long valuesLeft;
@@ -48,20 +48,24 @@ final class Pages {
       PageBytes values) {}
 
   /** Takes how much memory may go to speeding up a dictionary. */
-  Pages(
-      SchemaNode column,
-      ValueType type,
-      ColumnMetaData metadata,
-      ColumnBytes bytes,
-      MemoryBudget memory,
-      long spareBytes) {
+  Pages(SchemaNode column, ValueType type, ColumnBytes bytes, MemoryBudget memory, long spareBytes) {
     this.column = column;
     this.type = type;
-    this.metadata = metadata;
     this.bytes = bytes;
     this.memory = memory;
     this.spareBytes = spareBytes;
+  }
+
+  /** Moves to the column's chunk in a row group, and returns its bytes, none of them fetched yet. */
+  ColumnBytes moveTo(Footer.Group group) {
+    metadata = group.columns().get(column.column()).meta_data;
     valuesLeft = metadata.num_values;
+    if (dictionary != null) {
+      memory.release(dictionary.reservedBytes());
+      dictionary = null;
+    }
+    bytes.moveTo(Footer.startOf(metadata), metadata.total_compressed_size);
+    return bytes;
   }
 
   /** Returns the next page that has values, or null after the last. */
@@ -187,7 +191,7 @@ final class Pages {
     if (size > decompressed.length) {
       memory.release(decompressed.length);
       decompressed = new byte[0]; // Frees the old array before the new one is taken.
-      decompressed = memory.allocate(size);
+      decompressed = memory.allocateRoomy(size);
     }
     Codecs.decompress(metadata.codec, stored, decompressed, (int) size);
     return new PageBytes(decompressed, 0, (int) size);

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +38,7 @@ public final class ParquetReader implements RowReader {
   private final long sampleBytes;
   private final RowCheck check;
   private final Queue<Footer.Group> groups = new ArrayDeque<>();
+  private final List<Pages> pages = new ArrayList<>();
   private @Nullable SchemaNode schema;
   private @Nullable RowAssembler assembler;
   private Footer.@Nullable Group group;
@@ -59,6 +59,7 @@ public final class ParquetReader implements RowReader {
       Footer footer = Footer.read(ranges, chunk.file().size());
       schema = footer.schema();
       assembler = new RowAssembler(schema, wanted, footer.times(), check);
+      preparePages(assembler.columns());
       for (Footer.Group candidate : footer.groups()) {
         long start = candidate.startBytes();
         if (start >= chunk.startBytes() && start < Math.min(chunk.endBytes(), sampleBytes)) {
@@ -129,6 +130,7 @@ public final class ParquetReader implements RowReader {
     group = groups.poll();
     if (group == null) {
       assembler = null;
+      pages.clear();
       ranges.noteRead(chunk);
       return false;
     }
@@ -145,21 +147,18 @@ public final class ParquetReader implements RowReader {
     return share >= 1 ? next.rows() : (long) Math.ceil(share * (double) next.rows());
   }
 
-  private void open(Footer.Group next, List<ColumnReader> columns) throws IOException {
+  private void preparePages(List<ColumnReader> columns) {
     MemoryBudget memory = new MemoryBudget("the pages of the columns that are read");
     int shareBytes = BUFFER_BYTES / Math.max(1, columns.size());
     int windowBytes = Math.max(MIN_WINDOW_BYTES, Math.min(MAX_WINDOW_BYTES, shareBytes));
-    List<ColumnBytes> windows = new ArrayList<>();
-    List<Pages> pages = new ArrayList<>();
     for (ColumnReader column : columns) {
-      ColumnMetaData metadata = next.columns().get(column.node().column()).meta_data;
-      ColumnBytes bytes =
-          new ColumnBytes(
-              ranges, Footer.startOf(metadata), metadata.total_compressed_size, windowBytes, memory);
-      windows.add(bytes);
-      pages.add(new Pages(column.node(), column.type(), metadata, bytes, memory, shareBytes));
+      ColumnBytes bytes = new ColumnBytes(ranges, windowBytes, memory);
+      pages.add(new Pages(column.node(), column.type(), bytes, memory, shareBytes));
     }
-    ColumnBytes.fetchFirst(windows);
+  }
+
+  private void open(Footer.Group next, List<ColumnReader> columns) throws IOException {
+    ColumnBytes.fetchFirst(pages.stream().map(column -> column.moveTo(next)).toList());
     for (int i = 0; i < columns.size(); i++) {
       columns.get(i).startGroup(pages.get(i));
     }

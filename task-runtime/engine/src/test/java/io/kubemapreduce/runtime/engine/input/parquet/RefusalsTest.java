@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.Arrays;
 import io.kubemapreduce.runtime.model.file.BadRecordException;
@@ -35,6 +36,7 @@ import java.sql.SQLException;
 import java.util.SplittableRandom;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.AesGcmV1;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.EncryptionAlgorithm;
 import org.apache.parquet.format.PageHeader;
 
@@ -78,6 +80,17 @@ class RefusalsTest {
     SchemaElement[] deep = new SchemaElement[10_000];
     Arrays.fill(deep, group(REQUIRED, "g", 1));
     assertUnsupported(new HandMadeFile(0, deep).write(directory), "more than 100 deep");
+  }
+
+  @Test
+  void anEncodingOfALaterVersionIsNotDamage() throws IOException {
+    HandMadeFile file = new HandMadeFile(2, NUMBER);
+    file.encoding = Encoding.BYTE_STREAM_SPLIT;
+    Path path = file.add(ints(1, 2)).write(directory);
+    // Thrift has this encoding's 9 as 18, both in the page and in the footer.
+    String later = Files.readString(path, ISO_8859_1).replace((char) 18, (char) 120);
+
+    assertUnsupported(Files.writeString(path, later, ISO_8859_1), "n has an unknown encoding");
   }
 
   @Test
