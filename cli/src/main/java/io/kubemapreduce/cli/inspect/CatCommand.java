@@ -1,42 +1,67 @@
 package io.kubemapreduce.cli.inspect;
-
-import io.kubemapreduce.crds.yaml.InvalidJobException;
-import io.kubemapreduce.runtime.engine.input.compression.Compression;
+import java.util.stream.Collectors;
+import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.runtime.storage.FileFinder;
+import java.io.IOException;
+import java.util.List;
+import com.google.common.collect.Lists;
+import io.kubemapreduce.runtime.model.file.Location;
+import java.util.Map;
+import java.util.regex.Pattern;
+import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.model.file.StoredFile;
-import io.kubemapreduce.runtime.storage.Store;
+
+import com.google.common.base.CharMatcher;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 /** {@code kmr cat}: a job's result on standard output. */
 @Command(
     name = "cat",
-    description = "Prints a job's output: its part files in order, uncompressed.",
+    description =
+        "Prints a job's output: its part files in order, uncompressed, and Parquet as JSON lines.",
     footerHeading = "%nExamples:%n",
-    footer = {"  kmr cat wordcount | sort -k2 -nr | head", "  kmr cat examples/wordcount/job.yaml"})
+    footer = {
+      "  kmr cat wordcount | sort -k2 -nr | head",
+      "  kmr cat examples/wordcount/job.yaml",
+      "  kmr cat pages lang=en"
+    })
 public final class CatCommand implements Callable<Integer> {
+  /** Such as part-r-00000.gz, and Hadoop's part-00000 and NAME-m-00000. */
+  private static final Pattern PART_NAME =
+      Pattern.compile("(.*/)?(part|[^/]+-[mr](-\\d+)?)-\\d{5,}(\\.[^/]+)?", Pattern.DOTALL);
+
   @Mixin private final JobArgument argument = new JobArgument();
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "PATH",
+      description =
+          "A folder of the output, such as lang=en or _bad, or one file of it. The default is all that is not hidden.")
+  private String path = "";
 
   @Override
   public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
-      Store store = job.stores().of(job.output());
-      // Unlike System.out, this one reports a full disk and a reader that has gone.
-      OutputStream out = new FileOutputStream(FileDescriptor.out);
-      for (StoredFile file : job.outputFiles()) {
-        Optional<Compression> compression = Compression.of(file.location());
-        try (InputStream stored = store.read(file, 0, file.size());
-            InputStream content =
-                compression.isPresent() ? compression.get().decompress(stored) : stored) {
-          content.transferTo(out);
-        }
+      String wanted = CharMatcher.is('/').trimFrom(path);
+      Map<Boolean, List<SuccessMarker.File>> byIsPrinted =
+          select(job, wanted).stream()
+              .collect(Collectors.partitioningBy(file -> hasRecords(file) || file.name().equals(wanted)));
+      print(job, byIsPrinted.getOrDefault(true, List.of()));
+      List<SuccessMarker.File> others = byIsPrinted.getOrDefault(false, List.of());
+      if (!others.isEmpty()) {
+        System.err.println(
+            "kmr: left out what is not a part file: %s. Name one after the job to print it."
+                .formatted(Columns.describe(Lists.transform(others, SuccessMarker.File::name))));
       }
     } catch (IOException e) {
       if (!"Broken pipe".equals(e.getMessage())) {
@@ -44,5 +69,54 @@ public final class CatCommand implements Callable<Integer> {
       }
     }
     return ExitCode.OK;
+  }
+
+  private static void print(FoundJob job, List<SuccessMarker.File> listed) throws IOException {
+    // Unlike System.out, this stream reports a full disk and a reader that has gone.
+    OutputPrinter printer =
+        new OutputPrinter(job.stores(), job.output(), new FileOutputStream(FileDescriptor.out));
+    List<StoredFile> stored = job.find(listed);
+    for (int i = 0; i < listed.size(); i++) {
+      SuccessMarker.File file = listed.get(i);
+      if (hasRecords(file)) {
+        printer.printRecords(stored.get(i), 0);
+      } else {
+        printer.printBytes(stored.get(i));
+      }
+    }
+  }
+
+  private static boolean hasRecords(SuccessMarker.File file) {
+    return PART_NAME.matcher(file.name()).matches() || file.name().startsWith(SkipLog.FOLDER + "/");
+  }
+
+  /** Returns the files at a path or below it, but for those that are hidden from there. */
+  private static List<SuccessMarker.File> select(FoundJob job, String path) throws IOException {
+    List<SuccessMarker.File> all = job.outputFiles();
+    String prefix = path.isEmpty() ? "" : path + "/";
+    List<SuccessMarker.File> selected =
+        all.stream()
+            .filter(
+                file ->
+                    file.name().equals(path)
+                        || (file.name().startsWith(prefix)
+                            && Location.namesOf(file.name().substring(prefix.length())).stream()
+                                .allMatch(FileFinder::isVisible)))
+            .toList();
+    if (selected.isEmpty() && !path.isEmpty()) {
+      throw new CommandException(
+          "The output of %s has no %s. Its folders: %s."
+              .formatted(job.name(), path, Columns.describe(foldersOf(all))));
+    }
+    return selected;
+  }
+
+  private static List<String> foldersOf(List<SuccessMarker.File> files) {
+    return files.stream()
+        .map(SuccessMarker.File::name)
+        .filter(name -> name.contains("/"))
+        .map(name -> name.substring(0, name.lastIndexOf('/')))
+        .distinct()
+        .toList();
   }
 }

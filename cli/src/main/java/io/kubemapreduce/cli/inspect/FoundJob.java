@@ -18,7 +18,6 @@ import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
-import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
@@ -119,17 +118,16 @@ final class FoundJob implements Closeable {
   }
 
   /**
-   * Returns the files of the job's output, or refuses one that is not whole or is another job's.
+   * Returns what the job has written, by name, or refuses an output that is another job's.
    */
-  List<StoredFile> outputFiles() throws IOException {
+  List<SuccessMarker.File> outputFiles() throws IOException {
     if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
       throw new CommandException(
           "The job %s has no output, since its phase is %s."
               .formatted(name, Json.nameOf(onCluster.progress().phase())));
     }
-    OutputReader reader = new OutputReader(stores.of(output), Batches.PARALLEL);
     SuccessMarker marker =
-        reader
+        outputReader()
             .marker(output)
             .orElseThrow(
                 () ->
@@ -141,12 +139,12 @@ final class FoundJob implements Closeable {
           "The output of %s is gone: %s now holds that of another job, %s/%s with the UID %s."
               .formatted(name, output, writer.namespace(), writer.name(), writer.uid()));
     }
-    return reader.filesOf(
-        output,
-        marker.files().stream()
-            .filter(file -> FileFinder.isVisible(file.name()))
-            .sorted(Comparator.comparing(SuccessMarker.File::name))
-            .toList());
+    return marker.files().stream().sorted(Comparator.comparing(SuccessMarker.File::name)).toList();
+  }
+
+  /** Returns some of the {@link #outputFiles} as they are stored, or refuses an output that lacks one. */
+  List<StoredFile> find(List<SuccessMarker.File> listed) throws IOException {
+    return outputReader().filesOf(output, listed);
   }
 
   History history() throws IOException {
@@ -162,6 +160,10 @@ final class FoundJob implements Closeable {
   @Override
   public void close() throws IOException {
     closer.close();
+  }
+
+  private OutputReader outputReader() {
+    return new OutputReader(stores.of(output), Batches.PARALLEL);
   }
 
   /**

@@ -27,7 +27,7 @@ public final class InputFormat {
   public static final String WARC = "warc";
   public static final String WHOLE_FILE = "wholeFile";
   private static final int DEFAULT_MAX_RECORD_BYTES = 64 << 20;
-  private static final int LARGEST_RECORD_BYTES = 1 << 30;
+  public static final int LARGEST_RECORD_BYTES = 1 << 30;
 
   private final InputOptions options;
   private final @Nullable Map<String, Boolean> boundColumns;
