@@ -92,7 +92,7 @@ record PassRunner(
       List<FinishedUpload> files = output.finish();
       outcome =
           target instanceof HeldFiles held
-              ? new Outcome(result.finish(held.byName()), List.of())
+              ? new Outcome(result.finish(held.byLabel(files)), List.of())
               : new Outcome(sorted.isPresent() ? sorted : result.finish(Map.of()), files);
     }
     source.giveBack(assignment.attempt(), program);
@@ -112,8 +112,7 @@ record PassRunner(
     return new TaskOutput(
         target,
         format,
-        work.partName(),
-        space.counters(),
+        work.partName(), space.scratch(), space.counters(),
         AttemptContext.outputCounterOf(work.pass()));
   }
 

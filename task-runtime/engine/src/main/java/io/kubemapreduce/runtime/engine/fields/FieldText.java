@@ -26,7 +26,7 @@ public final class FieldText {
     if (value instanceof Float number) {
       return plain(NumberOutput.toString(number, true), number);
     }
-    if (value == null || !Values.isNested(value)) {
+    if (value == null || !(value instanceof Record || Values.isNested(value))) {
       return Values.text(value);
     }
     ByteSink json = new ByteSink();

@@ -116,6 +116,11 @@ public final class JsonValues {
     }
   }
 
+  /** Returns a parser that takes what {@link #readObject} does. */
+  public static JsonParser parserOf(byte[] bytes, int start, int length) throws IOException {
+    return JSON.createParser(bytes, start, length);
+  }
+
   private static Row readMembers(JsonParser json, Predicate<String> isWanted) throws IOException {
     List<String> names = new ArrayList<>();
     List<@Nullable Object> values = new ArrayList<>();

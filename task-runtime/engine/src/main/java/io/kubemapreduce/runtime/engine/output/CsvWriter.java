@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.output;
+import io.kubemapreduce.api.Nothing;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.RecordWriter;
@@ -10,9 +11,10 @@ import java.util.regex.Pattern;
 /**
  * Fields as RFC 4180 has them, but with LF after each row.
  *
+ * @param header the first row, unless it is empty
  * @param forSpreadsheet the file says that it is UTF-8, and no text can be taken for a formula
  */
-record CsvWriter(boolean forSpreadsheet) implements RecordWriter {
+record CsvWriter(List<String> header, boolean forSpreadsheet) implements RecordWriter {
   private static final String STARTS_FORMULA = "=+-@\t\r";
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
 
@@ -20,6 +22,9 @@ record CsvWriter(boolean forSpreadsheet) implements RecordWriter {
   public void begin(ByteSink out) {
     if (forSpreadsheet) {
       Text.of("\uFEFF").writeTo(out);
+    }
+    if (!header.isEmpty()) {
+      write(header, Nothing.NOTHING, out);
     }
   }
 

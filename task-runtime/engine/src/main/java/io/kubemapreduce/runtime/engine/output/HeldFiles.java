@@ -1,4 +1,9 @@
 package io.kubemapreduce.runtime.engine.output;
+import java.util.HashMap;
+import io.kubemapreduce.runtime.model.json.Json;
+import org.jspecify.annotations.Nullable;
+import io.kubemapreduce.runtime.model.file.Part;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -22,7 +27,11 @@ import java.util.TreeMap;
 public final class HeldFiles implements FileTarget {
   private final OutputFolder folder;
   private final Scratch scratch;
-  private final Map<String, Path> byName = new TreeMap<>();
+  private final Map<String, Path> byName = new HashMap<>();
+
+  
+  /** What a held file's upload will need. */
+  record Label(String name, @Nullable Part part) {}
 
   /** Takes the folder that they are meant for. */
   public HeldFiles(OutputFolder folder, Scratch scratch) {
@@ -30,8 +39,14 @@ public final class HeldFiles implements FileTarget {
     this.scratch = scratch;
   }
 
-  public Map<String, Path> byName() {
-    return byName;
+  /** Returns where finished files lie, each under what {@link TaskOutput#copyHeld} wants with it. */
+  public Map<String, Path> byLabel(List<FinishedUpload> files) {
+    Map<String, Path> byLabel = new TreeMap<>();
+    for (FinishedUpload file : files) {
+      String name = file.upload().id();
+      byLabel.put(new String(Json.write(new Label(name, file.part())), UTF_8), byName.get(name));
+    }
+    return byLabel;
   }
 
   @Override

@@ -1,4 +1,7 @@
 package io.kubemapreduce.runtime.engine.output;
+import io.kubemapreduce.runtime.engine.fields.JsonValues;
+import java.util.Optional;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -18,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object on each line, with the fields {@code key} and {@code value}. A Java record or a map
+ * An object on each line, with the fields {@code key} and {@code value}. A Java record, a row or a map
  * that stands alone is that object.
  */
 final class JsonLinesWriter implements RecordWriter {
@@ -27,6 +30,11 @@ final class JsonLinesWriter implements RecordWriter {
 
   @Override
   public void write(Object key, Object value, ByteSink out) throws IOException {
+    if (value instanceof Nothing && key instanceof Row row && row.header().size() == row.values().size()) {
+      writeRow(row, out);
+      out.writeByte('\n');
+      return;
+    }
     try (JsonGenerator json = JSON.createGenerator(out)) {
       if (value instanceof Nothing && (key instanceof Record || key instanceof Map)) {
         write(key, json);
@@ -42,6 +50,15 @@ final class JsonLinesWriter implements RecordWriter {
     out.writeByte('\n');
   }
 
+  private static void writeRow(Row row, ByteSink out) {
+    try {
+      JsonValues.write(row, out);
+    } catch (JsonValues.MalformedException e) {
+      throw new FatalException(
+          "A record of the output %s; set spec.input.encoding, or choose another output format.".formatted(e.getMessage()), e);
+    }
+  }
+
   private static void writeField(String name, @Nullable Object value, JsonGenerator json)
       throws IOException {
     json.writeFieldName(name);
@@ -50,7 +67,15 @@ final class JsonLinesWriter implements RecordWriter {
 
   private static void write(@Nullable Object value, JsonGenerator json) throws IOException {
     if (value instanceof Row row) {
-      write(row.fields(), json);
+      if (row.header().isEmpty()) {
+        write(row.fields(), json);
+      } else {
+        ByteSink object = new ByteSink();
+        writeRow(row, object);
+        json.writeRawValue(new String(object.array(), 0, object.length(), UTF_8));
+      }
+    } else if (value instanceof Optional<?> optional) {
+      write(optional.orElse(null), json);
     } else if (value instanceof Record record) {
       write(Fields.components(record), json);
     } else if (value instanceof Map<?, ?> map) {

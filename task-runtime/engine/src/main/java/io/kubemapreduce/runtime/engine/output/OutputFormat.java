@@ -1,4 +1,10 @@
 package io.kubemapreduce.runtime.engine.output;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType;
+import java.util.List;
+import io.kubemapreduce.runtime.engine.output.parquet.PackedRows;
+import io.kubemapreduce.runtime.engine.output.parquet.ParquetStream;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.runtime.engine.output.column.Column;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import io.kubemapreduce.api.RecordWriter;
@@ -12,24 +18,54 @@ import org.apache.commons.io.output.CloseShieldOutputStream;
 /** How part files are written: {@code spec.output}. */
 public record OutputFormat(OutputOptions options, UserClasses classes) {
   private static final String TEXT = "text";
+  private static final String JSON_LINES = "jsonLines";
+  private static final String PARQUET = "parquet";
   private static final int BUFFER_BYTES = 16 << 10;
+
+  /** A Parquet file needs a column, and only a record would show a Java job's. */
+  private static final Column NO_COLUMN = new Column("value", ColumnType.Scalar.STRING);
 
   /** Whether a script's lines can be written as they are. */
   public static boolean isText(OutputOptions options) {
     return options.format().equals(TEXT);
   }
 
-  RecordWriter newWriter() {
+  /** Whether a record's fields need names. */
+  public static boolean hasColumns(OutputOptions options) {
+    return !options.columns().isEmpty() || !options.partitionBy().isEmpty() || options.format().equals(PARQUET);
+  }
+
+  boolean isParquet() {
+    return options.format().equals(PARQUET);
+  }
+
+  /** Whether a script's JSON can be written as it is. */
+  boolean keepsJsonLines() {
+    return options.columns().isEmpty() && (isText(options) || options.format().equals(JSON_LINES));
+  }
+
+  /** Returns the columns of a file that has no records. */
+  List<Column> columnsOfNothing() {
+    return options.columns().isEmpty() ? List.of(NO_COLUMN) : Column.declaredIn(options);
+  }
+
+  /** Where the output {@link #hasColumns}, the writer takes a {@link Row} of those given. */
+  RecordWriter newWriter(List<Column> columns) {
+    List<String> header = options.columns().isEmpty() ? List.of() : Column.namesOf(columns);
     return switch (options.format()) {
-      case TEXT -> new TextWriter();
-      case "csv" -> new CsvWriter(/* forSpreadsheet= */ false);
-      case "spreadsheet" -> new CsvWriter(/* forSpreadsheet= */ true);
-      case "jsonLines" -> new JsonLinesWriter();
+      case TEXT -> hasColumns(options) ? TextWriter::writeColumns : new TextWriter();
+      case "csv" -> new CsvWriter(header, /* forSpreadsheet= */ false);
+      case "spreadsheet" -> new CsvWriter(header, /* forSpreadsheet= */ true);
+      case JSON_LINES -> new JsonLinesWriter();
+      case PARQUET -> new PackedRows(columns);
       default -> classes.create(options.format(), RecordWriter.class, "spec.output.format");
     };
   }
 
   String extension() {
+    if (isParquet()) {
+      return ".parquet";
+    }
     return switch (options.compression()) {
       case NONE -> "";
       case GZIP -> ".gz";
@@ -38,7 +74,10 @@ public record OutputFormat(OutputOptions options, UserClasses classes) {
   }
 
   /** Closing the result writes what is left, and leaves the stream below open. */
-  OutputStream compress(OutputStream stored) throws IOException {
+  OutputStream encode(OutputStream stored, List<Column> columns) throws IOException {
+    if (isParquet()) {
+      return ParquetStream.open(columns, options.compression(), stored);
+    }
     OutputStream kept = CloseShieldOutputStream.wrap(stored);
     return switch (options.compression()) {
       case NONE -> kept;

@@ -10,28 +10,29 @@ import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import java.io.IOException;
-import java.io.OutputStream;
 
 /** One file of an attempt's output, as an upload that only the commit can complete. */
 public final class PartFile {
   private final RecordWriter writer;
   private final UploadStream upload;
-  private final OutputStream compressed;
+  private final ByteSink buffer;
   private final int bufferBytes;
   private final Counters counters;
   private final EngineCounter recordCounter;
-  private final ByteSink buffer = new ByteSink();
+  private boolean isEmpty = true;
 
+  /** Files whose {@code bufferBytes} are 0 may share a buffer, since they leave nothing in it. */
   PartFile(
-      OutputFormat format,
+      RecordWriter writer,
       UploadStream upload,
+      ByteSink buffer,
       int bufferBytes,
       Counters counters,
       EngineCounter recordCounter)
       throws IOException {
-    writer = format.newWriter();
+    this.writer = writer;
     this.upload = upload;
-    compressed = format.compress(upload);
+    this.buffer = buffer;
     this.bufferBytes = bufferBytes;
     this.counters = counters;
     this.recordCounter = recordCounter;
@@ -40,9 +41,9 @@ public final class PartFile {
     } catch (Exception e) {
       throw blame(e);
     }
-  }
+ flush(); }
 
-  public void write(Object key, Object value) throws IOException {
+ void write(Object key, Object value) throws IOException {
     try {
       writer.write(key, value, buffer);
     } catch (Exception e) {
@@ -51,9 +52,7 @@ public final class PartFile {
     endRecord();
   }
 
-  public boolean isText() {
-    return writer instanceof TextWriter;
-  }
+  boolean isEmpty() { return isEmpty; }
 
   /** Writes a line as it is, whatever the format. */
   public void writeLine(byte[] bytes, int start, int length) throws IOException {
@@ -74,12 +73,12 @@ public final class PartFile {
       throw blame(e);
     }
     flush();
-    compressed.close();
+    
     return upload.finish();
   }
 
   private void endRecord() throws IOException {
-    counters.add(recordCounter, 1);
+    isEmpty = false; counters.add(recordCounter, 1);
     if (buffer.length() >= bufferBytes) {
       flush();
     }
@@ -93,7 +92,7 @@ public final class PartFile {
   /** Goes in steps, since a channel copies all that it is given at once to native memory. */
   private void pass(byte[] bytes, int start, int length) throws IOException {
     for (int done = 0; done < length; done += Bytes.LARGE_RECORD_BYTES) {
-      compressed.write(bytes, start + done, Math.min(Bytes.LARGE_RECORD_BYTES, length - done));
+      upload.write(bytes, start + done, Math.min(Bytes.LARGE_RECORD_BYTES, length - done));
     }
   }
 

@@ -1,10 +1,14 @@
 package io.kubemapreduce.runtime.engine.output;
+import java.util.HashMap;
+import io.kubemapreduce.runtime.model.json.Json;
+import java.util.LinkedHashSet;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -18,19 +22,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The files of one attempt: its part file, and those of its named outputs. Each begins on first
- * use.
- */
+/** The files of one attempt: the part files of its main and named outputs, and the program's own. */
 public final class TaskOutput implements Closeable {
-  private static final int MAX_NAMED_OUTPUTS = 1_000;
-  private static final int MAIN_BUFFER_BYTES = 256 << 10;
-  private static final int NAMED_BUFFER_BYTES = 16 << 10;
+  private static final int COPY_BYTES = 256 << 10;
   private static final int MAX_FOLDER_BYTES = 255;
 
   /** A name that the next job would not skip, and that no part file has. */
@@ -39,95 +37,86 @@ public final class TaskOutput implements Closeable {
 
   private final FileTarget target;
   private final OutputFormat format;
-  private final String partName;
   private final EngineCounter recordCounter;
-  private final Counters counters;
-  private final Closer closer = Closer.create();
-  private final Map<String, PartFile> named = new TreeMap<>();
+  private final PartFiles parts;
+  private final Set<String> absentColumns = new LinkedHashSet<>();
+  private final Map<String, RecordOutput> named = new HashMap<>();
   private final List<FinishedUpload> copied = new ArrayList<>();
-  private @Nullable PartFile main;
+  private @Nullable RecordOutput main;
 
-  /** Takes the counter of the part file's records. */
+  /** Takes the counter of the main output's records. */
   public TaskOutput(
       FileTarget target,
       OutputFormat format,
       String partName,
+      Scratch scratch,
       Counters counters,
       EngineCounter recordCounter) {
     this.target = target;
     this.format = format;
-    this.partName = partName;
-    this.counters = counters;
     this.recordCounter = recordCounter;
+    parts = new PartFiles(target, format, partName, scratch, counters);
+    format.options().columns().forEach(column -> absentColumns.add(column.name()));
   }
 
-  public PartFile main() throws IOException {
+  /** Returns the output at the root. A task that asks for it has a part file, be that empty. */
+  public RecordOutput main() {
     if (main == null) {
-      main = begin("", MAIN_BUFFER_BYTES, recordCounter);
+      main = new RecordOutput("", format, parts, absentColumns, recordCounter);
     }
     return main;
   }
 
-  /** Returns this task's part file in a folder of the output. */
-  public PartFile named(String name) throws IOException {
-    PartFile file = named.get(name);
-    if (file == null) {
+  /** Returns the output in a folder. */
+  public RecordOutput named(String name) {
+    RecordOutput output = named.get(name);
+    if (output == null) {
       checkNewFolder(name);
-      target.checkNamed(name + "/" + partName + format.extension());
-      file = begin(name + "/", NAMED_BUFFER_BYTES, EngineCounter.NAMED_OUTPUT_RECORDS);
-      named.put(name, file);
+      output = new RecordOutput(name + "/", format, parts, absentColumns, EngineCounter.NAMED_OUTPUT_RECORDS);
+      named.put(name, output);
     }
-    return file;
+    return output;
   }
 
   /** Adds a file that the program has written by itself. */
   public void copy(String name, Path file) throws IOException {
-    try (UploadStream stream = target.open(name);
-        InputStream content = Files.newInputStream(file)) {
-      IOUtils.copyLarge(content, stream, new byte[MAIN_BUFFER_BYTES]);
-      copied.add(stream.finish());
-    }
+    copied.add(upload(name, file));
+  }
+
+  /** Adds a file that a loop's round has held, given its label from {@link HeldFiles#byLabel}. */
+  public void copyHeld(String label, Path file) throws IOException {
+    HeldFiles.Label held = Json.read(label.getBytes(UTF_8), HeldFiles.Label.class);
+    copied.add(upload(held.name(), file).as(held.part()));
   }
 
   public List<FinishedUpload> finish() throws IOException {
+    if (main != null && parts.isEmpty()) {
+      parts.in("", format::columnsOfNothing, recordCounter);
+    }
     List<FinishedUpload> uploads = new ArrayList<>(copied);
-    if (main != null) {
-      uploads.add(main.finish());
-    }
-    for (PartFile file : named.values()) {
-      uploads.add(file.finish());
-    }
+    uploads.addAll(parts.finish(absentColumns));
     return uploads;
   }
 
   @Override
   public void close() throws IOException {
-    closer.close();
+    parts.close();
   }
 
-  private void checkNewFolder(String name) {
+  private FinishedUpload upload(String name, Path file) throws IOException {
+    try (UploadStream stream = target.open(name);
+        InputStream content = Files.newInputStream(file)) {
+      IOUtils.copyLarge(content, stream, new byte[COPY_BYTES]);
+      return stream.finish();
+    }
+  }
+
+  private static void checkNewFolder(String name) {
     if (name.getBytes(UTF_8).length > MAX_FOLDER_BYTES
         || !Splitter.on('/').splitToStream(name).allMatch(FOLDER_NAME.asMatchPredicate())) {
       throw new FatalException(
           "\"%s\" cannot name an output: it must be a relative path of at most %d bytes of UTF-8, with no control character and no part that is empty or starts with . or _ or is named like a part file."
               .formatted(Ascii.truncate(name, MAX_FOLDER_BYTES, "..."), MAX_FOLDER_BYTES));
     }
-    if (named.size() == MAX_NAMED_OUTPUTS) {
-      throw new FatalException(
-          "A task may write to "
-              + MAX_NAMED_OUTPUTS
-              + " named outputs, and "
-              + name
-              + " is one more.");
-    }
-  }
-
-  private PartFile begin(String prefix, int bufferBytes, EngineCounter counter) throws IOException {
-    return new PartFile(
-        format,
-        closer.register(target.open(prefix + partName + format.extension())),
-        bufferBytes,
-        counters,
-        counter);
   }
 }

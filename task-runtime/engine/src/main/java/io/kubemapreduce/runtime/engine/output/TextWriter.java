@@ -1,4 +1,8 @@
 package io.kubemapreduce.runtime.engine.output;
+import io.kubemapreduce.runtime.engine.output.column.ColumnValues;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.engine.fields.FieldText;
+import io.kubemapreduce.api.Row;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Nothing;
@@ -25,6 +29,26 @@ public final class TextWriter implements RecordWriter {
       Fields.text(key).writeTo(out);
       out.writeByte('\t');
       Fields.text(value).writeTo(out);
+    }
+    out.writeByte('\n');
+  }
+
+  /** Writes a {@link Row}, whose fields must stay in their columns. */
+  static void writeColumns(Object key, Object nothing, ByteSink out) {
+    Row row = (Row) key;
+    for (int i = 0; i < row.values().size(); i++) {
+      if (i > 0) {
+        out.writeByte('\t');
+      }
+      Text field = FieldText.of(row.values().get(i));
+      for (int at = 0; at < field.length(); at++) {
+        if (field.byteAt(at) == '\t' || field.byteAt(at) == '\n') {
+          throw new FatalException(
+              "The output's column %s cannot hold %s as text, since it has a tab or a line break; choose another output format."
+                  .formatted(row.header().get(i), ColumnValues.quote(field)));
+        }
+      }
+      field.writeTo(out);
     }
     out.writeByte('\n');
   }

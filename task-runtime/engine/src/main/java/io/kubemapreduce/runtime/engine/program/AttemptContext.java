@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.engine.program;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import io.kubemapreduce.runtime.engine.attempt.Counters;
-import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
@@ -18,7 +18,6 @@ import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +66,10 @@ public record AttemptContext(
   }
 
   /**
-   * Returns the part file for the step's result, unless that goes only to later steps. It counts
+   * Returns the output for the step's result, unless that goes only to later steps. It counts
    * its records, which {@link #countRecord} does otherwise.
    */
-  public @Nullable PartFile partFile() throws IOException {
+  public @Nullable RecordOutput mainOutput() {
     boolean isWanted =
         attempt().stage().round() == 0
             || (work.pass().sink() instanceof Sink.Result sink && sink.holdsFiles());

@@ -53,7 +53,7 @@ public interface ResultPart {
             counters.noteProgress();
           }
         }
-        output.copy(new String(name, UTF_8), file);
+        output.copyHeld(new String(name, UTF_8), file);
         Files.delete(file);
       }
     }

@@ -25,7 +25,6 @@ import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.JobFile;
-import io.kubemapreduce.runtime.model.plan.OutputColumn;
 import io.kubemapreduce.runtime.model.plan.OutputOptions;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.model.plan.Sink;
@@ -131,16 +130,7 @@ final class StepCompiler {
     parameters.putAll(step.parametersOrDefault());
     OutputOptions output =
         output()
-            .map(
-                given ->
-                    new OutputOptions(
-                        given.formatOrDefault(),
-                        given.compressionOrDefault(),
-                        escaped,
-                        given.columnsOrDefault().stream()
-                            .map(column -> new OutputColumn(column.name(), column.typeOrDefault()))
-                            .toList(),
-                        given.partitionByOrDefault()))
+.map(given -> OutputCompiler.compile(given, step.streaming(), escaped))
             .orElse(OutputOptions.DEFAULT);
     return new ProgramPlan(
         code(),
@@ -267,7 +257,7 @@ final class StepCompiler {
     }
     StreamingSpec script = requireNonNull(step.streaming());
     boolean namesOutputs = Boolean.TRUE.equals(script.namedOutputs());
-    output().ifPresent(given -> requireColumns(given));
+    
     if (namesOutputs && output().isEmpty()) {
       throw new FatalException("The step " + step.name() + " has namedOutputs, but no output.");
     }
@@ -293,13 +283,6 @@ final class StepCompiler {
         script.prints() == Prints.JSON);
   }
 
-  /** A script's lines have no types. */
-  private static void requireColumns(OutputSpec output) {
-    if (output.columnsOrDefault().isEmpty() && output.formatOrDefault().equals("parquet")) {
-      throw new FatalException(
-          "A script's Parquet needs output.columns, as in [{name: word}, {name: count, type: long}].");
-    }
-  }
 
   /** The step's own replace those of the job that have their names. */
   private List<JobFile> files() {

@@ -188,9 +188,7 @@ class OutputFormatsTest {
                 "1950/part-r-00000",
                 "22\n",
                 "odd/cold/part-m-00000",
-                "1950\n",
-                "part-r-00000",
-                ""));
+                "1950\n"));
   }
 
   @Test
@@ -203,9 +201,7 @@ class OutputFormatsTest {
                 "1949/part-r-00000",
                 "111\n",
                 "1950/part-r-00000",
-                "-11\n22\n",
-                "part-r-00000",
-                ""));
+                "-11\n22\n"));
   }
 
   @ParameterizedTest

@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.engine.program.java;
+import java.util.HashMap;
+import java.util.SortedMap;
 
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Records;
@@ -82,7 +84,8 @@ final class HeldWrites {
     } else if (value instanceof List<?> list) {
       return list.stream().map(HeldWrites::copyOrNull).toList();
     } else if (value instanceof Map<?, ?> map) {
-      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      // Parquet keeps a map's order only if it has one.
+      Map<@Nullable Object, @Nullable Object> copy = map instanceof LinkedHashMap || map instanceof SortedMap ? new LinkedHashMap<>() : new HashMap<>();
       map.forEach((key, entry) -> copy.put(copyOrNull(key), copyOrNull(entry)));
       return copy;
     } else if (value instanceof Record record) {

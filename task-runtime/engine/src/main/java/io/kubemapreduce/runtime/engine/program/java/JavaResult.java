@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.program.java;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.PairCodecs;
@@ -16,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class JavaResult implements JavaOutput.Target {
   private final AttemptContext context;
-  private final @Nullable PartFile file;
+  private final @Nullable RecordOutput file;
   private final ResultWriter result;
   private final TextWriter text = new TextWriter();
   private final ByteSink record = new ByteSink();
   private @Nullable PairCodecs<Object, Object> codecs;
 
-  JavaResult(AttemptContext context) throws IOException {
+  JavaResult(AttemptContext context) {
     this.context = context;
-    file = context.partFile();
+    file = context.mainOutput();
     result = context.result();
   }
 
@@ -41,9 +42,8 @@ final class JavaResult implements JavaOutput.Target {
   }
 
   /** Returns the part file, if it is text and nothing else wants the records. */
-  Optional<PartFile> onlyTextFile() {
-    return Optional.ofNullable(file)
-        .filter(part -> part.isText() && !result.wantsLines() && !result.wantsPairs());
+  Optional<PartFile> onlyTextFile() throws IOException {
+    return file == null || result.wantsLines() || result.wantsPairs() ? Optional.empty() : file.textFile();
   }
 
   @Override

@@ -47,6 +47,10 @@ final class OutputLines {
       context.counters().noteProgress();
       accept(chunk, count);
     }
+    }
+
+  /** Passes on a last line that has no line feed. A script that was killed may have cut it short. */
+  void finish() throws IOException {
     if (hasBegun()) {
       endLine();
     }

@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.program.script;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +9,6 @@ import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
-import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -24,18 +24,19 @@ import org.jspecify.annotations.Nullable;
 /** Takes a script step's last lines to later steps, and to their files in the output's format. */
 final class ScriptOutput implements LineSink {
   private final AttemptContext context;
-  private final @Nullable PartFile main;
+  private final @Nullable RecordOutput main;
   private final boolean namesOutputs;
   private final boolean isText;
-  private final OutputOptions.Escaped escaped;
+  private final boolean printsJson;
+ private final boolean hasColumns;
+ private final OutputOptions options;
   private final int keyFields;
 
-  ScriptOutput(AttemptContext context, Code.Script script) throws IOException {
+  ScriptOutput(AttemptContext context, Code.Script script) {
     this.context = context;
-    main = context.partFile();
+    main = context.mainOutput();
     namesOutputs = script.namedOutputs();
-    isText = OutputFormat.isText(context.settings().output());
-    escaped = context.settings().output().escaped();
+    options = context.settings().output(); isText = OutputFormat.isText(options); printsJson = script.printsJson(); hasColumns = OutputFormat.hasColumns(options);
     keyFields = Math.max(1, script.keyFields() - (namesOutputs ? 1 : 0));
   }
 
@@ -60,7 +61,7 @@ final class ScriptOutput implements LineSink {
       context.countRecord();
       return;
     }
-    PartFile file = main;
+    RecordOutput file = main;
     int from = start;
     if (namesOutputs) {
       int tab = Bytes.indexOf(bytes, start, end, (byte) '\t');
@@ -73,16 +74,31 @@ final class ScriptOutput implements LineSink {
       file = context.output().named(new String(bytes, start, tab - start, UTF_8));
       from = tab + 1;
     }
-    if (isText) {
+    // Python's csv module, for one, ends lines with CRLF. That CR is no part of the last field.
+    int length = (end > from && bytes[end - 1] == '\r' ? end - 1 : end) - from;
+    if (printsJson) {
+      file.writeJson(bytes, from, length);
+    } else if (hasColumns) {
+      writeColumns(Text.copyOf(bytes, from, length), file);
+    } else if (isText) {
       file.writeLine(bytes, from, end - from);
     } else {
-      // Python's csv module, for one, ends lines with CRLF. That CR is no part of the last field.
-      int fieldsEnd = end > from && bytes[end - 1] == '\r' ? end - 1 : end;
-      writeFields(Text.copyOf(bytes, from, fieldsEnd - from), lastField, file);
+      writeFields(Text.copyOf(bytes, from, length), lastField, file);
     }
   }
 
-  private void writeFields(Text line, @Nullable BigDecimal lastField, PartFile file)
+  /** Text keeps its escapes, but a folder's name is no part of the text. */
+  private void writeColumns(Text line, RecordOutput file) throws IOException {
+    List<Text> fields = new ArrayList<>(line.split('\t'));
+    for (int i = 0; i < Math.min(fields.size(), options.columns().size()); i++) {
+      if (!isText || options.partitionBy().contains(options.columns().get(i).name())) {
+        fields.set(i, restore(fields.get(i)));
+      }
+    }
+    file.writeFields(fields);
+  }
+
+  private void writeFields(Text line, @Nullable BigDecimal lastField, RecordOutput file)
       throws IOException {
     List<Object> fields = new ArrayList<>();
     line.split('\t').forEach(field -> fields.add(restore(field)));
@@ -94,7 +110,8 @@ final class ScriptOutput implements LineSink {
   }
 
   private Text restore(Text field) {
-    Text restored = escaped == OutputOptions.Escaped.NONE ? field : Escapes.unescape(field);
+    OutputOptions.Escaped escaped = options.escaped();
+ Text restored = escaped == OutputOptions.Escaped.NONE ? field : Escapes.unescape(field);
     if (escaped == OutputOptions.Escaped.SOME && !restored.equals(field)) {
       throw new FatalException(
           "The backslash in \"%s\" may be an escape of one input or plain text of another. Have the text inputs escaped too, by giving them delimiter: \"\\n\", or write the output as text."

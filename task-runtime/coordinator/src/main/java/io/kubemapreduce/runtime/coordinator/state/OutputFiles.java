@@ -1,0 +1,48 @@
+package io.kubemapreduce.runtime.coordinator.state;
+import java.util.stream.Collectors;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import java.util.List;
+import io.kubemapreduce.runtime.model.file.Location;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import io.kubemapreduce.runtime.model.file.Part;
+
+/** The files that a job's tasks have made for one output, and what only all of them can show. */
+record OutputFiles(Location folder, List<FinishedUpload> files) {
+  /** Returns the empty parts that would only be in a reader's way. */
+  Set<FinishedUpload> needless() {
+    Set<Part.Kind> kinds = parts().map(Part::kind).collect(Collectors.toSet());
+    boolean hasFolders = kinds.contains(Part.Kind.IN_FOLDER);
+    boolean hasRecords = hasFolders || kinds.contains(Part.Kind.IN_ROOT);
+    return files.stream()
+        .filter(
+            file ->
+                file.part() != null
+                    && switch (file.part().kind()) {
+                      case IN_ROOT, IN_FOLDER -> false;
+                      case EMPTY -> hasFolders;
+                      case PLACEHOLDER -> hasRecords;
+                    })
+        .collect(Collectors.toSet());
+  }
+
+  /** Names the columns that no record had a member for, which may well be misspelt. */
+  Optional<String> advice() {
+    return parts()
+        .map(Part::absentColumns)
+        .filter(Objects::nonNull)
+        .reduce((some, others) -> some.stream().filter(others::contains).toList())
+        .filter(absent -> !absent.isEmpty())
+        .map(
+            absent ->
+                "No record had a member for these columns of %s, so they hold only nulls: %s. Check their spelling."
+                    .formatted(folder, String.join(", ", absent)));
+  }
+
+  private Stream<Part> parts() {
+    return files.stream().map(FinishedUpload::part).filter(Objects::nonNull);
+  }
+}

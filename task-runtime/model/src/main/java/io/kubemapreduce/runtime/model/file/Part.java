@@ -1,0 +1,21 @@
+package io.kubemapreduce.runtime.model.file;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the commit has to know of a part file, since no task sees the others' records.
+ *
+ * @param absentColumns the columns that none of its task's records had a member for. One file of
+ *     each task that has records says so.
+ */
+public record Part(Part.Kind kind, @Nullable List<String> absentColumns) {
+  /** Whether it has records, and where. */
+  public enum Kind {
+    IN_ROOT,
+    IN_FOLDER,
+    /** It has no records, and is left out of an output that has folders. */
+    EMPTY,
+    /** It has no records, and perhaps not their schema. It is left out if any file has them. */
+    PLACEHOLDER
+  }
+}
