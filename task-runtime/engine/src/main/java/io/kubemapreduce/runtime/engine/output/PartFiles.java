@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.output;
+import org.apache.commons.io.IOUtils;
 import java.util.ArrayList;
 import io.kubemapreduce.api.ByteSink;
 import java.io.Closeable;
@@ -106,8 +107,7 @@ final class PartFiles implements Closeable {
       return new PartFile(writer, spooled, spooledRecord, 0, counters, counter);
     }
     return new PartFile(
-        writer,
-        open(name, columns),
+        writer, closer.register(open(name, columns)),
         new ByteSink(),
         folder.isEmpty() ? ROOT_BUFFER_BYTES : FOLDER_BUFFER_BYTES,
         counters,
@@ -115,7 +115,12 @@ final class PartFiles implements Closeable {
   }
 
   private UploadStream open(String name, List<Column> columns) throws IOException {
-    UploadStream upload = closer.register(target.open(name));
-    return new EncodedUpload(format.encode(upload, columns), upload);
+    UploadStream upload = target.open(name);
+    try {
+      return new EncodedUpload(format.encode(upload, columns), upload);
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeQuietly(upload, e::addSuppressed);
+      throw e;
+    }
   }
 }
