@@ -95,6 +95,16 @@ class ParquetOutputTest {
         .containsExactly("32", "8");
   }
 
+  @Test
+  void statisticsDoNotHideNan() throws Exception {
+    jobs.write("in/a", "1\t1\nnan\t2\n");
+
+    jobs.output(script("cat") + "output: {format: parquet, columns: [{name: a, type: double}, {name: b, type: double}]}");
+
+    assertThat(sql.query("SELECT b FROM " + OUTPUT + " WHERE a = 'nan'::DOUBLE")).containsExactly("2.0");
+    assertThat(sql.query("SELECT stats_max_value FROM parquet_metadata('DIR/out/*.parquet')")).containsExactly("NULL", "2.0");
+  }
+
   enum Kind { BUS, TRAM }
 
   record Stop(String name, Optional<Double> height) {}
@@ -130,7 +140,7 @@ class ParquetOutputTest {
 
     assertThat(jobs.parts().size()).isBetween(1, 2);
     assertThat(sql.outputColumns())
-        .containsExactly("id INTEGER", "kind VARCHAR", "fare DECIMAL(38,18)", "start TIMESTAMP", "due TIME", "share FLOAT", "raw BLOB",
+        .containsExactly("id INTEGER", "kind VARCHAR", "fare DECIMAL(38,18)", "start TIMESTAMP", "due VARCHAR", "share FLOAT", "raw BLOB",
             "last STRUCT(\"name\" VARCHAR, height DOUBLE)", "stops STRUCT(\"name\" VARCHAR, height DOUBLE)[]", "delays MAP(VARCHAR, BIGINT[])");
     assertThat(sql.query("FROM " + OUTPUT + " ORDER BY id"))
         .containsExactly(

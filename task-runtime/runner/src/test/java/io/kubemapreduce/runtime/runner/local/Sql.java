@@ -15,12 +15,18 @@ record Sql(Path directory) {
   /** The table of all Parquet files in the output. */
   static final String OUTPUT = "read_parquet('DIR/out/**/*.parquet')";
 
+  void execute(String sql) throws SQLException {
+    try (Connection connection = connect(); Statement statement = connection.createStatement()) {
+      statement.execute(sql.replace("DIR", directory.toString()));
+    }
+  }
+
   /** Returns the rows, with a bar between fields. */
   List<String> query(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'");
+      
       String located = sql.replace("DIR", directory.toString());
       try (ResultSet result = statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + located + ")")) {
         while (result.next()) {
@@ -38,5 +44,13 @@ record Sql(Path directory) {
   /** Returns each of the output's columns with its type. */
   List<String> outputColumns() throws SQLException {
     return query("SELECT column_name || ' ' || column_type FROM (DESCRIBE FROM " + OUTPUT + ")");
+  }
+
+  private static Connection connect() throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'");
+    }
+    return connection;
   }
 }

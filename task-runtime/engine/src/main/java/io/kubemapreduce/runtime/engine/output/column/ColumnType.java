@@ -24,7 +24,6 @@ public sealed interface ColumnType {
     DATE,
     TIMESTAMP,
     LOCAL_TIMESTAMP,
-    TIME,
     INT,
     FLOAT,
     BINARY,

@@ -82,7 +82,7 @@ public final class ColumnValues {
       case BOOLEAN -> Scalars.toBoolean(value);
       case DATE -> Scalars.toDate(value);
       case TIMESTAMP, LOCAL_TIMESTAMP -> Scalars.toTimestamp(value);
-      case TIME -> Scalars.requireMicros((LocalTime) value);
+      
       default -> value;
     };
   }

@@ -43,7 +43,8 @@ final class JavaTypes {
           Map.entry(BigDecimal.class, new ColumnType.Decimal(38, 18)),
           Map.entry(BigInteger.class, new ColumnType.Decimal(38, 0)),
           Map.entry(LocalDate.class, Scalar.DATE),
-          Map.entry(LocalTime.class, Scalar.TIME),
+          // Spark refuses a file that has Parquet's type for it.
+ Map.entry(LocalTime.class, Scalar.STRING),
           Map.entry(LocalDateTime.class, Scalar.LOCAL_TIMESTAMP),
           Map.entry(Instant.class, Scalar.TIMESTAMP),
           Map.entry(OffsetDateTime.class, Scalar.TIMESTAMP),

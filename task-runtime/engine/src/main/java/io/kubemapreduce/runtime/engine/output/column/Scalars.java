@@ -145,15 +145,10 @@ final class Scalars {
     if (Math.abs(instant.getEpochSecond()) > MAX_EPOCH_SECOND) {
       throw new MisfitException("it is out of range");
     }
-    requireMicros(instant);
-    return instant;
-  }
-
-  static <T extends TemporalAccessor> T requireMicros(T time) throws MisfitException {
-    if (time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0) {
+    if (instant.getNano() % NANOS_PER_MICRO != 0) {
       throw new MisfitException("it has digits beyond microseconds");
     }
-    return time;
+    return instant;
   }
 
   private static Instant parseTimestamp(String text) throws MisfitException {

@@ -142,7 +142,7 @@ public final class PackedRows implements RecordWriter {
       case BOOLEAN -> out.writeLong((Boolean) value ? 1 : 0);
       case FLOAT, DOUBLE -> out.writeLong(Double.doubleToLongBits(((Number) value).doubleValue()));
       case DATE -> out.writeLong(((LocalDate) value).toEpochDay());
-      case TIME -> out.writeLong(((LocalTime) value).getLong(ChronoField.MICRO_OF_DAY));
+      
       case TIMESTAMP, LOCAL_TIMESTAMP -> {
         Instant instant = (Instant) value;
         out.writeLong(TimeUnit.SECONDS.toMicros(instant.getEpochSecond()) + instant.get(ChronoField.MICRO_OF_SECOND));

@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
+import org.apache.parquet.schema.ColumnOrder;
 import io.kubemapreduce.runtime.engine.output.column.ColumnType;
 import java.util.List;
 
@@ -75,7 +76,7 @@ final class ParquetSchema {
           case STRING, BINARY -> PrimitiveTypeName.BINARY;
           case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
           case INT, DATE -> PrimitiveTypeName.INT32;
-          case LONG, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> PrimitiveTypeName.INT64;
+          case LONG,  TIMESTAMP, LOCAL_TIMESTAMP -> PrimitiveTypeName.INT64;
           case FLOAT -> PrimitiveTypeName.FLOAT;
           case DOUBLE -> PrimitiveTypeName.DOUBLE;
           case ANY -> throw new IllegalArgumentException("a column has no type");
@@ -84,7 +85,8 @@ final class ParquetSchema {
     return switch (type) {
       case STRING -> plain.as(LogicalTypeAnnotation.stringType());
       case DATE -> plain.as(LogicalTypeAnnotation.dateType());
-      case TIME -> plain.as(LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
+      // With the library's newer default, pyarrow ignores the statistics, and DuckDB misses NaN.
+      case FLOAT, DOUBLE -> plain.columnOrder(ColumnOrder.typeDefined());
       case TIMESTAMP, LOCAL_TIMESTAMP ->
           plain.as(LogicalTypeAnnotation.timestampType(type == ColumnType.Scalar.TIMESTAMP, TimeUnit.MICROS));
       default -> plain;
