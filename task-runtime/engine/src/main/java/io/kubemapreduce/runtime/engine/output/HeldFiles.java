@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import io.kubemapreduce.runtime.model.file.Part;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
@@ -50,9 +51,11 @@ public final class HeldFiles implements FileTarget {
   }
 
   @Override
-  public UploadStream open(String name) throws IOException {
+  public synchronized UploadStream open(String name) throws IOException {
     Path file = scratch.newPath("held");
-    byName.put(name, Files.createFile(file));
+    if (byName.put(name, Files.createFile(file)) != null) {
+      throw new FatalException("It writes two files named " + name + ".");
+    }
     // It is opened for each write, which is of a whole buffer, so a thousand of them take no
     // descriptors.
     return new UploadStream() {

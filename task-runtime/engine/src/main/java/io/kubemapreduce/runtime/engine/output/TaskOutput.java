@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class TaskOutput implements Closeable {
   private static final int COPY_BYTES = 256 << 10;
   private static final int MAX_FOLDER_BYTES = 255;
+  private static final int COPIES_AT_ONCE = 8;
 
   /** A name that the next job would not skip, and that no part file has. */
   private static final Pattern FOLDER_NAME =
@@ -89,6 +91,18 @@ public final class TaskOutput implements Closeable {
     copied.add(upload(held.name(), file).as(held.part()));
   }
 
+  /** Adds files whose names a script has chosen. Several go at once, since most are small. */
+  public void copyAll(Map<String, Path> files) throws IOException {
+    for (String name : files.keySet()) {
+      target.checkNamed(name);
+    }
+    copied.addAll(
+        Threads.all(
+            "copy",
+            COPIES_AT_ONCE,
+            files.entrySet().stream().map(file -> () -> upload(file.getKey(), file.getValue()))));
+  }
+
   public List<FinishedUpload> finish() throws IOException {
     if (main != null && parts.isEmpty()) {
       parts.in("", format::columnsOfNothing, recordCounter);
@@ -107,6 +121,7 @@ public final class TaskOutput implements Closeable {
     try (UploadStream stream = target.open(name);
         InputStream content = Files.newInputStream(file)) {
       IOUtils.copyLarge(content, stream, new byte[COPY_BYTES]);
+      counters.noteProgress();
       return stream.finish();
     }
   }
