@@ -3,7 +3,9 @@ package io.kubemapreduce.cli.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import com.google.common.hash.Funnels;
 import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import io.kubemapreduce.crds.job.FileSpec;
@@ -11,13 +13,16 @@ import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.Rules;
 import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,11 +31,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.TeeOutputStream;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The files on this machine that a job names, and the spec that finds them on a cluster. Scripts
- * travel inside the spec. Jars and large files go to S3, under the hash of their content.
+ * travel inside the spec. Jars, large files and directories go to S3, under the hash of their
+ * content.
  */
 public final class Shipment {
   private static final int MAX_INLINE_FILE_BYTES = 128 << 10;
@@ -40,6 +49,7 @@ public final class Shipment {
 
   private static final int MAX_FILE_BYTES = 256 << 20;
 
+  /** A directory's hash is that of its archive before compression, which may differ by machine. */
   private record StagedFile(Path path, HashCode hash) {}
 
   private final Path folder;
@@ -74,9 +84,16 @@ public final class Shipment {
       Store store = stores.of(upload.getKey());
       if (store.stat(upload.getKey()).isEmpty()) {
         Path file = upload.getValue().path();
-        byte[] content = Files.readAllBytes(file);
+        Hasher hasher = Hashing.sha256().newHasher();
+        byte[] content;
+        if (Files.isDirectory(file)) {
+          content = compressed(file, Funnels.asOutputStream(hasher));
+        } else {
+          content = Files.readAllBytes(file);
+          hasher.putBytes(content);
+        }
         // Under the wrong hash, it would be taken for the other version by every later job.
-        if (!Hashing.sha256().hashBytes(content).equals(upload.getValue().hash())) {
+        if (!hasher.hash().equals(upload.getValue().hash())) {
           throw new FatalException(file + " changed while the job was submitted; submit it again.");
         }
         listener.accept("Uploading " + file.getFileName() + " to " + upload.getKey());
@@ -146,30 +163,40 @@ public final class Shipment {
     if (file.from() == null || file.step() != null || !isHere(file.from())) {
       return file;
     }
+    Path path = folder.resolve(file.from()).normalize();
+    if (Files.isDirectory(path)) {
+      Hasher hasher = Hashing.sha256().newHasher();
+      new DiskDirectory(path).pack(Funnels.asOutputStream(hasher));
+      String archive = stage(file.from(), new StagedFile(path, hasher.hash()), ".tar.gz");
+      return new FileSpec(file.name(), null, archive, null, null, true);
+    }
     byte[] bytes = read(file.from());
     boolean fits = bytes.length <= Math.min(MAX_INLINE_FILE_BYTES, MAX_INLINE_BYTES - inlineBytes);
-    if (fits && Utf8.isWellFormed(bytes) && !Bytes.contains(bytes, (byte) 0)) {
+    if (fits && !file.unpacks() && Utf8.isWellFormed(bytes) && !Bytes.contains(bytes, (byte) 0)) {
       inlineBytes += bytes.length;
-      return new FileSpec(file.name(), new String(bytes, UTF_8), null, null, null);
+      return new FileSpec(file.name(), new String(bytes, UTF_8), null, null, null, null);
     }
-    return new FileSpec(file.name(), null, stage(file.from()), null, null);
+    return new FileSpec(file.name(), null, stage(file.from()), null, null, file.unpack());
   }
 
   private String stage(String source) throws IOException {
     if (!isHere(source)) {
       return source;
     }
-    Path file = folder.resolve(source);
     HashCode hash = Hashing.sha256().hashBytes(read(source));
+    return stage(source, new StagedFile(folder.resolve(source), hash), "");
+  }
+
+  private String stage(String source, StagedFile file, String suffix) {
     Location target =
         staging
             .orElseThrow(
                 () ->
                     new FatalException(
                         source + " needs a place in S3; give --staging s3://BUCKET/FOLDER."))
-            .child(hash.toString())
-            .child(file.getFileName().toString());
-    uploads.put(target, new StagedFile(file, hash));
+            .child(file.hash().toString())
+            .child(file.path().getFileName() + suffix);
+    uploads.put(target, file);
     return target.toString();
   }
 
@@ -184,9 +211,29 @@ public final class Shipment {
       throw new FatalException("The job names " + file + ", which is not a file.");
     }
     if (Files.size(file) > MAX_FILE_BYTES) {
-      throw new FatalException(
-          file + " is larger than 256 MiB; upload it yourself, and name its s3:// URL.");
+      throw tooLarge(file.toString());
     }
     return Files.readAllBytes(file);
+  }
+
+  /** Returns a directory's archive, which it also writes to a stream, without compression. */
+  private static byte[] compressed(Path directory, OutputStream plain) throws IOException {
+    ByteArrayOutputStream archive = new ByteArrayOutputStream();
+    try (OutputStream gzip =
+        new GZIPOutputStream(
+            new ThresholdingOutputStream(
+                MAX_FILE_BYTES,
+                full -> {
+                  throw tooLarge("The archive of " + directory);
+                },
+                any -> archive))) {
+      new DiskDirectory(directory).pack(new TeeOutputStream(gzip, plain));
+    }
+    return archive.toByteArray();
+  }
+
+  private static FatalException tooLarge(String what) {
+    return new FatalException(
+        what + " is larger than 256 MiB; upload it yourself, and name its s3:// URL.");
   }
 }

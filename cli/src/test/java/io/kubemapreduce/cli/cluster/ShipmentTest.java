@@ -7,12 +7,15 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.runtime.engine.program.directory.Archive;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -31,7 +34,7 @@ class ShipmentTest {
     Shipment shipment = ship("files: [{name: run.py, from: a.py}]", null);
 
     assertThat(shipment.spec().files())
-        .containsExactly(new FileSpec("run.py", "\uFEFFé\r\n", null, null, null));
+        .containsExactly(new FileSpec("run.py", "\uFEFFé\r\n", null, null, null, null));
     assertThat(shipment.needsStorage()).isFalse();
   }
 
@@ -91,8 +94,46 @@ class ShipmentTest {
         .containsExactly("s3://b/runs/_kmr/files/" + SHA256_OF_ABC + "/abc");
     assertThat(shipment.spec().steps().get(1).files())
         .containsExactly(
-            new FileSpec("f", "abc", null, null, null), new FileSpec("g", null, null, null, "a"));
+            new FileSpec("f", "abc", null, null, null, null),
+            new FileSpec("g", null, null, null, "a", null));
     assertThat(shipment.needsStorage()).isTrue();
+  }
+
+  @Test
+  void aDirectoryTravelsAsAnArchiveThatIsNamedByItsContent() throws Exception {
+    Path module = Files.createDirectory(folder.resolve("pkg")).resolve("__init__.py");
+    Files.writeString(module, "code");
+    String files = "files: [{name: lib.zip, from: pkg}]";
+    String staging = folder.resolve("staging").toString();
+    Shipment shipment = ship(files, staging);
+    FileSpec shipped = shipment.spec().files().get(0);
+
+    Files.setLastModifiedTime(module, FileTime.fromMillis(0));
+    shipment.upload(
+        new LocalSettings(folder, Map.of(), List.of()).stores(StorageSpec.NONE), note -> {});
+
+    assertThat(shipped.unpacks()).isTrue();
+    new Archive(Location.parse(shipped.from()), Path.of(shipped.from()))
+        .unpackTo(folder.resolve("back"));
+    assertThat(folder.resolve("back/__init__.py")).hasContent("code");
+    assertThat(ship(files, staging).spec().files()).containsExactly(shipped);
+    Files.writeString(module, "next");
+    assertThat(ship(files, staging).spec().files()).doesNotContain(shipped);
+  }
+
+  @Test
+  void anArchiveIsUnpackedOnAClusterAsItIsHere() throws Exception {
+    Files.writeString(folder.resolve("a.zip"), "abc");
+    Files.write(folder.resolve("b.zip"), new byte[1]);
+
+    Shipment shipment =
+        ship(
+            "files: [{name: a, from: a.zip}, {name: b, from: b.zip, unpack: false}, {name: b.zip, from: b.zip}]",
+            null);
+
+    assertThat(shipment.spec().files())
+        .extracting(FileSpec::unpacks)
+        .containsExactly(true, false, false);
   }
 
   @Test

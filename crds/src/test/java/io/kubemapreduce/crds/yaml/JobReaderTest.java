@@ -72,7 +72,8 @@ class JobReaderTest {
     String clean = JOB + "  files:\n  - name: é.txt\n    content: |\n      a\n      b\n";
     JobSpec expected = read(clean);
 
-    assertThat(expected.files()).containsExactly(new FileSpec("é.txt", "a\nb\n", null, null, null));
+    assertThat(expected.files())
+        .containsExactly(new FileSpec("é.txt", "a\nb\n", null, null, null, null));
     assertThat(read(clean.replace("\n", "\r\n"))).isEqualTo(expected);
     assertThat(read("\uFEFF" + clean)).isEqualTo(expected);
     assertThat(read(clean.stripTrailing())).isEqualTo(expected);

@@ -2,6 +2,9 @@ package io.kubemapreduce.runtime.engine.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.runtime.engine.program.directory.Archive;
+import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
+import io.kubemapreduce.runtime.engine.program.directory.StoredDirectory;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -18,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -35,13 +39,18 @@ public final class JobFiles {
     this.scratch = scratch;
   }
 
-  /** Returns a new directory with the files in it. Each may be run, whatever its mode was. */
+  /**
+   * Returns a new directory with the files in it. Each may be run, whatever its mode was, but what
+   * is in a directory stays as it is.
+   */
   public Path gather(List<JobFile> files) throws IOException {
     Path directory = Files.createDirectory(scratch.newPath("files"));
     for (JobFile file : files) {
       for (Path target : place(file, directory)) {
-        ScriptFiles.clean(target);
-        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
+        if (!Files.isDirectory(target)) {
+          ScriptFiles.clean(target);
+          Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
+        }
       }
     }
     return directory;
@@ -49,7 +58,8 @@ public final class JobFiles {
 
   /** Returns a copy of a jar, which stays the same whatever happens to the original. */
   public Path fetchJar(Location source) throws IOException {
-    Path copy = fetch("jar", source, scratch.newPath("jar"));
+    StoredFile jar = stores.of(source).stat(source).orElseThrow(() -> missing("jar", source));
+    Path copy = fetch(jar, scratch.newPath("jar"));
     try {
       new ZipFile(copy.toFile()).close();
     } catch (ZipException e) {
@@ -82,19 +92,54 @@ public final class JobFiles {
           Files.write(newFileIn(directory, inline.name()), inline.content().getBytes(UTF_8)));
     }
     if (file instanceof JobFile.Copied copied) {
-      return List.of(fetch("file", copied.from(), newFileIn(directory, copied.name())));
+      return List.of(fetchAny(copied.from(), newFileIn(directory, copied.name())));
+    }
+    if (file instanceof JobFile.Unpacked archive) {
+      return List.of(unpack(archive.from(), newFileIn(directory, archive.name())));
     }
     return copyConfigMap(((JobFile.ConfigMap) file).name(), directory);
   }
 
-  private Path fetch(String kind, Location location, Path target) throws IOException {
+  private Path fetchAny(Location location, Path target) throws IOException {
     Store store = stores.of(location);
-    StoredFile file =
-        store
-            .stat(location)
-            .orElseThrow(
-                () -> new FatalException("The " + kind + " " + location + " does not exist."));
-    try (InputStream content = store.read(file, 0, file.size())) {
+    Optional<StoredFile> file = store.stat(location);
+    if (file.isPresent()) {
+      return fetch(file.get(), target);
+    }
+    if (location.scheme() == Location.Scheme.S3) {
+      StoredDirectory objects = new StoredDirectory(store, location);
+      if (!objects.exists()) {
+        throw missing("file", location);
+      }
+      objects.copyTo(target);
+      versions.addObjects(location, objects);
+    } else if (Files.isDirectory(Path.of(location.toString()))) {
+      new DiskDirectory(Path.of(location.toString())).copyTo(target);
+      versions.addDirectory(location, target);
+    } else {
+      throw missing("file", location);
+    }
+    return target;
+  }
+
+  private Path unpack(Location location, Path target) throws IOException {
+    Optional<StoredFile> file = stores.of(location).stat(location);
+    if (file.isEmpty()) {
+      return fetchAny(location, target); // A directory is unpacked already.
+    }
+    Path archive = fetch(file.get(), scratch.newPath("archive"));
+    new Archive(location, archive).unpackTo(target);
+    Files.delete(archive);
+    return target;
+  }
+
+  private static FatalException missing(String kind, Location location) {
+    return new FatalException("The " + kind + " " + location + " does not exist.");
+  }
+
+  private Path fetch(StoredFile file, Path target) throws IOException {
+    Location location = file.location();
+    try (InputStream content = stores.of(location).read(file, 0, file.size())) {
       Files.copy(content, target);
     }
     if (location.scheme() == Location.Scheme.S3) {

@@ -5,16 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
+import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
+import io.kubemapreduce.runtime.engine.program.directory.StoredDirectory;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -35,13 +39,21 @@ public final class ProgramVersions {
     for (JobFile file : program.files()) {
       if (file instanceof JobFile.Copied copied) {
         sources.add(copied.from());
+      } else if (file instanceof JobFile.Unpacked archive) {
+        sources.add(archive.from());
       } else if (file instanceof JobFile.ConfigMap configMap) {
         versions.addConfigMap(configMap.name(), JobFiles.keysOf(configMap.name()));
       }
     }
     for (Location location : sources) {
       if (location.scheme() == Location.Scheme.S3) {
-        stores.of(location).stat(location).ifPresent(versions::addObject);
+        Store store = stores.of(location);
+        Optional<StoredFile> object = store.stat(location);
+        if (object.isPresent()) {
+          versions.addObject(object.get());
+        } else if (!program.code().jars().contains(location)) {
+          versions.addObjects(location, new StoredDirectory(store, location));
+        }
       }
     }
     return versions.bySource();
@@ -53,6 +65,16 @@ public final class ProgramVersions {
 
   void addObject(StoredFile object) {
     bySource.put(object.location().toString(), object.version());
+  }
+
+  void addObjects(Location source, StoredDirectory objects) {
+    if (objects.exists()) {
+      bySource.put(source.toString(), objects.digest());
+    }
+  }
+
+  void addDirectory(Location source, Path copy) throws IOException {
+    bySource.put(source.toString(), new DiskDirectory(copy).digest());
   }
 
   /** Takes the copy that will run, since the original may have changed again. */

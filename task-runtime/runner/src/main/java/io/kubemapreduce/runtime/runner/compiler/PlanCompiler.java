@@ -125,6 +125,12 @@ public final class PlanCompiler {
   }
 
   JobFile file(FileSpec file) {
+    if (file.unpacks()) {
+      if (file.from() == null) {
+        throw new FatalException("spec.files has unpack: true in an entry that has no from.");
+      }
+      return new JobFile.Unpacked(requireNonNull(file.name()), locate(file.from()));
+    }
     if (file.configMap() != null) {
       return new JobFile.ConfigMap(file.configMap());
     }
