@@ -126,7 +126,8 @@ record PassRunner(
     }
     return work.pass().sink() instanceof Sink.Result
         ? new HeldFiles(folder, space.scratch())
-        : refusing("but in a loop only a step's reducer may have named outputs");
+        : refusing(
+            "but in a loop only a step's reducer may have named outputs or use $KMR_OUTPUT_DIR");
   }
 
   private static FileTarget refusing(String why) {

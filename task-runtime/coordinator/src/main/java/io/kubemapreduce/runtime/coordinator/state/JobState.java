@@ -49,6 +49,7 @@ public final class JobState {
   private final List<MapOutput> outputLog = new ArrayList<>();
   private final Set<Upload> uploads = new LinkedHashSet<>();
   private final Map<String, String> programVersions = new HashMap<>();
+  private final OutputNames outputNames = new OutputNames();
   private final Totals totals;
   private boolean isCommitting;
   private boolean isClaimed;
@@ -181,9 +182,10 @@ public final class JobState {
     TaskState task = graph.task(result.attempt().task());
     try {
       result.files().forEach(file -> requireInOutput(file.upload()));
+      outputNames.requireFree(task, result);
       totals.countersWith(result, task.chosen);
-    } catch (FatalException pastLimit) {
-      return Optional.of(Causes.describe(pastLimit));
+    } catch (FatalException refusal) {
+      return Optional.of(Causes.describe(refusal));
     }
     return undoesRound(task, result)
         ? Optional.of(
@@ -240,6 +242,7 @@ public final class JobState {
     Optional<MapOutput> earlier = task.output();
     totals.choose(task, success);
     stage.skipped.choose(task, success.result());
+    outputNames.choose(task, success.result());
     stage.countDone(success, 1);
     stage.nodes.add(success.span().node());
     addCurrent(stage, task.isCurrent ? 0 : 1);

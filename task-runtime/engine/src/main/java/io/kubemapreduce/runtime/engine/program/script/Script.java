@@ -40,15 +40,22 @@ final class Script {
   private final String command;
   private final AttemptContext context;
   private final Workspaces workspaces;
+  private final OutputDirectory files;
   private final ErrorLog errors;
   private final CountDownLatch errorsEnded = new CountDownLatch(1);
 
   /** Takes what messages call the command, such as "mapper". */
-  Script(String commandName, String command, AttemptContext context, Workspaces workspaces) {
+  Script(
+      String commandName,
+      String command,
+      AttemptContext context,
+      Workspaces workspaces,
+      OutputDirectory files) {
     this.commandName = commandName;
     this.command = command;
     this.context = context;
     this.workspaces = workspaces;
+    this.files = files;
     errors = new ErrorLog(context.counters());
   }
 
@@ -58,9 +65,17 @@ final class Script {
 
   /** Takes the location of the file that all of the input is from, if there is one. */
   void run(@Nullable String inputFile, LineSource input, LineSink output) throws IOException {
+    try (Workspace workspace = workspaces.take(context)) {
+      runIn(workspace, inputFile, input, output);
+      files.collect(commandName, workspace.output());
+    }
+  }
+
+  private void runIn(
+      Workspace workspace, @Nullable String inputFile, LineSource input, LineSink output)
+      throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(commandName));
-    try (Workspace workspace = workspaces.take(context);
-        Shell shell =
+    try (Shell shell =
             new Shell(
                 command,
                 workspace.directory(),

@@ -24,6 +24,7 @@ final class ScriptEnvironment {
     Map<String, String> variables = new HashMap<>();
     variables.put("PATH", PATH + ":" + workspace.directory());
     variables.put("TMPDIR", workspace.temporary().toString());
+    variables.put(OutputDirectory.VARIABLE, workspace.output().toString());
     // In other locales, grep and sort drop or reorder lines by rules that differ between machines.
     variables.put("LC_ALL", "C");
     // Otherwise each process has hashes of its own, and its own order of sets and hash tables.

@@ -66,7 +66,9 @@ public final class ScriptProgram implements Program {
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
     } else if (script.reducer() != null) {
-      new Script("reducer", script.reducer(), context, workspaces).run(lines, output);
+      new Script(
+              "reducer", script.reducer(), context, workspaces, new OutputDirectory(context, false))
+          .run(lines, output);
     } else {
       for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
         output.accept(line.array(), 0, line.length());
@@ -88,15 +90,17 @@ public final class ScriptProgram implements Program {
     InputOptions options = context.inputOptions();
     input.readAs(InputFormat.of(options, requireNonNullElse(options.format(), InputFormat.TEXT)));
     String mapper = script.mappers().get(context.input());
+    OutputDirectory files = new OutputDirectory(context, false);
     if (!script.perFile()) {
-      new Script("mapper", mapper, context, workspaces).run(linesOf(input, input::next), output);
+      new Script("mapper", mapper, context, workspaces, files)
+          .run(linesOf(input, input::next), output);
       return;
     }
     for (boolean isFirst = true; input.nextFile(); isFirst = false) {
       String file = input.file().orElseThrow();
       context.counters().add(EngineCounter.MAPPER_PROCESSES, 1);
       // A failed task is named with its first file only.
-      new Script(isFirst ? "mapper" : "mapper of " + file, mapper, context, workspaces)
+      new Script(isFirst ? "mapper" : "mapper of " + file, mapper, context, workspaces, files)
           .run(file, linesOf(input, input::nextInFile), output);
     }
   }
@@ -121,7 +125,8 @@ public final class ScriptProgram implements Program {
             }
             return more;
           };
-      new Script("combiner", command, context, workspaces).run(lines, sortingInto(sorter));
+      new Script("combiner", command, context, workspaces, new OutputDirectory(context, true))
+          .run(lines, sortingInto(sorter));
     }
     Files.delete(mapped.file());
     Run combined = sorter.finish();
