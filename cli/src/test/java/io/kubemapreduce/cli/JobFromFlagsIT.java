@@ -73,6 +73,21 @@ class JobFromFlagsIT {
   }
 
   @Test
+  void oneLineWritesParquetAndAnotherSumsItsColumn() throws Exception {
+    Files.writeString(directory.resolve("t.csv"), "n,note,lang\n1,x,en\n2,y,de\n3,z,en\n");
+
+    kmr(("run --input t.csv --format csv --header --columns lang,n --mapper cat --output table"
+                + " --output-format parquet --output-columns lang,n:long")
+            .split(" "))
+        .assertSucceeded();
+    kmr("run --input table --format parquet --columns lang,n --mapper cat --aggregate sum --output out"
+            .split(" "))
+        .assertSucceeded();
+
+    assertThat(kmr("cat", "out").stdout()).isEqualTo("de\t2\nen\t4\n");
+  }
+
+  @Test
   void aWrongValueIsNamed() throws Exception {
     kmr("run", "--input", "in.txt", "--mapper", "cat", "--aggregate", "summ", "--output", "out")
         .assertEnded(2, "the command line", "aggregate", "sum");

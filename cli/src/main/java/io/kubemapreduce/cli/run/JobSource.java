@@ -83,11 +83,56 @@ public final class JobSource {
   private @Nullable Integer partitions;
 
   @Option(
-      names = "--file",
-      paramLabel = "PATH",
+      names = "--format",
+      paramLabel = "NAME",
       description =
-          "A file for the commands' working directory. Those in this directory that they name are taken anyway. May be repeated.")
-  private List<Path> files = new ArrayList<>();
+          "The input's format: text, keyValue, csv, jsonLines, parquet, avro, warc or wholeFile.")
+  private @Nullable String format;
+
+  @Option(names = "--header", description = "The first row of each CSV file names its columns.")
+  private @Nullable Boolean header;
+
+  @Option(
+      names = "--columns",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The input's columns that the mapper gets, with tabs between.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--prints",
+      paramLabel = "FORM",
+      description = "What the last command prints: fields, or json for one object a line.")
+  private @Nullable String prints;
+
+  @Option(
+      names = "--output-format",
+      paramLabel = "NAME",
+      description = "The output's format: text, csv, spreadsheet, jsonLines or parquet.")
+  private @Nullable String outputFormat;
+
+  @Option(
+      names = "--output-columns",
+      paramLabel = "NAME[:TYPE]",
+      split = ",(?![^(]*\\))",
+      splitSynopsisLabel = ",",
+      description = "The output's columns, as in lang,n:long. The default type is string.")
+  private List<String> outputColumns = new ArrayList<>();
+
+  @Option(
+      names = "--partition-by",
+      paramLabel = "NAME",
+      split = ",",
+      description = "The output's columns that become folders, as in lang=en.")
+  private List<String> partitionBy = new ArrayList<>();
+
+  @Option(
+      names = "--file",
+      paramLabel = "PATH[#NAME]",
+      description =
+          "A file or directory for the commands' working directory. An archive is unpacked into NAME, as in env.tar.gz#env."
+              + " Files in this directory that they name are taken anyway. May be repeated.")
+  private List<String> files = new ArrayList<>();
 
   @Option(
       names = "--name",
@@ -152,8 +197,7 @@ public final class JobSource {
       return List.of(
           reader.read(JobYaml.of(Map.of("name", name != null ? name : newName()), spec())));
     }
-    if (!files.isEmpty()
-        || Stream.of(mapper, reducer, aggregate, partitions, name).anyMatch(Objects::nonNull)) {
+    if (name != null || !spec().isEmpty()) {
       throw usage(
           "With a JOB.yaml, only --input, --output, --storage and --secret can replace what it says.");
     }
@@ -166,16 +210,49 @@ public final class JobSource {
 
   private Map<String, Object> spec() {
     return given(
-        "streaming", given("mapper", mapper, "reducer", reducer, "aggregate", aggregate),
-        "files",
-            Stream.concat(files.stream(), namedFiles())
-                .map(Path::normalize)
-                .distinct()
-                .map(
-                    path ->
-                        given("name", String.valueOf(path.getFileName()), "from", path.toString()))
-                .toList(),
-        "reduce", given("partitions", partitions));
+        "input", given("format", format, "header", header, "columns", columns),
+        "streaming",
+            given("mapper", mapper, "reducer", reducer, "aggregate", aggregate, "prints", prints),
+        "files", fileSpecs(),
+        "reduce", given("partitions", partitions),
+        "output",
+            given(
+                "format", outputFormat,
+                "columns", outputColumns.stream().map(JobSource::outputColumn).toList(),
+                "partitionBy", partitionBy));
+  }
+
+  private static Map<String, Object> outputColumn(String flag) {
+    int colon = flag.lastIndexOf(':');
+    return colon < 0
+        ? given("name", flag)
+        : given("name", flag.substring(0, colon), "type", flag.substring(colon + 1));
+  }
+
+  private List<Map<String, Object>> fileSpecs() {
+    List<Map<String, Object>> asked = files.stream().map(JobSource::fileSpec).distinct().toList();
+    Stream<Map<String, Object>> named =
+        namedFiles()
+            .map(Path::toString)
+            .distinct()
+            .filter(found -> asked.stream().noneMatch(spec -> found.equals(spec.get("name"))))
+            .map(JobSource::fileSpec);
+    return Stream.concat(asked.stream(), named).toList();
+  }
+
+  /** A # is part of the path if there is such a file. */
+  private static Map<String, Object> fileSpec(String flag) {
+    int mark = new File(flag).exists() ? -1 : flag.lastIndexOf('#');
+    String source = mark < 0 ? flag : flag.substring(0, mark);
+    Path path = Path.of(source).normalize();
+    String plain = path.toString().isEmpty() && !source.isEmpty() ? "." : path.toString();
+    return given(
+        "name",
+        mark < 0
+            ? String.valueOf(path.toAbsolutePath().normalize().getFileName())
+            : flag.substring(mark + 1),
+        "from",
+        source.contains("://") ? source : plain);
   }
 
   private Stream<Path> namedFiles() {
