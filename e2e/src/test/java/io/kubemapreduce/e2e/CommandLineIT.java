@@ -92,6 +92,30 @@ class CommandLineIT {
   }
 
   @Test
+  void aDirectoryIsShippedWithItsLinks() throws Exception {
+    Bucket bucket = testbed.bucket("cli-directory");
+    bucket.put("in", "line\n");
+    Path pkg = Files.createDirectory(directory.resolve("pkg"));
+    Files.writeString(pkg.resolve("__init__.py"), "WORD = 'shipped'\n");
+    Files.createSymbolicLink(pkg.resolve("python"), Path.of("/usr/bin/python3"));
+    String job =
+        write(
+            "cli-directory",
+            Testbed.STORAGE
+                + """
+                input: {paths: ['s3://cli-directory/in']}
+                streaming: {mapper: "pkg/python -c 'import pkg; print(pkg.WORD)'"}
+                files: [{name: pkg, from: pkg}]
+                output: {path: 's3://cli-directory/out'}
+                """);
+
+    kmr("submit", job).orFail();
+
+    assertThat(bucket.outputLines("out")).containsExactly("shipped");
+    assertThat(bucket.keys("_kmr/files/")).singleElement().asString().endsWith("/pkg.tar.gz");
+  }
+
+  @Test
   void oneCommandLeadsFromAFailedJobToItsCauseAndAnotherRunsItAgain() throws Exception {
     Bucket bucket = testbed.bucket("cli-failed");
     bucket.put("in/good", "4\n");

@@ -1,4 +1,5 @@
 package io.kubemapreduce.e2e;
+import io.kubemapreduce.runtime.model.status.Phase;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -86,6 +87,39 @@ class ProgramIT {
     assertThat(bucket.outputLines("out"))
         .containsExactly("input", "from the spec", "from S3", "$(KMR_NODE) stays text");
     assertThat(status.maps()).isEqualTo(new TaskCounts(1, 0, 1, 1));
+  }
+
+  @Test
+  void aPrefixIsAPackageAndAScriptsOwnFilesAreCommitted(Testbed testbed) throws Exception {
+    Bucket bucket = testbed.bucket("own-files");
+    bucket.put("in/a", "1\n");
+    bucket.put("in/b", "2\n");
+    bucket.put("pkg/__init__.py", "from ._inner.words import WORD\n");
+    bucket.put("pkg/_inner/words.py", "WORD = open('pkg/.word').read()\n");
+    bucket.put("pkg/.word", "shipped");
+    String spec =
+        Testbed.STORAGE
+            + """
+            input: {paths: ['s3://own-files/in'], splitSize: 2}
+            files: [{name: pkg, from: 's3://own-files/pkg'}]
+            streaming:
+              mapper: |
+                mkdir $KMR_OUTPUT_DIR/made
+                python3 -c 'import pkg; print(pkg.WORD)' > $KMR_OUTPUT_DIR/made/%s
+              reducer: touch $KMR_OUTPUT_DIR/blank
+            output: {path: 's3://own-files/%s'}
+            """;
+
+    testbed.apply("own-files", spec.formatted("$(cat)", "out")).awaitSuccess();
+    JobStatus clash =
+        testbed
+            .apply("own-files-clash", spec.formatted("same", "clash"))
+            .awaitStatus(status -> status.phase() == Phase.FAILED);
+
+    assertThat(bucket.read("out/made/1") + bucket.read("out/made/2")).isEqualTo("shipped\nshipped\n");
+    assertThat(bucket.read("out/blank")).isEmpty();
+    assertThat(clash.message()).contains("map-00000", "map-00001", "clash/made/same");
+    assertThat(bucket.keys("clash/made/")).isEmpty();
   }
 
   private static byte[] jarOf(Class<?> type) throws IOException {
