@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.engine.input;
-import io.kubemapreduce.runtime.engine.input.parquet.ParquetReader;
 
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
@@ -12,6 +11,7 @@ import io.kubemapreduce.runtime.engine.input.format.KeyValueReader;
 import io.kubemapreduce.runtime.engine.input.format.TextReader;
 import io.kubemapreduce.runtime.engine.input.format.UserReader;
 import io.kubemapreduce.runtime.engine.input.format.WholeFileReader;
+import io.kubemapreduce.runtime.engine.input.parquet.ParquetReader;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
 import io.kubemapreduce.runtime.engine.input.row.JsonLinesReader;
 import io.kubemapreduce.runtime.engine.input.row.NamedRecords;

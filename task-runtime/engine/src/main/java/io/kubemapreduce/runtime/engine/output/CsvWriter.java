@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.engine.output;
-import io.kubemapreduce.api.Nothing;
 
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.RecordWriter;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Fields;

@@ -1,8 +1,9 @@
 package io.kubemapreduce.runtime.engine.output;
+
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.storage.UploadStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import io.kubemapreduce.runtime.storage.UploadStream;
 
 /** An upload behind what compresses or encodes its bytes. Closing the encoder ends the content. */
 final class EncodedUpload extends UploadStream {

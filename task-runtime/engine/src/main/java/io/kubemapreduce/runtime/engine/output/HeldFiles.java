@@ -1,14 +1,13 @@
 package io.kubemapreduce.runtime.engine.output;
-import java.util.HashMap;
-import io.kubemapreduce.runtime.model.json.Json;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.runtime.model.file.Part;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Part;
 import io.kubemapreduce.runtime.model.file.Upload;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
@@ -17,9 +16,11 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of a loop's round. They stay on the disk, since nobody knows yet whether the round is
@@ -30,7 +31,6 @@ public final class HeldFiles implements FileTarget {
   private final Scratch scratch;
   private final Map<String, Path> byName = new HashMap<>();
 
-  
   /** What a held file's upload will need. */
   record Label(String name, @Nullable Part part) {}
 
@@ -40,7 +40,9 @@ public final class HeldFiles implements FileTarget {
     this.scratch = scratch;
   }
 
-  /** Returns where finished files lie, each under what {@link TaskOutput#copyHeld} wants with it. */
+  /**
+   * Returns where finished files lie, each under what {@link TaskOutput#copyHeld} wants with it.
+   */
   public Map<String, Path> byLabel(List<FinishedUpload> files) {
     Map<String, Path> byLabel = new TreeMap<>();
     for (FinishedUpload file : files) {

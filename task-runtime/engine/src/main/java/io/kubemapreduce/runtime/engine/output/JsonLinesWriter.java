@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.engine.output;
-import io.kubemapreduce.runtime.engine.fields.JsonValues;
-import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -14,15 +13,17 @@ import io.kubemapreduce.api.RecordWriter;
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Fields;
+import io.kubemapreduce.runtime.engine.fields.JsonValues;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object on each line, with the fields {@code key} and {@code value}. A Java record, a row or a map
- * that stands alone is that object.
+ * An object on each line, with the fields {@code key} and {@code value}. A Java record, a row or a
+ * map that stands alone is that object.
  */
 final class JsonLinesWriter implements RecordWriter {
   private static final JsonFactory JSON =
@@ -30,7 +31,9 @@ final class JsonLinesWriter implements RecordWriter {
 
   @Override
   public void write(Object key, Object value, ByteSink out) throws IOException {
-    if (value instanceof Nothing && key instanceof Row row && row.header().size() == row.values().size()) {
+    if (value instanceof Nothing
+        && key instanceof Row row
+        && row.header().size() == row.values().size()) {
       writeRow(row, out);
       out.writeByte('\n');
       return;
@@ -55,7 +58,9 @@ final class JsonLinesWriter implements RecordWriter {
       JsonValues.write(row, out);
     } catch (JsonValues.MalformedException e) {
       throw new FatalException(
-          "A record of the output %s; set spec.input.encoding, or choose another output format.".formatted(e.getMessage()), e);
+          "A record of the output %s; set spec.input.encoding, or choose another output format."
+              .formatted(e.getMessage()),
+          e);
     }
   }
 

@@ -1,17 +1,17 @@
 package io.kubemapreduce.runtime.engine.output;
-import io.kubemapreduce.runtime.engine.output.column.ColumnType;
-import java.util.List;
-import io.kubemapreduce.runtime.engine.output.parquet.PackedRows;
-import io.kubemapreduce.runtime.engine.output.parquet.ParquetStream;
-import io.kubemapreduce.api.Row;
-import io.kubemapreduce.runtime.engine.output.column.Column;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import io.kubemapreduce.api.RecordWriter;
+import io.kubemapreduce.api.Row;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
+import io.kubemapreduce.runtime.engine.output.column.Column;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType;
+import io.kubemapreduce.runtime.engine.output.parquet.PackedRows;
+import io.kubemapreduce.runtime.engine.output.parquet.ParquetStream;
 import io.kubemapreduce.runtime.model.plan.OutputOptions;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
@@ -32,7 +32,9 @@ public record OutputFormat(OutputOptions options, UserClasses classes) {
 
   /** Whether a record's fields need names. */
   public static boolean hasColumns(OutputOptions options) {
-    return !options.columns().isEmpty() || !options.partitionBy().isEmpty() || options.format().equals(PARQUET);
+    return !options.columns().isEmpty()
+        || !options.partitionBy().isEmpty()
+        || options.format().equals(PARQUET);
   }
 
   boolean isParquet() {

@@ -41,9 +41,10 @@ public final class PartFile {
     } catch (Exception e) {
       throw blame(e);
     }
- flush(); }
+    flush();
+  }
 
- void write(Object key, Object value) throws IOException {
+  void write(Object key, Object value) throws IOException {
     try {
       writer.write(key, value, buffer);
     } catch (Exception e) {
@@ -52,7 +53,9 @@ public final class PartFile {
     endRecord();
   }
 
-  boolean isEmpty() { return isEmpty; }
+  boolean isEmpty() {
+    return isEmpty;
+  }
 
   /** Writes a line as it is, whatever the format. */
   public void writeLine(byte[] bytes, int start, int length) throws IOException {
@@ -73,12 +76,13 @@ public final class PartFile {
       throw blame(e);
     }
     flush();
-    
+
     return upload.finish();
   }
 
   private void endRecord() throws IOException {
-    isEmpty = false; counters.add(recordCounter, 1);
+    isEmpty = false;
+    counters.add(recordCounter, 1);
     if (buffer.length() >= bufferBytes) {
       flush();
     }

@@ -1,27 +1,28 @@
 package io.kubemapreduce.runtime.engine.output;
-import org.apache.commons.io.IOUtils;
-import java.util.ArrayList;
-import io.kubemapreduce.api.ByteSink;
-import java.io.Closeable;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.Closer;
+import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.RecordWriter;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.output.column.Column;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import java.util.HashMap;
+import io.kubemapreduce.runtime.model.file.Part;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.kubemapreduce.api.RecordWriter;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.TreeSet;
-import io.kubemapreduce.runtime.storage.UploadStream;
-import static java.util.Objects.requireNonNull;
-
-import io.kubemapreduce.runtime.engine.output.column.Column;
-import io.kubemapreduce.runtime.model.file.Part;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 
 /** An attempt's part files, one in each folder that it writes to. */
 final class PartFiles implements Closeable {
@@ -44,7 +45,8 @@ final class PartFiles implements Closeable {
   private final Map<String, PartFile> byFolder = new HashMap<>();
   private int folders;
 
-  PartFiles(FileTarget target, OutputFormat format, String partName, Scratch scratch, Counters counters) {
+  PartFiles(
+      FileTarget target, OutputFormat format, String partName, Scratch scratch, Counters counters) {
     this.target = target;
     this.format = format;
     this.partName = partName;
@@ -57,7 +59,8 @@ final class PartFiles implements Closeable {
   }
 
   /** Returns the file in a folder, which has a slash after it or is empty for the root. */
-  PartFile in(String folder, Supplier<List<Column>> columns, EngineCounter counter) throws IOException {
+  PartFile in(String folder, Supplier<List<Column>> columns, EngineCounter counter)
+      throws IOException {
     PartFile file = byFolder.get(folder);
     if (file == null) {
       file = begin(folder, columns.get(), counter);
@@ -90,7 +93,8 @@ final class PartFiles implements Closeable {
     closer.close();
   }
 
-  private PartFile begin(String folder, List<Column> columns, EngineCounter counter) throws IOException {
+  private PartFile begin(String folder, List<Column> columns, EngineCounter counter)
+      throws IOException {
     String name = folder + partName + format.extension();
     if (!folder.isEmpty()) {
       if (++folders > MAX_FOLDERS) {
@@ -107,7 +111,8 @@ final class PartFiles implements Closeable {
       return new PartFile(writer, spooled, spooledRecord, 0, counters, counter);
     }
     return new PartFile(
-        writer, closer.register(open(name, columns)),
+        writer,
+        closer.register(open(name, columns)),
         new ByteSink(),
         folder.isEmpty() ? ROOT_BUFFER_BYTES : FOLDER_BUFFER_BYTES,
         counters,

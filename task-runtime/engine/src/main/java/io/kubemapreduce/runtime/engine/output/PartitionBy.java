@@ -1,22 +1,22 @@
 package io.kubemapreduce.runtime.engine.output;
-import io.kubemapreduce.runtime.engine.fields.JsonValues;
-import java.util.ArrayList;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.base.Utf8;
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.fields.HiveFolders;
+import io.kubemapreduce.runtime.engine.fields.JsonValues;
+import io.kubemapreduce.runtime.engine.output.column.Column;
 import io.kubemapreduce.runtime.engine.output.column.ColumnType;
 import io.kubemapreduce.runtime.engine.output.column.ColumnValues;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.api.Row;
-import io.kubemapreduce.api.Text;
-import com.google.common.base.Utf8;
-
-import io.kubemapreduce.runtime.engine.fields.HiveFolders;
-import io.kubemapreduce.runtime.engine.output.column.Column;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 
 /** {@code spec.output.partitionBy}: the folder that a row goes to, and what is left of the row. */
 final class PartitionBy {
@@ -25,8 +25,6 @@ final class PartitionBy {
 
   /** S3 allows 1,024 for the whole key. */
   private static final int MAX_PATH_BYTES = 512;
-
-  
 
   private final List<String> names;
   private List<String> header = List.of();
@@ -38,19 +36,21 @@ final class PartitionBy {
 
   /** Returns the folders, each with a slash after it. A member that the row lacks is null. */
   String folderOf(Row row) {
-    if (names.isEmpty()) { return ""; }
- StringBuilder path = new StringBuilder();
+    if (names.isEmpty()) {
+      return "";
+    }
+    StringBuilder path = new StringBuilder();
     for (String name : names) {
       Object value = ColumnValues.member(row, name).orElse(null);
       Text text = (Text) ColumnValues.fit(new Column(name, ColumnType.Scalar.STRING), value);
       String folder = visible(HiveFolders.name(name, text));
       path.append(folder).append('/');
-      if (Utf8.encodedLength(folder) > MAX_NAME_BYTES || Utf8.encodedLength(path) > MAX_PATH_BYTES) {
+      if (Utf8.encodedLength(folder) > MAX_NAME_BYTES
+          || Utf8.encodedLength(path) > MAX_PATH_BYTES) {
         throw new FatalException(
             "The output's column %s cannot name a folder with %s: a folder's name may have %d bytes once it is escaped, and all of spec.output.partitionBy's %d."
                 .formatted(name, ColumnValues.quote(text), MAX_NAME_BYTES, MAX_PATH_BYTES));
       }
-      
     }
     return path.toString();
   }
@@ -106,6 +106,8 @@ final class PartitionBy {
   /** Readers skip some names for how they end, such as Hadoop's {@code ._COPYING_}. */
   private static String visible(String folder) {
     int last = folder.length() - 1;
-    return FileFinder.isVisible(folder) ? folder : folder.substring(0, last) + "%%%02X".formatted((int) folder.charAt(last));
+    return FileFinder.isVisible(folder)
+        ? folder
+        : folder.substring(0, last) + "%%%02X".formatted((int) folder.charAt(last));
   }
 }

@@ -1,20 +1,20 @@
 package io.kubemapreduce.runtime.engine.output;
+
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.api.Nothing;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.fields.JsonValues;
+import io.kubemapreduce.runtime.engine.output.column.Column;
 import io.kubemapreduce.runtime.engine.output.column.ColumnBinder;
 import io.kubemapreduce.runtime.engine.output.column.ColumnValues;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 import java.util.List;
-import io.kubemapreduce.api.Nothing;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.kubemapreduce.api.Row;
 import java.util.Set;
-import io.kubemapreduce.api.Text;
-
-import io.kubemapreduce.runtime.engine.fields.JsonValues;
-import io.kubemapreduce.runtime.engine.output.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A task's main output, or a named one. It gives each record its columns, and takes it to the part
@@ -24,7 +24,7 @@ public final class RecordOutput {
   private final String prefix;
   private final OutputFormat format;
   private final boolean hasColumns;
- private final PartFiles files;
+  private final PartFiles files;
   private final ColumnBinder binder;
   private final PartitionBy partitions;
   private final EngineCounter counter;
@@ -32,10 +32,15 @@ public final class RecordOutput {
 
   /** Takes its folder with a slash after it, or nothing for the main output. */
   RecordOutput(
-      String prefix, OutputFormat format, PartFiles files, Set<String> absentColumns, EngineCounter counter) {
+      String prefix,
+      OutputFormat format,
+      PartFiles files,
+      Set<String> absentColumns,
+      EngineCounter counter) {
     this.prefix = prefix;
     this.format = format;
-    hasColumns = OutputFormat.hasColumns(format.options()); this.files = files;
+    hasColumns = OutputFormat.hasColumns(format.options());
+    this.files = files;
     this.counter = counter;
     binder = new ColumnBinder(format.options(), format.isParquet(), absentColumns);
     partitions = new PartitionBy(format.options().partitionBy());
@@ -43,7 +48,9 @@ public final class RecordOutput {
 
   /** Returns its one file, if that takes lines as they are. */
   public Optional<PartFile> textFile() throws IOException {
-    return OutputFormat.isText(format.options()) && !hasColumns ? Optional.of(file("")) : Optional.empty();
+    return OutputFormat.isText(format.options()) && !hasColumns
+        ? Optional.of(file(""))
+        : Optional.empty();
   }
 
   /** Writes a key and a value. */
@@ -104,7 +111,8 @@ public final class RecordOutput {
   private List<Column> fileColumns() {
     List<Column> kept = partitions.keptOf(binder.columns());
     if (kept.isEmpty() && !binder.columns().isEmpty()) {
-      throw new FatalException("spec.output.partitionBy takes every column, which leaves none for the files.");
+      throw new FatalException(
+          "spec.output.partitionBy takes every column, which leaves none for the files.");
     }
     return kept;
   }

@@ -1,25 +1,26 @@
 package io.kubemapreduce.runtime.engine.output;
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
+
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
-import java.nio.file.Files;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.runtime.model.concurrent.Operation;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
-import io.kubemapreduce.runtime.storage.UploadStream;
-
-import java.nio.file.StandardOpenOption;
 
 /**
- * Keeps the bytes of many files until each is finished. They share one allowance of memory, and wait
- * on the disk beyond it. So only the file that is being finished has an encoder and a descriptor.
+ * Keeps the bytes of many files until each is finished. They share one allowance of memory, and
+ * wait on the disk beyond it. So only the file that is being finished has an encoder and a
+ * descriptor.
  */
 final class Spool {
   private static final int MEMORY_BYTES = 8 << 20;

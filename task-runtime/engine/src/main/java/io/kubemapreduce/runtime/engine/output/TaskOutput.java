@@ -1,9 +1,4 @@
 package io.kubemapreduce.runtime.engine.output;
-import java.util.HashMap;
-import io.kubemapreduce.runtime.model.json.Json;
-import java.util.LinkedHashSet;
-import io.kubemapreduce.runtime.storage.scratch.Scratch;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,20 +9,27 @@ import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.UploadStream;
+import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The files of one attempt: the part files of its main and named outputs, and the program's own. */
+/**
+ * The files of one attempt: the part files of its main and named outputs, and the program's own.
+ */
 public final class TaskOutput implements Closeable {
   private static final int COPY_BYTES = 256 << 10;
   private static final int MAX_FOLDER_BYTES = 255;
@@ -40,7 +42,8 @@ public final class TaskOutput implements Closeable {
   private final FileTarget target;
   private final OutputFormat format;
   private final EngineCounter recordCounter;
-  private final PartFiles parts;
+  private final Counters counters;
+private final PartFiles parts;
   private final Set<String> absentColumns = new LinkedHashSet<>();
   private final Map<String, RecordOutput> named = new HashMap<>();
   private final List<FinishedUpload> copied = new ArrayList<>();
@@ -57,6 +60,7 @@ public final class TaskOutput implements Closeable {
     this.target = target;
     this.format = format;
     this.recordCounter = recordCounter;
+this.counters = counters;
     parts = new PartFiles(target, format, partName, scratch, counters);
     format.options().columns().forEach(column -> absentColumns.add(column.name()));
   }
@@ -74,7 +78,9 @@ public final class TaskOutput implements Closeable {
     RecordOutput output = named.get(name);
     if (output == null) {
       checkNewFolder(name);
-      output = new RecordOutput(name + "/", format, parts, absentColumns, EngineCounter.NAMED_OUTPUT_RECORDS);
+      output =
+          new RecordOutput(
+              name + "/", format, parts, absentColumns, EngineCounter.NAMED_OUTPUT_RECORDS);
       named.put(name, output);
     }
     return output;

@@ -1,14 +1,14 @@
 package io.kubemapreduce.runtime.engine.output;
-import io.kubemapreduce.runtime.engine.output.column.ColumnValues;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.engine.fields.FieldText;
-import io.kubemapreduce.api.Row;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.RecordWriter;
+import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.fields.FieldText;
 import io.kubemapreduce.runtime.engine.fields.Fields;
+import io.kubemapreduce.runtime.engine.output.column.ColumnValues;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.util.List;
 
 /** Fields as they are, with a tab between them. */

@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.engine.program;
-import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import io.kubemapreduce.runtime.engine.attempt.Counters;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 import io.kubemapreduce.runtime.engine.output.TaskOutput;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
@@ -66,8 +66,8 @@ public record AttemptContext(
   }
 
   /**
-   * Returns the output for the step's result, unless that goes only to later steps. It counts
-   * its records, which {@link #countRecord} does otherwise.
+   * Returns the output for the step's result, unless that goes only to later steps. It counts its
+   * records, which {@link #countRecord} does otherwise.
    */
   public @Nullable RecordOutput mainOutput() {
     boolean isWanted =

@@ -165,7 +165,8 @@ class OutputFolderTest {
             new TaskOutput(
                 new Uploads(output, upload -> {}, scratch),
                 new OutputFormat(OutputOptions.DEFAULT, null),
-                TaskId.reduce(partition).partName(), scratch,
+                TaskId.reduce(partition).partName(),
+                scratch,
                 new Counters(),
                 EngineCounter.REDUCE_OUTPUT_RECORDS)) {
       part.main().write(line, Nothing.NOTHING);

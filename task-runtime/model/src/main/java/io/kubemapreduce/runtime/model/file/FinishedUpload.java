@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.model.file;
-import org.jspecify.annotations.Nullable;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An upload that has all of its bytes.

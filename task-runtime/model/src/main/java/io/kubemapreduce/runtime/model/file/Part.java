@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.model.file;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public record Part(Part.Kind kind, @Nullable List<String> absentColumns) {
   public enum Kind {
     IN_ROOT,
     IN_FOLDER,
-    /** It has no records, and is left out of an output that has folders. */
+    /** It has no records, and is left out of an output that has folders, or a script's own files. */
     EMPTY,
     /** It has no records, and perhaps not their schema. It is left out if any file has them. */
     PLACEHOLDER

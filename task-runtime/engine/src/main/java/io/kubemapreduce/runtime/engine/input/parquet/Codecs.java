@@ -5,8 +5,8 @@ import static io.kubemapreduce.runtime.engine.input.parquet.MalformedException.r
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.MalformedInputException;
-import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.kubemapreduce.runtime.engine.input.compression.Compression;
 import java.io.ByteArrayInputStream;
@@ -26,7 +26,9 @@ final class Codecs {
       found =
           switch (codec) {
             case SNAPPY -> block(new SnappyDecompressor(), page, out, 0, size);
-            case ZSTD -> Zstd.decompressByteArray(out, 0, size, page.array(), page.position(), page.remaining());
+            case ZSTD ->
+                Zstd.decompressByteArray(
+                    out, 0, size, page.array(), page.position(), page.remaining());
             case LZ4_RAW -> block(new Lz4Decompressor(), page, out, 0, size);
             case LZ4 -> anyLz4(page, out, size);
             case GZIP -> stream(Compression.GZIP, page, out, size);
@@ -71,7 +73,8 @@ final class Codecs {
   private static long stream(Compression kind, PageBytes page, byte[] out, int size)
       throws IOException {
     try (InputStream in =
-        kind.decompress(new ByteArrayInputStream(page.array(), page.position(), page.remaining()))) {
+        kind.decompress(
+            new ByteArrayInputStream(page.array(), page.position(), page.remaining()))) {
       return in.readNBytes(out, 0, size) + (in.read() < 0 ? 0L : 1L);
     }
   }

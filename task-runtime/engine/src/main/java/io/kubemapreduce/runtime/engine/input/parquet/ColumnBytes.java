@@ -81,7 +81,8 @@ final class ColumnBytes {
 
   private void append(InputStream in, long count) throws IOException {
     byte[] kept =
-        Arrays.copyOfRange(window.array(), window.position(), window.position() + window.remaining());
+        Arrays.copyOfRange(
+            window.array(), window.position(), window.position() + window.remaining());
     if (kept.length + count > window.array().length) {
       memory.release(window.array().length);
       window = new PageBytes(kept, 0, 0); // Frees the old array before the new one is taken.

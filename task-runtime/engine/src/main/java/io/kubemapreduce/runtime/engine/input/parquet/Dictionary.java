@@ -23,7 +23,8 @@ final class Dictionary {
     this.type = type;
     this.count = count;
     require(
-        count >= 0 && count <= page.remaining() / (type.hasLengths() ? Integer.BYTES : type.width()),
+        count >= 0
+            && count <= page.remaining() / (type.hasLengths() ? Integer.BYTES : type.width()),
         "a dictionary has fewer values than its header says");
     bytes = memory.allocate(page.remaining());
     System.arraycopy(page.array(), page.position(), bytes, 0, bytes.length);

@@ -84,7 +84,8 @@ record Footer(SchemaNode schema, Times times, List<Footer.Group> groups) {
     return new Times(values);
   }
 
-  private static List<Group> groupsOf(FileMetaData metadata, List<SchemaNode> columns, long dataEnd) {
+  private static List<Group> groupsOf(
+      FileMetaData metadata, List<SchemaNode> columns, long dataEnd) {
     String disagree = "its footer and its row groups disagree on the number of rows";
     List<Group> groups = new ArrayList<>();
     long rows = 0;
@@ -103,7 +104,8 @@ record Footer(SchemaNode schema, Times times, List<Footer.Group> groups) {
     return groups;
   }
 
-  private static Group check(RowGroup group, long firstRow, List<SchemaNode> columns, long dataEnd) {
+  private static Group check(
+      RowGroup group, long firstRow, List<SchemaNode> columns, long dataEnd) {
     require(
         !columns.isEmpty() && group.columns.size() == columns.size(),
         "a row group does not have the columns of the schema");

@@ -48,7 +48,8 @@ final class Pages {
       PageBytes values) {}
 
   /** Takes how much memory may go to speeding up a dictionary. */
-  Pages(SchemaNode column, ValueType type, ColumnBytes bytes, MemoryBudget memory, long spareBytes) {
+  Pages(
+      SchemaNode column, ValueType type, ColumnBytes bytes, MemoryBudget memory, long spareBytes) {
     this.column = column;
     this.type = type;
     this.bytes = bytes;
@@ -56,7 +57,9 @@ final class Pages {
     this.spareBytes = spareBytes;
   }
 
-  /** Moves to the column's chunk in a row group, and returns its bytes, none of them fetched yet. */
+  /**
+   * Moves to the column's chunk in a row group, and returns its bytes, none of them fetched yet.
+   */
   ColumnBytes moveTo(Footer.Group group) {
     metadata = group.columns().get(column.column()).meta_data;
     valuesLeft = metadata.num_values;
@@ -129,7 +132,8 @@ final class Pages {
         header.uncompressed_page_size
             <= Math.max(USUAL_PAGE_BYTES, metadata.total_uncompressed_size),
         "a page is larger than its whole column");
-    PageBytes stored = bytes.atLeast(header.compressed_page_size).slice(header.compressed_page_size);
+    PageBytes stored =
+        bytes.atLeast(header.compressed_page_size).slice(header.compressed_page_size);
     if (header.isSetCrc()) {
       CRC32 crc = new CRC32();
       crc.update(stored.array(), stored.position(), stored.remaining());

@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import io.fabric8.kubernetes.model.annotation.Group;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,10 +8,10 @@ import io.kubemapreduce.runtime.engine.input.row.Columns;
 import io.kubemapreduce.runtime.engine.input.row.RowReader;
 import io.kubemapreduce.runtime.engine.input.source.FileRanges;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.file.BadRecordException;
-import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Chunk;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.IOException;
 import java.util.ArrayDeque;

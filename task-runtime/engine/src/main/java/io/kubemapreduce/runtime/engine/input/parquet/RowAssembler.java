@@ -1,4 +1,5 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
+
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.api.Row;
@@ -81,7 +82,8 @@ final class RowAssembler {
     int first = columns.size();
     SchemaNode repeated = node.children().get(0);
     if (node.isMap()) {
-      Repeated entries = new Repeated(repeated, struct(repeated.children()), columnsFrom(first), check);
+      Repeated entries =
+          new Repeated(repeated, struct(repeated.children()), columnsFrom(first), check);
       return repetition -> mapOf(node, entries.read(repetition));
     }
     FieldReader element =

@@ -122,6 +122,8 @@ final class Times {
             1)
         .plusDays(clock.get(Calendar.DAY_OF_MONTH) - 1L)
         .atTime(
-            clock.get(Calendar.HOUR_OF_DAY), clock.get(Calendar.MINUTE), clock.get(Calendar.SECOND));
+            clock.get(Calendar.HOUR_OF_DAY),
+            clock.get(Calendar.MINUTE),
+            clock.get(Calendar.SECOND));
   }
 }

@@ -98,7 +98,8 @@ record ValueType(Type physical, int width, ValueType.Converter converter) {
           ? (bytes, start, length) -> times.instant(longAt(bytes, start), unit)
           : (bytes, start, length) -> Times.local(longAt(bytes, start), unit);
     }
-    if (converted == ConvertedType.TIMESTAMP_MILLIS || converted == ConvertedType.TIMESTAMP_MICROS) {
+    if (converted == ConvertedType.TIMESTAMP_MILLIS
+        || converted == ConvertedType.TIMESTAMP_MICROS) {
       long unit = converted == ConvertedType.TIMESTAMP_MILLIS ? Times.MILLIS : Times.MICROS;
       return (bytes, start, length) -> times.instant(longAt(bytes, start), unit);
     }

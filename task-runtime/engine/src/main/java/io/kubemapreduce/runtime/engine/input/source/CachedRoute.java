@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.engine.input.source;
-import io.kubemapreduce.runtime.model.file.Chunk;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteStreams;
@@ -7,6 +6,7 @@ import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.file.ByteRange;
+import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;

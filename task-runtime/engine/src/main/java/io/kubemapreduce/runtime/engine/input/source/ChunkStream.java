@@ -35,7 +35,8 @@ final class ChunkStream extends BulkStream {
   private long rangeEnd;
 
   /** Takes the offset at which the stream ends, and the routes nearest first. */
-  ChunkStream(Chunk chunk, long limitBytes, List<Route> routes, ObjLongConsumer<EngineCounter> counter) {
+  ChunkStream(
+      Chunk chunk, long limitBytes, List<Route> routes, ObjLongConsumer<EngineCounter> counter) {
     this.counter = counter;
     this.chunk = chunk;
     this.limitBytes = limitBytes;

@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.engine.input.source;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
 
 import com.google.common.io.ByteStreams;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import java.io.IOException;
@@ -15,7 +15,9 @@ public final class FileRanges {
   private final List<Route> routes;
   private final ObjLongConsumer<EngineCounter> counter;
 
-  /** All ranges share the routes, so that what one has learnt of a copy or a cache holds for all. */
+  /**
+   * All ranges share the routes, so that what one has learnt of a copy or a cache holds for all.
+   */
   FileRanges(InputFile file, List<Route> routes, ObjLongConsumer<EngineCounter> counter) {
     this.file = file;
     this.routes = routes;

@@ -1,7 +1,7 @@
 package io.kubemapreduce.runtime.engine.input.source;
-import io.kubemapreduce.runtime.model.file.Chunk;
 
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.file.Chunk;
 import java.io.IOException;
 import java.io.InputStream;
 

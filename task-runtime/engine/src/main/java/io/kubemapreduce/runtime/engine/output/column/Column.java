@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.output.column;
-import java.util.List;
+
 import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import java.util.List;
 
 /**
  * A column of the output, or a field within one.

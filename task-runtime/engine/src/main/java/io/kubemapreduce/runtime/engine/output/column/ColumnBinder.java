@@ -1,20 +1,20 @@
 package io.kubemapreduce.runtime.engine.output.column;
+
+import com.google.common.base.Joiner;
+import io.kubemapreduce.api.Nothing;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import com.google.common.base.Joiner;
 import java.util.List;
 import java.util.Map;
-import io.kubemapreduce.api.Nothing;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.runtime.model.plan.OutputOptions;
-import io.kubemapreduce.api.Row;
 import java.util.Set;
-
-import java.lang.reflect.Type;
-import java.util.stream.IntStream;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one output into rows of its columns, whose values fit their types. */
 public final class ColumnBinder {
@@ -92,10 +92,13 @@ public final class ColumnBinder {
     }
     if (value instanceof Nothing && key instanceof Map<?, ?> map) {
       return ofMembers(
-          new Row(map.keySet().stream().map(String::valueOf).toList(), new ArrayList<>(map.values())));
+          new Row(
+              map.keySet().stream().map(String::valueOf).toList(), new ArrayList<>(map.values())));
     }
     JavaFields fields = JavaFields.of(key, value, !declared.isEmpty());
-    if (shape == null || !shape.names().equals(fields.names()) || !shape.types().equals(fields.types())) {
+    if (shape == null
+        || !shape.names().equals(fields.names())
+        || !shape.types().equals(fields.types())) {
       bind(fields);
       shape = fields;
       absent.clear();
@@ -110,7 +113,8 @@ public final class ColumnBinder {
       Type type = fields.types().get(sources[i]);
       if (declared.isEmpty()) {
         bound.add(ownColumn(fields.names().get(i), type));
-      } else if (declared.get(i).type() == ColumnType.Scalar.STRING && JavaTypes.isNestedOrBinary(type)) {
+      } else if (declared.get(i).type() == ColumnType.Scalar.STRING
+          && JavaTypes.isNestedOrBinary(type)) {
         bound.add(ownColumn(declared.get(i).name(), type));
       } else {
         bound.add(declared.get(i));
@@ -147,7 +151,8 @@ public final class ColumnBinder {
     }
     if (fields.size() != wanted.size()
         || IntStream.range(0, wanted.size())
-            .anyMatch(i -> fields.contains(wanted.get(i)) && !fields.get(i).equals(wanted.get(i)))) {
+            .anyMatch(
+                i -> fields.contains(wanted.get(i)) && !fields.get(i).equals(wanted.get(i)))) {
       throw new FatalException(
           "spec.output.columns names %s, but a record's fields are %s; name some of those, or give each a name in their order."
               .formatted(describe(wanted), describe(fields)));
@@ -177,6 +182,8 @@ public final class ColumnBinder {
   }
 
   private static String describe(List<String> names) {
-    return names.stream().map(name -> name.isEmpty() ? "unnamed" : name).collect(Collectors.joining(", ", "(", ")"));
+    return names.stream()
+        .map(name -> name.isEmpty() ? "unnamed" : name)
+        .collect(Collectors.joining(", ", "(", ")"));
   }
 }

@@ -1,20 +1,19 @@
 package io.kubemapreduce.runtime.engine.output.column;
+
 import io.kubemapreduce.api.Row;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.fields.FieldText;
+import io.kubemapreduce.runtime.engine.fields.Fields;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.engine.fields.Fields;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.kubemapreduce.api.Text;
-
-import io.kubemapreduce.runtime.engine.fields.FieldText;
-import java.time.LocalTime;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** Makes values fit their columns, or refuses them by name. */
 public final class ColumnValues {
@@ -62,7 +61,8 @@ public final class ColumnValues {
     try {
       return row.has(name);
     } catch (IllegalArgumentException e) {
-      throw new FatalException("The output's column %s has two values in the record %s.".formatted(name, quote(row)), e);
+      throw new FatalException(
+          "The output's column %s has two values in the record %s.".formatted(name, quote(row)), e);
     }
   }
 
@@ -82,7 +82,7 @@ public final class ColumnValues {
       case BOOLEAN -> Scalars.toBoolean(value);
       case DATE -> Scalars.toDate(value);
       case TIMESTAMP, LOCAL_TIMESTAMP -> Scalars.toTimestamp(value);
-      
+
       default -> value;
     };
   }

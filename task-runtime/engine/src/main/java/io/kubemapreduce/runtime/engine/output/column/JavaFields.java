@@ -1,15 +1,15 @@
 package io.kubemapreduce.runtime.engine.output.column;
-import java.util.ArrayList;
-import io.kubemapreduce.runtime.engine.fields.Fields;
-import java.util.List;
-import java.util.Map;
-import io.kubemapreduce.api.Nothing;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.api.Row;
-import java.util.stream.Stream;
 
+import io.kubemapreduce.api.Nothing;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.runtime.engine.fields.Fields;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The top-level fields of what a Java job writes: those of the key, and then those of the value.
@@ -22,7 +22,9 @@ record JavaFields(List<String> names, List<Type> types, List<@Nullable Object> v
       new ClassValue<>() {
         @Override
         protected List<Type> computeValue(Class<?> type) {
-          return Stream.of(type.getRecordComponents()).map(RecordComponent::getGenericType).toList();
+          return Stream.of(type.getRecordComponents())
+              .map(RecordComponent::getGenericType)
+              .toList();
         }
       };
 

@@ -1,18 +1,13 @@
 package io.kubemapreduce.runtime.engine.output.column;
-import java.math.BigDecimal;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import io.kubemapreduce.api.Row;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.kubemapreduce.api.Text;
-import java.util.UUID;
 
+import com.google.common.reflect.TypeToken;
+import io.kubemapreduce.api.Row;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType.Scalar;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,8 +15,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
-import com.google.common.reflect.TypeToken;
-import io.kubemapreduce.runtime.engine.output.column.ColumnType.Scalar;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Finds the column that a Java type stands for. */
 final class JavaTypes {
@@ -44,7 +44,7 @@ final class JavaTypes {
           Map.entry(BigInteger.class, new ColumnType.Decimal(38, 0)),
           Map.entry(LocalDate.class, Scalar.DATE),
           // Spark refuses a file that has Parquet's type for it.
- Map.entry(LocalTime.class, Scalar.STRING),
+          Map.entry(LocalTime.class, Scalar.STRING),
           Map.entry(LocalDateTime.class, Scalar.LOCAL_TIMESTAMP),
           Map.entry(Instant.class, Scalar.TIMESTAMP),
           Map.entry(OffsetDateTime.class, Scalar.TIMESTAMP),

@@ -1,10 +1,11 @@
 package io.kubemapreduce.runtime.engine.output.column;
-import java.util.Locale;
-import io.kubemapreduce.api.Text;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
+import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.FieldText;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -18,10 +19,9 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
-import com.google.common.base.CharMatcher;
+import java.util.Locale;
 
 /** Turns a value, or its text, into one of a scalar type, and never into a different one. */
 final class Scalars {
@@ -58,7 +58,8 @@ final class Scalars {
     }
     Text text = FieldText.of(value instanceof Enum<?> constant ? constant.name() : value);
     if (!Utf8.isWellFormed(text.toByteArray())) {
-      throw new MisfitException("it is not UTF-8; set spec.input.encoding if the input has another");
+      throw new MisfitException(
+          "it is not UTF-8; set spec.input.encoding if the input has another");
     }
     return text;
   }
@@ -78,7 +79,10 @@ final class Scalars {
     if (value instanceof Long whole) {
       return whole;
     }
-    BigDecimal number = value instanceof Double real && Double.isFinite(real) ? new BigDecimal(real) : number(value);
+    BigDecimal number =
+        value instanceof Double real && Double.isFinite(real)
+            ? new BigDecimal(real)
+            : number(value);
     try {
       return number.longValueExact();
     } catch (ArithmeticException e) {
@@ -158,7 +162,8 @@ final class Scalars {
           .atTime(requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT))
           .toInstant(requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC));
     } catch (DateTimeException e) {
-      throw new MisfitException("it is not a time such as 2020-01-31 10:00:00 or 2020-01-31T10:00:00+01:00");
+      throw new MisfitException(
+          "it is not a time such as 2020-01-31 10:00:00 or 2020-01-31T10:00:00+01:00");
     }
   }
 
@@ -167,7 +172,9 @@ final class Scalars {
     if (Double.isInfinite(nearest) || (nearest == 0 && number.signum() != 0)) {
       throw new MisfitException("it is out of range");
     }
-    if (Math.abs(nearest) >= FIRST_INEXACT_WHOLE && number.scale() == 0 && !CharMatcher.anyOf("eE").matchesAnyOf(text)) {
+    if (Math.abs(nearest) >= FIRST_INEXACT_WHOLE
+        && number.scale() == 0
+        && !CharMatcher.anyOf("eE").matchesAnyOf(text)) {
       MathContext digits = new MathContext(number.stripTrailingZeros().precision());
       if (new BigDecimal(nearest, digits).compareTo(number) != 0) {
         throw new MisfitException("it would lose digits");

@@ -1,27 +1,26 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
+
 import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.engine.output.column.ColumnType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.kubemapreduce.api.RecordWriter;
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
-
 import io.kubemapreduce.runtime.engine.output.column.Column;
-import java.time.Instant;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType;
+import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.time.temporal.ChronoField;
-import java.util.concurrent.TimeUnit;
+import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalTime;
+import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows as bytes on their way to a {@link ParquetStream}, so that they can wait on a disk as the
@@ -142,10 +141,12 @@ public final class PackedRows implements RecordWriter {
       case BOOLEAN -> out.writeLong((Boolean) value ? 1 : 0);
       case FLOAT, DOUBLE -> out.writeLong(Double.doubleToLongBits(((Number) value).doubleValue()));
       case DATE -> out.writeLong(((LocalDate) value).toEpochDay());
-      
+
       case TIMESTAMP, LOCAL_TIMESTAMP -> {
         Instant instant = (Instant) value;
-        out.writeLong(TimeUnit.SECONDS.toMicros(instant.getEpochSecond()) + instant.get(ChronoField.MICRO_OF_SECOND));
+        out.writeLong(
+            TimeUnit.SECONDS.toMicros(instant.getEpochSecond())
+                + instant.get(ChronoField.MICRO_OF_SECOND));
       }
       default -> out.writeLong(((Number) value).longValue());
     }

@@ -1,10 +1,10 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.plan.OutputCompression;
-import java.io.OutputStream;
 
 import com.github.luben.zstd.Zstd;
+import io.kubemapreduce.runtime.model.plan.OutputCompression;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;

@@ -1,10 +1,10 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
-import org.apache.parquet.schema.ColumnOrder;
-import io.kubemapreduce.runtime.engine.output.column.ColumnType;
-import java.util.List;
 
 import io.kubemapreduce.runtime.engine.output.column.Column;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType;
 import java.math.BigInteger;
+import java.util.List;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
 import org.apache.parquet.schema.MessageType;
@@ -36,7 +36,8 @@ final class ParquetSchema {
     if (type instanceof ColumnType.ListOf list) {
       return Types.buildGroup(repetition)
           .as(LogicalTypeAnnotation.listType())
-          .addField(Types.repeatedGroup().addField(of(list.element(), Repetition.OPTIONAL)).named("list"))
+          .addField(
+              Types.repeatedGroup().addField(of(list.element(), Repetition.OPTIONAL)).named("list"))
           .named(column.name());
     }
     if (type instanceof ColumnType.MapOf map) {
@@ -44,7 +45,8 @@ final class ParquetSchema {
           .as(LogicalTypeAnnotation.mapType())
           .addField(
               Types.repeatedGroup()
-                  .addFields(of(map.key(), Repetition.REQUIRED), of(map.value(), Repetition.OPTIONAL))
+                  .addFields(
+                      of(map.key(), Repetition.REQUIRED), of(map.value(), Repetition.OPTIONAL))
                   .named("key_value"))
           .named(column.name());
     }
@@ -65,7 +67,8 @@ final class ParquetSchema {
             ? Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, repetition)
                 .length(BigInteger.TEN.pow(digits).toByteArray().length)
             : Types.primitive(
-                digits > MAX_INT_DIGITS ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32, repetition);
+                digits > MAX_INT_DIGITS ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32,
+                repetition);
     return stored.as(LogicalTypeAnnotation.decimalType(type.scale(), digits));
   }
 
@@ -76,7 +79,7 @@ final class ParquetSchema {
           case STRING, BINARY -> PrimitiveTypeName.BINARY;
           case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
           case INT, DATE -> PrimitiveTypeName.INT32;
-          case LONG,  TIMESTAMP, LOCAL_TIMESTAMP -> PrimitiveTypeName.INT64;
+          case LONG, TIMESTAMP, LOCAL_TIMESTAMP -> PrimitiveTypeName.INT64;
           case FLOAT -> PrimitiveTypeName.FLOAT;
           case DOUBLE -> PrimitiveTypeName.DOUBLE;
           case ANY -> throw new IllegalArgumentException("a column has no type");
@@ -88,7 +91,9 @@ final class ParquetSchema {
       // With the library's newer default, pyarrow ignores the statistics, and DuckDB misses NaN.
       case FLOAT, DOUBLE -> plain.columnOrder(ColumnOrder.typeDefined());
       case TIMESTAMP, LOCAL_TIMESTAMP ->
-          plain.as(LogicalTypeAnnotation.timestampType(type == ColumnType.Scalar.TIMESTAMP, TimeUnit.MICROS));
+          plain.as(
+              LogicalTypeAnnotation.timestampType(
+                  type == ColumnType.Scalar.TIMESTAMP, TimeUnit.MICROS));
       default -> plain;
     };
   }

@@ -1,15 +1,15 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
-import java.nio.ByteBuffer;
-import io.kubemapreduce.api.ByteSink;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.runtime.model.plan.OutputCompression;
-import java.io.OutputStream;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.primitives.Ints;
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.output.column.Column;
+import io.kubemapreduce.runtime.model.plan.OutputCompression;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -17,6 +17,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes {@link PackedRows}, cut anywhere, and writes a Parquet file. Only the rows decide where its
@@ -71,7 +72,8 @@ public final class ParquetStream extends OutputStream {
   }
 
   /** Returns a plain stream, so that a caller loads this class only when it gets here. */
-  public static OutputStream open(List<Column> columns, OutputCompression compression, OutputStream stored) throws IOException {
+  public static OutputStream open(
+      List<Column> columns, OutputCompression compression, OutputStream stored) throws IOException {
     return new ParquetStream(columns, compression, stored);
   }
 
@@ -112,7 +114,8 @@ public final class ParquetStream extends OutputStream {
   }
 
   private int shareOf(int totalBytes) {
-    return Ints.constrainToRange(totalBytes / schema.getColumns().size(), MIN_PAGE_BYTES, MAX_PAGE_BYTES);
+    return Ints.constrainToRange(
+        totalBytes / schema.getColumns().size(), MIN_PAGE_BYTES, MAX_PAGE_BYTES);
   }
 
   private final class RowGroup {

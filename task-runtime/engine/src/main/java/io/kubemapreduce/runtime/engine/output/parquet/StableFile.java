@@ -1,15 +1,16 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
-import java.nio.ByteBuffer;
-import io.kubemapreduce.api.ByteSink;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.Map;
-import java.io.OutputStream;
+
 import static com.google.common.base.Preconditions.checkState;
 
+import io.kubemapreduce.api.ByteSink;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collections;
+import java.util.Map;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -44,7 +45,8 @@ final class StableFile extends PositionOutputStream implements OutputFile {
     writer.end(Map.of());
 
     int footerEnd = tail.length() - TRAILER_BYTES;
-    int footerBytes = ByteBuffer.wrap(tail.array()).order(ByteOrder.LITTLE_ENDIAN).getInt(footerEnd);
+    int footerBytes =
+        ByteBuffer.wrap(tail.array()).order(ByteOrder.LITTLE_ENDIAN).getInt(footerEnd);
     int footerStart = footerEnd - footerBytes;
     FileMetaData footer =
         Util.readFileMetaData(new ByteArrayInputStream(tail.array(), footerStart, footerBytes));

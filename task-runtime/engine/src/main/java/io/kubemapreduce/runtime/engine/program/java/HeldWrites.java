@@ -1,6 +1,4 @@
 package io.kubemapreduce.runtime.engine.program.java;
-import java.util.HashMap;
-import java.util.SortedMap;
 
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Records;
@@ -12,11 +10,13 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +85,10 @@ final class HeldWrites {
       return list.stream().map(HeldWrites::copyOrNull).toList();
     } else if (value instanceof Map<?, ?> map) {
       // Parquet keeps a map's order only if it has one.
-      Map<@Nullable Object, @Nullable Object> copy = map instanceof LinkedHashMap || map instanceof SortedMap ? new LinkedHashMap<>() : new HashMap<>();
+      Map<@Nullable Object, @Nullable Object> copy =
+          map instanceof LinkedHashMap || map instanceof SortedMap
+              ? new LinkedHashMap<>()
+              : new HashMap<>();
       map.forEach((key, entry) -> copy.put(copyOrNull(key), copyOrNull(entry)));
       return copy;
     } else if (value instanceof Record record) {

@@ -1,9 +1,9 @@
 package io.kubemapreduce.runtime.engine.program.java;
-import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.PairCodecs;
 import io.kubemapreduce.runtime.engine.output.PartFile;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 import io.kubemapreduce.runtime.engine.output.TextWriter;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
@@ -43,7 +43,9 @@ final class JavaResult implements JavaOutput.Target {
 
   /** Returns the part file, if it is text and nothing else wants the records. */
   Optional<PartFile> onlyTextFile() throws IOException {
-    return file == null || result.wantsLines() || result.wantsPairs() ? Optional.empty() : file.textFile();
+    return file == null || result.wantsLines() || result.wantsPairs()
+        ? Optional.empty()
+        : file.textFile();
   }
 
   @Override

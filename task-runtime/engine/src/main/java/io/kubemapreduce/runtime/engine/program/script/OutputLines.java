@@ -47,9 +47,11 @@ final class OutputLines {
       context.counters().noteProgress();
       accept(chunk, count);
     }
-    }
+  }
 
-  /** Passes on a last line that has no line feed. A script that was killed may have cut it short. */
+  /**
+   * Passes on a last line that has no line feed. A script that was killed may have cut it short.
+   */
   void finish() throws IOException {
     if (hasBegun()) {
       endLine();

@@ -150,13 +150,15 @@ final class Script {
 
   private boolean collect(Shell shell, LineSink output) throws IOException, InterruptedException {
     OutputLines lines = new OutputLines(commandName, context, output);
- lines.readAll(new UnhurriedStream(shell.process().getInputStream()));
+    lines.readAll(new UnhurriedStream(shell.process().getInputStream()));
     int status = shell.finish(errorsEnded);
     if (status != 0) {
       errorsEnded.await();
       throw new ProgramException(
-          "the " + commandName + " exited with status " + status + explain(status)); }
- lines.finish(); return true;
+          "the " + commandName + " exited with status " + status + explain(status));
+    }
+    lines.finish();
+    return true;
   }
 
   private String explain(int status) {

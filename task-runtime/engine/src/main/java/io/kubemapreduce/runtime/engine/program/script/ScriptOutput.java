@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.engine.program.script;
-import io.kubemapreduce.runtime.engine.output.RecordOutput;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +8,7 @@ import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Escapes;
 import io.kubemapreduce.runtime.engine.output.OutputFormat;
+import io.kubemapreduce.runtime.engine.output.RecordOutput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.Bytes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -28,15 +28,18 @@ final class ScriptOutput implements LineSink {
   private final boolean namesOutputs;
   private final boolean isText;
   private final boolean printsJson;
- private final boolean hasColumns;
- private final OutputOptions options;
+  private final boolean hasColumns;
+  private final OutputOptions options;
   private final int keyFields;
 
   ScriptOutput(AttemptContext context, Code.Script script) {
     this.context = context;
     main = context.mainOutput();
     namesOutputs = script.namedOutputs();
-    options = context.settings().output(); isText = OutputFormat.isText(options); printsJson = script.printsJson(); hasColumns = OutputFormat.hasColumns(options);
+    options = context.settings().output();
+    isText = OutputFormat.isText(options);
+    printsJson = script.printsJson();
+    hasColumns = OutputFormat.hasColumns(options);
     keyFields = Math.max(1, script.keyFields() - (namesOutputs ? 1 : 0));
   }
 
@@ -111,7 +114,7 @@ final class ScriptOutput implements LineSink {
 
   private Text restore(Text field) {
     OutputOptions.Escaped escaped = options.escaped();
- Text restored = escaped == OutputOptions.Escaped.NONE ? field : Escapes.unescape(field);
+    Text restored = escaped == OutputOptions.Escaped.NONE ? field : Escapes.unescape(field);
     if (escaped == OutputOptions.Escaped.SOME && !restored.equals(field)) {
       throw new FatalException(
           "The backslash in \"%s\" may be an escape of one input or plain text of another. Have the text inputs escaped too, by giving them delimiter: \"\\n\", or write the output as text."

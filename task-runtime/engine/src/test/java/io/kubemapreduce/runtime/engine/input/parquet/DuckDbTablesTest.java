@@ -1,31 +1,21 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.kubemapreduce.runtime.model.file.BadRecordException;
-import java.nio.ByteBuffer;
-import java.util.Collection;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.nio.file.Files;
-import io.kubemapreduce.runtime.model.plan.InputOptions;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static io.kubemapreduce.runtime.engine.input.parquet.ParquetFixture.execute;
 import static io.kubemapreduce.runtime.engine.input.parquet.ParquetFixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Connection;
@@ -34,9 +24,19 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.duckdb.DuckDBStruct;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files that DuckDB writes give what DuckDB reads from them. */
@@ -199,7 +199,10 @@ class DuckDbTablesTest {
 
     assertThat(rows.next()).isTrue();
     for (String fault :
-        List.of("row 2 .* larger than 1000", "row 3 .* larger than 1000", "row 4 .* column t, a time")) {
+        List.of(
+            "row 2 .* larger than 1000",
+            "row 3 .* larger than 1000",
+            "row 4 .* column t, a time")) {
       assertThatThrownBy(rows::next)
           .isInstanceOf(BadRecordException.class)
           .hasMessageFindingMatch(fault);

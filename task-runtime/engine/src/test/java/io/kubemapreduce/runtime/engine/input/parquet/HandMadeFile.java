@@ -1,18 +1,19 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.nio.file.Path;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteOrder;
-import java.util.function.UnaryOperator;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
@@ -134,7 +135,8 @@ final class HandMadeFile {
       header
           .setType(PageType.DATA_PAGE_V2)
           .setData_page_header_v2(
-              new DataPageHeaderV2(count, 0, count, encoding, definitions.length, repetitions.length));
+              new DataPageHeaderV2(
+                  count, 0, count, encoding, definitions.length, repetitions.length));
     } else {
       header.setData_page_header(new DataPageHeader(count, encoding, levelEncoding, levelEncoding));
     }

@@ -1,32 +1,33 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import java.util.ArrayList;
-import io.kubemapreduce.runtime.model.file.Chunk;
-import java.time.Duration;
-import io.kubemapreduce.runtime.engine.fields.FieldText;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.file.InputFile;
-import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.plan.InputOptions;
-import io.kubemapreduce.runtime.model.json.Json;
-import java.util.List;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.storage.S3Settings;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.engine.planning.SplitCutter;
-import io.kubemapreduce.runtime.storage.Stores;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
-import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.engine.fields.FieldText;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.planning.SplitCutter;
+import io.kubemapreduce.runtime.model.file.Chunk;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** Reads files as the tasks of a job do, and has DuckDB write them. */
 final class ParquetFixture {
@@ -42,8 +43,7 @@ final class ParquetFixture {
   static Connection duckDb() throws SQLException {
     Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
     execute(
-        duckDb,
-        "SET autoinstall_known_extensions = false; SET threads = 1; SELECT setseed(0.14)");
+        duckDb, "SET autoinstall_known_extensions = false; SET threads = 1; SELECT setseed(0.14)");
     return duckDb;
   }
 

@@ -1,44 +1,44 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.kubemapreduce.runtime.model.file.BadRecordException;
-import java.util.function.Consumer;
-import io.kubemapreduce.runtime.model.file.DamagedFileException;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static io.kubemapreduce.runtime.engine.input.parquet.HandMadeFile.column;
 import static io.kubemapreduce.runtime.engine.input.parquet.HandMadeFile.group;
 import static io.kubemapreduce.runtime.engine.input.parquet.HandMadeFile.ints;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.format.FieldRepetitionType.OPTIONAL;
 import static org.apache.parquet.format.FieldRepetitionType.REPEATED;
 import static org.apache.parquet.format.FieldRepetitionType.REQUIRED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
-import java.util.HexFormat;
-import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.ConvertedType;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 import com.sun.management.ThreadMXBean;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.AesGcmV1;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.EncryptionAlgorithm;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Every refusal names its file and takes little memory, and only damage passes for damage. */
 class RefusalsTest {
@@ -57,7 +57,8 @@ class RefusalsTest {
     assertDamaged(Files.write(file, Arrays.copyOf(whole, whole.length - 1)), "cut short");
     assertDamaged(Files.writeString(file, "name,age\nAda,36\n"), "another format");
     assertDamaged(Files.writeString(file, "PAR1"), "too short");
-    assertDamaged(Files.write(file, Bytes.concat(HEAD, ints(0, 1 << 30), HEAD)), "impossible length");
+    assertDamaged(
+        Files.write(file, Bytes.concat(HEAD, ints(0, 1 << 30), HEAD)), "impossible length");
   }
 
   @Test
@@ -67,7 +68,8 @@ class RefusalsTest {
     for (String footer : List.of(hugeList, hugeString)) {
       assertDamaged(HandMadeFile.write(directory, HEAD, hex(footer)), "its footer is shorter");
     }
-    assertDamaged(HandMadeFile.write(directory, HEAD, hex("fc".repeat(100_000))), "cannot be parsed");
+    assertDamaged(
+        HandMadeFile.write(directory, HEAD, hex("fc".repeat(100_000))), "cannot be parsed");
   }
 
   @Test
@@ -75,7 +77,8 @@ class RefusalsTest {
     HandMadeFile plainFooter = numbers();
     plainFooter.footer().setEncryption_algorithm(EncryptionAlgorithm.AES_GCM_V1(new AesGcmV1()));
     assertUnsupported(plainFooter.write(directory), "it is encrypted");
-    assertUnsupported(Files.writeString(directory.resolve("e"), "PARE12345678PARE"), "it is encrypted");
+    assertUnsupported(
+        Files.writeString(directory.resolve("e"), "PARE12345678PARE"), "it is encrypted");
 
     SchemaElement[] deep = new SchemaElement[10_000];
     Arrays.fill(deep, group(REQUIRED, "g", 1));
@@ -100,13 +103,15 @@ class RefusalsTest {
     int sum = (int) crc.getValue();
 
     assertThat(reader.rows(numbers(header -> header.setCrc(sum)))).hasSize(2);
-    assertDamaged(numbers(header -> header.setCrc(sum + 1)), "column n, a page does not match its checksum");
+    assertDamaged(
+        numbers(header -> header.setCrc(sum + 1)), "column n, a page does not match its checksum");
   }
 
   @Test
   void aPageCannotDeclareMoreThanItsColumnOrTheHeapHolds() throws IOException {
     assertDamaged(numbers(header -> header.setCompressed_page_size(1 << 30)), "past the end");
-    assertDamaged(numbers(header -> header.setUncompressed_page_size(1 << 30)), "larger than its whole");
+    assertDamaged(
+        numbers(header -> header.setUncompressed_page_size(1 << 30)), "larger than its whole");
 
     HandMadeFile file = new HandMadeFile(2, NUMBER);
     file.codec = CompressionCodec.ZSTD;
@@ -127,8 +132,10 @@ class RefusalsTest {
     assertDamaged(file.write(directory), "does not fit its rows");
 
     SchemaElement list = column(REPEATED, Type.INT32, "n");
-    assertDamaged(new HandMadeFile(1, list).add("010", "111", ints(1, 2, 3)).write(directory), "more values");
-    assertDamaged(new HandMadeFile(2, list).add("01", "11", ints(1, 2)).write(directory), "fewer values");
+    assertDamaged(
+        new HandMadeFile(1, list).add("010", "111", ints(1, 2, 3)).write(directory), "more values");
+    assertDamaged(
+        new HandMadeFile(2, list).add("01", "11", ints(1, 2)).write(directory), "fewer values");
   }
 
   @Test
@@ -193,8 +200,11 @@ class RefusalsTest {
     try (Connection duckDb = ParquetFixture.duckDb()) {
       for (String codec :
           List.of("uncompressed", "uncompressed", "snappy", "zstd", "gzip", "lz4_raw", "brotli")) {
-        String options = "COMPRESSION %s, PARQUET_VERSION v%d".formatted(codec, 1 + files.size() % 2);
-        files.add(Files.readAllBytes(ParquetFixture.write(duckDb, directory.resolve("s"), query, options)));
+        String options =
+            "COMPRESSION %s, PARQUET_VERSION v%d".formatted(codec, 1 + files.size() % 2);
+        files.add(
+            Files.readAllBytes(
+                ParquetFixture.write(duckDb, directory.resolve("s"), query, options)));
       }
     }
     return files;
@@ -230,11 +240,15 @@ class RefusalsTest {
   }
 
   private void assertDamaged(Path file, String fault) throws IOException {
-    assertThat(refusalOf(file)).isInstanceOf(DamagedFileException.class).hasMessageContaining(fault);
+    assertThat(refusalOf(file))
+        .isInstanceOf(DamagedFileException.class)
+        .hasMessageContaining(fault);
   }
 
   private void assertUnsupported(Path file, String cause) throws IOException {
-    assertThat(refusalOf(file)).isExactlyInstanceOf(FatalException.class).hasMessageContaining(cause);
+    assertThat(refusalOf(file))
+        .isExactlyInstanceOf(FatalException.class)
+        .hasMessageContaining(cause);
   }
 
   /** Returns null if the file is read to its end. */

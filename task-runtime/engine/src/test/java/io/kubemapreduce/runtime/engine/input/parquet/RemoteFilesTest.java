@@ -1,48 +1,49 @@
 package io.kubemapreduce.runtime.engine.input.parquet;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayInputStream;
-import io.kubemapreduce.runtime.model.file.ByteRange;
-import io.kubemapreduce.runtime.engine.planning.CacheHolders;
-import java.util.stream.Collectors;
-import io.kubemapreduce.runtime.model.counter.Distance;
-import java.time.Duration;
-import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.file.InputFile;
-import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.plan.InputOptions;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Lists;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import io.kubemapreduce.runtime.engine.input.source.NodeCaches;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.storage.S3Settings;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.engine.planning.SplitCutter;
-import com.google.common.base.Splitter;
-import io.kubemapreduce.runtime.model.file.StoredFile;
-import io.kubemapreduce.runtime.storage.Stores;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.input.source.NodeCaches;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.engine.planning.CacheHolders;
+import io.kubemapreduce.runtime.engine.planning.SplitCutter;
+import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.file.ByteRange;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.storage.S3Settings;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Reads columns from a stand-in for S3, from the nodes' caches, and from a node dataset. */
 class RemoteFilesTest {
@@ -126,11 +127,14 @@ class RemoteFilesTest {
 
   private List<Split> splitsOf(String url, String holder, long splitBytes) {
     SplitCutter cutter = new SplitCutter();
-    cutter.add(InputFile.of(new StoredFile(Location.parse(url), content.length, "v1"), holder), splitBytes);
+    cutter.add(
+        InputFile.of(new StoredFile(Location.parse(url), content.length, "v1"), holder),
+        splitBytes);
     return cutter.splits();
   }
 
-  private int count(Split split, String node, Columns wanted, Counters counters) throws IOException {
+  private int count(Split split, String node, Columns wanted, Counters counters)
+      throws IOException {
     InputOpener opener = new InputOpener(stores, new Node(node), counters);
     opener.useCachesOf(split.holders());
     InputFormat format = InputFormat.of(InputOptions.DEFAULT, InputFormat.PARQUET);
@@ -201,7 +205,8 @@ class RemoteFilesTest {
     @Override
     public Optional<byte[]> findBlock(String node, String key, long offset) {
       return blocks(node, key).entrySet().stream()
-          .filter(block -> block.getKey().startBytes() <= offset && offset < block.getKey().endBytes())
+          .filter(
+              block -> block.getKey().startBytes() <= offset && offset < block.getKey().endBytes())
           .map(Map.Entry::getValue)
           .findFirst();
     }

@@ -1,20 +1,21 @@
 package io.kubemapreduce.runtime.engine.output.column;
-import java.math.BigDecimal;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.kubemapreduce.api.Text;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.FieldText;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Instant;
-import java.time.LocalDateTime;
 
 class ColumnValuesTest {
   @ParameterizedTest
@@ -104,7 +105,8 @@ class ColumnValuesTest {
 
   @Test
   void aStringMustBeUnicode() {
-    assertThatThrownBy(() -> fit("string", new byte[] {(byte) 0xE9})).hasMessageContaining("not UTF-8");
+    assertThatThrownBy(() -> fit("string", new byte[] {(byte) 0xE9}))
+        .hasMessageContaining("not UTF-8");
     assertThatThrownBy(() -> fit("string", "\uD800")).hasMessageContaining("surrogate");
   }
 
