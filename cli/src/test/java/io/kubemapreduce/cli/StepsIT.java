@@ -49,7 +49,8 @@ class StepsIT {
         .contains(">both<", ">grow<", "Loop: 3 rounds");
     replay.assertSucceeded();
     assertThat(replay.stderr()).contains("Replaying map2-00000 (step both) on ", "b.txt");
-    KmrProcess.run(directory, "replay", "job.yaml", "reduce3r2-00000")
-        .assertEnded(1, "(step grow, round 2) cannot be replayed");
+    Outcome later = KmrProcess.run(directory, "replay", "job.yaml", "reduce3r2-00000");
+    later.assertSucceeded();
+    assertThat(later.stderr()).contains("Replaying reduce3r2-00000 (step grow, round 2)");
   }
 }

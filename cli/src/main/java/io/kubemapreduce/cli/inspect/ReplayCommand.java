@@ -1,4 +1,15 @@
 package io.kubemapreduce.cli.inspect;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+import io.kubemapreduce.runtime.runner.replay.Finding;
+import java.io.OutputStream;
+import io.kubemapreduce.runtime.runner.replay.PastTask;
+import java.io.PrintStream;
+import io.kubemapreduce.cli.terminal.ProgressLine;
+import io.kubemapreduce.runtime.runner.replay.ReadyTask;
+import com.google.common.base.Stopwatch;
+import io.kubemapreduce.runtime.model.id.TaskId;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,10 +22,9 @@ import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.plan.StageLabels;
 import io.kubemapreduce.runtime.model.text.PlainText;
-import io.kubemapreduce.runtime.runner.local.PastMap;
-import io.kubemapreduce.runtime.runner.local.Replay;
+import io.kubemapreduce.runtime.runner.replay.Outcome;
+import io.kubemapreduce.runtime.runner.replay.Replay;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,26 +37,29 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code kmr replay}: one map of an ended job, here, where a debugger can reach it. */
+/** {@code kmr replay}: one task of an ended job, here, where a debugger can reach it. */
 @Command(
     name = "replay",
     description =
-        "Runs one map of an ended job on this machine, on the same split, and writes nothing.",
+        "Runs one task of an ended job on this machine, on the same input, and writes nothing. For a reduce, the maps run first.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  kmr replay wordcount",
-      "  kmr replay wordcount map-00003 --with mended.yaml",
+      "  kmr replay wordcount --bisect",
+      "  kmr replay wordcount reduce-00003 --with mended.yaml",
       "  JAVA_OPTS=-agentlib:jdwp=transport=dt_socket,server=y,address=5005 \\",
       "    kmr replay wordcount"
     })
 public final class ReplayCommand implements Callable<Integer> {
+  private static final Duration NOTE_INTERVAL = Duration.ofSeconds(5);
+
   @Mixin private final JobArgument argument = new JobArgument();
 
   @Parameters(
       index = "1",
       arity = "0..1",
       paramLabel = "TASK",
-      description = "Such as map-00003. The default is the map that failed last.")
+      description = "Such as map-00003 or reduce-00000. The default is the task that failed last.")
   private @Nullable String task;
 
   @Option(
@@ -56,33 +69,70 @@ public final class ReplayCommand implements Callable<Integer> {
           "Run the program of this file's one job in place of the job's own, to try a fix.")
   private @Nullable Path mended;
 
+  @Option(
+      names = "--bisect",
+      description = "If a script fails, run it on parts of its input to find the record or key that it fails on.")
+  private boolean bisects;
+
   @Override
-  public Integer call() throws IOException, InvalidJobException, InterruptedException {
+  public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
       History history = job.history();
-      Optional<Dataflow> steps = history.dataflowOfSteps();
-      Replay replay = replayOf(job, steps);
-      PastMap map = task == null ? PastMap.lastFailed(history) : PastMap.named(task, history);
-      System.err.println(
-          "Replaying "
-              + map.task()
-              + steps.map(dataflow -> StageLabels.suffix(dataflow, map.task().stage())).orElse("")
-              + " on "
-              + map.split());
-      Replay.Outcome outcome = replay.run(map);
-      if (outcome instanceof Replay.Failed failed) {
-        if (failed.thrown() != null) {
-          System.err.print(Throwables.getStackTraceAsString(failed.thrown()));
+      try (Replay replay = replayOf(job, history.dataflowOfSteps())) {
+        PastTask past = task == null ? PastTask.lastFailed(history) : PastTask.named(task, history);
+        System.err.println(
+            "Replaying " + past.describe() + (past.task().isMap() ? "" : ", after the tasks that it reads"));
+        ReadyTask ready;
+        try (ProgressLine line = ProgressLine.onStandardError(replay.spec())) {
+          ready = replay.prepare(past, line::show);
         }
-        throw new CommandException(map.task() + " failed: " + failed.message());
+        return run(past.task(), ready);
       }
-      System.out.println(map.task() + " ran to its end.");
-      ((Replay.Passed) outcome)
-          .counters()
-          .forEach(
-              (name, value) -> System.out.println("  " + PlainText.ofName(name) + " " + value));
     }
-    return ExitCode.OK;
+  }
+
+  private int run(TaskId name, ReadyTask ready) throws IOException {
+    Outcome outcome = ready.run();
+    if (outcome instanceof Outcome.Passed passed) {
+      System.out.println(name + " ran to its end" + (bisects ? ", so there is no failure to bisect." : "."));
+      passed.counters().forEach((counter, value) -> System.out.println("  " + PlainText.ofName(counter) + " " + value));
+      return ExitCode.OK;
+    }
+    Outcome.Failed failed = (Outcome.Failed) outcome;
+    if (bisects && ready.canBisect(failed)) {
+      System.err.println(name + " failed. Running it on parts of its input.");
+      bisect(ready, failed).lines().forEach(System.out::println);
+      return CommandException.EXIT_CODE;
+    }
+    if (failed.thrown() != null) {
+      System.err.print(Throwables.getStackTraceAsString(failed.thrown()));
+    }
+    System.err.println("kmr: " + name + " failed: " + failed.message());
+    if (ready.canBisect(failed)) {
+      System.err.println("To find the record or key that it fails on, add --bisect.");
+    }
+    return CommandException.EXIT_CODE;
+  }
+
+  /** What the script prints to standard error has been shown once, and would come dozens of times. */
+  private static Finding bisect(ReadyTask ready, Outcome.Failed failed) throws IOException {
+    PrintStream errors = System.err;
+    Stopwatch silence = Stopwatch.createStarted();
+    AtomicInteger runs = new AtomicInteger();
+    System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+    try {
+      return ready.bisect(
+          failed,
+          () -> {
+            int run = runs.incrementAndGet();
+            if (silence.elapsed().compareTo(NOTE_INTERVAL) > 0) {
+              errors.println("  run " + run);
+              silence.reset().start();
+            }
+          });
+    } finally {
+      System.setErr(errors);
+    }
   }
 
   private Replay replayOf(FoundJob job, Optional<Dataflow> steps)

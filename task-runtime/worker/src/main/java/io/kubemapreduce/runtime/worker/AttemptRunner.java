@@ -49,6 +49,11 @@ public final class AttemptRunner {
     return progress.watch(this::runInScratch);
   }
 
+  /** Returns the pass in which {@link #run} threw. */
+  public Pass failedPass() {
+    return failedPass;
+  }
+
   Heartbeat heartbeat() {
     return progress.heartbeat();
   }

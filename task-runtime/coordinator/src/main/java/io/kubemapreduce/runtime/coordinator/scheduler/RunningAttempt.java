@@ -1,18 +1,8 @@
 package io.kubemapreduce.runtime.coordinator.scheduler;
 
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
-import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.coordinator.state.TaskState;
-import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.plan.Dataflow;
-import io.kubemapreduce.runtime.model.plan.Pass;
-import io.kubemapreduce.runtime.model.plan.Step;
-import io.kubemapreduce.runtime.model.protocol.AssignedPass;
-import io.kubemapreduce.runtime.model.protocol.Assignment;
-import io.kubemapreduce.runtime.model.protocol.ResultFile;
-import java.util.ArrayList;
-import java.util.List;
 
 /** An attempt that is running. */
 final class RunningAttempt {
@@ -45,34 +35,6 @@ final class RunningAttempt {
     startMillis = nowMillis;
     beatMillis = nowMillis;
     needsInput = !task.stage().producers().isEmpty();
-  }
-
-  Assignment assignment(Dataflow dataflow) {
-    StageState stage = task.stage();
-    List<AssignedPass> passes = new ArrayList<>();
-    for (Pass pass : stage.passes()) {
-      Step step = dataflow.step(pass.step());
-      List<ResultFile> files =
-          pass.kind() == Pass.Kind.PUBLISH
-              ? List.of()
-              : step.files().entrySet().stream()
-                  .map(file -> stage.fileOf(file.getKey(), file.getValue()))
-                  .toList();
-      passes.add(AssignedPass.of(pass, step, task.id(), files));
-    }
-    return new Assignment(
-        id,
-        stage.tasks().size(),
-        task.split(),
-        stage.shuffleInputOf(task),
-        passes,
-        stage
-            .loop()
-            .map(loop -> loop.countersBefore(stage.id().round()))
-            .orElse(CounterValues.NONE),
-        dataflow.output(),
-        stage.isSaved(),
-        timeoutSeconds());
   }
 
   void noteHeartbeat(long mark, long nowMillis) {

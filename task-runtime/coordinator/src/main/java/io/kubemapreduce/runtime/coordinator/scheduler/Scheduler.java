@@ -327,7 +327,8 @@ public final class Scheduler {
   }
 
   private Order assign(TaskState task, WorkerState worker, long nowMillis) {
-    return Order.run(tasks.begin(task, worker, nowMillis).assignment(state.graph().dataflow()));
+    AttemptId attempt = tasks.begin(task, worker, nowMillis).id;
+    return Order.run(task.assignment(attempt, state.graph().dataflow()));
   }
 
   private Order dismiss(WorkerState worker) {

@@ -2,10 +2,20 @@ package io.kubemapreduce.runtime.coordinator.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.TaskId;
+import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Pass;
+import io.kubemapreduce.runtime.model.plan.Step;
+import io.kubemapreduce.runtime.model.protocol.AssignedPass;
+import io.kubemapreduce.runtime.model.protocol.Assignment;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
+import io.kubemapreduce.runtime.model.protocol.ResultFile;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +69,35 @@ public final class TaskState {
   public boolean isExhausted() {
     return codeFailures >= stage.policy().maxAttempts()
         || infrastructureFailures >= JobState.MAX_INFRASTRUCTURE_FAILURES;
+  }
+
+  /** Returns what a worker needs to make an attempt at it now. */
+  public Assignment assignment(AttemptId attempt, Dataflow dataflow) {
+    List<AssignedPass> passes = new ArrayList<>();
+    for (Pass pass : stage.passes()) {
+      Step step = dataflow.step(pass.step());
+      List<ResultFile> files =
+          pass.kind() == Pass.Kind.PUBLISH
+              ? List.of()
+              : step.files().entrySet().stream()
+                  .map(file -> stage.fileOf(file.getKey(), file.getValue()))
+                  .toList();
+      passes.add(AssignedPass.of(pass, step, id(), files));
+    }
+    return new Assignment(
+        attempt,
+        stage.tasks().size(),
+        split(),
+        stage.shuffleInputOf(this),
+        passes,
+        stage
+            .loop()
+            .map(loop -> loop.countersBefore(stage.id().round()))
+            .orElse(CounterValues.NONE),
+        dataflow.output(),
+        stage.isSaved(),
+        stage.policy().timeoutSeconds(),
+        codeFailures > 0 && codeFailures == stage.policy().maxAttempts() - 1);
   }
 
   /** Returns what the chosen attempt left for other tasks, and where. */

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param previousCounters the program's own, in a loop's round before
  * @param jobOutput holds the rounds that are saved
  * @param isSaved whether its output goes there, and not to its node
+ * @param isLastRetry whether the program has failed before and gets no attempt after this one,
+ *     which may therefore spend time on learning where it fails
  */
 public record Assignment(
     AttemptId attempt,
@@ -28,12 +30,28 @@ public record Assignment(
     CounterValues previousCounters,
     Destination jobOutput,
     boolean isSaved,
-    int timeoutSeconds) {
+    int timeoutSeconds,
+    boolean isLastRetry) {
   public Assignment {
     checkArgument(
         (split == null) != (shuffleInput == null) && !passes.isEmpty(),
         "%s needs one input, and a pass",
         attempt);
+  }
+
+  /** Returns it with other passes, and as a last retry or not. */
+  public Assignment with(List<AssignedPass> others, boolean asLastRetry) {
+    return new Assignment(
+        attempt,
+        tasks,
+        split,
+        shuffleInput,
+        others,
+        previousCounters,
+        jobOutput,
+        isSaved,
+        timeoutSeconds,
+        asLastRetry);
   }
 
   /** Whether it has to fetch what other tasks have made. */

@@ -42,11 +42,11 @@ public record LocalSettings(
         new S3Settings(PlanCompiler.serviceOf(storage), environment, FIRST_CONTACT_PATIENCE));
   }
 
-  PlanCompiler compilerOf(JobSpec spec) {
+  public PlanCompiler compilerOf(JobSpec spec) {
     return new PlanCompiler(manifestOf(spec), baseDirectory);
   }
 
-  Scratch newScratch() throws IOException {
+  public Scratch newScratch() throws IOException {
     return Scratch.inShared(
         Path.of(environment.getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")))
             .toAbsolutePath());

@@ -11,8 +11,6 @@ import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
@@ -30,7 +28,8 @@ import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.storage.DiskStore;
+import io.kubemapreduce.runtime.runner.replay.Outcome;
+import io.kubemapreduce.runtime.runner.replay.PastTask;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +48,7 @@ class ReplayTest {
 
   @TempDir private Path directory;
   private JobRunner runner;
+  private Replays replays;
 
   /** Throws on the line "bad". */
   static final class Picky implements Job {
@@ -67,22 +67,23 @@ class ReplayTest {
   @BeforeEach
   void writeInput() throws IOException {
     runner = new JobRunner(directory);
+    replays = new Replays(directory);
     runner.write("in/lines", "one\ntwo\nsix\nbad\nten\n");
   }
 
   @Test
   void theFailedMapFailsAgainAndItsNeighboursPass() throws Exception {
     String cause = runner.failure(PICKY);
-    PastMap failed = PastMap.lastFailed(history());
+    PastTask failed = PastTask.lastFailed(history());
 
     assertThat(failed.task()).isEqualTo(TaskId.map(1));
-    assertThat(PastMap.named("map-1", history())).isEqualTo(failed);
-    assertThat(PastMap.named("map-00001.1.1", history())).isEqualTo(failed);
-    Replay.Failed again = (Replay.Failed) replay(PICKY).run(failed);
+    assertThat(PastTask.named("map-1", history())).isEqualTo(failed);
+    assertThat(PastTask.named("map-00001.1.1", history())).isEqualTo(failed);
+    Outcome.Failed again = (Outcome.Failed) replays.run(PICKY, failed);
     assertThat(again.message()).contains("status 3", "no good: bad");
     assertThat(cause).endsWith(again.message());
     assertThat(again.thrown()).isNull();
-    Replay.Passed last = (Replay.Passed) replay(PICKY).run(PastMap.named("map-2", history()));
+    Outcome.Passed last = (Outcome.Passed) replays.run(PICKY, PastTask.named("map-2", history()));
     assertThat(last.counters()).containsEntry("MAP_INPUT_RECORDS", 1L);
   }
 
@@ -90,10 +91,10 @@ class ReplayTest {
   void aJavaMapperRunsOnTheCallersThreadAndKeepsItsException() throws Exception {
     String job = JobRunner.java(Picky.class) + "maxAttempts: 1";
     runner.failure(job);
-    PastMap map = PastMap.lastFailed(history());
+    PastTask map = PastTask.lastFailed(history());
 
-    Replay.Failed again =
-        (Replay.Failed) Threads.await(Threads.start("caller", () -> replay(job).run(map)));
+    Outcome.Failed again =
+        (Outcome.Failed) Threads.await(Threads.start("caller", () -> replays.run(job, map)));
 
     assertThat(again.thrown()).isInstanceOf(IllegalStateException.class).hasMessage("on caller");
     assertThat(again.thrown().getStackTrace()[0].getMethodName()).isEqualTo("map");
@@ -108,7 +109,7 @@ class ReplayTest {
         script("sh mapper.sh", "namedOutputs: true")
             + "reduce: {partitions: 0}\nfiles: [{configMap: code}]";
 
-    Replay.Passed passed = (Replay.Passed) replay(mended).run(PastMap.lastFailed(history()));
+    Outcome.Passed passed = (Outcome.Passed) replays.run(mended, PastTask.lastFailed(history()));
 
     assertThat(passed.counters()).containsEntry("NAMED_OUTPUT_RECORDS", 2L);
     assertThat(runner.filesIn("out")).isEqualTo(before);
@@ -119,31 +120,30 @@ class ReplayTest {
   @Test
   void anInputMayHaveGrownButNotChanged() throws Exception {
     runner.failure(PICKY);
-    PastMap map = PastMap.lastFailed(history());
+    PastTask map = PastTask.lastFailed(history());
     Path input = directory.resolve("in/lines");
     String refusal =
         "map-00001 cannot be replayed: its input " + input + " has been changed or deleted";
 
     Files.writeString(input, "more\n", StandardOpenOption.APPEND);
-    assertThat(((Replay.Failed) replay(PICKY).run(map)).message()).contains("no good: bad");
+    assertThat(((Outcome.Failed) replays.run(PICKY, map)).message()).contains("no good: bad");
     runner.write("in/lines", "one\ntwo\nsix\nfix\nten\n");
-    assertRefused(() -> replay(PICKY).run(map), refusal);
+    assertRefused(() -> replays.run(PICKY, map), refusal);
     Files.delete(input);
-    assertRefused(() -> replay(PICKY).run(map), refusal);
+    assertRefused(() -> replays.run(PICKY, map), refusal);
   }
 
   @Test
-  void whatIsNotOneOfTheJobsMapsIsRefused() throws Exception {
+  void whatIsNotOneOfTheJobsTasksIsRefused() throws Exception {
     runner.failure(script("cat", "reducer: 'false'"));
     History history = history();
 
-    assertRefused(() -> PastMap.lastFailed(history), "reduce-00000 cannot be replayed");
-    assertRefused(() -> PastMap.named("reduce-0", history), "reduce-00000 cannot be replayed");
+    assertRefused(() -> PastTask.named("reduce-1", history), "The job has no reduce-00001;");
     assertRefused(
-        () -> PastMap.named("map-1", history),
-        "The job has no map-00001; its last map is map-00000.");
+        () -> PastTask.named("map-1", history),
+        "The job has no map-00001; the last of its kind is map-00000.");
     assertRefused(
-        () -> PastMap.named("map-99999999999", history),
+        () -> PastTask.named("map-99999999999", history),
         "map-99999999999 is not the name of a task");
   }
 
@@ -153,11 +153,11 @@ class ReplayTest {
     History ofHadoop = planOf("/split-0", List.of());
 
     assertRefused(
-        () -> PastMap.named("map-0", onNode),
+        () -> replays.run(PICKY, PastTask.named("map-0", onNode)),
         "map-00000 cannot be replayed: its input, node://logs/a, is in a node dataset");
-    assertRefused(() -> PastMap.named("map-0", ofHadoop), "A Hadoop job cannot be replayed");
-    assertRefused(() -> replay("hadoop: {jar: a.jar}"), "A Hadoop job cannot be replayed");
-    assertRefused(() -> PastMap.lastFailed(onNode), "No task failed");
+    assertRefused(() -> PastTask.named("map-0", ofHadoop), "A Hadoop job cannot be replayed");
+    assertRefused(() -> replays.open("hadoop: {jar: a.jar}"), "A Hadoop job cannot be replayed");
+    assertRefused(() -> PastTask.lastFailed(onNode), "No task failed");
   }
 
   @Test
@@ -178,74 +178,33 @@ class ReplayTest {
     String failing =
         job.formatted(JobRunner.quote("echo $KMR_STEP $KMR_ROUND $(cut -f 2) >&2; exit 3"));
     runner.failure(failing);
-    PastMap map = PastMap.lastFailed(history());
+    PastTask map = PastTask.lastFailed(history());
     String renumbered =
         job.formatted("cat")
             .replace("{name: first,", "{name: first, inputs: [{paths: [in]}, {paths: [in]}],");
 
     assertThat(map.task()).hasToString("map2r1-00000");
-    assertThat(PastMap.named("map2-0", history())).isEqualTo(map);
-    assertThat(((Replay.Failed) replay(failing).run(map)).message()).contains("join 1 bad");
-    assertThat(((Replay.Passed) replay(renumbered).run(map)).counters())
+    assertThat(PastTask.named("map2-0", history())).isEqualTo(map);
+    assertThat(((Outcome.Failed) replays.run(failing, map)).message()).contains("join 1 bad");
+    assertThat(((Outcome.Passed) replays.run(renumbered, map)).counters())
         .containsEntry("MAP_INPUT_RECORDS", 1L);
-    assertThat(((Replay.Passed) replay(failing).run(PastMap.named("map-0", history()))).counters())
+    assertThat(
+            ((Outcome.Passed) replays.run(failing, PastTask.named("map-0", history()))).counters())
         .containsEntry("MAP_INPUT_RECORDS", 5L);
     assertRefused(
-        () -> replay(PICKY).run(map),
+        () -> replays.run(PICKY, map),
         "map2r1-00000 cannot be replayed with this program: it has no step join whose input 2 has paths.");
     for (String absent : List.of("map2r2-00000", "map1r1-00000", "map3-00000")) {
       assertRefused(
-          () -> PastMap.named(absent, history()),
+          () -> PastTask.named(absent, history()),
           "The job has no "
               + absent
-              + "; its maps of files begin with map-00000 (step first), map2r1-00000 (step join).");
+              + "; its tasks begin with map-00000 (step first), reduce-00000 (step first), ");
     }
   }
 
-  @Test
-  void whatNeedsAnotherStepsResultIsRefused() throws Exception {
-    String job =
-        """
-        steps:
-          - {name: centres, streaming: {mapper: cat}}
-          - name: move
-            inputs: [{paths: [in]}]
-            files: [{name: all, %s}]
-            streaming: {mapper: cat all}
-            repeat: {from: centres, rounds: 2}
-        """;
-    runner.output(job.formatted("step: centres"));
-    History history =
-        new Histories(DiskStore.confinedTo(directory.resolve("out")), Location.parse("/"))
-            .latest()
-            .orElseThrow();
-    PastMap first = PastMap.named("map2r1-0", history);
-
-    assertRefused(
-        () -> replay(job.formatted("step: centres")).run(first),
-        "map2r1-00000 cannot be replayed: the step move has the result of centres as its file all");
-    assertThat(replay(job.formatted("from: in/lines")).run(first))
-        .isInstanceOf(Replay.Passed.class);
-    assertRefused(
-        () -> PastMap.named("map2r2-0", history),
-        "map2r2-00000 (step move, round 2) cannot be replayed: it needs a result");
-    assertRefused(
-        () -> PastMap.named("reduce1r2-0", history),
-        "reduce1r2-00000 (step centres, round 2) cannot be replayed: its input was");
-  }
-
-  private Replay replay(String yaml) throws IOException {
-    JobSpec spec = JobRunner.spec(yaml);
-    LocalSettings settings = runner.settings();
-    return new Replay(
-        spec, settings, settings.stores(spec.storageOrDefault()), directory.resolve("configmaps"));
-  }
-
   private History history() throws IOException {
-    Path file = directory.resolve("out").resolve(runner.filesIn("out").get(0));
-    return new Histories(DiskStore.confinedTo(directory.resolve("out")), Location.parse("/"))
-        .of(file.getParent().getFileName().toString())
-        .orElseThrow();
+    return replays.history();
   }
 
   private static History planOf(String file, List<InputFile.Copy> copies) {

@@ -4,6 +4,9 @@ import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.Places;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
 import java.math.BigDecimal;
 
@@ -39,7 +42,12 @@ final class AggregateReducer {
       line.clear();
       codec.decode(key.array(), 0, key.length(), line);
       counters.endGroup(line);
-      output.accept(line, answer);
+      int keyLength = line.length();
+      try {
+        output.accept(line, answer);
+      } catch (FatalException | ProgramException e) {
+        throw Places.add(e, "the key " + Quotes.of(line.array(), 0, keyLength));
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
 
+import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Longs;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 final class Processes {
   private static final Path PROC = Path.of("/proc");
   private static final Pattern BUSY = Pattern.compile("(?m)^State:\t[RD]");
+  private static final Pattern ASLEEP = Pattern.compile("(?m)^State:\tS");
 
   private Processes() {}
 
@@ -46,6 +48,21 @@ final class Processes {
   /** Whether a process is running or waits for a disk. */
   static boolean isBusy(long pid) {
     return BUSY.matcher(read(pid, "status")).find();
+  }
+
+  /** Whether any thread of a process or of its descendants is busy, or is just ending. */
+  static boolean isTreeBusy(long pid) {
+    for (Path thread : list(folderOf(pid).resolve("task"))) {
+      String folder = "task/" + thread.getFileName();
+      if (!ASLEEP.matcher(read(pid, folder + "/status")).find()
+          || Splitter.on(' ')
+              .omitEmptyStrings()
+              .splitToStream(read(pid, folder + "/children"))
+              .anyMatch(child -> isTreeBusy(Long.parseLong(child)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Names a process without its arguments, which may hold secrets. */

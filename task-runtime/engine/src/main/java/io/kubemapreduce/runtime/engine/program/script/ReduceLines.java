@@ -5,17 +5,24 @@ import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** A partition's records as lines, counted by record and by key. */
 final class ReduceLines implements LineSource {
   /** Of a longer key only this much is kept, and a hash of all of it. */
   private static final int KEPT_KEY_BYTES = 64 << 10;
 
+  /** So few keys can all be named in a message. */
+  private static final int FIRST_KEYS = 8;
+
   private final RecordCursor records;
   private final LineCodec codec;
   private final Counters counters;
   private final ByteSink lastKey = new ByteSink();
+  private final List<String> firstKeys = new ArrayList<>();
+  private long keys;
 
   ReduceLines(RecordCursor records, LineCodec codec, Counters counters) {
     this.codec = codec;
@@ -42,11 +49,30 @@ final class ReduceLines implements LineSource {
     return true;
   }
 
+  /** Returns how many keys have begun. */
+  long keys() {
+    return keys;
+  }
+
+  /** Quotes the key of the last line. */
+  String key() {
+    return Quotes.of(lastKey.array(), 0, lastKey.length());
+  }
+
+  /** Quotes the first few keys. */
+  List<String> firstKeys() {
+    return List.copyOf(firstKeys);
+  }
+
   private void count(byte[] key, int start, int length) {
-    if (!Arrays.equals(lastKey.array(), 0, lastKey.length(), key, start, start + length)) {
+    if (keys == 0
+        || !Arrays.equals(lastKey.array(), 0, lastKey.length(), key, start, start + length)) {
       counters.endGroup(lastKey);
       lastKey.clear();
       lastKey.write(key, start, length);
+      if (++keys <= FIRST_KEYS) {
+        firstKeys.add(key());
+      }
     }
     counters.addReduceRecord();
   }

@@ -1,7 +1,6 @@
 package io.kubemapreduce.runtime.engine.program.script;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.Workspace;
 import io.kubemapreduce.runtime.engine.program.Workspaces;
@@ -9,7 +8,6 @@ import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionService;
@@ -26,7 +24,6 @@ import org.slf4j.LoggerFactory;
 /** One run of a command. Each of its three streams has a thread, so none can block another. */
 final class Script {
   private static final Logger LOG = LoggerFactory.getLogger(Script.class);
-  private static final int FEED_BYTES = 64 << 10;
   private static final long WATCH_MILLIS = 400;
 
   /** A shell's status for a command that SIGPIPE ended. */
@@ -59,12 +56,12 @@ final class Script {
     errors = new ErrorLog(context.counters());
   }
 
-  void run(LineSource input, LineSink output) throws IOException {
+  void run(Feeder input, LineSink output) throws IOException {
     run(null, input, output);
   }
 
   /** Takes the location of the file that all of the input is from, if there is one. */
-  void run(@Nullable String inputFile, LineSource input, LineSink output) throws IOException {
+  void run(@Nullable String inputFile, Feeder input, LineSink output) throws IOException {
     try (Workspace workspace = workspaces.take(context)) {
       runIn(workspace, inputFile, input, output);
       files.collect(commandName, workspace.output());
@@ -72,7 +69,7 @@ final class Script {
   }
 
   private void runIn(
-      Workspace workspace, @Nullable String inputFile, LineSource input, LineSink output)
+      Workspace workspace, @Nullable String inputFile, Feeder input, LineSink output)
       throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(commandName));
     try (Shell shell =
@@ -86,7 +83,7 @@ final class Script {
       List<Future<Boolean>> running =
           List.of(
               pumps.submit(() -> drainErrors(process.getErrorStream())),
-              pumps.submit(() -> feed(input, process.getOutputStream())),
+              pumps.submit(() -> feed(input, shell)),
               pumps.submit(() -> collect(shell, output)));
       for (int i = 0; i < running.size(); i++) {
         awaitNext(pumps, watch);
@@ -117,35 +114,9 @@ final class Script {
     return true;
   }
 
-  /**
-   * Reads all of the input even if the script stops listening. Otherwise the counters, and whether
-   * damaged input is noticed, would depend on how much a pipe happens to hold.
-   */
-  private static boolean feed(LineSource input, OutputStream stdin) throws IOException {
-    ByteSink batch = new ByteSink();
-    boolean isListening = true;
-    boolean more = true;
-    while (more) {
-      batch.clear();
-      while (batch.length() < FEED_BYTES && (more = input.appendNext(batch))) {
-        batch.writeByte('\n');
-      }
-      isListening = isListening && offer(batch, stdin, !more);
-    }
+  private static boolean feed(Feeder input, Shell shell) throws IOException {
+    input.feed(shell);
     return true;
-  }
-
-  private static boolean offer(ByteSink batch, OutputStream stdin, boolean isLast) {
-    try {
-      stdin.write(batch.array(), 0, batch.length());
-      if (isLast) {
-        stdin.close();
-      }
-      return true;
-    } catch (IOException e) {
-      // The script has closed its input. Its exit status says whether that is a fault.
-      return false;
-    }
   }
 
   private boolean collect(Shell shell, LineSink output) throws IOException, InterruptedException {

@@ -17,6 +17,9 @@ import io.kubemapreduce.runtime.engine.sort.Run;
 import io.kubemapreduce.runtime.engine.sort.RunFile;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.Places;
+import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import java.io.IOException;
@@ -62,16 +65,18 @@ public final class ScriptProgram implements Program {
   @Override
   public void reduce(AttemptContext context, RecordCursor records) throws IOException {
     ScriptOutput output = new ScriptOutput(context, script);
-    LineSource lines = new ReduceLines(records, codec, context.counters());
+    ReduceLines lines = new ReduceLines(records, codec, context.counters());
     if (aggregator != null) {
       new AggregateReducer(aggregator, codec, records, context.counters()).reduceInto(output);
     } else if (script.reducer() != null) {
-      new Script(
-              "reducer", script.reducer(), context, workspaces, new OutputDirectory(context, false))
-          .run(lines, output);
+      runReducer(script.reducer(), context, lines, output);
     } else {
       for (ByteSink line = new ByteSink(); lines.appendNext(line); line.clear()) {
-        output.accept(line.array(), 0, line.length());
+        try {
+          output.accept(line.array(), 0, line.length());
+        } catch (FatalException | ProgramException e) {
+          throw Places.add(e, "the key " + lines.key());
+        }
       }
     }
   }
@@ -83,6 +88,25 @@ public final class ScriptProgram implements Program {
   @Override
   public KeyGrouper keys() {
     return aggregator == null ? codec::keyLength : KeyGrouper.WHOLE_KEY;
+  }
+
+  private void runReducer(
+      String command, AttemptContext context, ReduceLines lines, LineSink output)
+      throws IOException {
+    ReducerFeeder feeder = new ReducerFeeder(lines, context.assignment().isLastRetry());
+    LineSink quoting =
+        (bytes, start, length) -> {
+          try {
+            output.accept(bytes, start, length);
+          } catch (FatalException | ProgramException e) {
+            throw Places.add(e, "its output line " + Quotes.of(bytes, start, length));
+          }
+        };
+    try {
+      new Script("reducer", command, context, workspaces, new OutputDirectory(context, false)).run(feeder, quoting);
+    } catch (ProgramException e) {
+      throw e.at(feeder.place());
+    }
   }
 
   private void runMapper(AttemptContext context, MapInput input, LineSink output)
@@ -126,7 +150,7 @@ public final class ScriptProgram implements Program {
             return more;
           };
       new Script("combiner", command, context, workspaces, new OutputDirectory(context, true))
-          .run(lines, sortingInto(sorter));
+          .run(Feeder.of(lines), sortingInto(sorter));
     }
     Files.delete(mapped.file());
     Run combined = sorter.finish();
@@ -134,14 +158,15 @@ public final class ScriptProgram implements Program {
     return combined;
   }
 
-  private static LineSource linesOf(MapInput input, Operation<Boolean> advance) {
-    return out -> {
-      boolean more = advance.run();
-      if (more) {
-        input.record().writeLine(out);
-      }
-      return more;
-    };
+  private static Feeder linesOf(MapInput input, Operation<Boolean> advance) {
+    return Feeder.of(
+        out -> {
+          boolean more = advance.run();
+          if (more) {
+            input.record().writeLine(out);
+          }
+          return more;
+        });
   }
 
   private LineSink sortingInto(ExternalSorter sorter) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
 /** A command and all the processes that it starts. Closing it ends them. */
@@ -76,6 +77,8 @@ final class Shell implements Closeable {
   /** One look could miss work that is just passing from one process to another. */
   private static final int IDLE_POLLS = 2;
 
+  private static final long IDLE_PAUSE_NANOS = 100_000;
+
   private static final long STOP_MILLIS = 1_000;
 
   private final Path directory;
@@ -102,11 +105,28 @@ final class Shell implements Closeable {
     return supervisor;
   }
 
+  /** Whether the command is known to have ended. */
+  boolean hasEnded() {
+    return !Processes.openFile(supervisor.pid(), STDOUT).equals(outputPipe);
+  }
+
   /** Names the processes that keep the output open though the command has ended. */
   List<String> outputHolders() {
-    return Processes.openFile(supervisor.pid(), STDOUT).equals(outputPipe)
-        ? List.of()
-        : writersOf(outputPipe).stream().map(Processes::describe).toList();
+    return hasEnded()
+        ? writersOf(outputPipe).stream().map(Processes::describe).toList()
+        : List.of();
+  }
+
+  /** Waits until none of its processes is at work, or until a time of {@link System#nanoTime}. */
+  void awaitIdle(long deadline) {
+    for (int idlePolls = 0; idlePolls < IDLE_POLLS && System.nanoTime() - deadline < 0; ) {
+      if (Processes.isTreeBusy(supervisor.pid())) {
+        idlePolls = 0;
+        LockSupport.parkNanos(IDLE_PAUSE_NANOS);
+      } else {
+        idlePolls++;
+      }
+    }
   }
 
   /** Once the output has ended, kills what is left and returns the command's status. */

@@ -1,5 +1,6 @@
-package io.kubemapreduce.runtime.runner.local;
+package io.kubemapreduce.runtime.runner.replay;
 
+import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.model.protocol.Coordination;
 import io.kubemapreduce.runtime.model.protocol.FetchedProgram;
 import io.kubemapreduce.runtime.model.protocol.Heartbeat;
@@ -11,10 +12,17 @@ import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.protocol.WorkerId;
 import io.kubemapreduce.runtime.model.sync.NodeView;
+import java.io.IOException;
 import java.util.List;
 
-/** Stands in for the coordinator of a map that runs by itself, which only announces its uploads. */
+/** Stands in for the coordinator of tasks that run only once their producers have ended. */
 final class NoCoordinator implements Coordination {
+  private final JobState state;
+
+  NoCoordinator(JobState state) {
+    this.state = state;
+  }
+
   @Override
   public boolean pin(FetchedProgram program) {
     return true;
@@ -36,8 +44,14 @@ final class NoCoordinator implements Coordination {
   }
 
   @Override
-  public MapOutputPage mapOutputs(MapOutputQuery query) {
-    return new MapOutputPage(List.of(), false);
+  public MapOutputPage mapOutputs(MapOutputQuery query) throws IOException {
+    if (!query.lost().isEmpty() || !query.unreachable().isEmpty()) {
+      throw new IOException(
+          "the output of the tasks before it is gone from the temporary directory");
+    }
+    synchronized (state) {
+      return state.outputsFrom(query.position());
+    }
   }
 
   @Override
