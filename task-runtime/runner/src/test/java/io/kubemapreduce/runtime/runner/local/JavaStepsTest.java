@@ -293,7 +293,7 @@ class JavaStepsTest {
                     step("twice", Twice.class, ""),
                     step("swap", OfLongs.class, ""))))
         .isEqualTo(
-            "The step twice failed. It writes seen/part-r-00000, but the step has no output.");
+            "The step twice failed. It writes seen/part-r-00000, but the step has no output. The reducer was at the key a.");
   }
 
   private static String step(String name, Class<? extends Job> job, String more) {

@@ -66,7 +66,7 @@ final class JavaReducer<K, V> {
     // With no reducer, each record is written with its own key.
     groupsByPrefix = pipeline.grouping().isPresent() && pipeline.hasReducer();
     grouper = groupsByPrefix ? new JavaKeys<>(pipeline) : KeyGrouper.WHOLE_KEY;
-    code.describePlaceWith(
+    code.describeKeyWith(
         () ->
             Optional.ofNullable(current)
                 .map(

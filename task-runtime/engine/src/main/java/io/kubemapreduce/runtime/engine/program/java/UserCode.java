@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.kubemapreduce.runtime.engine.program.Culprit;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.failure.Places;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +33,7 @@ public final class UserCode {
   private final ClassLoader loader;
   private final HeldWrites held = new HeldWrites();
   private Supplier<Optional<String>> place;
+  private Supplier<Optional<String>> key = Optional::empty;
   private volatile @Nullable Throwable escaped;
 
   /** Takes a way to say which record was being handled. */
@@ -40,8 +42,10 @@ public final class UserCode {
     this.place = place;
   }
 
-  void describePlaceWith(Supplier<Optional<String>> newPlace) {
-    place = newPlace;
+  /** Takes a way to say which key a reducer is at, which the engine's failures then name too. */
+  void describeKeyWith(Supplier<Optional<String>> currentKey) {
+    place = currentKey;
+    key = currentKey;
   }
 
   public void run(Work work) throws IOException {
@@ -104,7 +108,11 @@ public final class UserCode {
   /** Notes a failure inside the engine, and returns it in a form that any code can throw. */
   public RuntimeException escape(Exception failure) {
     if (escaped == null) {
-      escaped = failure;
+      // The key is noted now, since code that swallows this goes on to others.
+      escaped =
+          failure instanceof RuntimeException own
+              ? key.get().map(where -> Places.add(own, where)).orElse(own)
+              : failure;
     }
     return failure instanceof IOException io
         ? new UncheckedIOException(io)
