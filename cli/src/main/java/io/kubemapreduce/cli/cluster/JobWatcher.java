@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.cluster;
+import io.kubemapreduce.cli.terminal.ReplayHint;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.ProgressLine;
@@ -38,6 +39,7 @@ public final class JobWatcher {
         System.err.println("kmr: " + job.name() + " failed: " + end.message());
         System.err.println(
             "For more, run: kmr logs " + job.name() + " --failed -n " + job.namespace());
+        ReplayHint.print(job.spec(), end, "", job.name(), "-n", job.namespace());
         exitCode = CommandException.EXIT_CODE;
       }
     }

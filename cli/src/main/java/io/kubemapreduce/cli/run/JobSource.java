@@ -1,4 +1,5 @@
 package io.kubemapreduce.cli.run;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -161,6 +162,11 @@ public final class JobSource {
     return file == null
         ? Path.of("").toAbsolutePath()
         : requireNonNull(file.toAbsolutePath().getParent());
+  }
+
+  /** Returns the file, unless flags have changed where its jobs read or write. */
+  Optional<Path> unchangedFile() {
+    return Optional.ofNullable(file).filter(any -> inputs.isEmpty() && output == null && endpoint == null);
   }
 
   /** Returns the jobs, each after those that it waits for. */

@@ -1,4 +1,6 @@
 package io.kubemapreduce.cli.run;
+import java.nio.file.Path;
+import io.kubemapreduce.cli.terminal.ReplayHint;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
@@ -64,7 +66,7 @@ public final class RunCommand implements Callable<Integer> {
     LocalSettings settings = Launcher.settings(source.folder());
     Set<String> failed = new HashSet<>();
     for (JobDocument job : jobs) {
-      if (!isFreeToStart(job, jobs, failed) || run(job.spec(), settings) != ExitCode.OK) {
+      if (!isFreeToStart(job, jobs, failed) || run(job.spec(), jobs.size() > 1 ? "#" + job.name() : "", settings) != ExitCode.OK) {
         failed.add(job.name());
       }
     }
@@ -90,7 +92,8 @@ public final class RunCommand implements Callable<Integer> {
     return true;
   }
 
-  private int run(JobSpec spec, LocalSettings settings) throws IOException, InterruptedException {
+  /** Takes what follows the name of a file to pick the job from it. */
+  private int run(JobSpec spec, String inFile, LocalSettings settings) throws IOException, InterruptedException {
     if (spec.runsHadoop()) {
       if (check) {
         throw new CommandException("--check cannot try a Hadoop job.");
@@ -99,7 +102,7 @@ public final class RunCommand implements Callable<Integer> {
       failure.ifPresent(why -> System.err.println("kmr: " + why));
       return failure.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
     }
-    return check ? check(new JobCheck(spec, settings)) : runHere(spec, settings);
+    return check ? check(new JobCheck(spec, settings)) : runHere(spec, inFile, settings);
   }
 
   private static int check(JobCheck check) throws IOException, InterruptedException {
@@ -110,12 +113,20 @@ public final class RunCommand implements Callable<Integer> {
     return fault.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
   }
 
-  private static int runHere(JobSpec spec, LocalSettings settings)
+  private int runHere(JobSpec spec, String inFile, LocalSettings settings)
       throws IOException, InterruptedException {
     LocalRun run = new LocalRun(spec, settings);
     Progress end = runUntilEndOrSignal(run, spec);
     if (end.phase() != Phase.SUCCEEDED) {
       System.err.println("kmr: " + end.message());
+      if (!run.isAborted()) {
+        Optional<Path> file = source.unchangedFile();
+        ReplayHint.print(
+            spec,
+            end,
+            file.isPresent() ? "" : "repeat this command with --dry-run > failed.yaml, and ",
+            file.map(Path::toString).orElse("failed.yaml") + inFile);
+      }
       return CommandException.EXIT_CODE;
     }
     if (!end.message().isEmpty()) {

@@ -82,6 +82,10 @@ public final class LocalRun {
     }
   }
 
+  public boolean isAborted() {
+    return aborted.isDone();
+  }
+
   /** Stops the job from another thread, and returns once it has cleaned up. */
   public void abort() {
     aborted.complete(true);

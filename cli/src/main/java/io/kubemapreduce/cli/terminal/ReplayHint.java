@@ -1,0 +1,31 @@
+package io.kubemapreduce.cli.terminal;
+import java.util.stream.Collectors;
+import io.kubemapreduce.crds.job.JobSpec;
+import java.util.regex.Pattern;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.stream.Stream;
+
+/** Points from a failure to {@code kmr replay}. */
+public final class ReplayHint {
+  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./:#@+=,-]+");
+
+  private ReplayHint() {}
+
+  /** Prints how to replay a job that has failed, unless it had no task that could be replayed. */
+  public static void print(JobSpec spec, Progress end, String before, String... arguments) {
+    if (spec.runsHadoop() || end.maps().total() + end.reduces().total() == 0) {
+      return;
+    }
+    boolean hasScripts = spec.stepsOrDefault().stream().anyMatch(step -> step.streaming() != null);
+    System.err.println(
+        (hasScripts ? "To find the record or key that a script fails on, " : "To run a failed task again, ")
+            + before
+            + "run: kmr replay "
+            + Stream.of(arguments).map(ReplayHint::quote).collect(Collectors.joining(" "))
+            + (hasScripts ? " --bisect" : ""));
+  }
+
+  private static String quote(String word) {
+    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}
