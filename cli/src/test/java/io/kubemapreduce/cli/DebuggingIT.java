@@ -45,7 +45,17 @@ class DebuggingIT {
   @Test
   void theHintAfterAFailedRunFindsTheReducersKey(@TempDir Path directory) throws Exception {
     Files.writeString(directory.resolve("in.txt"), "one\ntwo\nbad\n");
-    String[] job = {"run", "--input", "in.txt", "--mapper", "cat", "--reducer", "! grep bad >&2", "--output", "out"};
+    String[] job = {
+      "run",
+      "--input",
+      "in.txt",
+      "--mapper",
+      "cat",
+      "--reducer",
+      "! grep bad >&2",
+      "--output",
+      "out"
+    };
 
     Outcome run = KmrProcess.run(directory, job);
     Files.writeString(
@@ -53,9 +63,12 @@ class DebuggingIT {
         KmrProcess.run(directory, ObjectArrays.concat(job, "--dry-run")).stdout());
     Outcome found = KmrProcess.run(directory, "replay", "failed.yaml", "--bisect");
 
-    run.assertEnded(1, "\"bad\"", "--dry-run > failed.yaml, and run: kmr replay failed.yaml --bisect");
+    run.assertEnded(
+        1, "\"bad\"", "--dry-run > failed.yaml, and run: kmr replay failed.yaml --bisect");
     assertThat(found.exitCode()).isOne();
     assertThat(found.stdout()).startsWith("The reducer fails on this key:\n  bad\n");
-    assertThat(found.stderr()).contains("Replaying reduce-00000", "maps 1/1").containsOnlyOnce("bad\n");
+    assertThat(found.stderr())
+        .contains("Replaying reduce-00000", "maps 1/1")
+        .containsOnlyOnce("bad\n");
   }
 }

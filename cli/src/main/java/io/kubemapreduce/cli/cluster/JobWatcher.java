@@ -1,8 +1,8 @@
 package io.kubemapreduce.cli.cluster;
-import io.kubemapreduce.cli.terminal.ReplayHint;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.ProgressLine;
+import io.kubemapreduce.cli.terminal.ReplayHint;
 import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;

@@ -1,35 +1,35 @@
 package io.kubemapreduce.cli.inspect;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import io.kubemapreduce.runtime.runner.replay.Finding;
-import java.io.OutputStream;
-import io.kubemapreduce.runtime.runner.replay.PastTask;
-import java.io.PrintStream;
-import io.kubemapreduce.cli.terminal.ProgressLine;
-import io.kubemapreduce.runtime.runner.replay.ReadyTask;
-import com.google.common.base.Stopwatch;
-import io.kubemapreduce.runtime.model.id.TaskId;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
+import io.kubemapreduce.cli.terminal.ProgressLine;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
 import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.text.PlainText;
+import io.kubemapreduce.runtime.runner.replay.Finding;
 import io.kubemapreduce.runtime.runner.replay.Outcome;
+import io.kubemapreduce.runtime.runner.replay.PastTask;
+import io.kubemapreduce.runtime.runner.replay.ReadyTask;
 import io.kubemapreduce.runtime.runner.replay.Replay;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -71,7 +71,8 @@ public final class ReplayCommand implements Callable<Integer> {
 
   @Option(
       names = "--bisect",
-      description = "If a script fails, run it on parts of its input to find the record or key that it fails on.")
+      description =
+          "If a script fails, run it on parts of its input to find the record or key that it fails on.")
   private boolean bisects;
 
   @Override
@@ -81,7 +82,9 @@ public final class ReplayCommand implements Callable<Integer> {
       try (Replay replay = replayOf(job, history.dataflowOfSteps())) {
         PastTask past = task == null ? PastTask.lastFailed(history) : PastTask.named(task, history);
         System.err.println(
-            "Replaying " + past.describe() + (past.task().isMap() ? "" : ", after the tasks that it reads"));
+            "Replaying "
+                + past.describe()
+                + (past.task().isMap() ? "" : ", after the tasks that it reads"));
         ReadyTask ready;
         try (ProgressLine line = ProgressLine.onStandardError(replay.spec())) {
           ready = replay.prepare(past, line::show);
@@ -94,8 +97,13 @@ public final class ReplayCommand implements Callable<Integer> {
   private int run(TaskId name, ReadyTask ready) throws IOException {
     Outcome outcome = ready.run();
     if (outcome instanceof Outcome.Passed passed) {
-      System.out.println(name + " ran to its end" + (bisects ? ", so there is no failure to bisect." : "."));
-      passed.counters().forEach((counter, value) -> System.out.println("  " + PlainText.ofName(counter) + " " + value));
+      System.out.println(
+          name + " ran to its end" + (bisects ? ", so there is no failure to bisect." : "."));
+      passed
+          .counters()
+          .forEach(
+              (counter, value) ->
+                  System.out.println("  " + PlainText.ofName(counter) + " " + value));
       return ExitCode.OK;
     }
     Outcome.Failed failed = (Outcome.Failed) outcome;
@@ -114,7 +122,9 @@ public final class ReplayCommand implements Callable<Integer> {
     return CommandException.EXIT_CODE;
   }
 
-  /** What the script prints to standard error has been shown once, and would come dozens of times. */
+  /**
+   * What the script prints to standard error has been shown once, and would come dozens of times.
+   */
   private static Finding bisect(ReadyTask ready, Outcome.Failed failed) throws IOException {
     PrintStream errors = System.err;
     Stopwatch silence = Stopwatch.createStarted();

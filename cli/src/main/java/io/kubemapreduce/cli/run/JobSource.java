@@ -1,5 +1,4 @@
 package io.kubemapreduce.cli.run;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -166,7 +166,8 @@ public final class JobSource {
 
   /** Returns the file, unless flags have changed where its jobs read or write. */
   Optional<Path> unchangedFile() {
-    return Optional.ofNullable(file).filter(any -> inputs.isEmpty() && output == null && endpoint == null);
+    return Optional.ofNullable(file)
+        .filter(any -> inputs.isEmpty() && output == null && endpoint == null);
   }
 
   /** Returns the jobs, each after those that it waits for. */

@@ -1,10 +1,9 @@
 package io.kubemapreduce.cli.run;
-import java.nio.file.Path;
-import io.kubemapreduce.cli.terminal.ReplayHint;
 
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.cli.terminal.ProgressLine;
+import io.kubemapreduce.cli.terminal.ReplayHint;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
@@ -18,6 +17,7 @@ import io.kubemapreduce.runtime.runner.local.LocalDriverMain;
 import io.kubemapreduce.runtime.runner.local.LocalRun;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +66,8 @@ public final class RunCommand implements Callable<Integer> {
     LocalSettings settings = Launcher.settings(source.folder());
     Set<String> failed = new HashSet<>();
     for (JobDocument job : jobs) {
-      if (!isFreeToStart(job, jobs, failed) || run(job.spec(), jobs.size() > 1 ? "#" + job.name() : "", settings) != ExitCode.OK) {
+      if (!isFreeToStart(job, jobs, failed)
+          || run(job.spec(), jobs.size() > 1 ? "#" + job.name() : "", settings) != ExitCode.OK) {
         failed.add(job.name());
       }
     }
@@ -93,7 +94,8 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   /** Takes what follows the name of a file to pick the job from it. */
-  private int run(JobSpec spec, String inFile, LocalSettings settings) throws IOException, InterruptedException {
+  private int run(JobSpec spec, String inFile, LocalSettings settings)
+      throws IOException, InterruptedException {
     if (spec.runsHadoop()) {
       if (check) {
         throw new CommandException("--check cannot try a Hadoop job.");

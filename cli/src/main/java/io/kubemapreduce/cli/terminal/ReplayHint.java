@@ -1,8 +1,9 @@
 package io.kubemapreduce.cli.terminal;
-import java.util.stream.Collectors;
+
 import io.kubemapreduce.crds.job.JobSpec;
-import java.util.regex.Pattern;
 import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Points from a failure to {@code kmr replay}. */
@@ -18,7 +19,9 @@ public final class ReplayHint {
     }
     boolean hasScripts = spec.stepsOrDefault().stream().anyMatch(step -> step.streaming() != null);
     System.err.println(
-        (hasScripts ? "To find the record or key that a script fails on, " : "To run a failed task again, ")
+        (hasScripts
+                ? "To find the record or key that a script fails on, "
+                : "To run a failed task again, ")
             + before
             + "run: kmr replay "
             + Stream.of(arguments).map(ReplayHint::quote).collect(Collectors.joining(" "))

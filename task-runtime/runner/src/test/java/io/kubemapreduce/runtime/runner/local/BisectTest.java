@@ -60,7 +60,8 @@ class BisectTest {
   @Test
   void chosenColumnsAreShownAndSkippedRecordsStaySkipped() throws Exception {
     runner.write("in/a", "{\"id\":1,\"t\":\"ok\"}\n{bad\n{\"id\":2,\"t\":\"bad\"}\n{\"id\":3}\n");
-    String input = "input: {paths: [in], format: jsonLines, columns: [t, id], skip: {records: 1}}\n";
+    String input =
+        "input: {paths: [in], format: jsonLines, columns: [t, id], skip: {records: 1}}\n";
 
     assertThat(replays.bisect(input + script(PICKY)))
         .startsWith("The mapper fails on this record:\n  bad\t2\nIt is at byte 23 of in/a.");
