@@ -22,7 +22,7 @@ final class Bisection {
   /** Items may come in sets of up to this many, which a script wants whole. */
   private static final int MAX_SET = 8;
 
-  private static final LongPredicate NONE = item -> false;
+  private static final LongPredicate NONE = first(0);
 
   /** Runs the script on some items, in their order, and returns its error if it fails. */
   @FunctionalInterface
