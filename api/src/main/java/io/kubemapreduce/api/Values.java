@@ -137,7 +137,7 @@ public final class Values {
   }
 
   private static @Nullable Boolean toBoolean(String text) {
-    return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
+    return (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
         ? Boolean.valueOf(text)
         : null;
   }

@@ -1,23 +1,23 @@
 package io.kubemapreduce.cli.inspect;
-import java.util.stream.Collectors;
-import io.kubemapreduce.cli.terminal.CommandException;
-import io.kubemapreduce.runtime.storage.FileFinder;
-import java.io.IOException;
-import java.util.List;
-import com.google.common.collect.Lists;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Map;
-import java.util.regex.Pattern;
-import io.kubemapreduce.runtime.engine.input.SkipLog;
-import io.kubemapreduce.runtime.model.file.StoredFile;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -55,7 +55,9 @@ public final class CatCommand implements Callable<Integer> {
       String wanted = CharMatcher.is('/').trimFrom(path);
       Map<Boolean, List<SuccessMarker.File>> byIsPrinted =
           select(job, wanted).stream()
-              .collect(Collectors.partitioningBy(file -> hasRecords(file) || file.name().equals(wanted)));
+              .collect(
+                  Collectors.partitioningBy(
+                      file -> hasRecords(file) || file.name().equals(wanted)));
       print(job, byIsPrinted.getOrDefault(true, List.of()));
       List<SuccessMarker.File> others = byIsPrinted.getOrDefault(false, List.of());
       if (!others.isEmpty()) {

@@ -117,9 +117,7 @@ final class FoundJob implements Closeable {
     return folder;
   }
 
-  /**
-   * Returns what the job has written, by name, or refuses an output that is another job's.
-   */
+  /** Returns what the job has written, by name, or refuses an output that is another job's. */
   List<SuccessMarker.File> outputFiles() throws IOException {
     if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
       throw new CommandException(
@@ -142,7 +140,10 @@ final class FoundJob implements Closeable {
     return marker.files().stream().sorted(Comparator.comparing(SuccessMarker.File::name)).toList();
   }
 
-  /** Returns some of the {@link #outputFiles} as they are stored, or refuses an output that lacks one. */
+  /**
+   * Returns some of the {@link #outputFiles} as they are stored, or refuses an output that lacks
+   * one.
+   */
   List<StoredFile> find(List<SuccessMarker.File> listed) throws IOException {
     return outputReader().filesOf(output, listed);
   }

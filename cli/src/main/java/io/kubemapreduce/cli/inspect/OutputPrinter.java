@@ -1,28 +1,28 @@
 package io.kubemapreduce.cli.inspect;
-import java.util.Arrays;
-import io.kubemapreduce.api.ByteSink;
-import io.kubemapreduce.runtime.model.file.Chunk;
-import java.io.IOException;
-import io.kubemapreduce.runtime.model.file.InputFile;
-import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.plan.InputOptions;
-import java.io.InputStream;
-import io.kubemapreduce.runtime.model.json.Json;
-import java.util.List;
-import io.kubemapreduce.runtime.model.file.Location;
-import java.util.Optional;
-import java.io.OutputStream;
-import io.kubemapreduce.runtime.engine.input.SkipLog;
-import io.kubemapreduce.runtime.model.file.Split;
-import io.kubemapreduce.runtime.engine.input.SplitReader;
-import io.kubemapreduce.runtime.model.file.StoredFile;
-import io.kubemapreduce.runtime.storage.Stores;
-import io.kubemapreduce.runtime.engine.attempt.UserClasses;
 
+import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
-import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.attempt.UserClasses;
+import io.kubemapreduce.runtime.engine.input.SkipLog;
+import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.compression.Compression;
+import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
+import io.kubemapreduce.runtime.model.file.Chunk;
+import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.storage.Stores;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /** Prints the files of an output one after another, as if they were one. */
 final class OutputPrinter {
@@ -75,7 +75,8 @@ final class OutputPrinter {
             Json.with(InputOptions.DEFAULT, "roots", List.of(output)),
             "maxRecordBytes",
             InputFormat.LARGEST_RECORD_BYTES);
-    Split whole = new Split(List.of(new Chunk(InputFile.of(file, null), 0, file.size())), List.of());
+    Split whole =
+        new Split(List.of(new Chunk(InputFile.of(file, null), 0, file.size())), List.of());
     Counters counters = new Counters();
     InputOpener opener = new InputOpener(stores, NodeFiles.NONE, counters);
     ByteSink lines = new ByteSink();

@@ -112,7 +112,9 @@ record PassRunner(
     return new TaskOutput(
         target,
         format,
-        work.partName(), space.scratch(), space.counters(),
+        work.partName(),
+        space.scratch(),
+        space.counters(),
         AttemptContext.outputCounterOf(work.pass()));
   }
 

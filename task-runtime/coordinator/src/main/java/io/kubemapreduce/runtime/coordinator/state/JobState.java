@@ -1,5 +1,4 @@
 package io.kubemapreduce.runtime.coordinator.state;
-import java.util.stream.Collectors;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -213,10 +213,15 @@ public final class JobState {
 
   /** Returns what the owner of a job that has succeeded should know, or nothing. */
   public String advice() {
-    Stream<String> skews = graph.stages().stream().flatMap(stage -> Skew.among(stage.tasks().stream().map(TaskState::result).toList())
-                    .map(skew -> aboutStep(stage.passes().get(0).step()) + skew)
-                    .stream());
-    return Stream.concat(outputFiles().flatMap(files -> files.advice().stream()), skews.limit(1)).collect(Collectors.joining(" "));
+    Stream<String> skews =
+        graph.stages().stream()
+            .flatMap(
+                stage ->
+                    Skew.among(stage.tasks().stream().map(TaskState::result).toList())
+                        .map(skew -> aboutStep(stage.passes().get(0).step()) + skew)
+                        .stream());
+    return Stream.concat(outputFiles().flatMap(files -> files.advice().stream()), skews.limit(1))
+        .collect(Collectors.joining(" "));
   }
 
   /** Whether an attempt's output is one that reducers are sent to. */
@@ -285,12 +290,21 @@ public final class JobState {
   }
 
   private Stream<FinishedUpload> chosenUploads() {
-    Set<FinishedUpload> needless = outputFiles().flatMap(files -> files.needless().stream()).collect(Collectors.toSet());
+    Set<FinishedUpload> needless =
+        outputFiles().flatMap(files -> files.needless().stream()).collect(Collectors.toSet());
     return finishedUploads().filter(file -> !needless.contains(file));
   }
 
   private Stream<OutputFiles> outputFiles() {
-    return graph.dataflow().outputs().stream().map(Destination::folder).map(folder -> new OutputFiles(folder, finishedUploads().filter(file -> folder.contains(file.upload().target())).toList()));
+    return graph.dataflow().outputs().stream()
+        .map(Destination::folder)
+        .map(
+            folder ->
+                new OutputFiles(
+                    folder,
+                    finishedUploads()
+                        .filter(file -> folder.contains(file.upload().target()))
+                        .toList()));
   }
 
   private Stream<FinishedUpload> finishedUploads() {

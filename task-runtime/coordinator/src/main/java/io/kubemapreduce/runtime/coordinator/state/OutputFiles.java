@@ -1,14 +1,14 @@
 package io.kubemapreduce.runtime.coordinator.state;
-import java.util.stream.Collectors;
+
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import java.util.List;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Part;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import io.kubemapreduce.runtime.model.file.Part;
 
 /** The files that a job's tasks have made for one output, and what only all of them can show. */
 record OutputFiles(Location folder, List<FinishedUpload> files) {
@@ -16,8 +16,13 @@ record OutputFiles(Location folder, List<FinishedUpload> files) {
   Set<FinishedUpload> needless() {
     Set<Part.Kind> kinds = parts().map(Part::kind).collect(Collectors.toSet());
     boolean hasFolders = kinds.contains(Part.Kind.IN_FOLDER);
-    boolean hasOwnFiles = files.stream().anyMatch(file -> file.part() == null && !file.upload().target().key().startsWith(folder.prefix() + "_"));
- boolean hasRecords = hasFolders || kinds.contains(Part.Kind.IN_ROOT);
+    boolean hasOwnFiles =
+        files.stream()
+            .anyMatch(
+                file ->
+                    file.part() == null
+                        && !file.upload().target().key().startsWith(folder.prefix() + "_"));
+    boolean hasRecords = hasFolders || kinds.contains(Part.Kind.IN_ROOT);
     return files.stream()
         .filter(
             file ->

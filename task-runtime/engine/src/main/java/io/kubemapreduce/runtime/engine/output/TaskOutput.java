@@ -43,7 +43,7 @@ public final class TaskOutput implements Closeable {
   private final OutputFormat format;
   private final EngineCounter recordCounter;
   private final Counters counters;
-private final PartFiles parts;
+  private final PartFiles parts;
   private final Set<String> absentColumns = new LinkedHashSet<>();
   private final Map<String, RecordOutput> named = new HashMap<>();
   private final List<FinishedUpload> copied = new ArrayList<>();
@@ -60,7 +60,7 @@ private final PartFiles parts;
     this.target = target;
     this.format = format;
     this.recordCounter = recordCounter;
-this.counters = counters;
+    this.counters = counters;
     parts = new PartFiles(target, format, partName, scratch, counters);
     format.options().columns().forEach(column -> absentColumns.add(column.name()));
   }

@@ -14,7 +14,9 @@ public record Part(Part.Kind kind, @Nullable List<String> absentColumns) {
   public enum Kind {
     IN_ROOT,
     IN_FOLDER,
-    /** It has no records, and is left out of an output that has folders, or a script's own files. */
+    /**
+     * It has no records, and is left out of an output that has folders, or a script's own files.
+     */
     EMPTY,
     /** It has no records, and perhaps not their schema. It is left out if any file has them. */
     PLACEHOLDER

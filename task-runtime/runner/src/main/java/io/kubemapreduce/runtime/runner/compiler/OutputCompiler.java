@@ -1,17 +1,17 @@
 package io.kubemapreduce.runtime.runner.compiler;
-import io.kubemapreduce.runtime.engine.output.column.ColumnType;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.kubemapreduce.runtime.model.plan.OutputColumn;
-import io.kubemapreduce.runtime.model.plan.OutputOptions;
+
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.Prints;
-import java.util.Set;
 import io.kubemapreduce.crds.job.StreamingSpec;
-
 import io.kubemapreduce.runtime.engine.output.column.Column;
+import io.kubemapreduce.runtime.engine.output.column.ColumnType;
+import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.plan.OutputColumn;
+import io.kubemapreduce.runtime.model.plan.OutputOptions;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an output of the spec into the plan's, and refuses one that no record could fit. */
 final class OutputCompiler {
@@ -21,7 +21,8 @@ final class OutputCompiler {
   private OutputCompiler() {}
 
   /** Takes the step's script, unless it is a Java step. */
-  static OutputOptions compile(OutputSpec given, @Nullable StreamingSpec script, OutputOptions.Escaped escaped) {
+  static OutputOptions compile(
+      OutputSpec given, @Nullable StreamingSpec script, OutputOptions.Escaped escaped) {
     OutputOptions options =
         new OutputOptions(
             given.formatOrDefault(),
@@ -43,7 +44,8 @@ final class OutputCompiler {
 
   private static void checkType(Column column) {
     if (column.type() instanceof ColumnType.Decimal type
-        && (type.precision() < Math.max(1, type.scale()) || type.precision() > MAX_DECIMAL_DIGITS)) {
+        && (type.precision() < Math.max(1, type.scale())
+            || type.precision() > MAX_DECIMAL_DIGITS)) {
       throw new FatalException(
           "output.columns gives %s the type %s, but a decimal has 1 to %d digits, which include those after the point."
               .formatted(column.name(), type, MAX_DECIMAL_DIGITS));
@@ -54,15 +56,20 @@ final class OutputCompiler {
     requireDistinct("partitionBy", partitionBy);
     for (String name : partitionBy) {
       if (name.startsWith("_") || name.startsWith(".")) {
-        throw new FatalException("output.partitionBy cannot have " + name + ", since readers skip a folder that starts so.");
+        throw new FatalException(
+            "output.partitionBy cannot have "
+                + name
+                + ", since readers skip a folder that starts so.");
       }
       if (!columns.isEmpty() && !columns.contains(name)) {
         throw new FatalException(
-            "output.partitionBy names %s, but the columns are %s.".formatted(name, String.join(", ", columns)));
+            "output.partitionBy names %s, but the columns are %s."
+                .formatted(name, String.join(", ", columns)));
       }
     }
     if (!columns.isEmpty() && partitionBy.size() == columns.size()) {
-      throw new FatalException("output.partitionBy takes every column, which leaves none for the files.");
+      throw new FatalException(
+          "output.partitionBy takes every column, which leaves none for the files.");
     }
   }
 
@@ -90,6 +97,8 @@ final class OutputCompiler {
 
   private static FatalException needsColumns(String what) {
     return new FatalException(
-        "A script's " + what + " needs output.columns, as in [{name: word}, {name: count, type: long}].");
+        "A script's "
+            + what
+            + " needs output.columns, as in [{name: word}, {name: count, type: long}].");
   }
 }

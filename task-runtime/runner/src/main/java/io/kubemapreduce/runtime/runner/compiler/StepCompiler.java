@@ -130,7 +130,7 @@ final class StepCompiler {
     parameters.putAll(step.parametersOrDefault());
     OutputOptions output =
         output()
-.map(given -> OutputCompiler.compile(given, step.streaming(), escaped))
+            .map(given -> OutputCompiler.compile(given, step.streaming(), escaped))
             .orElse(OutputOptions.DEFAULT);
     return new ProgramPlan(
         code(),
@@ -257,7 +257,7 @@ final class StepCompiler {
     }
     StreamingSpec script = requireNonNull(step.streaming());
     boolean namesOutputs = Boolean.TRUE.equals(script.namedOutputs());
-    
+
     if (namesOutputs && output().isEmpty()) {
       throw new FatalException("The step " + step.name() + " has namedOutputs, but no output.");
     }
@@ -282,7 +282,6 @@ final class StepCompiler {
         namesOutputs,
         script.prints() == Prints.JSON);
   }
-
 
   /** The step's own replace those of the job that have their names. */
   private List<JobFile> files() {

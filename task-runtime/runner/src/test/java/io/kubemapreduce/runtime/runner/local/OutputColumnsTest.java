@@ -1,22 +1,21 @@
 package io.kubemapreduce.runtime.runner.local;
-import io.kubemapreduce.runtime.model.failure.FatalException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.BeforeEach;
-import io.kubemapreduce.api.Codecs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.kubemapreduce.runtime.model.status.Phase;
-import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.api.TaskContext;
-import org.junit.jupiter.api.io.TempDir;
-import io.kubemapreduce.api.Text;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static io.kubemapreduce.runtime.runner.local.JobRunner.script;
-import io.kubemapreduce.api.Job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Input;
+import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.api.TaskContext;
+import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.model.status.Phase;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OutputColumnsTest {
@@ -34,7 +33,11 @@ class OutputColumnsTest {
   private static final String JSON = script("cat", "prints: json") + MAP_ONLY;
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
     csv         | =a,n;"x,y",3;z,;
     spreadsheet | \u00ef\u00bb\u00bf'=a,n;"x,y",3;z,;
     jsonLines   | {"=a":"x,y","n":3};{"=a":"z","n":null};
@@ -51,11 +54,15 @@ class OutputColumnsTest {
   void anEmptyPartHasItsHeader() throws Exception {
     jobs.write("in/a", "x\n");
 
-    assertThat(jobs.output(script("true") + output("csv", "{name: a}") + "reduce: {partitions: 2}")).isEqualTo("a\na\n");
+    assertThat(jobs.output(script("true") + output("csv", "{name: a}") + "reduce: {partitions: 2}"))
+        .isEqualTo("a\na\n");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
     a;1;2 | names 2 fields (a, n), but a line has 3: "a\\t1\\t2"
     a     | but a line has 1
     a;1.5 | column n, of type long, cannot hold "1.5"
@@ -64,21 +71,26 @@ class OutputColumnsTest {
   void aLineThatDoesNotFitFailsTheJob(String line, String why) throws Exception {
     jobs.write("in/a", line.replace(';', '\t'));
 
-    assertThat(jobs.failure(script("cat") + output("csv", "{name: a}, {name: n, type: long}"))).contains(why);
+    assertThat(jobs.failure(script("cat") + output("csv", "{name: a}, {name: n, type: long}")))
+        .contains(why);
   }
 
   @Test
   void aLineThatAFailingScriptCutShortIsNotBlamed() throws Exception {
     jobs.write("in/a", "x\n");
 
-    assertThat(jobs.failure(script("printf '{'; exit 3", "prints: json") + MAP_ONLY)).contains("status 3");
+    assertThat(jobs.failure(script("printf '{'; exit 3", "prints: json") + MAP_ONLY))
+        .contains("status 3");
   }
 
   @Test
   void jsonGoesByName() throws Exception {
     jobs.write("in/a", "{\"n\":1,\"other\":2,\"m\":{\"a\":[1.50,\"\\t\"]}}\n{\"m\":null}\n");
 
-    assertThat(jobs.output(JSON + output("jsonLines", "{name: m}, {name: n, type: double}, {name: m.a}")).lines())
+    assertThat(
+            jobs.output(
+                    JSON + output("jsonLines", "{name: m}, {name: n, type: double}, {name: m.a}"))
+                .lines())
         .containsExactly(
             "{\"m\":\"{\\\"a\\\":[1.50,\\\"\\\\t\\\"]}\",\"n\":1.0,\"m.a\":\"[1.50,\\\"\\\\t\\\"]\"}",
             "{\"m\":null,\"n\":null,\"m.a\":null}");
@@ -93,7 +105,10 @@ class OutputColumnsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
     oops           | the line "oops" is not JSON
     {"a":1,"a":2}  | column a has two values
     {"a":"x\\ty"}  | a tab or a line break
@@ -109,14 +124,20 @@ class OutputColumnsTest {
     jobs.write("in/a", "{\"a\":1}\n{\"b\":null}\n{\"a\":2}\n{\"a\":3}\n{\"a\":4}\n");
 
     Progress result =
-        jobs.run(script("cat", "prints: json") + output("csv", "{name: a}, {name: b}, {name: typo}") + "reduce: {partitions: 4}");
+        jobs.run(
+            script("cat", "prints: json")
+                + output("csv", "{name: a}, {name: b}, {name: typo}")
+                + "reduce: {partitions: 4}");
 
     assertThat(result.phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(result.message()).contains("only nulls: typo.");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
     fields | format: parquet                            | Parquet needs output.columns
     fields | partitionBy: [a]                           | partitionBy needs output.columns
     json   | format: csv                                | CSV from JSON needs output.columns
@@ -126,10 +147,11 @@ class OutputColumnsTest {
     json   | columns: [{name: a}], partitionBy: [a]     | leaves none
     json   | columns: [{name: a, type: "decimal(2,3)"}] | 1 to 38 digits
     """)
-  void anOutputThatNoRecordCouldFitIsRefusedAtOnce(String prints, String output, String why) throws Exception {
- jobs.write("in/a", "x\n");
+  void anOutputThatNoRecordCouldFitIsRefusedAtOnce(String prints, String output, String why)
+      throws Exception {
+    jobs.write("in/a", "x\n");
 
- assertThat(jobs.failure(script("cat", "prints: " + prints) + "output: {" + output + "}"))
+    assertThat(jobs.failure(script("cat", "prints: " + prints) + "output: {" + output + "}"))
         .contains(why);
   }
 
@@ -139,7 +161,10 @@ class OutputColumnsTest {
     @Override
     public Pipeline<Text, Total> define(TaskContext context) {
       return Input.lines()
-          .map(Codecs.TEXT, Codecs.record(Total.class), (offset, line, out) -> out.emit(line, new Total(2, 0.5)));
+          .map(
+              Codecs.TEXT,
+              Codecs.record(Total.class),
+              (offset, line, out) -> out.emit(line, new Total(2, 0.5)));
     }
   }
 
@@ -150,7 +175,8 @@ class OutputColumnsTest {
 
     assertThat(jobs.output(job + "output: {format: csv}")).isEqualTo("x,2,0.5\n");
     jobs.deleteOutput();
-    assertThat(jobs.output(job + output("csv", "{name: word}, {name: n}, {name: mean}"))).isEqualTo("word,n,mean\nx,2,0.5\n");
+    assertThat(jobs.output(job + output("csv", "{name: word}, {name: n}, {name: mean}")))
+        .isEqualTo("word,n,mean\nx,2,0.5\n");
     jobs.deleteOutput();
     assertThat(jobs.failure(job + output("csv", "{name: word}, {name: mean}, {name: count}")))
         .contains("a record's fields are (unnamed, count, mean)");
@@ -160,7 +186,11 @@ class OutputColumnsTest {
   void aRowGoesByName() throws Exception {
     jobs.write("in/a", "a,b,c\n1,2,3\n");
 
-    assertThat(jobs.output(JobRunner.java(OutputFormatsTest.Rows.class) + MAP_ONLY + "input: {format: csv, header: true}\n"
+    assertThat(
+            jobs.output(
+                JobRunner.java(OutputFormatsTest.Rows.class)
+                    + MAP_ONLY
+                    + "input: {format: csv, header: true}\n"
                     + output("jsonLines", "{name: c, type: long}, {name: a}")))
         .isEqualTo("{\"c\":3,\"a\":\"1\"}\n");
   }

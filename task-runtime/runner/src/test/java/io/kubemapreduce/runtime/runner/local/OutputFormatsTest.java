@@ -196,12 +196,7 @@ class OutputFormatsTest {
     jobs.output(script("cat", "namedOutputs: true"));
 
     assertThat(jobs.parts())
-        .isEqualTo(
-            Map.of(
-                "1949/part-r-00000",
-                "111\n",
-                "1950/part-r-00000",
-                "-11\n22\n"));
+        .isEqualTo(Map.of("1949/part-r-00000", "111\n", "1950/part-r-00000", "-11\n22\n"));
   }
 
   @ParameterizedTest

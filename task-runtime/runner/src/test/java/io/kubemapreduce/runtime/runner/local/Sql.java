@@ -1,14 +1,15 @@
 package io.kubemapreduce.runtime.runner.local;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
+
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Has DuckDB read and write the files of a test's directory, for which {@code DIR} stands. */
 record Sql(Path directory) {
@@ -16,7 +17,8 @@ record Sql(Path directory) {
   static final String OUTPUT = "read_parquet('DIR/out/**/*.parquet')";
 
   void execute(String sql) throws SQLException {
-    try (Connection connection = connect(); Statement statement = connection.createStatement()) {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
       statement.execute(sql.replace("DIR", directory.toString()));
     }
   }
@@ -26,9 +28,10 @@ record Sql(Path directory) {
     List<String> rows = new ArrayList<>();
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      
+
       String located = sql.replace("DIR", directory.toString());
-      try (ResultSet result = statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + located + ")")) {
+      try (ResultSet result =
+          statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + located + ")")) {
         while (result.next()) {
           List<String> fields = new ArrayList<>();
           for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {

@@ -68,8 +68,7 @@ final class Script {
     }
   }
 
-  private void runIn(
-      Workspace workspace, @Nullable String inputFile, Feeder input, LineSink output)
+  private void runIn(Workspace workspace, @Nullable String inputFile, Feeder input, LineSink output)
       throws IOException {
     ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons(commandName));
     try (Shell shell =

@@ -103,7 +103,8 @@ public final class ScriptProgram implements Program {
           }
         };
     try {
-      new Script("reducer", command, context, workspaces, new OutputDirectory(context, false)).run(feeder, quoting);
+      new Script("reducer", command, context, workspaces, new OutputDirectory(context, false))
+          .run(feeder, quoting);
     } catch (ProgramException e) {
       throw e.at(feeder.place());
     }
