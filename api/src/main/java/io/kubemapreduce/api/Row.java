@@ -142,7 +142,10 @@ public record Row(List<String> header, List<? extends @Nullable Object> values) 
 
   private static @Nullable Object findIn(@Nullable Object outer, String column) {
     if (outer instanceof Map<?, ?> map) {
-      return Values.rowOf(map).find(column);
+      // A map may find a key under several spellings, as one of headers does.
+      Text key = Text.of(column);
+      boolean hasTextKeys = !map.isEmpty() && map.keySet().iterator().next() instanceof Text;
+      return hasTextKeys && map.containsKey(key) ? map.get(key) : Values.rowOf(map).find(column);
     }
     if (outer instanceof Row row) {
       return row.find(column);
