@@ -194,11 +194,6 @@
         </exclusions>
       </dependency>
       <dependency>
-        <groupId>org.apache.avro</groupId>
-        <artifactId>avro</artifactId>
-        <version>1.12.2</version>
-      </dependency>
-      <dependency>
         <groupId>org.netpreserve</groupId>
         <artifactId>jwarc</artifactId>
         <version>0.37.0</version>

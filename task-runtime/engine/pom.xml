@@ -46,9 +46,11 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
     </dependency>
+    <!-- A version in the parent would also replace the Avro that Hadoop's jobs get from Hadoop. -->
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+      <version>1.12.2</version>
     </dependency>
     <dependency>
       <groupId>org.netpreserve</groupId>
