@@ -1,4 +1,6 @@
 package io.kubemapreduce.runtime.engine.input;
+import io.kubemapreduce.runtime.engine.input.avro.AvroReader;
+import io.kubemapreduce.runtime.engine.input.warc.WarcReader;
 
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
@@ -89,6 +91,7 @@ public record Readers(InputFormat format, InputOpener opener) {
               switch (format.name()) {
                 case InputFormat.CSV -> new CsvRows(bytes, format);
                 case InputFormat.JSON_LINES -> new JsonLinesReader(bytes, format, wanted);
+                case InputFormat.WARC -> new WarcReader(bytes, format, wanted);
                 default -> throw new IllegalStateException(format.name() + " has no rows");
               });
     }
@@ -104,6 +107,7 @@ public record Readers(InputFormat format, InputOpener opener) {
   private RowReader openRange(Chunk chunk, Columns wanted) throws IOException {
     return switch (format.name()) {
       case InputFormat.PARQUET -> new ParquetReader(chunk, opener, format, wanted);
+      case InputFormat.AVRO -> new AvroReader(chunk, opener, format, wanted);
       default -> throw new IllegalStateException(format.name() + " is read as a stream");
     };
   }
