@@ -1,9 +1,8 @@
 package io.kubemapreduce.runtime.engine.input;
-import io.kubemapreduce.runtime.engine.input.avro.AvroReader;
-import io.kubemapreduce.runtime.engine.input.warc.WarcReader;
 
 import io.kubemapreduce.api.RecordReader;
 import io.kubemapreduce.runtime.engine.attempt.UserClasses;
+import io.kubemapreduce.runtime.engine.input.avro.AvroReader;
 import io.kubemapreduce.runtime.engine.input.csv.CsvReader;
 import io.kubemapreduce.runtime.engine.input.csv.CsvRows;
 import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
@@ -20,6 +19,7 @@ import io.kubemapreduce.runtime.engine.input.row.NamedRecords;
 import io.kubemapreduce.runtime.engine.input.row.RowReader;
 import io.kubemapreduce.runtime.engine.input.row.Selection;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
+import io.kubemapreduce.runtime.engine.input.warc.WarcReader;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
 import io.kubemapreduce.runtime.model.file.Location;

@@ -308,8 +308,10 @@ class AvroReaderTest {
     List<String> types = IntStream.range(0, 4000).mapToObj(n -> record("R" + n)).toList();
     assertPastLimit(header(types.toString(), "null"), "record types times");
 
-    byte[] bomb = encoded(header("'long'", "zstandard"), block(1, Zstd.compress(new byte[65 << 20])));
-    assertThatThrownBy(() -> RowScan.avro(file(bomb), 1 << 20, Columns.ALL, Map.of("maxRecordBytes", 9)))
+    byte[] bomb =
+        encoded(header("'long'", "zstandard"), block(1, Zstd.compress(new byte[65 << 20])));
+    assertThatThrownBy(
+            () -> RowScan.avro(file(bomb), 1 << 20, Columns.ALL, Map.of("maxRecordBytes", 9)))
         .isExactlyInstanceOf(FatalException.class)
         .hasMessageContaining("is larger than");
   }

@@ -59,8 +59,7 @@ class AvroWarcFuzzTest {
     for (String codec : AvroFiles.CODECS) {
       files.add(AvroFiles.written(schema, codec, 64, records));
     }
-    byte[] data =
-        AvroFiles.encoded("s", 2, 0, -1, 6, "k", 1, 1, 0, 0, 0, "d", 5, 6, 1, 0);
+    byte[] data = AvroFiles.encoded("s", 2, 0, -1, 6, "k", 1, 1, 0, 0, 0, "d", 5, 6, 1, 0);
     fuzz(
         random -> {
           byte[] bytes =

@@ -56,7 +56,8 @@ class WarcReaderTest {
     byte[] image = {(byte) 0x89, 'P', 0, '\r', '\n', '\r', '\n', (byte) 0xFF};
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (WarcWriter writer = new WarcWriter(Channels.newChannel(out), compression)) {
-      HttpRequest get = new HttpRequest.Builder("GET", "/a").addHeader("Host", "example.org").build();
+      HttpRequest get =
+          new HttpRequest.Builder("GET", "/a").addHeader("Host", "example.org").build();
       writer.write(new WarcRequest.Builder(uri).body(get).build());
       HttpResponse found =
           new HttpResponse.Builder(404, "Gone").body(MediaType.parse("image/png"), image).build();
@@ -238,7 +239,8 @@ class WarcReaderTest {
     for (String name : List.of("in.warc", "in.warc.gz")) {
       String part = name.endsWith(".gz") ? gzip(one) : one;
       for (int length = 1; length < 2 * part.length(); length++) {
-        InputFile file = new InputFixture(directory).write(name, (part + part).substring(0, length));
+        InputFile file =
+            new InputFixture(directory).write(name, (part + part).substring(0, length));
         for (Columns wanted : List.of(Columns.ALL, columns("type"))) {
           if (length != part.length()) {
             assertThatThrownBy(() -> RowScan.warc(file, wanted, Map.of()))

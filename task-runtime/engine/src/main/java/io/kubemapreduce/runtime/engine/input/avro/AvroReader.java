@@ -9,8 +9,8 @@ import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
 import io.kubemapreduce.runtime.engine.input.row.RowReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.EOFException;
@@ -79,7 +79,9 @@ public final class AvroReader implements RowReader {
       throw damagedRecord(requireNonNull(e.getMessage()));
     } catch (UnfitException e) {
       throw new FatalException(
-          "The record at %s of %s %s, and cannot be skipped.".formatted(place(), file, e.getMessage()), e);
+          "The record at %s of %s %s, and cannot be skipped."
+              .formatted(place(), file, e.getMessage()),
+          e);
     }
   }
 
@@ -88,7 +90,9 @@ public final class AvroReader implements RowReader {
     return requireNonNull(row);
   }
 
-  /** Returns the offset of the record's block. A chunk cannot know a record's number in the file. */
+  /**
+   * Returns the offset of the record's block. A chunk cannot know a record's number in the file.
+   */
   @Override
   public long key() {
     return blockOffset;

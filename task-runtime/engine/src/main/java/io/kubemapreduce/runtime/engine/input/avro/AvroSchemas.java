@@ -8,8 +8,8 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.base.Ascii;
 import io.kubemapreduce.runtime.engine.fields.JsonValues;
 import io.kubemapreduce.runtime.model.failure.Causes;
-import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.IOException;
 import org.apache.avro.NameValidator;
@@ -43,9 +43,7 @@ final class AvroSchemas {
     thread.setContextClassLoader(Schema.class.getClassLoader());
     try {
       if (typesTimesTokens(json) <= MAX_TYPES_TIMES_TOKENS) {
-        return new Schema.Parser(ANY_STRING)
-            .setValidateDefaults(false)
-            .parse(json);
+        return new Schema.Parser(ANY_STRING).setValidateDefaults(false).parse(json);
       }
     } catch (StreamConstraintsException | StackOverflowError e) {
       // Avro follows a chain of names that are used before their definitions by recursion.

@@ -22,7 +22,10 @@ final class BlockDecoder {
     }
   }
 
-  /** Thrown for a record that is well formed but cannot become a row. Its message follows "The record". */
+  /**
+   * Thrown for a record that is well formed but cannot become a row. Its message follows "The
+   * record".
+   */
   static final class UnfitException extends IOException {
     private static final long serialVersionUID = 1;
 

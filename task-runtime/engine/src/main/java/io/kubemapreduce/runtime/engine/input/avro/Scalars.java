@@ -34,15 +34,19 @@ final class Scalars {
   /** Printing a decimal takes memory for each digit of its scale, and more than linear time. */
   static final int MAX_DECIMAL_DIGITS = 1000;
 
-  private interface Read<T extends @Nullable Object> {
-    T from(BlockDecoder in) throws IOException;
+  private interface Read {
+    @Nullable Object from(BlockDecoder in) throws IOException;
+  }
+
+  private interface ReadBytes {
+    byte[] from(BlockDecoder in) throws IOException;
   }
 
   private interface Skip {
     void over(BlockDecoder in) throws IOException;
   }
 
-  private record Scalar(Read<?> value, Skip past, boolean isZeroWidth) implements ValueReader {
+  private record Scalar(Read value, Skip past, boolean isZeroWidth) implements ValueReader {
     @Override
     public @Nullable Object read(BlockDecoder in, int depth) throws IOException {
       return value.from(in);
@@ -82,7 +86,7 @@ final class Scalars {
     };
   }
 
-  private static ValueReader fixedWidth(int bytes, Read<?> value) {
+  private static ValueReader fixedWidth(int bytes, Read value) {
     return new Scalar(value, in -> in.skip(bytes), bytes == 0);
   }
 
@@ -92,7 +96,7 @@ final class Scalars {
     return logical == null ? "" : logical.getName();
   }
 
-  private static Read<?> number(Schema schema) {
+  private static Read number(Schema schema) {
     return switch (logicalName(schema)) {
       case "date" -> in -> LocalDate.ofEpochDay(in.readInt());
       case "time-millis" -> time(MILLIS);
@@ -108,7 +112,7 @@ final class Scalars {
     };
   }
 
-  private static Read<LocalTime> time(ChronoUnit unit) {
+  private static Read time(ChronoUnit unit) {
     long perDay = ChronoUnit.DAYS.getDuration().dividedBy(unit.getDuration());
     return in -> {
       long count = in.readLong();
@@ -119,15 +123,15 @@ final class Scalars {
     };
   }
 
-  private static Read<Instant> timestamp(ChronoUnit unit) {
+  private static Read timestamp(ChronoUnit unit) {
     return in -> Instant.EPOCH.plus(in.readLong(), unit);
   }
 
-  private static Read<LocalDateTime> localTimestamp(ChronoUnit unit) {
+  private static Read localTimestamp(ChronoUnit unit) {
     return in -> LocalDateTime.ofInstant(Instant.EPOCH.plus(in.readLong(), unit), ZoneOffset.UTC);
   }
 
-  private static Read<?> binary(Schema schema, Read<byte[]> bytes) {
+  private static Read binary(Schema schema, ReadBytes bytes) {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
       return in -> decimal(bytes.from(in), decimal.getScale());
     }
@@ -135,7 +139,7 @@ final class Scalars {
       case "big-decimal" -> in -> bigDecimal(bytes.from(in));
       case "uuid" -> in -> uuid(ByteBuffer.wrap(bytes.from(in)));
       case "duration" -> in -> duration(ByteBuffer.wrap(bytes.from(in)));
-      default -> bytes;
+      default -> bytes::from;
     };
   }
 

@@ -11,7 +11,6 @@ import io.kubemapreduce.runtime.model.file.Location;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.avro.Schema;
 
 /**
@@ -21,7 +20,7 @@ import org.apache.avro.Schema;
 final class SchemaCompiler {
   private final Columns wanted;
   private final Location file;
-  private final Map<Schema, ValueReader> wholes = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, ValueReader> wholes = new IdentityHashMap<>();
 
   private SchemaCompiler(Columns wanted, Location file) {
     this.wanted = wanted;
