@@ -88,7 +88,7 @@ final class ParquetSchema {
     return switch (type) {
       case STRING -> plain.as(LogicalTypeAnnotation.stringType());
       case DATE -> plain.as(LogicalTypeAnnotation.dateType());
-      // With the library's newer default, pyarrow ignores the statistics, and DuckDB misses NaN.
+      // With the library's newer default, pyarrow ignores the statistics.
       case FLOAT, DOUBLE -> plain.columnOrder(ColumnOrder.typeDefined());
       case TIMESTAMP, LOCAL_TIMESTAMP ->
           plain.as(

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
 
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.kubemapreduce.api.ByteSink;
@@ -53,14 +55,25 @@ final class StableFile extends PositionOutputStream implements OutputFile {
     for (RowGroup group : footer.getRow_groups()) {
       for (ColumnChunk column : group.getColumns()) {
         Collections.sort(column.getMeta_data().getEncodings());
+        dropBoundsBesideNan(column.getMeta_data().getStatistics());
       }
     }
-    ByteSink sorted = new ByteSink();
-    Util.writeFileMetaData(footer, sorted);
-    checkState(sorted.length() == footerBytes, "sorting has changed the footer's length");
-    System.arraycopy(sorted.array(), 0, tail.array(), footerStart, footerBytes);
+    tail.truncate(footerStart);
+    Util.writeFileMetaData(footer, tail);
+    tail.writeInt(Integer.reverseBytes(tail.length() - footerStart));
+    tail.write(ParquetFileWriter.MAGIC);
     stored.write(tail.array(), 0, tail.length());
     stored.flush();
+  }
+
+  /** DuckDB 1.5, for one, would go by them, and skip the rows whose NaN a query asks for. */
+  private static void dropBoundsBesideNan(@Nullable Statistics statistics) {
+    if (statistics != null && statistics.getNan_count() > 0) {
+      statistics.unsetMin();
+      statistics.unsetMax();
+      statistics.unsetMin_value();
+      statistics.unsetMax_value();
+    }
   }
 
   @Override
