@@ -1,26 +1,27 @@
 package io.kubemapreduce.runtime.runner.local;
-import java.math.BigDecimal;
-import io.kubemapreduce.api.Codecs;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import io.kubemapreduce.api.Nothing;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.kubemapreduce.api.TaskContext;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static io.kubemapreduce.runtime.runner.local.JobRunner.script;
 import static io.kubemapreduce.runtime.runner.local.Sql.OUTPUT;
-import io.kubemapreduce.api.Job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Input;
+import io.kubemapreduce.api.Job;
+import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.api.TaskContext;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded tables that DuckDB writes must be the same to it after a job. */
 class ParquetRoundTripTest {
@@ -81,7 +82,8 @@ class ParquetRoundTripTest {
   void throughFields(int seed) throws Exception {
     writeTable(seed);
 
-    jobs.output(script("cat") + "input: {format: parquet, columns: [" + NAMES + "]}\n" + TYPED_OUTPUT);
+    jobs.output(
+        script("cat") + "input: {format: parquet, columns: [" + NAMES + "]}\n" + TYPED_OUTPUT);
 
     // A field cannot tell a null string from an empty one.
     assertSame(NAMES.replace(" s,", " coalesce(s, ''),"), NAMES);
@@ -89,15 +91,27 @@ class ParquetRoundTripTest {
 
   record Stop(String name, LocalDateTime at) {}
 
-  record Whole(long id, Optional<String> s, Optional<Long> l, Optional<Double> d, Optional<Boolean> b,
-      Optional<LocalDate> day, Optional<Instant> t, Optional<BigDecimal> large, Optional<String> k,
-      Optional<List<Optional<Stop>>> stops, Optional<Map<String, List<Optional<Long>>>> delays) {}
+  record Whole(
+      long id,
+      Optional<String> s,
+      Optional<Long> l,
+      Optional<Double> d,
+      Optional<Boolean> b,
+      Optional<LocalDate> day,
+      Optional<Instant> t,
+      Optional<BigDecimal> large,
+      Optional<String> k,
+      Optional<List<Optional<Stop>>> stops,
+      Optional<Map<String, List<Optional<Long>>>> delays) {}
 
   static final class Copy implements Job {
     @Override
     public Pipeline<Long, Nothing> define(TaskContext context) {
       return Input.parquet(Whole.class)
-          .map(Codecs.LONG, Codecs.NOTHING, (row, whole, out) -> context.output("copy").write(whole));
+          .map(
+              Codecs.LONG,
+              Codecs.NOTHING,
+              (row, whole, out) -> context.output("copy").write(whole));
     }
   }
 

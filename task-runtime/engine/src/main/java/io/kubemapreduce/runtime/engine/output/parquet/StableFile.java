@@ -1,9 +1,5 @@
 package io.kubemapreduce.runtime.engine.output.parquet;
 
-import org.apache.parquet.format.Statistics;
-import org.jspecify.annotations.Nullable;
-import static com.google.common.base.Preconditions.checkState;
-
 import io.kubemapreduce.api.ByteSink;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -16,10 +12,12 @@ import java.util.Map;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stream as the file that Parquet's writer wants. That writer lists a column's encodings in the
