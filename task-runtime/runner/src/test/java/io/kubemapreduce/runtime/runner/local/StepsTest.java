@@ -200,8 +200,8 @@ class StepsTest {
   @Test
   void aLoopEndsAfterTheRoundWhoseCounterIsZeroAndPublishesOnlyThat() throws Exception {
     assertThat(runner.run(countdown(9, "t.left")).steps().get(0).round()).isEqualTo(3);
-    assertThat(runner.parts()).isEqualTo(Map.of("part-r-00000", "", "round3/part-r-00000", "0\n"));
-    assertThat(runner.filesIn("out")).hasSize(4);
+    assertThat(runner.parts()).isEqualTo(Map.of("round3/part-r-00000", "0\n"));
+    assertThat(runner.filesIn("out")).hasSize(3);
   }
 
   @Test
