@@ -49,7 +49,7 @@ class CatIT {
 
   @Test
   void aScriptsOwnFileIsPrintedOnlyByName() throws Exception {
-    run("grep de && echo picture >\"$KMR_OUTPUT_DIR/part-1.png\"; true", "format: csv");
+    run("grep de && echo picture >\"${KMR_OUTPUT_DIR:?}/part-1.png\"; true", "format: csv");
 
     Outcome all = cat("./out");
     assertThat(all.stdout()).isEqualTo("id,lang\n2,de\n");
