@@ -1,5 +1,7 @@
 package io.kubemapreduce.cli.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import io.kubemapreduce.cli.terminal.CommandException;
@@ -81,7 +83,7 @@ public final class CatCommand implements Callable<Integer> {
     for (int i = 0; i < listed.size(); i++) {
       SuccessMarker.File file = listed.get(i);
       if (hasRecords(file)) {
-        printer.printRecords(stored.get(i), 0);
+        printer.printRecords(stored.get(i), requireNonNullElse(file.headerBytes(), 0));
       } else {
         printer.printBytes(stored.get(i));
       }

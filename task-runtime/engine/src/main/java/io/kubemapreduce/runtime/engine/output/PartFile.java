@@ -19,6 +19,7 @@ public final class PartFile {
   private final int bufferBytes;
   private final Counters counters;
   private final EngineCounter recordCounter;
+  private final int headerBytes;
   private boolean isEmpty = true;
 
   /** Files whose {@code bufferBytes} are 0 may share a buffer, since they leave nothing in it. */
@@ -41,6 +42,7 @@ public final class PartFile {
     } catch (Exception e) {
       throw blame(e);
     }
+    headerBytes = writer instanceof CsvWriter ? buffer.length() : 0;
     flush();
   }
 
@@ -51,6 +53,10 @@ public final class PartFile {
       throw blame(e);
     }
     endRecord();
+  }
+
+  int headerBytes() {
+    return headerBytes;
   }
 
   boolean isEmpty() {

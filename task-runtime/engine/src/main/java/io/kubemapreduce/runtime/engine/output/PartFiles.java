@@ -77,9 +77,17 @@ final class PartFiles implements Closeable {
       PartFile file = requireNonNull(byFolder.remove(folder));
       Part part;
       if (file.isEmpty()) {
-        part = new Part(format.isParquet() ? Part.Kind.PLACEHOLDER : Part.Kind.EMPTY, null);
+        part =
+            new Part(
+                format.isParquet() ? Part.Kind.PLACEHOLDER : Part.Kind.EMPTY,
+                null,
+                file.headerBytes());
       } else {
-        part = new Part(folder.isEmpty() ? Part.Kind.IN_ROOT : Part.Kind.IN_FOLDER, untold);
+        part =
+            new Part(
+                folder.isEmpty() ? Part.Kind.IN_ROOT : Part.Kind.IN_FOLDER,
+                untold,
+                file.headerBytes());
         untold = null;
       }
       uploads.add(file.finish().as(part));

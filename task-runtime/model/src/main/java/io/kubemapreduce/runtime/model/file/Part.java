@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param absentColumns the columns that none of its task's records had a member for. One file of
  *     each task that has records says so.
+ * @param headerBytes how much of its content, uncompressed, comes before the first row of CSV
  */
-public record Part(Part.Kind kind, @Nullable List<String> absentColumns) {
+public record Part(Part.Kind kind, @Nullable List<String> absentColumns, int headerBytes) {
   /** Whether it has records, and where. */
   public enum Kind {
     IN_ROOT,

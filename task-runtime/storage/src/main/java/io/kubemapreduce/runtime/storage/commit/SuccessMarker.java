@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.storage.commit;
 
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.Part;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The content of {@code _SUCCESS}, as JSON. Users store it, so its fields may only be added to.
@@ -23,8 +25,9 @@ public record SuccessMarker(
    * One file of the output.
    *
    * @param name relative to the output folder
+   * @param headerBytes as in {@link Part}, or null if there is no header
    */
-  public record File(String name, long size) {}
+  public record File(String name, long size, @Nullable Integer headerBytes) {}
 
   /** Reads a marker or a claim, unless it is empty or another tool's. */
   static Optional<SuccessMarker> parse(byte[] json) {
@@ -43,8 +46,13 @@ public record SuccessMarker(
                 file ->
                     new File(
                         file.upload().target().key().substring(folder.prefix().length()),
-                        file.size()))
+                        file.size(),
+                        headerBytesOf(file.part())))
             .toList();
     return new SuccessMarker(FORMAT, job, files, new TreeMap<>(counters));
+  }
+
+  private static @Nullable Integer headerBytesOf(@Nullable Part part) {
+    return part == null || part.headerBytes() == 0 ? null : part.headerBytes();
   }
 }
