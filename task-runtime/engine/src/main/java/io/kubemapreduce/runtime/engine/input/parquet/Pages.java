@@ -119,12 +119,21 @@ final class Pages {
     try {
       return Thrift.read(header, in, "a page header");
     } catch (MalformedException e) {
-      // Thrift makes null of a constant that it does not know.
-      if (metadata.encodings.contains(null)) {
+      if (hasUnknownEncoding(header)) {
         throw new UnsupportedException("the column " + column.path() + " has an unknown encoding");
       }
       throw e;
     }
+  }
+
+  /** Thrift makes null of a constant that it does not know, and reads the fields after it. */
+  private static boolean hasUnknownEncoding(PageHeader header) {
+    DataPageHeader first = header.data_page_header;
+    DataPageHeaderV2 second = header.data_page_header_v2;
+    return (first != null && !first.isSetEncoding() && first.isSetRepetition_level_encoding())
+        || (second != null
+            && !second.isSetEncoding()
+            && second.isSetRepetition_levels_byte_length());
   }
 
   private PageBytes readBody(PageHeader header) throws IOException {
