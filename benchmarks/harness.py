@@ -19,7 +19,13 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 CACHE = Path(os.getenv("XDG_CACHE_HOME") or Path.home() / ".cache", "kmr-peers")
 SLOW_PEERS = {"hadoop", "yarn", "spark", "spark-df", "streaming"}
-ANSWERING_PEERS = {"wordcount": "duckdb", "join": "duckdb", "pagerank": "spark-df"}
+ANSWERING_PEERS = {
+    "wordcount": "duckdb",
+    "join": "duckdb",
+    "pagerank": "spark-df",
+    "fares-parquet": "duckdb",
+    "fares-json": "duckdb",
+}
 
 Spec = dict[str, Any]
 # Writes part files to a folder, and returns its seconds.
@@ -102,7 +108,9 @@ class Harness:
         self.peak_mib = usage.ru_maxrss // 1024
         return seconds
 
-    def kmr(self, spec: Spec, source: Path | None, java_options: str = "", build: str = "kmr") -> Contestant:
+    def kmr(
+        self, spec: Spec, source: Path | str | None, java_options: str = "", build: str = "kmr", **variables: str
+    ) -> Contestant:
         """With no source, the spec names its own inputs."""
 
         def run(out: Path) -> float:
@@ -111,7 +119,7 @@ class Harness:
             command: list[str | Path] = [self.builds[build], "run", job, "--output", out]
             if source:
                 command += ["--input", source]
-            return self.timed(command, JAVA_OPTS=java_options)
+            return self.timed(command, JAVA_OPTS=f"{java_options} {self.options.java_options}", **variables)
 
         return run
 

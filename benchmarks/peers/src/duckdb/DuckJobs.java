@@ -7,22 +7,20 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 
-/** wordcount|sort|join IN OUT TMP */
+/** wordcount|sort|join|fares-parquet|fares-json IN OUT TMP */
 public class DuckJobs {
   static final String RAW = "delim '\t', quote '', escape '', header false";
 
   public static void main(String[] args) throws Exception {
-    var settings = new Properties();
-    settings.put("threads", "2");
-    settings.put("memory_limit", "4GiB");
-    settings.put("temp_directory", args[3]);
-    settings.put("autoinstall_known_extensions", "false");
-    settings.put("autoload_known_extensions", "false");
     Path out = Files.createDirectories(Path.of(args[2]));
-    try (Connection db = DriverManager.getConnection("jdbc:duckdb:", settings);
+    try (Connection db = connect(args[3]);
         Statement sql = db.createStatement()) {
       if (args[0].equals("join")) {
         join(sql, args[1], out);
+        return;
+      }
+      if (args[0].startsWith("fares")) {
+        fares(sql, args[0].endsWith("json"), args[1], out);
         return;
       }
       sql.execute(
@@ -60,6 +58,24 @@ public class DuckJobs {
                 + ")");
       }
     }
+  }
+
+  static Connection connect(String tmp) throws SQLException {
+    var settings = new Properties();
+    settings.put("threads", "2");
+    settings.put("memory_limit", "4GiB");
+    settings.put("temp_directory", tmp);
+    settings.put("autoinstall_known_extensions", "false");
+    settings.put("autoload_known_extensions", "false");
+    return DriverManager.getConnection("jdbc:duckdb:", settings);
+  }
+
+  static void fares(Statement sql, boolean json, String in, Path out) throws SQLException {
+    String reader =
+        json ? "read_ndjson(%s, columns = {origin: 'VARCHAR', cents: 'BIGINT'})" : "read_parquet(%s)";
+    sql.execute(
+        "COPY (SELECT origin, sum(cents) FROM %s GROUP BY origin) TO %s (format csv, %s)"
+            .formatted(reader.formatted(quote(in + "/part*")), quote(out + "/part-00000"), RAW));
   }
 
   static void join(Statement sql, String in, Path out) throws SQLException {
