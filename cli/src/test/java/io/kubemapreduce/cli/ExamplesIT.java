@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -90,14 +95,28 @@ class ExamplesIT {
     return directory.resolve(name);
   }
 
-  private static Map<Path, String> partFiles(Path folder) throws IOException {
+  private static Map<Path, String> partFiles(Path folder) throws IOException, SQLException {
     Map<Path, String> parts = new TreeMap<>();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file :
           files.filter(any -> any.getFileName().toString().startsWith("part-")).toList()) {
-        parts.put(folder.relativize(file), Files.readString(file));
+        boolean isParquet = file.toString().endsWith(".parquet");
+        parts.put(folder.relativize(file), isParquet ? rowsOf(file) : Files.readString(file));
       }
     }
     return parts;
+  }
+
+  /** Returns a sorted line for each row, with its columns' names and types, as DuckDB sees them. */
+  private static String rowsOf(Path parquet) throws SQLException {
+    String query =
+        "SELECT string_agg(typeof(t) || t, chr(10) ORDER BY t) FROM read_parquet(?, hive_partitioning = false) t";
+    try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
+        PreparedStatement sql = db.prepareStatement(query)) {
+      sql.setString(1, parquet.toString());
+      ResultSet rows = sql.executeQuery();
+      rows.next();
+      return rows.getString(1);
+    }
   }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +38,7 @@ class ExamplesIT {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void givesItsExpectedOutput(String example, Testbed testbed) throws Exception {
+  void givesItsExpectedOutput(String example, Testbed testbed, @TempDir Path directory) throws Exception {
     Bucket bucket = testbed.bucket("examples");
     for (Path file : filesUnder(EXAMPLES.resolve(example))) {
       String key = EXAMPLES.relativize(file).toString();
@@ -59,8 +60,14 @@ class ExamplesIT {
         .isNotEmpty()
         .map(key -> key.substring(output.length()))
         .containsExactlyInAnyOrderElementsOf(parts);
+    DuckDb duckDb = new DuckDb(directory);
     for (String part : parts) {
-      assertThat(bucket.read(output + part)).isEqualTo(Files.readString(expected.resolve(part)));
+      if (part.endsWith(".parquet")) {
+        assertThat(duckDb.rowsOf(bucket.readBytes(output + part)))
+            .isEqualTo(duckDb.rowsOf(Files.readAllBytes(expected.resolve(part))));
+      } else {
+        assertThat(bucket.read(output + part)).isEqualTo(Files.readString(expected.resolve(part)));
+      }
     }
     assertThat(status.counters()).containsAllEntriesOf(COUNTERS.getOrDefault(example, Map.of()));
   }
