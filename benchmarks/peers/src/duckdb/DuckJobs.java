@@ -72,7 +72,9 @@ public class DuckJobs {
 
   static void fares(Statement sql, boolean json, String in, Path out) throws SQLException {
     String reader =
-        json ? "read_ndjson(%s, columns = {origin: 'VARCHAR', cents: 'BIGINT'})" : "read_parquet(%s)";
+        json
+            ? "read_ndjson(%s, columns = {origin: 'VARCHAR', cents: 'BIGINT'})"
+            : "read_parquet(%s)";
     sql.execute(
         "COPY (SELECT origin, sum(cents) FROM %s GROUP BY origin) TO %s (format csv, %s)"
             .formatted(reader.formatted(quote(in + "/part*")), quote(out + "/part-00000"), RAW));

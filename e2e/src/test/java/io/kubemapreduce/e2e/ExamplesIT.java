@@ -38,7 +38,8 @@ class ExamplesIT {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void givesItsExpectedOutput(String example, Testbed testbed, @TempDir Path directory) throws Exception {
+  void givesItsExpectedOutput(String example, Testbed testbed, @TempDir Path directory)
+      throws Exception {
     Bucket bucket = testbed.bucket("examples");
     for (Path file : filesUnder(EXAMPLES.resolve(example))) {
       String key = EXAMPLES.relativize(file).toString();

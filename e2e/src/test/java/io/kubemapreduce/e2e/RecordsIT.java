@@ -102,11 +102,16 @@ class RecordsIT {
   @Test
   void readsAvro() throws Exception {
     Schema schema =
-        SchemaBuilder.record("Trip").fields().requiredString("origin").requiredLong("cents").endRecord();
+        SchemaBuilder.record("Trip")
+            .fields()
+            .requiredString("origin")
+            .requiredLong("cents")
+            .endRecord();
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
       writer.setCodec(CodecFactory.zstandardCodec(3)).create(schema, file);
-      writer.append(new GenericRecordBuilder(schema).set("origin", "east").set("cents", 250L).build());
+      writer.append(
+          new GenericRecordBuilder(schema).set("origin", "east").set("cents", 250L).build());
     }
     bucket.put("trips.avro", file.toByteArray());
 
@@ -168,8 +173,10 @@ class RecordsIT {
         .containsEntry("SKIPPED_RECORDS", 2L)
         .containsEntry("SKIPPED_FILES", 1L);
     List<JsonNode> skipped = new ArrayList<>();
-    for (String line : bucket.outputLines("skip/_bad")) {
-      skipped.add(new ObjectMapper().readTree(line));
+    for (String list : bucket.keys("skip/_bad/")) {
+      for (String line : bucket.read(list).lines().toList()) {
+        skipped.add(new ObjectMapper().readTree(line));
+      }
     }
     assertThat(skipped)
         .allSatisfy(entry -> assertThat(entry.path("cause").asText()).isNotBlank())
