@@ -100,8 +100,9 @@ spec:
                       maxLength: 262144
                       type: string
                     from:
-                      description: 'Where to copy the file from: an s3:// URL, or
-                        an absolute path in the image. In a local run, any path.'
+                      description: 'The file, directory or archive to copy: an s3://
+                        URL, or an absolute path in the image. In a local run, any
+                        path.'
                       maxLength: 2048
                       minLength: 1
                       type: string
@@ -124,6 +125,12 @@ spec:
                       maxLength: 32
                       minLength: 1
                       type: string
+                    unpack:
+                      description: Whether from is a zip or tar archive to unpack
+                        into the directory name. Unset means that it is if from ends
+                        as an archive does, as in .zip, .tar, .tar.gz or .tgz, and
+                        name does not.
+                      type: boolean
                   type: object
                   x-kubernetes-validations:
                   - message: must be exactly one of {name, content}, {name, from},
@@ -279,11 +286,13 @@ spec:
                       files:
                         description: How many damaged files, none of whose records
                           then count. The default is 0.
+                        maximum: 1.0E9
                         minimum: 0.0
                         type: integer
                       records:
                         description: How many records that cannot be parsed, or on
                           which a Java mapper throws. The default is 0.
+                        maximum: 1.0E9
                         minimum: 0.0
                         type: integer
                     type: object
@@ -595,9 +604,9 @@ spec:
                             maxLength: 262144
                             type: string
                           from:
-                            description: 'Where to copy the file from: an s3:// URL,
-                              or an absolute path in the image. In a local run, any
-                              path.'
+                            description: 'The file, directory or archive to copy:
+                              an s3:// URL, or an absolute path in the image. In a
+                              local run, any path.'
                             maxLength: 2048
                             minLength: 1
                             pattern: ^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*/.|^/.
@@ -622,6 +631,12 @@ spec:
                             maxLength: 32
                             minLength: 1
                             type: string
+                          unpack:
+                            description: Whether from is a zip or tar archive to unpack
+                              into the directory name. Unset means that it is if from
+                              ends as an archive does, as in .zip, .tar, .tar.gz or
+                              .tgz, and name does not.
+                            type: boolean
                         type: object
                         x-kubernetes-validations:
                         - message: must be exactly one of {name, content}, {name,
@@ -729,12 +744,14 @@ spec:
                               files:
                                 description: How many damaged files, none of whose
                                   records then count. The default is 0.
+                                maximum: 1.0E9
                                 minimum: 0.0
                                 type: integer
                               records:
                                 description: How many records that cannot be parsed,
                                   or on which a Java mapper throws. The default is
                                   0.
+                                maximum: 1.0E9
                                 minimum: 0.0
                                 type: integer
                             type: object

@@ -73,7 +73,7 @@ public sealed class Input<I, R> permits StepInput {
     return bound("parquet", type);
   }
 
-  /** The records of Avro files, each keyed by a number that grows within its file. */
+  /** The records of Avro files, each keyed by the byte offset of its block. */
   public static Input<Long, Row> avro() {
     return new Input<>("avro");
   }
@@ -83,7 +83,7 @@ public sealed class Input<I, R> permits StepInput {
     return bound("avro", type);
   }
 
-  /** The records of WARC, WET and WAT files, each keyed by a number that grows within its file. */
+  /** The records of WARC, WET and WAT files, each keyed by its offset in the decompressed file. */
   public static Input<Long, Row> warc() {
     return new Input<>("warc");
   }

@@ -1,5 +1,4 @@
 package io.kubemapreduce.e2e;
-import io.kubemapreduce.runtime.model.status.Phase;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.e2e.cluster.Bucket;
 import io.kubemapreduce.e2e.cluster.Testbed;
 import io.kubemapreduce.e2e.cluster.TestbedExtension;
+import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -116,7 +116,8 @@ class ProgramIT {
             .apply("own-files-clash", spec.formatted("same", "clash"))
             .awaitStatus(status -> status.phase() == Phase.FAILED);
 
-    assertThat(bucket.read("out/made/1") + bucket.read("out/made/2")).isEqualTo("shipped\nshipped\n");
+    assertThat(bucket.read("out/made/1") + bucket.read("out/made/2"))
+        .isEqualTo("shipped\nshipped\n");
     assertThat(bucket.read("out/blank")).isEmpty();
     assertThat(clash.message()).contains("map-00000", "map-00001", "clash/made/same");
     assertThat(bucket.keys("clash/made/")).isEmpty();

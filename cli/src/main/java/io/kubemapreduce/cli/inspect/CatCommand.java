@@ -6,7 +6,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
-import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -18,7 +17,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,10 +35,6 @@ import picocli.CommandLine.Parameters;
       "  kmr cat pages lang=en"
     })
 public final class CatCommand implements Callable<Integer> {
-  /** Such as part-r-00000.gz, and Hadoop's part-00000 and NAME-m-00000. */
-  private static final Pattern PART_NAME =
-      Pattern.compile("(.*/)?(part|[^/]+-[mr](-\\d+)?)-\\d{5,}(\\.[^/]+)?", Pattern.DOTALL);
-
   @Mixin private final JobArgument argument = new JobArgument();
 
   @Parameters(
@@ -64,7 +58,7 @@ public final class CatCommand implements Callable<Integer> {
       List<SuccessMarker.File> others = byIsPrinted.getOrDefault(false, List.of());
       if (!others.isEmpty()) {
         System.err.println(
-            "kmr: left out what is not a part file: %s. Name one after the job to print it."
+            "kmr: left out the files that scripts made: %s. Name one after the job to print it."
                 .formatted(Columns.describe(Lists.transform(others, SuccessMarker.File::name))));
       }
     } catch (IOException e) {
@@ -91,7 +85,7 @@ public final class CatCommand implements Callable<Integer> {
   }
 
   private static boolean hasRecords(SuccessMarker.File file) {
-    return PART_NAME.matcher(file.name()).matches() || file.name().startsWith(SkipLog.FOLDER + "/");
+    return file.own() == null;
   }
 
   /** Returns the files at a path or below it, but for those that are hidden from there. */

@@ -16,19 +16,14 @@ record OutputFiles(Location folder, List<FinishedUpload> files) {
   Set<FinishedUpload> needless() {
     Set<Part.Kind> kinds = parts().map(Part::kind).collect(Collectors.toSet());
     boolean hasFolders = kinds.contains(Part.Kind.IN_FOLDER);
-    boolean hasOwnFiles =
-        files.stream()
-            .anyMatch(
-                file ->
-                    file.part() == null
-                        && !file.upload().target().key().startsWith(folder.prefix() + "_"));
+    boolean hasOwnFiles = kinds.contains(Part.Kind.OWN);
     boolean hasRecords = hasFolders || kinds.contains(Part.Kind.IN_ROOT);
     return files.stream()
         .filter(
             file ->
                 file.part() != null
                     && switch (file.part().kind()) {
-                      case IN_ROOT, IN_FOLDER -> false;
+                      case IN_ROOT, IN_FOLDER, OWN -> false;
                       case EMPTY -> hasFolders || hasOwnFiles;
                       case PLACEHOLDER -> hasRecords || hasOwnFiles;
                     })

@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Part;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
@@ -106,7 +107,8 @@ public final class TaskOutput implements Closeable {
         Threads.all(
             "copy",
             COPIES_AT_ONCE,
-            files.entrySet().stream().map(file -> () -> upload(file.getKey(), file.getValue()))));
+            files.entrySet().stream()
+                .map(file -> () -> upload(file.getKey(), file.getValue()).as(Part.OWN_FILE))));
   }
 
   public List<FinishedUpload> finish() throws IOException {

@@ -78,7 +78,7 @@ class OutputFolderTest {
             new SuccessMarker(
                 1,
                 JOB,
-                List.of(new SuccessMarker.File("part-r-00000", 5, null)),
+                List.of(new SuccessMarker.File("part-r-00000", 5, null, null)),
                 Map.of("words.rare", 3L)));
   }
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param headerBytes how much of its content, uncompressed, comes before the first row of CSV
  */
 public record Part(Part.Kind kind, @Nullable List<String> absentColumns, int headerBytes) {
+  public static final Part OWN_FILE = new Part(Kind.OWN, null, 0);
+
   /** Whether it has records, and where. */
   public enum Kind {
     IN_ROOT,
@@ -20,6 +22,8 @@ public record Part(Part.Kind kind, @Nullable List<String> absentColumns, int hea
      */
     EMPTY,
     /** It has no records, and perhaps not their schema. It is left out if any file has them. */
-    PLACEHOLDER
+    PLACEHOLDER,
+    /** A script has made it by itself, and it may hold anything. */
+    OWN
   }
 }

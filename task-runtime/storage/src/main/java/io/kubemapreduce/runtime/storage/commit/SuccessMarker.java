@@ -26,8 +26,10 @@ public record SuccessMarker(
    *
    * @param name relative to the output folder
    * @param headerBytes as in {@link Part}, or null if there is no header
+   * @param own true for a file that a script has made by itself, and otherwise null
    */
-  public record File(String name, long size, @Nullable Integer headerBytes) {}
+  public record File(
+      String name, long size, @Nullable Integer headerBytes, @Nullable Boolean own) {}
 
   /** Reads a marker or a claim, unless it is empty or another tool's. */
   static Optional<SuccessMarker> parse(byte[] json) {
@@ -47,7 +49,8 @@ public record SuccessMarker(
                     new File(
                         file.upload().target().key().substring(folder.prefix().length()),
                         file.size(),
-                        headerBytesOf(file.part())))
+                        headerBytesOf(file.part()),
+                        Part.OWN_FILE.equals(file.part()) ? true : null))
             .toList();
     return new SuccessMarker(FORMAT, job, files, new TreeMap<>(counters));
   }
