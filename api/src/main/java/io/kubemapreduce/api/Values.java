@@ -125,6 +125,9 @@ public final class Values {
   }
 
   private static long toLong(Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return new BigDecimal(((Number) value).doubleValue()).longValueExact();
+    }
     return value instanceof Long number ? number : toDecimal(value).longValueExact();
   }
 

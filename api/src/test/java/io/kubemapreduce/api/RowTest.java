@@ -65,6 +65,7 @@ class RowTest {
             "True");
 
     assertThat(row.getLong("n")).isEqualTo(3);
+    assertThat(row("d", 0x1p62).getLong("d")).isEqualTo(1L << 62);
     assertThat(row.getInt("text")).isEqualTo(-12);
     assertThat(row.getDouble("text")).isEqualTo(-12.0);
     assertThat(row.getString("n")).isEqualTo("3.00");

@@ -43,7 +43,10 @@ public final class Fields {
 
   /** Whether {@link #of} gives anything other than the object itself. */
   public static boolean isCompound(Object object) {
-    return object instanceof Record || object instanceof List || object instanceof Nothing;
+    return object instanceof Record
+        || object instanceof List
+        || object instanceof Nothing
+        || object instanceof Optional;
   }
 
   /** Returns a Java record's components by name. */

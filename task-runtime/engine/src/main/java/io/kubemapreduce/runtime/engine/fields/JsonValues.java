@@ -23,7 +23,6 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +70,16 @@ public final class JsonValues {
 
   /** Does the same, but only checks the members whose names fail a test. */
   public static Row readObject(byte[] bytes, int start, int length, Predicate<String> isWanted) {
+    return read(bytes, start, length, isWanted, /* skipsItems= */ false);
+  }
+
+  /** Does the same, but leaves each array empty, for a caller that wants only the names. */
+  public static Row readOutline(byte[] bytes, int start, int length) {
+    return read(bytes, start, length, name -> true, /* skipsItems= */ true);
+  }
+
+  private static Row read(
+      byte[] bytes, int start, int length, Predicate<String> isWanted, boolean skipsItems) {
     try (JsonParser json = JSON.createParser(bytes, start, length)) {
       JsonToken first = json.nextToken();
       if (first != JsonToken.START_OBJECT) {
@@ -79,7 +88,7 @@ public final class JsonValues {
                 ? "is a JSON array, but each line must be one object; convert the file, as with jq -c '.[]'"
                 : "is not a JSON object");
       }
-      Row row = readMembers(json, isWanted);
+      Row row = new JsonTree(json, length, skipsItems).readMembers(isWanted);
       if (json.nextToken() != null) {
         throw new MalformedException("has more after its JSON object");
       }
@@ -119,64 +128,6 @@ public final class JsonValues {
   /** Returns a parser that takes what {@link #readObject} does. */
   public static JsonParser parserOf(byte[] bytes, int start, int length) throws IOException {
     return JSON.createParser(bytes, start, length);
-  }
-
-  private static Row readMembers(JsonParser json, Predicate<String> isWanted) throws IOException {
-    List<String> names = new ArrayList<>();
-    List<@Nullable Object> values = new ArrayList<>();
-    for (String name; (name = json.nextFieldName()) != null; ) {
-      json.nextToken();
-      if (isWanted.test(name)) {
-        names.add(name);
-        values.add(readValue(json));
-      } else {
-        json.skipChildren();
-      }
-    }
-    return new Row(names, values);
-  }
-
-  private static @Nullable Object readValue(JsonParser json) throws IOException {
-    return switch (json.currentToken()) {
-      case VALUE_STRING -> readText(json.getText());
-      case VALUE_NUMBER_INT ->
-          json.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-              ? json.getDecimalValue()
-              : (Object) json.getLongValue();
-      case VALUE_NUMBER_FLOAT -> readFraction(json);
-      case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
-      case START_OBJECT -> readMembers(json, name -> true);
-      case START_ARRAY -> readItems(json);
-      default -> null;
-    };
-  }
-
-  private static List<@Nullable Object> readItems(JsonParser json) throws IOException {
-    List<@Nullable Object> items = new ArrayList<>();
-    while (json.nextToken() != JsonToken.END_ARRAY) {
-      items.add(readValue(json));
-    }
-    return items;
-  }
-
-  /** A decimal can be neither NaN nor -0.0. */
-  private static Object readFraction(JsonParser json) throws IOException {
-    if (json.isNaN()) {
-      return json.getDoubleValue();
-    }
-    BigDecimal number = json.getDecimalValue();
-    return number.signum() == 0 && json.getText().startsWith("-") ? (Object) (-0.0) : number;
-  }
-
-  private static Text readText(String string) {
-    for (int i = 0; i < string.length(); i++) {
-      if (Character.isSurrogate(string.charAt(i))
-          && Character.isBmpCodePoint(string.codePointAt(i++))) {
-        throw new MalformedException(
-            "has a string with half of a surrogate pair, which UTF-8 cannot hold");
-      }
-    }
-    return Text.of(string);
   }
 
   private static void write(@Nullable Object value, JsonGenerator json) throws IOException {

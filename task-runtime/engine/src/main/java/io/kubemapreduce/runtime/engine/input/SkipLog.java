@@ -25,8 +25,6 @@ public final class SkipLog implements Closeable {
   /** The folder of the job's output that has the lists. Readers take it for hidden. */
   public static final String FOLDER = "_bad";
 
-  private static final int MAX_CONTENT_LENGTH = 64 << 10;
-
   private record Entry(
       Location file, @Nullable String place, String cause, @Nullable String record) {}
 
@@ -76,7 +74,9 @@ public final class SkipLog implements Closeable {
             bad.file(),
             bad.place(),
             "It " + bad.fault() + ".",
-            content == null ? null : Ascii.truncate(content, MAX_CONTENT_LENGTH, "...")));
+            content == null
+                ? null
+                : Ascii.truncate(content, BadRecordException.MAX_CONTENT_LENGTH, "...")));
   }
 
   void add(Location file, RuntimeException damage) throws IOException {

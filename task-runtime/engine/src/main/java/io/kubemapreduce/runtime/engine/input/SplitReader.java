@@ -158,7 +158,7 @@ public final class SplitReader implements MapInput {
         exhaust(trial.reader());
       }
       return true;
-    } catch (DamagedFileException | BadRecordException | ProgramException damage) {
+    } catch (DamagedFileException | ProgramException damage) {
       // The other chunks meet only damage at the file's start, which the first meets too.
       if (chunk.startBytes() == 0) {
         skipped.add(chunk.file().location(), damage);

@@ -101,12 +101,13 @@ final class ColumnCheck {
         }
         searchRecords(open.reader(), maxBytes);
       } else {
-        if (!open.reader().names().isEmpty()) {
+        List<String> names = open.reader().schema().orElse(List.of());
+        if (!names.isEmpty()) {
           hasRecords = true;
         }
-        note(open.reader().names());
+        note(names);
       }
-    } catch (DamagedFileException | BadRecordException e) {
+    } catch (DamagedFileException e) {
 
       if (format.options().skip().files() == 0) {
         throw e;

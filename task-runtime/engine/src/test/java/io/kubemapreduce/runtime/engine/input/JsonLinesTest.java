@@ -72,6 +72,8 @@ class JsonLinesTest {
         .hasMessageContaining("nesting depth");
     assertThatThrownBy(() -> lines("{\"s\":" + "9".repeat(1_000_000) + "}", 1 << 20, "s"))
         .hasMessageContaining("Number value length");
+    assertThatThrownBy(() -> lines("{\"s\":[" + "0,".repeat(3_000_000) + "0]}", 1 << 30, "s"))
+        .hasMessageContaining("more than 2097152 values");
     assertThat(lines("{\"s\":1e999999999}", 100, "s")).containsExactly("1E+999999999");
   }
 

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * spec.input.skip} allows for it.
  */
 public final class BadRecordException extends FatalException {
+  /** How much of a record is worth keeping. */
+  public static final int MAX_CONTENT_LENGTH = 64 << 10;
+
   private static final long serialVersionUID = 1;
 
   private final transient Location file;

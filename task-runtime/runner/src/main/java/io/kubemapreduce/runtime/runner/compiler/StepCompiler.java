@@ -185,11 +185,15 @@ final class StepCompiler {
   }
 
   private OutputOptions.Escaped escapesOf(String earlierStep) {
-    return earlier.stream()
-        .filter(other -> other.step.name().equals(earlierStep))
-        .findFirst()
-        .orElseThrow()
-        .escaped;
+    StepCompiler source =
+        earlier.stream()
+            .filter(other -> other.step.name().equals(earlierStep))
+            .findFirst()
+            .orElseThrow();
+    StreamingSpec script = source.step.streaming();
+    return script != null && script.prints() == Prints.JSON
+        ? OutputOptions.Escaped.NONE
+        : source.escaped;
   }
 
   private Source sourceOf(Input input) {

@@ -152,4 +152,48 @@ class ColumnsTest {
     assertThat(jobs.failure(java(TimeByPage.class)))
         .startsWith("The record at byte 0 of in/day=1/a has no column millis, only page, ms, day;");
   }
+
+  @Test
+  void aStepThatPrintsJsonPassesOnNoEscapes() throws Exception {
+    jobs.write("in/a", "x\n");
+    jobs.write("line", "{\"p\":\"C:\\\\new\"}\n");
+
+    assertThat(
+            jobs.output(
+                """
+        input: {paths: [in], format: csv}
+        files: [{name: line, from: line}]
+        steps:
+          - {name: a, streaming: {mapper: cat line, prints: json}}
+          - {name: b, streaming: {mapper: cut -c 7-13}}
+        output: {path: out, format: csv}
+        """))
+        .isEqualTo("C:\\\\new\n");
+  }
+
+  @Test
+  void aParquetFileOfNoBytesLacksNoColumn() throws Exception {
+    jobs.write("in/a.parquet", "");
+
+    assertThat(jobs.output(reading("format: parquet, columns: [a]"))).isEmpty();
+  }
+
+  static class Maybe implements Job {
+    @Override
+    public Pipeline<?, ?> define(TaskContext context) {
+      return Input.lines()
+          .map(
+              Codecs.LONG,
+              Codecs.optional(Codecs.TEXT),
+              (offset, line, out) ->
+                  out.emit(offset, Optional.of(line).filter(text -> !text.isEmpty())));
+    }
+  }
+
+  @Test
+  void anOptionalIsWrittenAsItsValue() throws Exception {
+    jobs.write("in/a", "a\n\n");
+
+    assertThat(jobs.output(java(Maybe.class))).isEqualTo("0\ta\n2\t\n");
+  }
 }

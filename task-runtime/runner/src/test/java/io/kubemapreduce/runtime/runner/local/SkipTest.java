@@ -11,6 +11,7 @@ import io.kubemapreduce.api.Codecs;
 import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
+import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.TaskContext;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.model.json.Json;
@@ -22,8 +23,11 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -235,5 +239,80 @@ class SkipTest {
     jobs.write("in/a", "{}\nbad\n{}\n");
 
     assertThat(jobs.check(reading("format: jsonLines, skip: {records: 1}"))).isEmpty();
+  }
+
+  @Test
+  void theLinesOfARowThatIsTooLargeAreNoRows() throws Exception {
+    jobs.write(
+        "in/a",
+        "k,v\n1,\"aaaaaaaaaa\n2,bbbbbbbbbb\n3,c\"\n4,d\n5,\"stray\n6,eeeeeeeeee\n7,ffffffffff\n8,g\n");
+
+    succeed(reading("format: csv, header: true, maxRecordSize: 20, skip: {records: 2}"));
+
+    assertThat(output()).isEqualTo("4\td\n6\teeeeeeeeee\n7\tffffffffff\n8\tg\n");
+  }
+
+  @Test
+  void aBadRowBelowAHeaderOfOneColumnIsOneRecord() throws Exception {
+    jobs.write("in/a", "name\nann\n\"bob\"x\ncy\n");
+
+    succeed(reading("format: csv, header: true, skip: {records: 1, files: 1}"));
+
+    assertThat(output()).isEqualTo("ann\ncy\n");
+  }
+
+  @Test
+  void strayQuotesDoNotMakeAFileBeReadAgain() throws Exception {
+    String packed =
+        gzip(
+            JobRunner.lines(
+                IntStream.range(0, 60_000)
+                    .mapToObj(
+                        i ->
+                            i % 20_000 == 7
+                                ? i + ",\"x"
+                                : i % 20_000 == 15_000 ? i + ",\"y\"" : i + ",z")));
+    jobs.write("in/a.gz", packed);
+
+    Progress result = succeed(reading("format: csv, skip: {records: 3}"));
+
+    assertThat(result.counters())
+        .containsEntry("MAP_INPUT_RECORDS", 59_997L)
+        .containsEntry("BYTES_READ", (long) packed.length());
+  }
+
+  record Tally(TreeMap<String, Long> counts, ArrayList<String> words) {}
+
+  static class Reuses implements Job {
+    @Override
+    public Pipeline<?, ?> define(TaskContext context) {
+      List<Text> values = Arrays.asList(new Text[1]);
+      Tally tally = new Tally(new TreeMap<>(), new ArrayList<>());
+      return Input.lines()
+          .map(
+              Codecs.TEXT,
+              Codecs.NOTHING,
+              (offset, line, out) -> {
+                for (Text word : line.words()) {
+                  values.set(0, word);
+                  tally.counts().merge(word.toString(), 1L, Long::sum);
+                  tally.words().add(word.toString());
+                  context.output("o").write(new Row(List.of("w"), values));
+                  context.output("o").write(tally);
+                }
+              });
+    }
+  }
+
+  @Test
+  void skippingChangesNothingForAMapperThatReusesWhatItWrites() throws Exception {
+    jobs.write("in/a", "b a b\n");
+    String job = java(Reuses.class) + "output: {path: out, format: jsonLines}\n";
+    String plain = jobs.output(job);
+    jobs.deleteOutput();
+
+    assertThat(jobs.output(job + "input: {paths: [in], skip: {records: 1}}"))
+        .isEqualTo(plain)
+        .contains("{\"w\":\"a\"}");
   }
 }

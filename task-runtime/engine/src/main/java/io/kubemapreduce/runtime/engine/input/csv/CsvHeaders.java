@@ -6,7 +6,6 @@ import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
-import io.kubemapreduce.runtime.model.file.BadRecordException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
 import io.kubemapreduce.runtime.model.file.DamagedFileException;
@@ -30,7 +29,7 @@ public final class CsvHeaders {
         if (!header.isEmpty()) {
           return Optional.of(of(file.location(), header));
         }
-      } catch (DamagedFileException | BadRecordException e) {
+      } catch (DamagedFileException e) {
         if (format.options().skip().files() == 0) {
           throw e;
         }

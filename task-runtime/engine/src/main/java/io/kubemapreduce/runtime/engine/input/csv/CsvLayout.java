@@ -2,7 +2,10 @@ package io.kubemapreduce.runtime.engine.input.csv;
 
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
+import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.BadRecordException;
+import io.kubemapreduce.runtime.model.file.DamagedFileException;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.io.IOException;
 import java.util.List;
@@ -23,6 +26,15 @@ record CsvLayout(byte separator, List<Text> header, long firstRowOffset) {
 
   /** Takes a scanner at the top of its file, and may leave it past the first rows. */
   static CsvLayout read(CsvScanner rows, InputFormat format, Location file) throws IOException {
+    try {
+      return readTop(rows, format, file);
+    } catch (BadRecordException top) {
+      throw new DamagedFileException(file, Causes.describe(top), top);
+    }
+  }
+
+  private static CsvLayout readTop(CsvScanner rows, InputFormat format, Location file)
+      throws IOException {
     String line = rows.peekLine();
     while (line.isBlank() && rows.nextLine()) {
       line = rows.peekLine();
@@ -44,7 +56,11 @@ record CsvLayout(byte separator, List<Text> header, long firstRowOffset) {
       return new CsvLayout(separator, List.of(), rows.nextOffset());
     }
     CsvLayout first = withHeaderAt(rows, separator);
-    return rows.row().hasOneCell() ? first.belowTitle(rows, known, file).orElse(first) : first;
+    try {
+      return rows.row().hasOneCell() ? first.belowTitle(rows, known, file).orElse(first) : first;
+    } catch (BadRecordException record) {
+      return first; // The reader meets it again, in its turn.
+    }
   }
 
   private static CsvLayout withHeaderAt(CsvScanner rows, byte separator) {
@@ -93,11 +109,20 @@ record CsvLayout(byte separator, List<Text> header, long firstRowOffset) {
         header.size() == 2
             || below.header.get(1).toString().startsWith(" ")
             || (header.size() == 1 && COMMA_IN_NUMBER.matcher(firstCells).find());
-    FatalException doubt =
-        rows.malformed(
-            "has more values than the rows above it; if they are a title, put an empty row below them, and if not, name every column in the header and quote values that hold a separator");
-    if (mayBeRecord || !rows.nextFilled(CsvCut.NONE)) {
-      throw doubt;
+    String doubt =
+        Causes.describe(
+            rows.malformed(
+                "has more values than the rows above it; if they are a title, put an empty row below them, and if not, name every column in the header and quote values that hold a separator"));
+    if (mayBeRecord || !hasMoreRows(rows)) {
+      throw new FatalException(doubt);
+    }
+  }
+
+  private static boolean hasMoreRows(CsvScanner rows) throws IOException {
+    try {
+      return rows.nextFilled(CsvCut.NONE);
+    } catch (BadRecordException record) {
+      return true;
     }
   }
 }

@@ -8,6 +8,8 @@ import io.kubemapreduce.runtime.engine.input.format.ChunkBytes;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.input.format.LineScanner;
 import io.kubemapreduce.runtime.engine.input.format.TextReader;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.BadRecordException;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -21,6 +23,7 @@ final class CsvScanner {
   private final ChunkBytes chunk;
   private final InputFormat format;
   private final byte lineEnding;
+  private final boolean maySkip;
   private LineScanner lines;
   private long streamStart;
   private long lineOffset;
@@ -28,7 +31,7 @@ final class CsvScanner {
   private CsvRow row = new CsvRow((byte) ',');
   private long offset;
 
-  /** Whether the row's quotes or size have left it unknown where the row ends. */
+  /** Whether the row's quotes have left it unknown where the row ends. */
   private boolean isBroken;
 
   private final ByteSink firstLine = new ByteSink();
@@ -37,6 +40,7 @@ final class CsvScanner {
   CsvScanner(ChunkBytes chunk, InputFormat format) throws IOException {
     this.chunk = chunk;
     this.format = format;
+    maySkip = format.options().skip().records() > 0;
     streamStart = chunk.firstOffset();
     BufferedInputStream top = new BufferedInputStream(chunk.from(streamStart));
     lineEnding = CsvSeparator.ofLines(top);
@@ -74,6 +78,7 @@ final class CsvScanner {
 
   /** Returns the start of the next line, a character for each byte, and stays before that line. */
   String peekLine() throws IOException {
+    lines.unmark();
     offset = nextOffset();
     isLinePending = nextLine();
     int length = isLinePending ? Math.min(PEEKED_BYTES, endOf(lines) - lines.start()) : 0;
@@ -85,6 +90,7 @@ final class CsvScanner {
     offset = nextOffset();
     secondLineOffset = -1;
     firstLine.clear();
+    lines.unmark();
     isBroken = true;
     if (!nextLine()) {
       return false;
@@ -92,19 +98,24 @@ final class CsvScanner {
     secondLineOffset = nextOffset();
     row.clear();
     CsvRow.Ending ending = row.append(lines.bytes(), lines.start(), endOf(lines), false);
+    boolean isTooLarge = row.length() > format.maxRecordBytes();
     if (ending == CsvRow.Ending.IN_QUOTES) {
       firstLine.write(lines.bytes(), lines.start(), Math.min(PEEKED_BYTES, lines.length()));
-    }
-    while (ending == CsvRow.Ending.IN_QUOTES && row.length() <= format.maxRecordBytes()) {
-      if (lines.hasDelimiter()) {
-        row.appendLineEnding(lines.bytes(), endOf(lines), lines.start() + lines.length() + 1);
+      if (maySkip) {
+        lines.mark();
       }
-      if (!nextLine()) {
-        throw malformed("opens a quote that is never closed");
-      }
-      ending = row.append(lines.bytes(), lines.start(), endOf(lines), true);
     }
-    if (row.length() > format.maxRecordBytes()) {
+    while (ending == CsvRow.Ending.IN_QUOTES && (maySkip || !isTooLarge)) {
+      if (isTooLarge) {
+        // Only the row's end is still of interest.
+        row.clear();
+        lines.unmark();
+      }
+      ending = appendLaterLine();
+      isTooLarge |= row.length() > format.maxRecordBytes();
+    }
+    if (isTooLarge && !(maySkip && ending == CsvRow.Ending.TEXT_AFTER_QUOTES)) {
+      isBroken = false;
       throw format.tooLarge(chunk.file(), key());
     }
     if (ending == CsvRow.Ending.TEXT_AFTER_QUOTES) {
@@ -115,6 +126,23 @@ final class CsvScanner {
     return true;
   }
 
+  private CsvRow.Ending appendLaterLine() throws IOException {
+    if (lines.hasDelimiter()) {
+      row.appendLineEnding(lines.bytes(), endOf(lines), lines.start() + lines.length() + 1);
+    }
+    boolean hasLine;
+    try {
+      hasLine = nextLine();
+    } catch (BadRecordException tooLong) {
+      // Without that line's quotes, nobody can tell where the next row starts.
+      throw new FatalException(Causes.describe(tooLong), tooLong);
+    }
+    if (!hasLine) {
+      throw malformed("opens a quote that is never closed");
+    }
+    return row.append(lines.bytes(), lines.start(), endOf(lines), true);
+  }
+
   /**
    * Goes on after a bad row. A stray quote may have swallowed sound rows, so a broken row is taken
    * to be its first line alone.
@@ -122,7 +150,7 @@ final class CsvScanner {
   void passBadRow() throws IOException {
     if (secondLineOffset < 0) {
       lines.dropLongLine();
-    } else if (isBroken && firstLine.length() > 0) {
+    } else if (isBroken && firstLine.length() > 0 && !lines.rewind()) {
       restartAt(secondLineOffset);
     }
   }

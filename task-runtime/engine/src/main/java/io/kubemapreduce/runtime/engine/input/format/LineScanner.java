@@ -14,6 +14,8 @@ public final class LineScanner {
    */
   private static final int MAX_READ_BYTES = 1 << 20;
 
+  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
+
   /** Thrown for a line past the limit. */
   public static final class TooLongException extends IOException {
     private static final long serialVersionUID = 1;
@@ -33,6 +35,9 @@ public final class LineScanner {
   private int lineStart;
   private int lineEnd;
   private int nextStart;
+
+  /** Where {@link #rewind} goes back to, or -1. */
+  private int mark = -1;
 
   /** Cuts at each line feed. */
   public LineScanner(InputStream in, int maxLineBytes) {
@@ -64,6 +69,25 @@ public final class LineScanner {
     lineEnd = delimiterEnd - delimiter.length;
     nextStart = delimiterEnd;
     requireWithinLimit(length());
+    return true;
+  }
+
+  /** Keeps all lines from the next one on in memory, until {@link #rewind} or {@link #unmark}. */
+  public void mark() {
+    mark = nextStart;
+  }
+
+  public void unmark() {
+    mark = -1;
+  }
+
+  /** Goes back to the mark. Returns false if there is none. */
+  public boolean rewind() {
+    if (mark < 0) {
+      return false;
+    }
+    nextStart = mark;
+    mark = -1;
     return true;
   }
 
@@ -130,19 +154,20 @@ public final class LineScanner {
   }
 
   private boolean refill() throws IOException {
-    if (lineStart > 0) {
+    int kept = mark < 0 ? lineStart : mark;
+    if (kept > 0) {
       // Room that one long line took is given back.
-      boolean isOversized =
-          buffer.length > 4 * MAX_READ_BYTES && filled - lineStart < MAX_READ_BYTES;
+      boolean isOversized = buffer.length > 4 * MAX_READ_BYTES && filled - kept < MAX_READ_BYTES;
       byte[] target = isOversized ? new byte[MAX_READ_BYTES] : buffer;
-      System.arraycopy(buffer, lineStart, target, 0, filled - lineStart);
+      System.arraycopy(buffer, kept, target, 0, filled - kept);
       buffer = target;
-      bufferOffset += lineStart;
-      filled -= lineStart;
-      lineStart = 0;
+      bufferOffset += kept;
+      filled -= kept;
+      lineStart -= kept;
+      mark = Math.min(mark, 0);
     } else if (filled == buffer.length) {
-      buffer =
-          Arrays.copyOf(buffer, (int) Math.min(2L * filled, (long) maxLineBytes + BUFFER_BYTES));
+      long most = (long) maxLineBytes + BUFFER_BYTES + (mark < 0 ? 0 : filled);
+      buffer = Arrays.copyOf(buffer, (int) Math.min(Math.min(2L * filled, most), MAX_ARRAY_BYTES));
     }
     int count = in.read(buffer, filled, Math.min(MAX_READ_BYTES, buffer.length - filled));
     filled += Math.max(0, count);

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.engine.input.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Row;
 import io.kubemapreduce.runtime.engine.fields.JsonValues;
@@ -37,7 +39,11 @@ public final class JsonLinesReader implements RowReader {
         return false;
       }
     } while (isBlank());
-    row = parse(isWanted);
+    try {
+      row = JsonValues.readObject(lines.bytes(), lines.start(), lines.length(), isWanted);
+    } catch (JsonValues.MalformedException e) {
+      throw bad(e);
+    }
     return true;
   }
 
@@ -63,7 +69,11 @@ public final class JsonLinesReader implements RowReader {
 
   @Override
   public List<String> names() {
-    return Columns.namesIn(parse(name -> true));
+    try {
+      return Columns.namesIn(JsonValues.readOutline(lines.bytes(), lines.start(), lines.length()));
+    } catch (JsonValues.MalformedException e) {
+      throw bad(e);
+    }
   }
 
   @Override
@@ -71,12 +81,16 @@ public final class JsonLinesReader implements RowReader {
     lines.writeLine(out);
   }
 
-  private Row parse(Predicate<String> members) {
-    try {
-      return JsonValues.readObject(lines.bytes(), lines.start(), lines.length(), members);
-    } catch (JsonValues.MalformedException e) {
-      throw new BadRecordException(file, place(), Causes.describe(e), lines.value().toString());
-    }
+  private BadRecordException bad(JsonValues.MalformedException fault) {
+    return new BadRecordException(
+        file,
+        place(),
+        Causes.describe(fault),
+        new String(
+            lines.bytes(),
+            lines.start(),
+            Math.min(lines.length(), BadRecordException.MAX_CONTENT_LENGTH + 1),
+            UTF_8));
   }
 
   private boolean isBlank() {

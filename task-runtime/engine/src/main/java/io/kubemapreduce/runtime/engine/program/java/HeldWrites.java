@@ -1,8 +1,8 @@
 package io.kubemapreduce.runtime.engine.program.java;
 
+import com.google.common.collect.Lists;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Records;
-import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.fields.Fields;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -10,6 +10,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +43,7 @@ final class HeldWrites {
           BigInteger.class,
           BigDecimal.class,
           UUID.class,
-          Nothing.class,
-          Row.class);
+          Nothing.class);
 
   private final List<Runnable> writes = new ArrayList<>();
   private boolean isHolding;
@@ -82,21 +84,32 @@ final class HeldWrites {
     } else if (value instanceof Optional<?> optional) {
       return optional.map(HeldWrites::copyOf);
     } else if (value instanceof List<?> list) {
-      return list.stream().map(HeldWrites::copyOrNull).toList();
+      return new ArrayList<>(Lists.transform(list, HeldWrites::copyOrNull));
     } else if (value instanceof Map<?, ?> map) {
-      // Parquet keeps a map's order only if it has one.
-      Map<@Nullable Object, @Nullable Object> copy =
-          map instanceof LinkedHashMap || map instanceof SortedMap
-              ? new LinkedHashMap<>()
-              : new HashMap<>();
-      map.forEach((key, entry) -> copy.put(copyOrNull(key), copyOrNull(entry)));
-      return copy;
+      return copyMap(map);
     } else if (value instanceof Record record) {
       return copyRecord(record);
     }
     throw new FatalException(
         "With spec.input.skip.records, what a mapper writes waits until it returns, and a %s could change meanwhile. Write a record, a list or text."
             .formatted(value.getClass().getName()));
+  }
+
+  /** Keeps the map's order and its kind, by which Parquet decides whether to sort it. */
+  @SuppressWarnings("unchecked") // Each value gives way to its own copy.
+  private static Object copyMap(Map<?, ?> map) {
+    Object copy;
+    if (map instanceof HashMap<?, ?> hashed) {
+      copy = hashed.clone();
+    } else if (map instanceof EnumMap<?, ?> byConstant) {
+      copy = byConstant.clone();
+    } else if (map instanceof SortedMap<?, ?> sorted) {
+      copy = new TreeMap<>(sorted);
+    } else {
+      return Collections.unmodifiableMap((Map<?, ?>) copyMap(new LinkedHashMap<>(map)));
+    }
+    ((Map<Object, @Nullable Object>) copy).replaceAll((key, value) -> copyOrNull(value));
+    return copy;
   }
 
   private static Object copyRecord(Record record) {
