@@ -66,13 +66,17 @@ final class RowBinder {
     return Records.create(constructor, arguments);
   }
 
+  @SuppressWarnings(
+      "ReferenceEquality") // Comparing the names for each row would cost more than binding it.
   private List<Integer> positionsIn(Row row) {
     Positions known = positions;
-    if (known == null || !known.header().equals(row.header())) {
+    if (known == null || known.header() != row.header()) {
       known =
           new Positions(
               row.header(),
-              components.stream().map(component -> positionOf(component, row)).toList());
+              known != null && known.header().equals(row.header())
+                  ? known.byComponent()
+                  : components.stream().map(component -> positionOf(component, row)).toList());
       positions = known;
     }
     return known.byComponent();

@@ -1,9 +1,8 @@
 package io.kubemapreduce.runtime.engine.fields;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Text;
-import io.kubemapreduce.runtime.engine.sort.Bytes;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class Escapes {
   private static final String RAW = "\t\n\r\\";
   private static final String LETTERS = "tnr\\";
+
+  private static final int MAX_LONG_LENGTH = 20;
 
   private Escapes() {}
 
@@ -31,12 +32,16 @@ public final class Escapes {
       if (i > 0) {
         out.writeByte('\t');
       }
-      int start = out.length();
-      FieldText.of(values.get(i)).writeTo(out);
-      if (needsEscapes(out.array(), start, out.length())) {
-        byte[] field = Arrays.copyOfRange(out.array(), start, out.length());
-        out.truncate(start);
-        write(field, 0, field.length, out);
+      if (values.get(i) instanceof Long number) {
+        byte[] digits = new byte[MAX_LONG_LENGTH];
+        out.write(digits, 0, NumberOutput.outputLong(number, digits, 0));
+        continue;
+      }
+      Text field = FieldText.of(values.get(i));
+      if (mayNeedEscapes(field)) {
+        write(field.toByteArray(), 0, field.length(), out);
+      } else {
+        field.writeTo(out);
       }
     }
   }
@@ -81,8 +86,13 @@ public final class Escapes {
     out.write(bytes, unwritten, end - unwritten);
   }
 
-  private static boolean needsEscapes(byte[] bytes, int start, int end) {
-    return Bytes.indexOfAtMost(bytes, start, end, (byte) '\r') >= 0
-        || Bytes.indexOf(bytes, start, end, (byte) '\\') >= 0;
+  private static boolean mayNeedEscapes(Text field) {
+    for (int i = 0; i < field.length(); i++) {
+      int next = field.byteAt(i) & 0xFF;
+      if (next <= '\r' || next == '\\') {
+        return true;
+      }
+    }
+    return false;
   }
 }

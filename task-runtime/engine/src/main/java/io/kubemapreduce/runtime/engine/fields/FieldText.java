@@ -19,6 +19,9 @@ public final class FieldText {
 
   /** Null is empty, binary is its bytes, and a nested value is JSON. */
   public static Text of(@Nullable Object value) {
+    if (value instanceof Text text) {
+      return text;
+    }
     // Java 17 does not always find the shortest digits, and would differ from the pods' Java.
     if (value instanceof Double number) {
       return plain(NumberOutput.toString(number, true), number);

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,7 +102,7 @@ public final class NamedRecords implements ChunkReader {
   }
 
   private Row select(Row own) {
-    if (!own.header().equals(knownHeader)) {
+    if (!Objects.equals(own.header(), knownHeader)) {
       learn(own.header());
     }
     if (isAsListed) {
