@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.engine.program.java;
 
-import com.google.common.collect.Lists;
 import io.kubemapreduce.api.Nothing;
 import io.kubemapreduce.api.Records;
 import io.kubemapreduce.api.Text;
@@ -84,7 +83,9 @@ final class HeldWrites {
     } else if (value instanceof Optional<?> optional) {
       return optional.map(HeldWrites::copyOf);
     } else if (value instanceof List<?> list) {
-      return new ArrayList<>(Lists.transform(list, HeldWrites::copyOrNull));
+      List<@Nullable Object> copy = new ArrayList<>(list);
+      copy.replaceAll(HeldWrites::copyOrNull);
+      return copy;
     } else if (value instanceof Map<?, ?> map) {
       return copyMap(map);
     } else if (value instanceof Record record) {
