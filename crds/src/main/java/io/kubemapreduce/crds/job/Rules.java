@@ -71,7 +71,7 @@ public final class Rules {
       "^(string|long|double|boolean|date|timestamp|decimal\\([0-9]{1,2}, ?[0-9]{1,2}\\))$";
 
   public static final String COLUMN_TYPE_MESSAGE =
-      "must be string, long, double, boolean, date, timestamp or decimal(P,S), which needs quotes between { and }";
+      "must be string, long, double, boolean, date, timestamp or decimal(P,S)";
 
   public static final String SEPARATOR = "^[^\\n\\r\\x22\\x{80}-\\x{10FFFF}]$";
   public static final String SEPARATOR_MESSAGE =

@@ -76,7 +76,11 @@ class JournalFuzzTest {
   private static final String CLEAR =
       "(?s)The job's (record s3://results/out/_kmr/uid/\\S+|journal, .*) (is damaged: |has format ).+";
   private static final Map<String, String> RIGHT_FILES =
-      Map.of("out/part-r-00000", "upload", "out/_SUCCESS", "[File[name=part-r-00000, size=5]]");
+      Map.of(
+          "out/part-r-00000",
+          "upload",
+          "out/_SUCCESS",
+          List.of(new SuccessMarker.File("part-r-00000", 5, null, null)).toString());
   private static final JobId JOB = new JobId("default", "job", "uid");
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final List<String> ODD_VALUES =

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -220,7 +221,10 @@ public final class JobState {
                     Skew.among(stage.tasks().stream().map(TaskState::result).toList())
                         .map(skew -> aboutStep(stage.passes().get(0).step()) + skew)
                         .stream());
-    return Stream.concat(outputFiles().flatMap(files -> files.advice().stream()), skews.limit(1))
+    return Streams.concat(
+            SkipBudget.advice(totals.counters()).stream(),
+            outputFiles().flatMap(files -> files.advice().stream()),
+            skews.limit(1))
         .collect(Collectors.joining(" "));
   }
 

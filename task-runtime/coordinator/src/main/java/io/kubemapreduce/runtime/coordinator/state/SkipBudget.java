@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
+import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.plan.SkipLimits;
 import io.kubemapreduce.runtime.model.plan.Source;
@@ -20,6 +21,17 @@ final class SkipBudget {
         source instanceof Source.Splits splits && splits.skip() != null
             ? splits.skip()
             : SkipLimits.NONE;
+  }
+
+  /** Says what a whole job has passed over, if anything. */
+  static Optional<String> advice(CounterValues totals) {
+    long records = totals.get(EngineCounter.SKIPPED_RECORDS);
+    long files = totals.get(EngineCounter.SKIPPED_FILES);
+    return records + files == 0
+        ? Optional.empty()
+        : Optional.of(
+            "Skipped records: %d; skipped files: %d. They are listed in _bad/ in the output."
+                .formatted(records, files));
   }
 
   /** Takes a result that its task has yet to take. */

@@ -270,6 +270,9 @@ final class TimedJob {
       for (EngineCounter counter : EngineCounter.values()) {
         counters.put(counter, 1_000_000 + time.now());
       }
+      counters
+          .keySet()
+          .removeAll(Set.of(EngineCounter.SKIPPED_RECORDS, EngineCounter.SKIPPED_FILES));
       return new CounterValues(counters, userCounters.apply(attempt));
     }
 

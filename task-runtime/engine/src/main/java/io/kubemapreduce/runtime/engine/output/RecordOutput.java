@@ -88,6 +88,7 @@ public final class RecordOutput {
     } else if (format.options().partitionBy().isEmpty()) {
       writeLine(bytes, start, length);
     } else {
+      binder.notePresent(members);
       ByteSink kept = new ByteSink();
       partitions.writeKept(bytes, start, length, kept);
       file(partitions.folderOf(members)).writeLine(kept.array(), 0, kept.length());

@@ -64,6 +64,7 @@ public final class TaskOutput implements Closeable {
     this.counters = counters;
     parts = new PartFiles(target, format, partName, scratch, counters);
     format.options().columns().forEach(column -> absentColumns.add(column.name()));
+    absentColumns.addAll(format.options().partitionBy());
   }
 
   /** Returns the output at the root. A task that asks for it has a part file, be that empty. */

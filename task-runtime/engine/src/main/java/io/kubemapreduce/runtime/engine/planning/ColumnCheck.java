@@ -77,7 +77,7 @@ final class ColumnCheck {
     if (hasRecords && !unseen.isEmpty()) {
       String name = unseen.iterator().next();
       throw new FatalException(
-          "spec.input.columns names %s, which %s lacks; it has %s. If the column may be absent, write %s?."
+          "spec.input.columns names \"%s\", which %s lacks; it has %s. If the column may be absent, write %s?."
               .formatted(
                   name,
                   isPartial ? "a sample of the input" : "the input",

@@ -9,6 +9,7 @@ import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.RepeatSpec;
 import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.engine.planning.Samples;
 import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -205,13 +206,19 @@ record SampleRun(int combinerPasses, int splitsPerFile) {
     return results;
   }
 
-  /** Leaves out the order of lines and their part files, which rightly follow the splits. */
+  /**
+   * Leaves out the order of lines, their part files and all other files, which rightly follow the
+   * splits.
+   */
   private static SortedMap<String, List<String>> valuesByKey(Path output, int keyFields)
       throws IOException {
     SortedMap<String, List<String>> values = new TreeMap<>();
     for (SuccessMarker.File part :
         Json.read(Files.readAllBytes(output.resolve(OutputFolder.MARKER)), SuccessMarker.class)
             .files()) {
+      if (part.own() != null || part.name().startsWith(SkipLog.FOLDER + "/")) {
+        continue;
+      }
       String folder = part.name().substring(0, part.name().lastIndexOf('/') + 1);
       for (String line : Files.readAllLines(output.resolve(part.name()), ISO_8859_1)) {
         List<String> fields = Splitter.on('\t').limit(keyFields + 1).splitToList(line);

@@ -9,6 +9,7 @@ import io.kubemapreduce.api.Input;
 import io.kubemapreduce.api.Job;
 import io.kubemapreduce.api.Pipeline;
 import io.kubemapreduce.api.TaskContext;
+import io.kubemapreduce.runtime.model.status.Progress;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -110,8 +111,8 @@ class ColumnsTest {
       delimiter = '|',
       textBlock =
           """
-      format: jsonLines, columns: [meta.scroe] | names meta.scroe, which the input lacks; it has day, meta, meta.score, lang.
-      format: jsonLines, columns: [lang.x]     | names lang.x, which the input lacks
+      format: jsonLines, columns: [meta.scroe] | names "meta.scroe", which the input lacks; it has day, meta, meta.score, lang.
+      format: jsonLines, columns: [lang.x]     | names "lang.x", which the input lacks
       columns: [lang]                          | spec.input.columns needs spec.input.format.
       format: text, columns: [lang]            | spec.input.columns is for the format csv or jsonLines
       format: csv, columns: [lang]             | only if spec.input.header is true
@@ -195,5 +196,40 @@ class ColumnsTest {
     jobs.write("in/a", "a\n\n");
 
     assertThat(jobs.output(java(Maybe.class))).isEqualTo("0\ta\n2\t\n");
+  }
+
+  @Test
+  void anAggregateLeavesOutAColumnsNulls() throws Exception {
+    jobs.write(
+        "in/a",
+        "{\"k\":\"a\",\"n\":1}\n{\"k\":\"a\"}\n{\"k\":\"a\",\"n\":2}\n{\"k\":\"b\",\"n\":null}\n");
+    String job =
+        script("cat", "aggregate: mean")
+            + "input: {paths: [in], format: jsonLines, columns: [k, n]}";
+
+    assertThat(jobs.output(job)).isEqualTo("a\t1.5\n");
+    jobs.deleteOutput();
+    assertThat(jobs.failure(job.replace("[k, n]", "[n]"))).contains("\"1\", which is all key");
+  }
+
+  @Test
+  void aMisspeltPartitionIsNamed() throws Exception {
+    jobs.write("in/a", "{\"lang\":\"en\",\"n\":1}\n");
+
+    Progress result =
+        jobs.run(
+            script("cat", "prints: json")
+                + "output: {path: out, format: jsonLines, partitionBy: [lang, m]}");
+
+    assertThat(result.message()).contains("so they hold only nulls: m.");
+  }
+
+  @Test
+  void aCheckComparesNoFilesThatAScriptMakes() throws Exception {
+    jobs.write("in/a", "a\nb\nc\n");
+
+    assertThat(
+            jobs.check(script("echo hi > ${KMR_OUTPUT_DIR:?}/$KMR_TASK; cat", "aggregate: count")))
+        .isEmpty();
   }
 }

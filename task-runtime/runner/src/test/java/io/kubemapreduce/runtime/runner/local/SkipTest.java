@@ -123,6 +123,7 @@ class SkipTest {
     assertThat(result.counters())
         .containsEntry("SKIPPED_RECORDS", 3L)
         .containsEntry("MAP_INPUT_RECORDS", 2L);
+    assertThat(result.message()).startsWith("Skipped records: 3; skipped files: 0.");
     assertThat(listed("place")).containsExactly("byte 8", "byte 13", "byte 60");
     assertThat(listed("record")).containsExactly("nope", "", "[]");
     assertThat(listed("file")).containsOnly("in/a");

@@ -55,12 +55,15 @@ public final class ColumnBinder {
   public Row ofFields(List<?> fields) {
     if (fields.size() != declared.size()) {
       throw new FatalException(
-          "spec.output.columns names %d fields (%s), but a line has %d: %s."
+          "spec.output.columns names %d fields (%s), but a line has %d: %s.%s"
               .formatted(
                   declared.size(),
                   String.join(", ", names),
                   fields.size(),
-                  ColumnValues.quote(Joiner.on("\\t").join(fields))));
+                  ColumnValues.quote(Joiner.on("\\t").join(fields)),
+                  fields.get(0).toString().startsWith("{")
+                      ? " For JSON, set streaming.prints to json."
+                      : ""));
     }
     absent.clear();
     return fit(fields::get);
@@ -68,6 +71,7 @@ public final class ColumnBinder {
 
   /** Takes members by name. One that is not there is null. */
   public Row ofMembers(Row members) {
+    notePresent(members);
     if (declared.isEmpty()) {
       if (needsSchema) {
         throw new FatalException(
@@ -78,11 +82,15 @@ public final class ColumnBinder {
     use(declared);
     shape = null;
     if (members.header().equals(names)) {
-      absent.clear();
       return fit(members.values()::get);
     }
-    absent.removeIf(name -> ColumnValues.has(members, name));
+
     return fit(i -> ColumnValues.member(members, names.get(i)).orElse(null));
+  }
+
+  /** Notes the columns that a record has, for one that is written as it is. */
+  public void notePresent(Row members) {
+    absent.removeIf(name -> ColumnValues.has(members, name));
   }
 
   /** Takes what a Java job writes. */

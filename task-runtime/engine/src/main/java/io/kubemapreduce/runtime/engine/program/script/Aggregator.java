@@ -22,11 +22,16 @@ final class Aggregator implements NumberFold {
     this.codec = codec;
   }
 
-  LineSink into(ExternalSorter sorter) {
+  /** Takes whether an empty value is a column's null, which is then left out, as in SQL. */
+  LineSink into(ExternalSorter sorter, boolean hasNulls) {
+    boolean dropsEmpty = hasNulls && kind != Aggregate.COUNT && kind != Aggregate.DISTINCT;
     return (line, start, length) -> {
       ByteSink record = sorter.beginRecord();
       int keyEnd = codec.encode(line, start, length, record);
       int valueLength = Math.max(0, record.length() - keyEnd - 1);
+      if (dropsEmpty && record.length() == keyEnd + 1) {
+        return;
+      }
       if (kind == Aggregate.DISTINCT) {
         record.truncate(valueLength == 0 ? keyEnd : record.length());
         sorter.endRecord(record.length());

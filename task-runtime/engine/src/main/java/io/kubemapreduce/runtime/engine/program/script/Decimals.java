@@ -49,8 +49,14 @@ final class Decimals {
   /** Says that a part of a line is no number, though a field of the spec needs one. */
   static ProgramException notANumber(String field, Text value, Text line) {
     return new ProgramException(
-        "%s needs a number, but got \"%s\" in the line \"%s\""
-            .formatted(field, quote(value), quote(line)));
+        "%s needs a number, but got \"%s\" in the line \"%s\"%s"
+            .formatted(
+                field,
+                quote(value),
+                quote(line),
+                line.split('\t').size() == 1 && value.isEmpty()
+                    ? ", which is all key; print a key, a tab and then the number"
+                    : ""));
   }
 
   private static String quote(Text text) {

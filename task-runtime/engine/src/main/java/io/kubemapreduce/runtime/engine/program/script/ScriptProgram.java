@@ -49,7 +49,12 @@ public final class ScriptProgram implements Program {
     String combiner = script.combiner();
     int passes = combiner == null ? 0 : context.settings().combinerPasses();
     ExternalSorter mapped = newSorter(context, passes);
-    runMapper(context, input, aggregator != null ? aggregator.into(mapped) : sortingInto(mapped));
+    runMapper(
+        context,
+        input,
+        aggregator != null
+            ? aggregator.into(mapped, !context.inputOptions().columns().isEmpty())
+            : sortingInto(mapped));
     Run run = mapped.finishMapOutput();
     for (int left = passes - 1; left >= 0; left--) {
       run = combine(requireNonNull(combiner), run, newSorter(context, left), context);
