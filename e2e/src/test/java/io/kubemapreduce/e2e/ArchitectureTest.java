@@ -40,7 +40,7 @@ class ArchitectureTest {
     crds                : runtime.model
     operator            : crds runtime.model runtime.transport
     hadoop              : api runtime.model runtime.storage runtime.engine runtime.runner.hadoop
-    cli                 : crds runtime
+    cli                 : api crds runtime
     examples            : api
     """)
   void aModuleDependsOnlyOnThoseBelowIt(String module, String allowed) {
