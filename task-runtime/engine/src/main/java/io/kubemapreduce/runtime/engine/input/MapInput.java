@@ -26,7 +26,14 @@ public interface MapInput extends Closeable {
   void sortPairs(String signature, ExternalSorter sorter) throws IOException;
 
   /** Moves to the next record, at first to the first. Returns false at the end. */
-  boolean next() throws IOException;
+  default boolean next() throws IOException {
+    while (!nextInFile()) {
+      if (!nextFile()) {
+        return false;
+      }
+    }
+    return true;
+  }
 
   /** Moves to just before the first record of the next file. Returns false at the end. */
   boolean nextFile() throws IOException;

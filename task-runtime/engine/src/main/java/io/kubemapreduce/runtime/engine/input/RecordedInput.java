@@ -151,16 +151,6 @@ public final class RecordedInput {
     }
 
     @Override
-    public boolean next() throws IOException {
-      while (!nextInFile()) {
-        if (!nextFile()) {
-          return false;
-        }
-      }
-      return true;
-    }
-
-    @Override
     public boolean nextFile() {
       current = remaining.hasNext() ? remaining.next() : null;
       return current != null;

@@ -65,16 +65,6 @@ public final class SplitReader implements MapInput {
   }
 
   @Override
-  public boolean next() throws IOException {
-    while (!nextInFile()) {
-      if (!nextFile()) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  @Override
   public boolean nextFile() throws IOException {
     close();
     while (reader == null && chunks.hasNext()) {

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.engine.input.avro;
 
 import com.google.common.collect.Sets;
 import io.kubemapreduce.runtime.engine.fields.JsonValues;
+import io.kubemapreduce.runtime.engine.input.row.FixedValues;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +39,7 @@ final class FieldNames {
       } else if (branch.getType() == Schema.Type.MAP) {
         add(path + ".*");
       } else if (branch.getLogicalType() instanceof LogicalTypes.Duration) {
-        Scalars.DURATION.forEach(member -> add(path + "." + member));
+        FixedValues.DURATION_FIELDS.forEach(member -> add(path + "." + member));
       }
       if (characters > MAX_CHARACTERS) {
         add(path + ".*");

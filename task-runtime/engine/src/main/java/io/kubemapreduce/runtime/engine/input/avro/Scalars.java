@@ -4,23 +4,19 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.NANOS;
 
-import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
 import io.kubemapreduce.runtime.engine.input.avro.BlockDecoder.UnfitException;
+import io.kubemapreduce.runtime.engine.input.row.FixedValues;
 import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.UUID;
 import org.apache.avro.InvalidNumberEncodingException;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -29,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The readers of types that hold no others, and of the logical types on them. */
 final class Scalars {
-  static final List<String> DURATION = List.of("months", "days", "millis");
 
   /** Printing a decimal takes memory for each digit of its scale, and more than linear time. */
   static final int MAX_DECIMAL_DIGITS = 1000;
@@ -137,8 +132,8 @@ final class Scalars {
     }
     return switch (logicalName(schema)) {
       case "big-decimal" -> in -> bigDecimal(bytes.from(in));
-      case "uuid" -> in -> uuid(ByteBuffer.wrap(bytes.from(in)));
-      case "duration" -> in -> duration(ByteBuffer.wrap(bytes.from(in)));
+      case "uuid" -> in -> FixedValues.uuid(bytes.from(in), 0);
+      case "duration" -> in -> FixedValues.duration(bytes.from(in), 0);
       default -> bytes::from;
     };
   }
@@ -162,19 +157,5 @@ final class Scalars {
     } catch (EOFException | InvalidNumberEncodingException | BlockDecoder.MalformedException e) {
       throw new UnfitException("has a big-decimal that is not digits and a scale");
     }
-  }
-
-  private static Text uuid(ByteBuffer bytes) {
-    return Text.of(new UUID(bytes.getLong(), bytes.getLong()).toString());
-  }
-
-  private static Row duration(ByteBuffer bytes) {
-    bytes.order(ByteOrder.LITTLE_ENDIAN);
-    return new Row(
-        DURATION,
-        List.of(
-            Integer.toUnsignedLong(bytes.getInt()),
-            Integer.toUnsignedLong(bytes.getInt()),
-            Integer.toUnsignedLong(bytes.getInt())));
   }
 }

@@ -4,14 +4,11 @@ import static io.kubemapreduce.runtime.engine.input.parquet.MalformedException.r
 import static io.kubemapreduce.runtime.engine.input.parquet.PageBytes.intAt;
 import static io.kubemapreduce.runtime.engine.input.parquet.PageBytes.longAt;
 
-import io.kubemapreduce.api.Row;
 import io.kubemapreduce.api.Text;
+import io.kubemapreduce.runtime.engine.input.row.FixedValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
-import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
@@ -28,7 +25,6 @@ record ValueType(Type physical, int width, ValueType.Converter converter) {
   private static final int MAX_DECIMAL_DIGITS = 1_000;
 
   private static final int MAX_DECIMAL_BYTES = 512;
-  private static final List<String> INTERVAL_FIELDS = List.of("months", "days", "millis");
 
   /** Makes a Java value of a plain one. */
   @FunctionalInterface
@@ -123,13 +119,13 @@ record ValueType(Type physical, int width, ValueType.Converter converter) {
       return (bytes, start, length) -> decimal(bytes, start, length, scale);
     }
     if (logical.isSetUUID() && width == 16) {
-      return (bytes, start, length) -> uuid(ByteBuffer.wrap(bytes, start, length));
+      return (bytes, start, length) -> FixedValues.uuid(bytes, start);
     }
     if (logical.isSetFLOAT16() && width == 2) {
       return (bytes, start, length) -> float16(intAt(bytes, start));
     }
     if (converted == ConvertedType.INTERVAL && width == 12) {
-      return (bytes, start, length) -> interval(bytes, start);
+      return (bytes, start, length) -> FixedValues.duration(bytes, start);
     }
     return (bytes, start, length) -> Arrays.copyOfRange(bytes, start, start + length);
   }
@@ -170,10 +166,6 @@ record ValueType(Type physical, int width, ValueType.Converter converter) {
     return new BigDecimal(new BigInteger(bytes, start, length), scale);
   }
 
-  private static Text uuid(ByteBuffer bytes) {
-    return Text.of(new UUID(bytes.getLong(), bytes.getLong()).toString());
-  }
-
   private static float float16(int bits) {
     int exponent = (bits >> 10) & 0x1F;
     int fraction = bits & 0x3FF;
@@ -184,14 +176,5 @@ record ValueType(Type physical, int width, ValueType.Converter converter) {
           default -> Math.scalb((float) (0x400 | fraction), exponent - 25);
         };
     return (bits & 0x8000) == 0 ? size : -size;
-  }
-
-  private static Row interval(byte[] bytes, int start) {
-    return new Row(
-        INTERVAL_FIELDS,
-        List.of(
-            Integer.toUnsignedLong(intAt(bytes, start)),
-            Integer.toUnsignedLong(intAt(bytes, start + 4)),
-            Integer.toUnsignedLong(intAt(bytes, start + 8))));
   }
 }
