@@ -187,6 +187,11 @@ spec:
                 maxLength: 1024
                 minLength: 1
                 type: string
+              incremental:
+                description: 'Whether each map''s output is kept in the output''s
+                  _kmr/, so that the next run maps only what has changed. Every output
+                  then needs mode: replace. The default is false.'
+                type: boolean
               input:
                 description: What the job reads. Required, except with hadoop and
                   where the first step has inputs.
@@ -468,6 +473,16 @@ spec:
                     - message: must be text, csv, spreadsheet, jsonLines, parquet
                         or the name of a class
                       rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|parquet|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                  mode:
+                    description: create (the default) fails the job if the directory
+                      holds files, and leaves them untouched. replace puts the result
+                      in the place of an earlier job's, in the commit. It deletes
+                      only what that job's _SUCCESS lists, and any other visible file
+                      fails the job.
+                    enum:
+                    - create
+                    - replace
+                    type: string
                   partitionBy:
                     description: Columns whose values name the folders, as NAME=VALUE,
                       and are left out of the files.
@@ -480,8 +495,7 @@ spec:
                     type: array
                   path:
                     description: 'The directory for the part files and _SUCCESS: s3://BUCKET/...
-                      or s3a://BUCKET/.... A local run also takes a plain path. If
-                      it already holds files, the job fails and leaves them untouched.'
+                      or s3a://BUCKET/.... A local run also takes a plain path.'
                     maxLength: 2048
                     minLength: 1
                     type: string
@@ -898,6 +912,16 @@ spec:
                           - message: must be text, csv, spreadsheet, jsonLines, parquet
                               or the name of a class
                             rule: self.matches(r'^(text|csv|spreadsheet|jsonLines|parquet|[A-Z][\w$]*[a-z][\w$]*|[\w$]+(\.[\w$]+)+)$')
+                        mode:
+                          description: create (the default) fails the job if the directory
+                            holds files, and leaves them untouched. replace puts the
+                            result in the place of an earlier job's, in the commit.
+                            It deletes only what that job's _SUCCESS lists, and any
+                            other visible file fails the job.
+                          enum:
+                          - create
+                          - replace
+                          type: string
                         partitionBy:
                           description: Columns whose values name the folders, as NAME=VALUE,
                             and are left out of the files.
@@ -911,8 +935,7 @@ spec:
                         path:
                           description: 'The directory for the part files and _SUCCESS:
                             s3://BUCKET/... or s3a://BUCKET/.... A local run also
-                            takes a plain path. If it already holds files, the job
-                            fails and leaves them untouched.'
+                            takes a plain path.'
                           maxLength: 2048
                           minLength: 1
                           type: string
@@ -1351,10 +1374,11 @@ spec:
                 && [self.?reduce.?partitioner] == [oldSelf.?reduce.?partitioner] &&
                 [self.?reduce.?resources] == [oldSelf.?reduce.?resources] && [self.?reduce.?podTemplate]
                 == [oldSelf.?reduce.?podTemplate] && [self.?output] == [oldSelf.?output]
-                && [self.?after] == [oldSelf.?after] && [self.?image] == [oldSelf.?image]
-                && [self.?serviceAccountName] == [oldSelf.?serviceAccountName] &&
-                [self.?backupAttempts] == [oldSelf.?backupAttempts] && [self.?taskTimeoutSeconds]
-                == [oldSelf.?taskTimeoutSeconds] && [self.?maxAttempts] == [oldSelf.?maxAttempts]'
+                && [self.?incremental] == [oldSelf.?incremental] && [self.?after]
+                == [oldSelf.?after] && [self.?image] == [oldSelf.?image] && [self.?serviceAccountName]
+                == [oldSelf.?serviceAccountName] && [self.?backupAttempts] == [oldSelf.?backupAttempts]
+                && [self.?taskTimeoutSeconds] == [oldSelf.?taskTimeoutSeconds] &&
+                [self.?maxAttempts] == [oldSelf.?maxAttempts]'
             - fieldPath: .steps
               message: must not repeat a step name
               messageExpression: '''must not repeat a step name; see the step '' +

@@ -5,6 +5,7 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.model.file.Dataset;
 import io.kubemapreduce.runtime.model.id.JobId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a job's pods know of the job.
@@ -12,6 +13,19 @@ import java.util.List;
  * @param spec with the storage that is in effect
  * @param defaultSplitSize the installation's, for a spec that sets none
  * @param datasets those that the job's namespace may read
+ * @param resume true if the job is done already when its output came from the same program and
+ *     input
  */
 public record JobManifest(
-    JobId id, JobSpec spec, ByteSize defaultSplitSize, List<Dataset> datasets) {}
+    JobId id,
+    JobSpec spec,
+    ByteSize defaultSplitSize,
+    List<Dataset> datasets,
+    @Nullable Boolean resume) {
+  /** A job has this annotation, with the value {@code true}, to set {@link #resume}. */
+  public static final String RESUME_ANNOTATION = "kubemapreduce.io/resume";
+
+  public JobManifest(JobId id, JobSpec spec, ByteSize defaultSplitSize, List<Dataset> datasets) {
+    this(id, spec, defaultSplitSize, datasets, null);
+  }
+}

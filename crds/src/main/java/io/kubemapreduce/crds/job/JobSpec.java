@@ -62,6 +62,7 @@ import org.jspecify.annotations.Nullable;
             + " && [self.?reduce.?resources] == [oldSelf.?reduce.?resources]"
             + " && [self.?reduce.?podTemplate] == [oldSelf.?reduce.?podTemplate]"
             + " && [self.?output] == [oldSelf.?output]"
+            + " && [self.?incremental] == [oldSelf.?incremental]"
             + " && [self.?after] == [oldSelf.?after]"
             + " && [self.?image] == [oldSelf.?image]"
             + " && [self.?serviceAccountName] == [oldSelf.?serviceAccountName]"
@@ -109,6 +110,9 @@ public record JobSpec(
     @JsonPropertyDescription("The partitions, and the reduce pods.") @Nullable ReduceSpec reduce,
     @JsonPropertyDescription("Where the job writes. Required, except with hadoop.")
         @Nullable OutputSpec output,
+    @JsonPropertyDescription(
+            "Whether each map's output is kept in the output's _kmr/, so that the next run maps only what has changed. Every output then needs mode: replace. The default is false.")
+        @Nullable Boolean incremental,
     @JsonPropertyDescription(
             "Jobs of the same namespace that must succeed before this one starts. One that does not exist is waited for. One that"
                 + " fails, or that waits for this job in turn, fails it.")
@@ -240,6 +244,10 @@ public record JobSpec(
 
   public int taskTimeoutSecondsOrDefault() {
     return requireNonNullElse(taskTimeoutSeconds, DEFAULT_TASK_TIMEOUT_SECONDS);
+  }
+
+  public boolean incrementalOrDefault() {
+    return Boolean.TRUE.equals(incremental);
   }
 
   public boolean suspendOrDefault() {

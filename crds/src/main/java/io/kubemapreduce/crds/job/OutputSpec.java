@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record OutputSpec(
     @JsonPropertyDescription(
             "The directory for the part files and _SUCCESS: s3://BUCKET/... or"
-                + " s3a://BUCKET/.... A local run also takes a plain path. If it already holds"
-                + " files, the job fails and leaves them untouched.")
+                + " s3a://BUCKET/.... A local run also takes a plain path.")
         @ValidationRule(
             value = "self.matches(r'" + Rules.BUCKET + "(/|$)')",
             message =
@@ -23,6 +22,9 @@ public record OutputSpec(
         @Required
         @Size(min = 1, max = 2048)
         String path,
+    @JsonPropertyDescription(
+            "create (the default) fails the job if the directory holds files, and leaves them untouched. replace puts the result in the place of an earlier job's, in the commit. It deletes only what that job's _SUCCESS lists, and any other visible file fails the job.")
+        @Nullable OutputMode mode,
     @JsonPropertyDescription(
             "text (tab-separated, the default), csv, spreadsheet (CSV in which no text can be taken for a formula),"
                 + " jsonLines, parquet, or the full name of a class that implements io.kubemapreduce.api.RecordWriter.")
@@ -45,7 +47,11 @@ public record OutputSpec(
 
   /** Has all the defaults. */
   public static OutputSpec at(String path) {
-    return new OutputSpec(path, null, null, null, null);
+    return new OutputSpec(path, null, null, null, null, null);
+  }
+
+  public boolean replaces() {
+    return mode == OutputMode.REPLACE;
   }
 
   public List<ColumnSpec> columnsOrDefault() {

@@ -406,7 +406,7 @@ class JournalFuzzTest {
                 List.of(new Source.Result("seed")),
                 Map.of("seeds", "seed"),
                 new Sink.Shuffle(1, false),
-                new Destination(OUTPUT, JOB, List.of(), false),
+                new Destination(OUTPUT, JOB, List.of(), Destination.Mode.CREATE),
                 new StepPlan.Repeat("grow", 3, "work.left")));
     return List.of(
         new JournalEntry.Started("first", 0, 1),

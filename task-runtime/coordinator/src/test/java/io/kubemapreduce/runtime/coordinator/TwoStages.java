@@ -28,7 +28,8 @@ import java.util.UUID;
 /** A job of one map stage and, with any partitions, a reduce stage. */
 public record TwoStages(OutputFolder output, List<Split> splits, int partitions) {
   public JobPlan plan() {
-    Destination sink = new Destination(output.location(), output.job(), List.of(), false);
+    Destination sink =
+        new Destination(output.location(), output.job(), List.of(), Destination.Mode.CREATE);
     Dataflow stages =
         Dataflow.mapReduce(
             1,

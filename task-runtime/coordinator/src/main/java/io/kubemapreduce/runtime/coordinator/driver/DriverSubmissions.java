@@ -105,7 +105,7 @@ public final class DriverSubmissions {
             requireNonNullElse(submission.output(), spareFolder.child(writer.uid())),
             writer,
             List.of(),
-            true);
+            Destination.Mode.CREATE_BESIDE_HIDDEN);
     List<Split> splits =
         submission.splits().stream()
             .map(split -> split.withHolders(HostNames.nodesAmong(split.holders(), nodes)))

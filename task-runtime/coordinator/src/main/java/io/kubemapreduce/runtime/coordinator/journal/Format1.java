@@ -88,7 +88,7 @@ final class Format1 {
   /** Takes the folder as that of the job which wrote the files. */
   Format1(OutputFolder folder) {
     workFolder = folder.workFolder();
-    output = new Destination(folder.location(), folder.job(), List.of(), false);
+    output = new Destination(folder.location(), folder.job(), List.of(), Destination.Mode.CREATE);
   }
 
   void add(JournalCodec file) {

@@ -105,7 +105,7 @@ final class RandomSteps {
   }
 
   private Destination outputIn(Location folder) {
-    return new Destination(folder, job, List.of(), false);
+    return new Destination(folder, job, List.of(), Destination.Mode.CREATE);
   }
 
   private String nextName() {

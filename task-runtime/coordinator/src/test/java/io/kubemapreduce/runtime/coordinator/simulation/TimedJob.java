@@ -51,7 +51,10 @@ final class TimedJob {
 
   static final Destination OUTPUT =
       new Destination(
-          Location.parse("/out"), new JobId("default", "timed", "uid"), List.of(), false);
+          Location.parse("/out"),
+          new JobId("default", "timed", "uid"),
+          List.of(),
+          Destination.Mode.CREATE);
 
   private static final Map<Distance, Double> READ_SLOWDOWN =
       Map.of(Distance.NODE, 1.0, Distance.ZONE, 1.5, Distance.CROSS_ZONE, 3.0);

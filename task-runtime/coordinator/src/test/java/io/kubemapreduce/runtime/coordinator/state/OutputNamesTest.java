@@ -39,7 +39,8 @@ class OutputNamesTest {
                 new Source.Splits(List.of(split, split)),
                 "main",
                 new Sink.Shuffle(2, false),
-                new Destination(OUT, new JobId("default", "job", "uid"), List.of(), false),
+                new Destination(
+                    OUT, new JobId("default", "job", "uid"), List.of(), Destination.Mode.CREATE),
                 new TaskPolicy(2, false, 600))));
   }
 

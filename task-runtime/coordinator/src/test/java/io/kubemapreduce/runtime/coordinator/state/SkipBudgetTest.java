@@ -38,7 +38,7 @@ class SkipBudgetTest {
                     Location.parse("s3://b/out"),
                     new JobId("default", "job", "uid"),
                     List.of(),
-                    false),
+                    Destination.Mode.CREATE),
                 new TaskPolicy(2, false, 600))));
     choose(skipping(0, 1, 3));
     journal.add(

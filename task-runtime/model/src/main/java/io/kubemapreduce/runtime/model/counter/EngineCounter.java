@@ -9,6 +9,8 @@ public enum EngineCounter {
   INPUT_BYTES_S3,
   /** How often a script's mapper was started for one file. */
   MAPPER_PROCESSES,
+  /** The maps whose output an earlier run had kept. */
+  MAPS_REUSED,
   MAP_INPUT_RECORDS,
   /** What {@code spec.input.skip} has let pass. */
   SKIPPED_RECORDS,
@@ -28,5 +30,26 @@ public enum EngineCounter {
   REDUCE_INPUT_RECORDS,
   REDUCE_OUTPUT_RECORDS,
   NAMED_OUTPUT_RECORDS,
-  BYTES_WRITTEN
+  BYTES_WRITTEN;
+
+  /**
+   * Whether it counts the job's data, and so holds for work that is reused, or only a run's effort.
+   */
+  public boolean isOfData() {
+    return switch (this) {
+      case MAP_INPUT_RECORDS,
+          SKIPPED_RECORDS,
+          SKIPPED_FILES,
+          MAP_OUTPUT_RECORDS,
+          MAP_OUTPUT_BYTES,
+          COMBINE_INPUT_RECORDS,
+          COMBINE_OUTPUT_RECORDS,
+          REDUCE_INPUT_GROUPS,
+          REDUCE_INPUT_RECORDS,
+          REDUCE_OUTPUT_RECORDS,
+          NAMED_OUTPUT_RECORDS ->
+          true;
+      default -> false;
+    };
+  }
 }

@@ -10,15 +10,21 @@ public record InputFile(Location location, long size, List<InputFile.Copy> copie
    * One copy.
    *
    * @param node the node whose dataset has it; null in S3 and on the local disk
+   * @param changeMicros as in {@link StoredFile}
    */
-  public record Copy(@Nullable String node, String version) {}
+  public record Copy(@Nullable String node, String version, @Nullable Long changeMicros) {
+    public Copy(@Nullable String node, String version) {
+      this(node, version, null);
+    }
+  }
 
   public static InputFile of(StoredFile file, @Nullable String node) {
-    return new InputFile(file.location(), file.size(), List.of(new Copy(node, file.version())));
+    return new InputFile(
+        file.location(), file.size(), List.of(new Copy(node, file.version(), file.changeMicros())));
   }
 
   public StoredFile as(Copy copy) {
-    return new StoredFile(location, size, copy.version());
+    return new StoredFile(location, size, copy.version(), copy.changeMicros());
   }
 
   public List<String> holders() {

@@ -1,13 +1,21 @@
 package io.kubemapreduce.runtime.model.file;
 
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file as it was when listed.
  *
  * @param version lets its store tell whether the file has changed since; in S3, the ETag
+ * @param changeMicros on a disk, when the file was last changed in any way. No program can set
+ *     this, as it can the modification time. A rename moves it too, so it is no part of the
+ *     version.
  */
-public record StoredFile(Location location, long size, String version) {
+public record StoredFile(
+    Location location, long size, String version, @Nullable Long changeMicros) {
+  public StoredFile(Location location, long size, String version) {
+    this(location, size, version, null);
+  }
 
   public FatalException changed() {
     return new FatalException(

@@ -13,7 +13,11 @@ import java.util.function.UnaryOperator;
  * @param programs by the names that the steps use. They stay out of the journal, since parameters
  *     may be private.
  */
-public record JobPlan(Dataflow dataflow, Map<String, ProgramPlan> programs) {
+public record JobPlan(Dataflow dataflow, Map<String, ProgramPlan> programs, Rerun rerun) {
+  public JobPlan(Dataflow dataflow, Map<String, ProgramPlan> programs) {
+    this(dataflow, programs, Rerun.NONE);
+  }
+
   public ProgramPlan program(String name) {
     return requireNonNull(programs.get(name), name);
   }
@@ -26,15 +30,16 @@ public record JobPlan(Dataflow dataflow, Map<String, ProgramPlan> programs) {
 
   public JobPlan withStages(UnaryOperator<Stage> rewrite) {
     return new JobPlan(
-        dataflow.withStages(dataflow.stages().stream().map(rewrite).toList()), programs);
+        dataflow.withStages(dataflow.stages().stream().map(rewrite).toList()), programs, rerun);
   }
 
   public JobPlan withPrograms(UnaryOperator<ProgramPlan> rewrite) {
-    return new JobPlan(dataflow, Map.copyOf(Maps.transformValues(programs, rewrite::apply)));
+    return new JobPlan(dataflow, Map.copyOf(Maps.transformValues(programs, rewrite::apply)), rerun);
   }
 
   /**
-   * Returns the plan with its output in another folder, and that of an earlier step in FOLDER-STEP.
+   * Returns the plan with its output in a new folder, and that of an earlier step in FOLDER-STEP.
+   * It takes nothing over from earlier runs.
    */
   public JobPlan writingTo(Location folder) {
     return new JobPlan(dataflow.writingTo(folder), programs);

@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.StageId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where a stage's records come from. */
@@ -29,10 +30,17 @@ public sealed interface Source {
    * A task for each split.
    *
    * @param skip null if the tasks may pass over nothing
+   * @param keptBy null unless the tasks' outputs are kept: the digests of what decides them all
+   *     alike
    */
-  record Splits(List<Split> splits, @Nullable SkipLimits skip) implements Source {
+  record Splits(List<Split> splits, @Nullable SkipLimits skip, @Nullable Map<Facet, String> keptBy)
+      implements Source {
     public Splits(List<Split> splits) {
       this(splits, null);
+    }
+
+    public Splits(List<Split> splits, @Nullable SkipLimits skip) {
+      this(splits, skip, null);
     }
   }
 

@@ -7,6 +7,8 @@ import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.id.StageId;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of like tasks: where their records come from, and what runs on them in turn.
@@ -34,6 +36,11 @@ public record Stage(StageId id, Source source, List<Pass> passes, TaskPolicy pol
   /** Returns the input of each task, for a map stage that has been planned. */
   public List<Split> splits() {
     return source instanceof Source.Splits given ? given.splits() : List.of();
+  }
+
+  /** Returns what its tasks' outputs are kept by, if they are. */
+  public @Nullable Map<Facet, String> keptBy() {
+    return source instanceof Source.Splits given ? given.keptBy() : null;
   }
 
   public Stage withSource(Source other) {

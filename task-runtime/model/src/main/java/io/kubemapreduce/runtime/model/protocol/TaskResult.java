@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param heavyKeys a reducer's keys with the most records
  * @param files the uploads that the commit completes if this attempt is kept
  * @param passes in a job with steps, what each of its passes came to
+ * @param kept for a map of an incremental job
  */
 public record TaskResult(
     AttemptId attempt,
@@ -32,9 +33,34 @@ public record TaskResult(
     long shuffleBytes,
     List<HeavyKeys.Key> heavyKeys,
     List<FinishedUpload> files,
-    @Nullable List<PassTotals> passes) {
+    @Nullable List<PassTotals> passes,
+    @Nullable KeptOutput kept) {
   public TaskResult {
     checkArgument(shuffleBytes >= 0, "bad shuffleBytes: %s", shuffleBytes);
+  }
+
+  /** Makes the result of a task whose output is not kept. */
+  public TaskResult(
+      AttemptId attempt,
+      CounterValues counters,
+      @Nullable Distance locality,
+      long inputDigest,
+      long outputDigest,
+      long shuffleBytes,
+      List<HeavyKeys.Key> heavyKeys,
+      List<FinishedUpload> files,
+      @Nullable List<PassTotals> passes) {
+    this(
+        attempt,
+        counters,
+        locality,
+        inputDigest,
+        outputDigest,
+        shuffleBytes,
+        heavyKeys,
+        files,
+        passes,
+        null);
   }
 
   public long count(EngineCounter counter) {
@@ -51,6 +77,7 @@ public record TaskResult(
         shuffleBytes,
         heavyKeys,
         files,
-        passes);
+        passes,
+        kept);
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param workers the workers of this coordinator whose pods exist and are not being deleted
  * @param abort whether the job must end. The coordinator finishes a commit that has begun, and
  *     otherwise cleans up.
+ * @param images null until those of the map pods are known
  */
 public record SyncRequest(
     long sequence,
@@ -25,9 +26,22 @@ public record SyncRequest(
     List<WorkerView> workers,
     @Nullable Integer mapParallelism,
     @Nullable Integer reduceParallelism,
-    boolean abort) {
+    boolean abort,
+    @Nullable ImageVersions images) {
   /** Where to POST one, as JSON, with the job's token as the bearer token. */
   public static final String PATH = "/sync";
 
   public static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
+  /** Makes one that says nothing of images. */
+  public SyncRequest(
+      long sequence,
+      long knownRevision,
+      List<NodeView> nodes,
+      List<WorkerView> workers,
+      @Nullable Integer mapParallelism,
+      @Nullable Integer reduceParallelism,
+      boolean abort) {
+    this(sequence, knownRevision, nodes, workers, mapParallelism, reduceParallelism, abort, null);
+  }
 }

@@ -1,7 +1,10 @@
 package io.kubemapreduce.runtime.runner.compiler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.FileSpec;
@@ -17,6 +20,7 @@ import io.kubemapreduce.runtime.model.plan.DriverPlan;
 import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.Loop;
+import io.kubemapreduce.runtime.model.plan.Rerun;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.storage.S3Settings;
@@ -76,7 +80,20 @@ public final class PlanCompiler {
     requireApart(dataflow.outputs());
     return new JobPlan(
         dataflow,
-        steps.stream().collect(Collectors.toMap(StepCompiler::programName, StepCompiler::program)));
+        steps.stream().collect(Collectors.toMap(StepCompiler::programName, StepCompiler::program)),
+        rerun());
+  }
+
+  private Rerun rerun() {
+    JsonNode map = requireNonNullElse(spec.mapOrDefault().podTemplate(), MissingNode.getInstance());
+    JsonNode reduce =
+        requireNonNullElse(spec.reduceOrDefault().podTemplate(), MissingNode.getInstance());
+    return new Rerun(
+        spec.incrementalOrDefault(),
+        Boolean.TRUE.equals(job.resume()),
+        spec.image() + " " + map,
+        spec.image() + " " + reduce,
+        map.path("spec").has("volumes") || reduce.path("spec").has("volumes"));
   }
 
   /** Returns what a driver's stages take from the spec. */

@@ -115,7 +115,11 @@ final class StepCompiler {
         output()
             .map(
                 output ->
-                    new Destination(compiler.locate(output.path()), writer(), allInputs, false))
+                    new Destination(
+                        compiler.locate(output.path()),
+                        writer(),
+                        allInputs,
+                        output.replaces() ? Destination.Mode.REPLACE : Destination.Mode.CREATE))
             .orElse(null),
         repeat == null
             ? null

@@ -25,7 +25,7 @@ public final class LocalDriverMain {
       DriverApi.Exit exit =
           DriverProcess.run(
               LocalDriverMain.class,
-              LocalSettings.manifestOf(spec),
+              LocalSettings.manifestOf(spec, /* resumes= */ false),
               settings.compilerOf(spec),
               files,
               scratch,

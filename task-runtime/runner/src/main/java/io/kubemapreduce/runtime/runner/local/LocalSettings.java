@@ -22,18 +22,29 @@ import java.util.UUID;
  * @param baseDirectory what relative paths in the spec resolve against
  * @param environment where S3 credentials come from
  * @param builtInJars stand in for the jars that the image holds: searched after the job's own
+ * @param resumes whether a job is done already if its output came from the same program and input
  */
 public record LocalSettings(
-    Path baseDirectory, Map<String, String> environment, List<Path> builtInJars) {
+    Path baseDirectory, Map<String, String> environment, List<Path> builtInJars, boolean resumes) {
   /** Someone is watching, and a service that never answered is most likely a wrong address. */
   private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofSeconds(2);
 
-  static JobManifest manifestOf(JobSpec spec) {
+  public LocalSettings(
+      Path baseDirectory, Map<String, String> environment, List<Path> builtInJars) {
+    this(baseDirectory, environment, builtInJars, false);
+  }
+
+  public LocalSettings resuming() {
+    return new LocalSettings(baseDirectory, environment, builtInJars, true);
+  }
+
+  static JobManifest manifestOf(JobSpec spec, boolean resumes) {
     return new JobManifest(
         new JobId("local", "job", UUID.randomUUID().toString()),
         spec,
         Installation.DEFAULT_SPLIT_SIZE,
-        List.of());
+        List.of(),
+        resumes);
   }
 
   /** Returns the local disk and an S3 service, as this machine reaches them. */
@@ -43,7 +54,7 @@ public record LocalSettings(
   }
 
   public PlanCompiler compilerOf(JobSpec spec) {
-    return new PlanCompiler(manifestOf(spec), baseDirectory);
+    return new PlanCompiler(manifestOf(spec, resumes), baseDirectory);
   }
 
   public Scratch newScratch() throws IOException {

@@ -30,7 +30,11 @@ public final class WarmUp {
             () -> {
               JournalEntry started = new JournalEntry.Started(UUID.randomUUID().toString(), 0, 1);
               Destination output =
-                  new Destination(Location.parse("/"), new JobId("", "", ""), List.of(), false);
+                  new Destination(
+                      Location.parse("/"),
+                      new JobId("", "", ""),
+                      List.of(),
+                      Destination.Mode.CREATE);
               Dataflow stages =
                   Dataflow.mapReduce(
                       1,

@@ -213,7 +213,10 @@ class ReplayTest {
         copies.isEmpty() ? Split.opaque(5, List.of()) : new Split(List.of(whole), List.of());
     Destination output =
         new Destination(
-            Location.parse("/out"), new JobId("default", "job", "uid"), List.of(), false);
+            Location.parse("/out"),
+            new JobId("default", "job", "uid"),
+            List.of(),
+            Destination.Mode.CREATE);
     Dataflow stages =
         Dataflow.mapReduce(
             1,

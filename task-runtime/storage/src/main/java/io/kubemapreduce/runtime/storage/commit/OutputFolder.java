@@ -58,7 +58,7 @@ public final class OutputFolder {
   public static OutputFolder of(Destination output, Store store, Batches batches) {
     OutputFolder folder = new OutputFolder(store, output.folder(), output.writer(), batches);
     folder.inputs = output.inputs();
-    if (output.allowsHiddenFiles()) {
+    if (output.mode() == Destination.Mode.CREATE_BESIDE_HIDDEN) {
       folder.isInTheWay = name -> name.equals(MARKER) || FileFinder.isVisible(name);
     }
     return folder;
