@@ -158,7 +158,9 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     Prerequisites earlier =
         Prerequisites.of(
             job, name -> context.getPrimaryCache().get(new ResourceID(name, jobNamespace)));
-    Decision decision = quotas.admit(ticket, observation, Decider.decide(observation, earlier));
+    JobImages images = new JobImages(job, version.image(), observation.pods());
+    Decision wanted = ImageProbe.addTo(Decider.decide(observation, earlier), images, observation);
+    Decision decision = quotas.admit(ticket, observation, wanted);
 
     Progress progress =
         new PodStarter(context.getClient(), cache, pods, secrets, quotas)
@@ -170,7 +172,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             job.getStatus(), progress, decision.reason(), earlier.waitingFor(), observation.now()));
     record(job, stored, context);
     introduceWorkers(observation, context);
-    update(job, observation, progress.phase());
+    update(job, observation, images, progress.phase());
     decision.delete().forEach(pod -> context.getClient().resource(pod.pod()).delete());
     if (job.getStatus().hasEnded() && job.hasFinalizer(FINALIZER)) {
       return done.rescheduleAfter(AT_ONCE);
@@ -262,7 +264,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
     }
   }
 
-  private void update(MapReduceJob job, Observation observation, Phase phase) {
+  private void update(MapReduceJob job, Observation observation, JobImages images, Phase phase) {
     Optional<String> address = observation.coordinator().flatMap(ObservedPod::coordinatorAddress);
     if (address.isEmpty()) {
       links.close(job);
@@ -287,6 +289,7 @@ final class JobReconciler implements Reconciler<MapReduceJob> {
             spec.mapOrDefault().parallelism(),
             spec.reduceOrDefault().parallelism(),
             abort,
-            observation.isDraining()));
+            observation.isDraining(),
+            images.versions().orElse(null)));
   }
 }

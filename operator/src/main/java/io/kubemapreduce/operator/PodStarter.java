@@ -26,7 +26,6 @@ import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.micrometer.core.instrument.Metrics;
 import java.net.HttpURLConnection;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -95,28 +94,27 @@ record PodStarter(
       return;
     }
     JobSpec spec = job.getSpec();
-    List<Role> roles = WorkerNeeds.roles(spec);
+
     boolean isNew = generation == 1 && !Statuses.progressOf(job.getStatus()).hasTasks();
-    for (Role role : roles) {
+    for (Role role : WorkerNeeds.roles(spec)) {
       if (isNew && isCustomised(spec, role)) {
         dryRunWorker(job, role);
       }
     }
     createIfAbsent(secrets.secret(job));
     createPod(pods.coordinator(job, generation));
-    // Where input has holders, only the plan can say where a worker belongs.
-    if (isNew && !observation.hasDriver() && !WorkerNeeds.hasInputOnNodes(spec)) {
-      startEarlyWorkers(job, roles);
+    if (isNew) {
+      startEarlyWorkers(job, new JobImages(job, pods.version().image(), observation.pods()));
     }
   }
 
-  private void startEarlyWorkers(MapReduceJob job, List<Role> roles) throws UnusableSpecException {
+  private void startEarlyWorkers(MapReduceJob job, JobImages images) throws UnusableSpecException {
     try {
-      for (Role role : roles) {
-        createPod(pods.worker(job, WorkerRequest.early(role), 1, ""));
+      for (WorkerRequest worker : WorkerNeeds.earlyWorkers(images)) {
+        createPod(pods.worker(job, worker, 1, ""));
       }
     } catch (KubernetesClientException e) {
-      LOG.debug("No early worker; the coordinator will ask for one", e);
+      LOG.debug("No early worker; one is asked for later", e);
     }
   }
 

@@ -1,9 +1,11 @@
 package io.kubemapreduce.operator;
 
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.runtime.model.id.Role;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.util.List;
 
 /** What a spec tells of a job's workers before there is a plan. */
@@ -12,6 +14,23 @@ final class WorkerNeeds {
 
   static List<Role> roles(JobSpec spec) {
     return needsReducePods(spec) ? List.of(Role.MAP, Role.REDUCE) : List.of(Role.MAP);
+  }
+
+  /** Whether the job may find all its work done, and then needs no worker. */
+  static boolean mayReuseWork(MapReduceJob job) {
+    return job.getSpec().incrementalOrDefault() || job.resumes();
+  }
+
+  /** Returns the workers to start together with a new job's coordinator. */
+  static List<WorkerRequest> earlyWorkers(JobImages images) {
+    JobSpec spec = images.job().getSpec();
+    if (mayReuseWork(images.job())) {
+      return images.needMapPod() ? List.of(ImageProbe.request(spec, images.pods())) : List.of();
+    }
+    // Where input has holders, only the plan can say where a worker belongs.
+    return spec.runsHadoop() || hasInputOnNodes(spec)
+        ? List.of()
+        : roles(spec).stream().map(WorkerRequest::early).toList();
   }
 
   /** Whether some of the input is, or may be, on certain nodes' disks. */

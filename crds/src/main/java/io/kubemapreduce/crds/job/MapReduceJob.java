@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import io.kubemapreduce.crds.installation.JobManifest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,6 +43,12 @@ public final class MapReduceJob extends CustomResource<JobSpec, JobStatus> imple
   /** Returns the installation's defaults, as they were when the operator first saw the job. */
   public JobDefaults defaults() {
     return Optional.ofNullable(getStatus()).map(JobStatus::defaults).orElse(JobDefaults.NONE);
+  }
+
+  /** Whether it asks to count as done if its output came from the same program and input. */
+  public boolean resumes() {
+    Map<String, String> annotations = requireNonNullElse(getMetadata().getAnnotations(), Map.of());
+    return "true".equals(annotations.get(JobManifest.RESUME_ANNOTATION));
   }
 
   public StorageSpec storageInEffect() {

@@ -12,7 +12,6 @@ import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Prerequisites;
 import io.kubemapreduce.operator.status.Statuses;
-import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
@@ -245,12 +244,7 @@ public final class Decider {
             .isPresent();
     // Early workers of a job that was never planned have nobody to send them home.
     boolean wasPlanned = Statuses.progressOf(job.status()).hasTasks();
-    return unfinished(job).filter(pod -> !inGrace || (!wasPlanned && isEarly(pod))).toList();
-  }
-
-  private static boolean isEarly(ObservedPod pod) {
-    Role role = pod.isMapper() ? Role.MAP : Role.REDUCE;
-    return pod.workerName().equals(WorkerRequest.early(role).name());
+    return unfinished(job).filter(pod -> !inGrace || (!wasPlanned && pod.isEarly())).toList();
   }
 
   /**

@@ -45,6 +45,11 @@ public record Decision(
     return new Decision(progress, OptionalInt.empty(), List.of(), List.of());
   }
 
+  public Decision starting(WorkerRequest worker) {
+    List<WorkerRequest> all = Stream.concat(startWorkers.stream(), Stream.of(worker)).toList();
+    return new Decision(progress, startCoordinator, all, delete, reason);
+  }
+
   public Decision deleting(List<ObservedPod> pods) {
     List<ObservedPod> all =
         Stream.concat(delete.stream(), pods.stream())

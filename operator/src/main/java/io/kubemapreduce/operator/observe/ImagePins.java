@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.kubemapreduce.operator.pod.Images;
 import io.kubemapreduce.operator.status.FailureReason;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +52,7 @@ public record ImagePins(Map<String, String> ids) {
         .map(
             stray ->
                 new Abort(
-                    Instant.parse(pod.pod().getMetadata().getCreationTimestamp()),
+                    pod.createdAt(),
                     FailureReason.OTHER,
                     "The image \"%s\" is not the one that the job began with: pod %s on %s has %s in place of %s. Give every node the same image, and run the job again."
                         .formatted(

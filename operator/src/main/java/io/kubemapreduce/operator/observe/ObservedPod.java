@@ -15,6 +15,7 @@ import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.pod.TerminationMessage;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
 import java.time.Instant;
 import java.util.Optional;
@@ -28,6 +29,9 @@ import java.util.stream.Stream;
  * @param isOutdated whether another version of the product made it
  */
 public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
+  /** Begins the name of a map pod that runs only to show the versions of its images. */
+  public static final String PROBE_PREFIX = "map-probe-";
+
   private static final String IMAGE_NEEDS =
       "spec.image must have /bin/sh and glibc, which Alpine lacks";
 
@@ -35,7 +39,15 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   private static final Set<Integer> CANNOT_EXECUTE = Set.of(126, 127);
 
   public boolean isMapper() {
-    return label(Labels.ROLE).equals(Role.MAP.label());
+    return has(Role.MAP);
+  }
+
+  public boolean has(Role role) {
+    return label(Labels.ROLE).equals(role.label());
+  }
+
+  public Instant createdAt() {
+    return Instant.parse(pod.getMetadata().getCreationTimestamp());
   }
 
   public String name() {
@@ -43,16 +55,16 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   }
 
   public boolean isCoordinator() {
-    return label(Labels.ROLE).equals(Role.COORDINATOR.label());
+    return has(Role.COORDINATOR);
   }
 
   public boolean isDriver() {
-    return label(Labels.ROLE).equals(Role.DRIVER.label());
+    return has(Role.DRIVER);
   }
 
   /** Whether it is a map or a reduce pod. */
   public boolean runsTasks() {
-    return isMapper() || label(Labels.ROLE).equals(Role.REDUCE.label());
+    return isMapper() || has(Role.REDUCE);
   }
 
   /** Returns which of the job's coordinators this is, or works for. */
@@ -63,6 +75,12 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
   /** Returns the name that a worker's coordinator knows it by. */
   public String workerName() {
     return label(Labels.WORKER);
+  }
+
+  /** Whether it is a worker that no coordinator asked for. */
+  public boolean isEarly() {
+    return workerName().startsWith(PROBE_PREFIX)
+        || workerName().equals(WorkerRequest.early(isMapper() ? Role.MAP : Role.REDUCE).name());
   }
 
   /** Whether it is a worker that has yet to be told where its coordinator is. */
@@ -131,6 +149,11 @@ public record ObservedPod(Pod pod, boolean isOnLostNode, boolean isOutdated) {
         .or(this::failedInitContainer)
         .filter(end -> !isOrderly(end) && !wasLostWithItsNode(end))
         .map(end -> "pod " + name() + " " + describe(end));
+  }
+
+  /** Whether it has come as far as it can, which one that the cluster ended has not. */
+  public boolean hasRunOrCrashed() {
+    return isRunning() || termination().filter(this::isOrderly).isPresent() || crash().isPresent();
   }
 
   /** Returns a worker as its coordinator should see it. */

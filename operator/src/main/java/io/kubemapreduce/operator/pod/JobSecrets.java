@@ -34,7 +34,8 @@ public final class JobSecrets {
             id,
             Json.with(job.getSpec(), "storage", job.storageInEffect()),
             installation.splitSize(),
-            installation.datasetsOpenTo(id.namespace()));
+            installation.datasetsOpenTo(id.namespace()),
+            job.resumes());
     return new SecretBuilder()
         .withMetadata(Ownership.metadata(job, Names.secret(job)).build())
         .withImmutable(true)

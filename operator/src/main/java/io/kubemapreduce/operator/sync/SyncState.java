@@ -1,5 +1,6 @@
 package io.kubemapreduce.operator.sync;
 
+import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.WorkerView;
@@ -18,14 +19,16 @@ public record SyncState(
     @Nullable Integer mapParallelism,
     @Nullable Integer reduceParallelism,
     boolean abort,
-    boolean isDraining) {
+    boolean isDraining,
+    @Nullable ImageVersions images) {
 
   SyncState aborting() {
-    return new SyncState(nodes, workers, mapParallelism, reduceParallelism, true, isDraining);
+    return new SyncState(
+        nodes, workers, mapParallelism, reduceParallelism, true, isDraining, images);
   }
 
   SyncRequest toRequest(long sequence, long knownRevision) {
     return new SyncRequest(
-        sequence, knownRevision, nodes, workers, mapParallelism, reduceParallelism, abort);
+        sequence, knownRevision, nodes, workers, mapParallelism, reduceParallelism, abort, images);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.crds.installation.Installation;
 import io.kubemapreduce.crds.installation.JobManifest;
+import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.operator.Fixtures;
 import io.kubemapreduce.runtime.model.file.Dataset;
 import io.kubemapreduce.runtime.model.json.Json;
@@ -13,6 +14,8 @@ import io.kubemapreduce.runtime.transport.JobToken;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JobSecretsTest {
   @Test
@@ -30,5 +33,21 @@ class JobSecretsTest {
         Json.read(entries.get(PodContract.MANIFEST_FILE).getBytes(UTF_8), JobManifest.class);
     assertThat(manifest.datasets()).containsExactly(open);
     assertThat(entries).containsEntry(PodContract.TOKEN_FILE, JobToken.sign(key, manifest.id()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "false, false", "'', false"})
+  void theAnnotationMakesTheJobResume(String value, boolean resumes) throws Exception {
+    MapReduceJob job = Fixtures.job("");
+    job.getMetadata().setAnnotations(Map.of(JobManifest.RESUME_ANNOTATION, value));
+    Installation installation = new Installation(null, null, null, null, null, null, null);
+
+    String manifest =
+        new JobSecrets(new byte[] {1}, installation)
+            .secret(job)
+            .getStringData()
+            .get(PodContract.MANIFEST_FILE);
+
+    assertThat(Json.read(manifest.getBytes(UTF_8), JobManifest.class).resume()).isEqualTo(resumes);
   }
 }

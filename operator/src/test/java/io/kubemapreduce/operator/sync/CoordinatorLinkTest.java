@@ -12,12 +12,14 @@ import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import io.kubemapreduce.runtime.model.sync.WorkerRequest;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Plays the coordinator's side by hand, over real HTTP. */
 class CoordinatorLinkTest {
   private static final SyncState BRIEFING =
-      new SyncState(List.of(), List.of(), null, null, false, false);
+      new SyncState(List.of(), List.of(), null, null, false, false, null);
 
   private record Call(SyncRequest request, HttpExchange exchange) {
     void answer(int status, byte[] body) throws IOException {
@@ -104,9 +106,11 @@ class CoordinatorLinkTest {
   @Test
   void aNewStateOvertakesTheOpenRequest() throws Exception {
     Call overtaken = nextCall();
-    link.update(new SyncState(List.of(), List.of(), 9, null, false, false));
+    ImageVersions images = new ImageVersions("sha256:p", Map.of("py:3", "sha256:a"), null);
+    link.update(new SyncState(List.of(), List.of(), 9, null, false, false, images));
     Call newer = nextCall();
     assertThat(newer.request().mapParallelism()).isEqualTo(9);
+    assertThat(newer.request().images()).isEqualTo(images);
 
     newer.answer(revision(2));
     Call third = nextCall();
@@ -128,7 +132,7 @@ class CoordinatorLinkTest {
   @Test
   void aDrainIsShownOnlyByALaterAnswerAndEndsWithTheState() throws Exception {
     nextCall();
-    link.update(new SyncState(List.of(), List.of(), null, null, false, true));
+    link.update(new SyncState(List.of(), List.of(), null, null, false, true, null));
     nextCall().answer(revision(1));
     Call next = nextCall();
     assertThat(link.isDrained()).isFalse();
