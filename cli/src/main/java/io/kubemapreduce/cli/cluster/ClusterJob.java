@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.Summary;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -23,6 +24,8 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,17 +42,27 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
       Comparator.comparing(object -> object.getMetadata().getCreationTimestamp());
 
   public static ClusterJob named(KubernetesClient kubernetes, String name) {
+    return find(kubernetes, kubernetes.getNamespace(), name)
+        .orElseThrow(
+            () ->
+                new FatalException(
+                    "The namespace %s has no job %s; kubectl get mrj lists them."
+                        .formatted(kubernetes.getNamespace(), name)));
+  }
+
+  public static Optional<ClusterJob> find(
+      KubernetesClient kubernetes, String namespace, String name) {
     // The name becomes part of a URL.
-    MapReduceJob job =
-        name.matches("[a-z0-9][-a-z0-9.]*")
-            ? kubernetes.resources(MapReduceJob.class).withName(name).get()
-            : null;
-    if (job == null) {
-      throw new FatalException(
-          "The namespace %s has no job %s; kubectl get mrj lists them."
-              .formatted(kubernetes.getNamespace(), name));
-    }
-    return new ClusterJob(kubernetes, job);
+    return Optional.of(name)
+        .filter(any -> name.matches("[a-z0-9][-a-z0-9.]*"))
+        .map(
+            any ->
+                kubernetes
+                    .resources(MapReduceJob.class)
+                    .inNamespace(namespace)
+                    .withName(name)
+                    .get())
+        .map(job -> new ClusterJob(kubernetes, job));
   }
 
   public String name() {
@@ -72,8 +85,40 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
         : status.toProgress();
   }
 
-  /** Tells the listener of each status, and returns the last. */
-  public Progress follow(Consumer<Progress> listener) {
+  /** Returns the time since the job's own start, or until its end, as kubectl get shows it. */
+  String runTime() {
+    return Optional.ofNullable(resource.getStatus())
+        .map(JobStatus::summary)
+        .map(Summary::runTime)
+        .orElse("");
+  }
+
+  /** Whether the status says that the job waits for one that has ended since. */
+  boolean isBehindEarlierJobs() {
+    return resource.getStatus() != null
+        && resource.waitingFor().stream()
+            .flatMap(earlier -> find(kubernetes, namespace(), earlier).stream())
+            .anyMatch(
+                earlier ->
+                    !earlier.resource.isMarkedForDeletion()
+                        && earlier.progress().phase().hasEnded());
+  }
+
+  /** Starts to watch for the job's end. The result is empty if it is deleted before that. */
+  CompletableFuture<Optional<ClusterJob>> watchForEnd() {
+    return handle()
+        .informOnCondition(
+            jobs -> jobs.stream().allMatch(job -> !isSame(job) || hasEnded(job, any -> {})))
+        .thenApply(
+            jobs ->
+                jobs.stream()
+                    .filter(this::isSame)
+                    .findAny()
+                    .map(job -> new ClusterJob(kubernetes, job)));
+  }
+
+  /** Tells the listener of each status, and returns the last, unless the job is deleted first. */
+  Optional<ClusterJob> follow(Consumer<ClusterJob> listener) {
     try {
       handle()
           .waitUntilCondition(
@@ -81,15 +126,13 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
               OPERATOR_PATIENCE_SECONDS,
               TimeUnit.SECONDS);
     } catch (KubernetesClientTimeoutException noOperator) {
-      listener.accept(progress());
+      listener.accept(this);
     }
     MapReduceJob ended =
         handle()
             .waitUntilCondition(
                 job -> !isSame(job) || hasEnded(job, listener), FOREVER_DAYS, TimeUnit.DAYS);
-    return isSame(ended)
-        ? new ClusterJob(kubernetes, ended).progress()
-        : Progress.of(Phase.FAILED, "The job was deleted.");
+    return isSame(ended) ? Optional.of(new ClusterJob(kubernetes, ended)) : Optional.empty();
   }
 
   public void setSuspended(boolean suspended) {
@@ -143,11 +186,11 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
     return job != null && job.getMetadata().getUid().equals(resource.getMetadata().getUid());
   }
 
-  private boolean hasEnded(MapReduceJob job, Consumer<Progress> listener) {
+  private boolean hasEnded(MapReduceJob job, Consumer<ClusterJob> listener) {
     if (job.getStatus() == null) {
       return false;
     }
-    listener.accept(new ClusterJob(kubernetes, job).progress());
+    listener.accept(new ClusterJob(kubernetes, job));
     return job.getStatus().hasEnded();
   }
 

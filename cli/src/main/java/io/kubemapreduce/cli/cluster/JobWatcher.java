@@ -1,13 +1,17 @@
 package io.kubemapreduce.cli.cluster;
 
-import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.cli.terminal.Ending;
 import io.kubemapreduce.cli.terminal.ProgressLine;
 import io.kubemapreduce.cli.terminal.ReplayHint;
-import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.cli.terminal.Results;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.HashMap;
 import java.util.List;
-import picocli.CommandLine.ExitCode;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Shows a cluster's jobs until they end, and says how they did. */
 public final class JobWatcher {
@@ -15,34 +19,53 @@ public final class JobWatcher {
 
   /** Takes the jobs in the order in which they run, and returns the exit code. */
   public static int follow(List<ClusterJob> jobs) {
-    int exitCode = ExitCode.OK;
+    // A job with a time to live may end and go while an earlier one is followed.
+    Map<String, CompletableFuture<Optional<ClusterJob>>> ends = new HashMap<>();
+    jobs.stream()
+        .skip(1)
+        .filter(job -> job.spec().ttlSecondsAfterFinished() != null)
+        .forEach(job -> ends.put(job.name(), job.watchForEnd()));
+    Results results = new Results();
     for (ClusterJob job : jobs) {
       System.err.println("Following " + job.name() + ". Ctrl-C leaves it running.");
-      Progress end;
-      try (ProgressLine line = ProgressLine.onStandardError(job.spec())) {
-        end = job.follow(line::show);
-      }
+      Progress end =
+          follow(
+              job,
+              ends.getOrDefault(job.name(), CompletableFuture.completedFuture(Optional.empty())));
+      boolean isHeldBack =
+          job.spec().afterOrDefault().stream().anyMatch(results::hasFailed) && !end.hasTasks();
       if (end.phase() == Phase.SUCCEEDED) {
-        if (!end.message().isEmpty()) {
-          System.err.println(end.message());
+        Results.printSuccess(job.spec(), end, path -> path);
+        if (job.spec().output() == null) {
+          System.out.println(job.name() + " has succeeded.");
         }
-        for (StepSpec step : job.spec().stepsOrDefault()) {
-          if (step.output() != null) {
-            System.out.println("The result of " + step.name() + " is in " + step.output().path());
-          }
-        }
-        System.out.println(
-            job.spec().output() == null
-                ? job.name() + " has succeeded."
-                : "The result is in " + job.spec().output().path());
       } else {
         System.err.println("kmr: " + job.name() + " failed: " + end.message());
-        System.err.println(
-            "For more, run: kmr logs " + job.name() + " --failed -n " + job.namespace());
-        ReplayHint.print(job.spec(), end, "", job.name(), "-n", job.namespace());
-        exitCode = CommandException.EXIT_CODE;
+        if (!isHeldBack) {
+          System.err.println(
+              "For more, run: kmr logs " + job.name() + " --failed -n " + job.namespace());
+          ReplayHint.print(job.spec(), end, "", List.of(job.name(), "-n", job.namespace()));
+        }
       }
+      results.add(
+          job.name(), isHeldBack && end.phase() == Phase.FAILED ? Ending.NOT_RUN : Ending.of(end));
     }
-    return exitCode;
+    return results.finish();
+  }
+
+  private static Progress follow(ClusterJob job, CompletableFuture<Optional<ClusterJob>> watched) {
+    try (ProgressLine line = ProgressLine.onStandardError(job.spec())) {
+      Consumer<ClusterJob> show =
+          latest -> {
+            if (!latest.isBehindEarlierJobs()) {
+              line.show(latest.progress(), latest.runTime());
+            }
+          };
+      Optional<ClusterJob> ended = job.follow(show).or(watched::join);
+      Progress end =
+          ended.map(ClusterJob::progress).orElse(Progress.of(Phase.FAILED, "The job was deleted."));
+      line.show(end, ended.map(ClusterJob::runTime).orElse(""));
+      return end;
+    }
   }
 }

@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.output.TeeOutputStream;
 import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,10 @@ public final class Shipment {
 
   private static final int MAX_FILE_BYTES = 256 << 20;
 
-  /** A directory's hash is that of its archive before compression, which may differ by machine. */
+  /**
+   * A directory's hash is that of its archive without times or compression, which differ by
+   * machine.
+   */
   private record StagedFile(Path path, HashCode hash) {}
 
   private final Path folder;
@@ -84,16 +86,11 @@ public final class Shipment {
       Store store = stores.of(upload.getKey());
       if (store.stat(upload.getKey()).isEmpty()) {
         Path file = upload.getValue().path();
-        Hasher hasher = Hashing.sha256().newHasher();
-        byte[] content;
-        if (Files.isDirectory(file)) {
-          content = compressed(file, Funnels.asOutputStream(hasher));
-        } else {
-          content = Files.readAllBytes(file);
-          hasher.putBytes(content);
-        }
+        boolean isDirectory = Files.isDirectory(file);
+        byte[] content = isDirectory ? compressed(file) : Files.readAllBytes(file);
+        HashCode hash = isDirectory ? hashOfDirectory(file) : Hashing.sha256().hashBytes(content);
         // Under the wrong hash, it would be taken for the other version by every later job.
-        if (!hasher.hash().equals(upload.getValue().hash())) {
+        if (!hash.equals(upload.getValue().hash())) {
           throw new FatalException(file + " changed while the job was submitted; submit it again.");
         }
         listener.accept("Uploading " + file.getFileName() + " to " + upload.getKey());
@@ -165,9 +162,11 @@ public final class Shipment {
     }
     Path path = folder.resolve(file.from()).normalize();
     if (Files.isDirectory(path)) {
-      Hasher hasher = Hashing.sha256().newHasher();
-      new DiskDirectory(path).pack(Funnels.asOutputStream(hasher));
-      String archive = stage(file.from(), new StagedFile(path, hasher.hash()), ".tar.gz");
+      // Not the directory's own name, which for . is that of the checkout.
+      String name =
+          file.name() != null && file.name().matches(Rules.FILE_NAME) ? file.name() : "directory";
+      String archive =
+          stage(file.from(), new StagedFile(path, hashOfDirectory(path)), name + ".tar.gz");
       return new FileSpec(file.name(), null, archive, null, null, true);
     }
     byte[] bytes = read(file.from());
@@ -184,10 +183,11 @@ public final class Shipment {
       return source;
     }
     HashCode hash = Hashing.sha256().hashBytes(read(source));
-    return stage(source, new StagedFile(folder.resolve(source), hash), "");
+    Path path = folder.resolve(source);
+    return stage(source, new StagedFile(path, hash), String.valueOf(path.getFileName()));
   }
 
-  private String stage(String source, StagedFile file, String suffix) {
+  private String stage(String source, StagedFile file, String name) {
     Location target =
         staging
             .orElseThrow(
@@ -195,7 +195,7 @@ public final class Shipment {
                     new FatalException(
                         source + " needs a place in S3; give --staging s3://BUCKET/FOLDER."))
             .child(file.hash().toString())
-            .child(file.path().getFileName() + suffix);
+            .child(name);
     uploads.put(target, file);
     return target.toString();
   }
@@ -216,8 +216,13 @@ public final class Shipment {
     return Files.readAllBytes(file);
   }
 
-  /** Returns a directory's archive, which it also writes to a stream, without compression. */
-  private static byte[] compressed(Path directory, OutputStream plain) throws IOException {
+  private static HashCode hashOfDirectory(Path directory) throws IOException {
+    Hasher hasher = Hashing.sha256().newHasher();
+    new DiskDirectory(directory).packWithoutTimes(Funnels.asOutputStream(hasher));
+    return hasher.hash();
+  }
+
+  private static byte[] compressed(Path directory) throws IOException {
     ByteArrayOutputStream archive = new ByteArrayOutputStream();
     try (OutputStream gzip =
         new GZIPOutputStream(
@@ -227,7 +232,7 @@ public final class Shipment {
                   throw tooLarge("The archive of " + directory);
                 },
                 any -> archive))) {
-      new DiskDirectory(directory).pack(new TeeOutputStream(gzip, plain));
+      new DiskDirectory(directory).pack(gzip);
     }
     return archive.toByteArray();
   }

@@ -5,17 +5,27 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.kubemapreduce.cli.cluster.ClusterJob;
 import io.kubemapreduce.cli.cluster.ClusterJobCommand;
 import io.kubemapreduce.cli.cluster.JobWatcher;
+import io.kubemapreduce.cli.cluster.ParameterOptions;
+import io.kubemapreduce.cli.run.JobSource;
+import io.kubemapreduce.cli.run.JobYaml;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
+import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.crds.yaml.Overrides;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /**
@@ -26,16 +36,26 @@ import picocli.CommandLine.Option;
     description =
         "Runs a copy of a job, which waits for no other. It has the scripts and jars that were submitted; for changed ones, use submit --replace.",
     footerHeading = "%nExamples:%n",
-    footer = {"  kmr rerun wordcount", "  kmr rerun wordcount --output s3://results/again"})
+    footer = {
+      "  kmr rerun wordcount",
+      "  kmr rerun wordcount --output s3://results/again",
+      "  kmr rerun monthly -p MONTH=2026-04 --overwrite"
+    })
 public final class RerunCommand extends ClusterJobCommand {
   private static final Pattern NUMBERED = Pattern.compile("-rerun-\\d+$");
 
   @Option(
       names = "--output",
       paramLabel = "URL",
-      description =
-          "Where the copy writes, in place of spec.output.path. Output that exists is never replaced.")
+      description = "Where the copy writes, in place of spec.output.path. ")
   private @Nullable String output;
+
+  @Mixin private final ParameterOptions parameters = new ParameterOptions();
+
+  @Option(
+      names = "--overwrite",
+      description = "Replace the results of earlier jobs: sets mode: replace on every output.")
+  private boolean overwrite;
 
   @Option(
       names = "--name",
@@ -47,15 +67,18 @@ public final class RerunCommand extends ClusterJobCommand {
   private boolean detach;
 
   @Override
-  protected int act(ClusterJob job) {
-    JobSpec spec = Json.with(Json.with(job.spec(), "after", null), "suspend", null);
+  protected int act(ClusterJob job) throws IOException, InvalidJobException {
+    JobSpec spec = Json.with(Json.with(overridden(job), "after", null), "suspend", null);
     if (output != null) {
       if (spec.output() == null) {
         throw new CommandException(
             "A Hadoop jar has its output in spec.hadoop.args; change that, and submit it again.");
       }
       if (job.progress().phase() != Phase.FAILED
-          && spec.stepsOrDefault().stream().anyMatch(step -> step.output() != null)) {
+          && spec.stepsOrDefault().stream()
+              .map(StepSpec::output)
+              .anyMatch(
+                  own -> own != null && !(own.replaces() && job.progress().phase().hasEnded()))) {
         throw new CommandException(
             "The steps of "
                 + job.name()
@@ -66,6 +89,7 @@ public final class RerunCommand extends ClusterJobCommand {
       throw new CommandException(
           job.name() + " has not ended; wait for it, or give the copy another --output.");
     }
+    // With no annotations, so that a copy of a resumed job does its work.
     ObjectMeta metadata =
         new ObjectMetaBuilder()
             .withNamespace(job.namespace())
@@ -81,6 +105,18 @@ public final class RerunCommand extends ClusterJobCommand {
     }
     System.out.println(copy.name());
     return ExitCode.OK;
+  }
+
+  private JobSpec overridden(ClusterJob job) throws IOException, InvalidJobException {
+    if (overwrite && job.spec().runsHadoop()) {
+      throw new CommandException(JobSource.cannotOverwrite(job.name()));
+    }
+    Overrides overrides = new Overrides(parameters.values(), overwrite);
+    return overrides.equals(Overrides.NONE)
+        ? job.spec()
+        : new JobReader(JobReader.Target.CLUSTER, List.of(), null, overrides)
+            .read(JobYaml.of(Map.of("name", job.name()), job.spec()))
+            .spec();
   }
 
   private static String freeName(ClusterJob job) {

@@ -1,7 +1,6 @@
 package io.kubemapreduce.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
@@ -10,8 +9,7 @@ import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.cli.terminal.ProgressLine;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
-import io.kubemapreduce.crds.yaml.JobDocument;
-import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.crds.yaml.JobSelection;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
@@ -24,7 +22,6 @@ import io.kubemapreduce.runtime.runner.replay.Replay;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -64,10 +61,9 @@ public final class ReplayCommand implements Callable<Integer> {
 
   @Option(
       names = "--with",
-      paramLabel = "JOB.yaml",
-      description =
-          "Run the program of this file's one job in place of the job's own, to try a fix.")
-  private @Nullable Path mended;
+      paramLabel = "JOB.yaml[#NAME]",
+      description = "Run the program of this file's job in place of the job's own, to try a fix.")
+  private @Nullable String mended;
 
   @Option(
       names = "--bisect",
@@ -77,7 +73,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InvalidJobException {
-    try (FoundJob job = argument.find()) {
+    try (FoundJob job = mended == null ? argument.find() : argument.findBesideFile()) {
       History history = job.history();
       try (Replay replay = replayOf(job, history.dataflowOfSteps())) {
         PastTask past = task == null ? PastTask.lastFailed(history) : PastTask.named(task, history);
@@ -161,15 +157,13 @@ public final class ReplayCommand implements Callable<Integer> {
     // given may be an earlier step's output too.
     String unused =
         steps.map(dataflow -> dataflow.output().folder()).orElse(job.output()).toString();
-    List<JobDocument> jobs =
-        new JobReader(
-                JobReader.Target.THIS_MACHINE,
-                steps.isPresent() ? List.of() : List.of(unused),
-                unused)
-            .read(mended);
+    JobSelection file = JobSelection.parse(mended);
     return new Replay(
-        jobs.get(0).spec(),
-        Launcher.settings(requireNonNull(mended.toAbsolutePath().getParent())),
+        argument
+            .reader(steps.isPresent() ? List.of() : List.of(unused), unused)
+            .readOne(file)
+            .spec(),
+        Launcher.settings(file.folder()),
         job.stores(),
         job.configMaps());
   }

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.kubemapreduce.cli.cluster.ParameterOptions;
 import io.kubemapreduce.crds.job.Rules;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.crds.yaml.JobSelection;
+import io.kubemapreduce.crds.yaml.Overrides;
 import io.kubemapreduce.runtime.model.json.Json;
 import java.io.File;
 import java.io.IOException;
@@ -22,6 +25,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -41,10 +45,10 @@ public final class JobSource {
 
   @Parameters(
       arity = "0..1",
-      paramLabel = "JOB.yaml",
+      paramLabel = "JOB.yaml[#NAME]",
       description =
-          "One MapReduceJob, or a pipeline of several. Its relative paths start at its folder.")
-  private @Nullable Path file;
+          "One MapReduceJob, or a pipeline of several, of which NAME picks one. Its relative paths start at its folder.")
+  private @Nullable String argument;
 
   @Option(
       names = "--input",
@@ -58,6 +62,25 @@ public final class JobSource {
       paramLabel = "DIR",
       description = "A directory or s3:// URL to write, in place of spec.output.path.")
   private @Nullable String output;
+
+  @Mixin private final ParameterOptions parameters = new ParameterOptions();
+
+  @Option(
+      names = "--overwrite",
+      description = "Replace the results of earlier jobs: sets mode: replace on every output.")
+  private boolean overwrite;
+
+  @Option(
+      names = "--resume",
+      description =
+          "Take a job as done if its output came from the same program and input, and run the others.")
+  private boolean resume;
+
+  @Option(
+      names = "--incremental",
+      description =
+          "With no file: keep the maps' output, and map only what has changed since the last run. It needs --overwrite.")
+  private @Nullable Boolean incremental;
 
   @Option(
       names = "--mapper",
@@ -154,20 +177,33 @@ public final class JobSource {
   private @Nullable String secret;
 
   public boolean isGiven() {
-    return file != null || mapper != null;
+    return argument != null || mapper != null;
   }
 
   /** Returns where the jobs' relative paths start. */
   Path folder() {
-    return file == null
-        ? Path.of("").toAbsolutePath()
-        : requireNonNull(file.toAbsolutePath().getParent());
+    return file().map(JobSelection::folder).orElse(Path.of("").toAbsolutePath());
   }
 
-  /** Returns the file, unless flags have changed where its jobs read or write. */
-  Optional<Path> unchangedFile() {
-    return Optional.ofNullable(file)
-        .filter(any -> inputs.isEmpty() && output == null && endpoint == null);
+  boolean resumes() {
+    return resume;
+  }
+
+  boolean picksOneJob() {
+    return file().map(JobSelection::name).isPresent();
+  }
+
+  /**
+   * Returns the arguments that name a job to replay, unless flags have changed where it reads or
+   * writes.
+   */
+  Optional<List<String>> argumentsFor(JobDocument job, boolean isInPipeline) {
+    return file()
+        .filter(any -> inputs.isEmpty() && output == null && endpoint == null)
+        .map(file -> isInPipeline ? file.picking(job.name()) : file)
+        .map(
+            file ->
+                Stream.concat(Stream.of(file.toString()), parameters.words().stream()).toList());
   }
 
   /** Returns the jobs, each after those that it waits for. */
@@ -175,10 +211,41 @@ public final class JobSource {
     if (endpoint != null && !endpoint.matches(Rules.ENDPOINT)) {
       throw usage("--storage " + Rules.ENDPOINT_MESSAGE + ".");
     }
-    return documents(target).stream()
+    List<JobDocument> jobs = documents(target);
+    for (JobDocument job : jobs) {
+      if (overwrite && job.spec().runsHadoop()) {
+        throw usage(cannotOverwrite(job.name()));
+      }
+    }
+    return jobs.stream()
+        .map(job -> resume ? resuming(job) : job)
         .map(job -> withStorage(job, "endpoint", endpoint))
         .map(job -> withStorage(job, "credentialsSecret", secret))
         .toList();
+  }
+
+  public static String cannotOverwrite(String hadoopJob) {
+    return "--overwrite cannot replace the output of "
+        + hadoopJob
+        + ", which is a Hadoop job; delete that output yourself.";
+  }
+
+  private Optional<JobSelection> file() {
+    return Optional.ofNullable(argument).map(JobSelection::parse);
+  }
+
+  /** Only its driver knows what a Hadoop job reads, so nothing can tell that it is done. */
+  private static JobDocument resuming(JobDocument job) {
+    if (!job.spec().runsHadoop()) {
+      return job.resuming();
+    }
+    System.err.println(cannotResume(job.name()));
+    return job;
+  }
+
+  static String cannotResume(String hadoopJob) {
+    return hadoopJob
+        + " is a Hadoop job, which cannot be found done: it runs again, and fails if its output exists. To go on without it, give each later job as FILE#NAME.";
   }
 
   private static JobDocument withStorage(JobDocument job, String field, @Nullable String value) {
@@ -196,19 +263,26 @@ public final class JobSource {
         target == JobReader.Target.THIS_MACHINE ? JobSource::absolute : UnaryOperator.identity();
     JobReader reader =
         new JobReader(
-            target, inputs.stream().map(path).toList(), output == null ? null : path.apply(output));
-    if (file == null) {
+            target,
+            inputs.stream().map(path).toList(),
+            output == null ? null : path.apply(output),
+            new Overrides(parameters.values(), overwrite));
+    if (argument == null) {
       if (mapper == null || inputs.isEmpty() || output == null) {
         throw usage("Give a JOB.yaml, or else --input, --mapper and --output.");
+      }
+      if (incremental != null && !overwrite) {
+        throw usage(
+            "--incremental needs --overwrite, since each run replaces the last one's result.");
       }
       return List.of(
           reader.read(JobYaml.of(Map.of("name", name != null ? name : newName()), spec())));
     }
     if (name != null || !spec().isEmpty()) {
       throw usage(
-          "With a JOB.yaml, only --input, --output, --storage and --secret can replace what it says.");
+          "With a JOB.yaml, only --input, --output, -p, --overwrite, --storage and --secret can replace what it says.");
     }
-    return reader.read(file);
+    return reader.read(JobSelection.parse(argument));
   }
 
   ParameterException usage(String message) {
@@ -217,16 +291,21 @@ public final class JobSource {
 
   private Map<String, Object> spec() {
     return given(
-        "input", given("format", format, "header", header, "columns", columns),
+        "input",
+        given("format", format, "header", header, "columns", columns),
         "streaming",
-            given("mapper", mapper, "reducer", reducer, "aggregate", aggregate, "prints", prints),
-        "files", fileSpecs(),
-        "reduce", given("partitions", partitions),
+        given("mapper", mapper, "reducer", reducer, "aggregate", aggregate, "prints", prints),
+        "files",
+        fileSpecs(),
+        "incremental",
+        incremental,
+        "reduce",
+        given("partitions", partitions),
         "output",
-            given(
-                "format", outputFormat,
-                "columns", outputColumns.stream().map(JobSource::outputColumn).toList(),
-                "partitionBy", partitionBy));
+        given(
+            "format", outputFormat,
+            "columns", outputColumns.stream().map(JobSource::outputColumn).toList(),
+            "partitionBy", partitionBy));
   }
 
   private static Map<String, Object> outputColumn(String flag) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** Writes a MapReduceJob as a user would. */
-final class JobYaml {
+public final class JobYaml {
   private JobYaml() {}
 
   static String of(List<JobDocument> jobs) throws IOException {
@@ -23,7 +23,7 @@ final class JobYaml {
     return documents.toString();
   }
 
-  static String of(Object metadata, Object spec) throws IOException {
+  public static String of(Object metadata, Object spec) throws IOException {
     Map<String, Object> job = new LinkedHashMap<>();
     job.put("apiVersion", MapReduceJob.GROUP + "/" + MapReduceJob.VERSION);
     job.put("kind", MapReduceJob.KIND);

@@ -1,11 +1,12 @@
 package io.kubemapreduce.cli.run;
 
 import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.cli.terminal.Ending;
 import io.kubemapreduce.cli.terminal.Launcher;
 import io.kubemapreduce.cli.terminal.ProgressLine;
 import io.kubemapreduce.cli.terminal.ReplayHint;
+import io.kubemapreduce.cli.terminal.Results;
 import io.kubemapreduce.crds.job.JobSpec;
-import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
@@ -17,11 +18,8 @@ import io.kubemapreduce.runtime.runner.local.LocalDriverMain;
 import io.kubemapreduce.runtime.runner.local.LocalRun;
 import io.kubemapreduce.runtime.runner.local.LocalSettings;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,6 +37,7 @@ import picocli.CommandLine.Option;
     footer = {
       "  kmr run examples/wordcount/job.yaml",
       "  kmr run examples/wordcount/job.yaml --input 'books/*.txt' --output counts",
+      "  kmr run pipeline.yaml -p MONTH=2026-04 --resume --overwrite",
       "  kmr run --input logs --mapper \"cut -d' ' -f1\" --aggregate count --output visits"
     })
 public final class RunCommand implements Callable<Integer> {
@@ -61,29 +60,29 @@ public final class RunCommand implements Callable<Integer> {
       return ExitCode.OK;
     }
     if (check && jobs.size() > 1) {
-      throw source.usage("--check tries one job, and the file holds several.");
+      throw source.usage(
+          "--check tries one job, and the file holds several; choose one with FILE#NAME.");
     }
     LocalSettings settings = Launcher.settings(source.folder());
-    Set<String> failed = new HashSet<>();
+    Results results = new Results();
     for (JobDocument job : jobs) {
-      if (!isFreeToStart(job, jobs, failed)
-          || run(job.spec(), jobs.size() > 1 ? "#" + job.name() : "", settings) != ExitCode.OK) {
-        failed.add(job.name());
-      }
+      results.add(
+          job.name(),
+          isFreeToStart(job, jobs, results) ? run(job, jobs.size() > 1, settings) : Ending.NOT_RUN);
     }
-    return failed.isEmpty() ? ExitCode.OK : CommandException.EXIT_CODE;
+    return results.finish();
   }
 
-  private static boolean isFreeToStart(JobDocument job, List<JobDocument> all, Set<String> failed) {
+  private static boolean isFreeToStart(JobDocument job, List<JobDocument> all, Results results) {
     for (String earlier : job.spec().afterOrDefault()) {
-      if (failed.contains(earlier)) {
+      if (results.hasFailed(earlier)) {
         System.err.println(
             "kmr: " + job.name() + " does not run, because " + earlier + " has not succeeded.");
         return false;
       }
       if (all.stream().noneMatch(other -> other.name().equals(earlier))) {
         System.err.println(
-            "%s comes after %s, which is not in the file and is taken as done."
+            "%s comes after %s, which is not part of this run and is taken as done."
                 .formatted(job.name(), earlier));
       }
     }
@@ -93,58 +92,50 @@ public final class RunCommand implements Callable<Integer> {
     return true;
   }
 
-  /** Takes what follows the name of a file to pick the job from it. */
-  private int run(JobSpec spec, String inFile, LocalSettings settings)
+  private Ending run(JobDocument job, boolean isInPipeline, LocalSettings settings)
       throws IOException, InterruptedException {
+    JobSpec spec = job.spec();
     if (spec.runsHadoop()) {
       if (check) {
         throw new CommandException("--check cannot try a Hadoop job.");
       }
       Optional<String> failure = LocalDriverMain.run(spec, settings);
       failure.ifPresent(why -> System.err.println("kmr: " + why));
-      return failure.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
+      return failure.isPresent() ? Ending.FAILED : Ending.SUCCEEDED;
     }
-    return check ? check(new JobCheck(spec, settings)) : runHere(spec, inFile, settings);
+    return check
+        ? check(new JobCheck(spec, settings))
+        : runHere(job, isInPipeline, job.resumes() ? settings.resuming() : settings);
   }
 
-  private static int check(JobCheck check) throws IOException, InterruptedException {
+  private static Ending check(JobCheck check) throws IOException, InterruptedException {
     Optional<String> fault = check.run(System.err::println);
     fault.ifPresentOrElse(
         found -> System.err.println("kmr: " + found),
         () -> System.out.println("The answer is the same each time."));
-    return fault.isPresent() ? CommandException.EXIT_CODE : ExitCode.OK;
+    return fault.isPresent() ? Ending.FAILED : Ending.SUCCEEDED;
   }
 
-  private int runHere(JobSpec spec, String inFile, LocalSettings settings)
+  private Ending runHere(JobDocument job, boolean isInPipeline, LocalSettings settings)
       throws IOException, InterruptedException {
+    JobSpec spec = job.spec();
     LocalRun run = new LocalRun(spec, settings);
     Progress end = runUntilEndOrSignal(run, spec);
-    if (end.phase() != Phase.SUCCEEDED) {
+    if (end.phase() == Phase.SUCCEEDED) {
+      Results.printSuccess(
+          spec, end, path -> Location.parse(path, settings.baseDirectory()).toString());
+    } else {
       System.err.println("kmr: " + end.message());
       if (!run.isAborted()) {
-        Optional<Path> file = source.unchangedFile();
+        Optional<List<String>> arguments = source.argumentsFor(job, isInPipeline);
         ReplayHint.print(
             spec,
             end,
-            file.isPresent() ? "" : "repeat this command with --dry-run > failed.yaml, and ",
-            file.map(Path::toString).orElse("failed.yaml") + inFile);
-      }
-      return CommandException.EXIT_CODE;
-    }
-    if (!end.message().isEmpty()) {
-      System.err.println(end.message());
-    }
-    for (StepSpec step : spec.stepsOrDefault()) {
-      if (step.output() != null) {
-        System.out.println(
-            "The result of "
-                + step.name()
-                + " is in "
-                + Location.parse(step.output().path(), settings.baseDirectory()));
+            arguments.isPresent() ? "" : "repeat this command with --dry-run > failed.yaml, and ",
+            arguments.orElse(List.of("failed.yaml" + (isInPipeline ? "#" + job.name() : ""))));
       }
     }
-    System.out.println("The result is in " + run.outputLocation());
-    return ExitCode.OK;
+    return Ending.of(end);
   }
 
   private static Progress runUntilEndOrSignal(LocalRun run, JobSpec spec)

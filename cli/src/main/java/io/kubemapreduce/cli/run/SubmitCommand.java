@@ -9,17 +9,24 @@ import io.kubemapreduce.cli.cluster.JobWatcher;
 import io.kubemapreduce.cli.cluster.Shipment;
 import io.kubemapreduce.cli.cluster.StorageOptions;
 import io.kubemapreduce.cli.terminal.CommandException;
+import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 import io.kubemapreduce.crds.job.Rules;
+import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.crds.yaml.JobDocument;
 import io.kubemapreduce.crds.yaml.JobReader;
+import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.Phase;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -40,6 +47,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "  kmr submit job.yaml",
       "  kmr submit job.yaml --input s3://books --output s3://results/counts",
+      "  kmr submit pipeline.yaml --replace --resume --overwrite",
       "  kmr submit --input s3://logs --mapper ./visitor.py --aggregate count \\",
       "    --output s3://results/visits --storage http://minio:9000 --secret minio"
     })
@@ -61,7 +69,8 @@ public final class SubmitCommand implements Callable<Integer> {
 
   @Option(
       names = "--replace",
-      description = "Delete an ended job of the same name, with its logs. Its output stays.")
+      description =
+          "Delete an ended job of the same name, with its logs. Its output stays, and the new job is found done if that came from the same program and input.")
   private boolean replace;
 
   @Mixin private final StorageOptions storage = new StorageOptions();
@@ -77,12 +86,14 @@ public final class SubmitCommand implements Callable<Integer> {
     for (JobDocument job : source.read(JobReader.Target.CLUSTER)) {
       Shipment shipment = new Shipment(job.spec(), source.folder(), staging);
       shipments.add(shipment);
-      jobs.add(new JobDocument(job.metadata(), shipment.spec()));
+      JobDocument shipped = new JobDocument(job.metadata(), shipment.spec());
+      jobs.add(replace && refusesOldOutput(job.spec()) ? shipped.resuming() : shipped);
     }
     if (dryRun) {
       System.out.print(JobYaml.of(jobs));
       return ExitCode.OK;
     }
+    Set<String> names = jobs.stream().map(JobDocument::name).collect(Collectors.toSet());
     ClusterOptions cluster = ClusterOptions.of(command);
     try (KubernetesClient kubernetes = cluster.connect()) {
       // A mistake in the last job must not leave the first ones running.
@@ -90,7 +101,11 @@ public final class SubmitCommand implements Callable<Integer> {
         job.metadata()
             .setNamespace(cluster.namespaceFor(job.metadata().getNamespace(), kubernetes));
         dryRunOnServer(kubernetes, job.toResource());
+        if (replace && !source.resumes()) {
+          warnOfOldOutput(kubernetes, job);
+        }
       }
+      jobs.replaceAll(job -> withoutEndlessWait(kubernetes, job, names));
       for (int i = 0; i < jobs.size(); i++) {
         upload(shipments.get(i), kubernetes, jobs.get(i).metadata().getNamespace());
       }
@@ -109,6 +124,51 @@ public final class SubmitCommand implements Callable<Integer> {
       created.forEach(job -> System.out.println(job.name()));
       return ExitCode.OK;
     }
+  }
+
+  /** Whether the job would fail on what it wrote last time, and could be found done instead. */
+  private static boolean refusesOldOutput(JobSpec spec) {
+    return !spec.runsHadoop()
+        && Stream.concat(
+                Stream.of(spec.output()), spec.stepsOrDefault().stream().map(StepSpec::output))
+            .anyMatch(output -> output != null && !output.replaces());
+  }
+
+  private static void warnOfOldOutput(KubernetesClient kubernetes, JobDocument job) {
+    if (job.spec().runsHadoop()) {
+      MapReduceJob old = kubernetes.resource(job.toResource()).get();
+      if (old != null && new ClusterJob(kubernetes, old).progress().phase() == Phase.SUCCEEDED) {
+        System.err.println(JobSource.cannotResume(job.name()));
+      }
+    }
+  }
+
+  /**
+   * Deals with the jobs in {@code after} that neither exist nor come now. One that was picked from
+   * its file goes without them, as it does in a local run. Any other waits, which the user must
+   * know.
+   */
+  private JobDocument withoutEndlessWait(
+      KubernetesClient kubernetes, JobDocument job, Set<String> coming) {
+    List<String> after = new ArrayList<>(job.spec().afterOrDefault());
+    for (String earlier : job.spec().afterOrDefault()) {
+      if (!coming.contains(earlier)
+          && ClusterJob.find(kubernetes, job.metadata().getNamespace(), earlier).isEmpty()) {
+        System.err.println(
+            "%s comes after %s, which is not on the cluster%s."
+                .formatted(
+                    job.name(),
+                    earlier,
+                    source.picksOneJob()
+                        ? " and is taken as done"
+                        : "; it waits until that is created and has succeeded"));
+        if (source.picksOneJob()) {
+          after.remove(earlier);
+        }
+      }
+    }
+    return new JobDocument(
+        job.metadata(), Json.with(job.spec(), "after", after.isEmpty() ? null : after));
   }
 
   private void dryRunOnServer(KubernetesClient kubernetes, MapReduceJob job) {

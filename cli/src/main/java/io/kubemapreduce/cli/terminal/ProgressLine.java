@@ -33,6 +33,7 @@ public final class ProgressLine implements AutoCloseable {
   private String shownHeading = "";
   private String shownMessage = "";
   private boolean lineIsOpen;
+  private boolean hasEnded;
   private @Nullable Pace pace;
 
   ProgressLine(
@@ -53,14 +54,28 @@ public final class ProgressLine implements AutoCloseable {
         spec.stepsOrDefault());
   }
 
-  public synchronized void show(Progress progress) {
+  /** Shows a job that began when this line did. */
+  public void show(Progress progress) {
+    show(
+        progress,
+        String.format(
+            Locale.ROOT, "%.1fs", Duration.between(start, clock.instant()).toMillis() / 1000.0));
+  }
+
+  /** Takes how long the job has run. */
+  public synchronized void show(Progress progress, String runTime) {
+    if (hasEnded) {
+      return;
+    }
+    hasEnded = progress.phase().hasEnded();
     // Why a job failed is the caller's to say. What it waits for is said here.
-    if (!progress.phase().hasEnded() && !progress.message().equals(shownMessage)) {
-      shownMessage = progress.message();
-      if (!shownMessage.isEmpty()) {
-        endLine();
-        out.println(PlainText.of(shownMessage));
-      }
+    boolean hasNews =
+        !hasEnded && !progress.message().isEmpty() && !progress.message().equals(shownMessage);
+    shownMessage = progress.message();
+    // Nothing would bring the line up to date, so it must not stay on the screen.
+    boolean isErased = (hasNews || hasEnded) && eraseLine();
+    if (hasNews) {
+      out.println(PlainText.of(shownMessage));
     }
     Instant now = clock.instant();
     if (pace == null || !pace.isFor(progress)) {
@@ -71,10 +86,10 @@ public final class ProgressLine implements AutoCloseable {
     String heading = hasSteps ? steps.heading(progress) : progress.phase().name();
     boolean isNew = !heading.equals(shownHeading);
     // Until the input is planned there is nothing to count.
-    if (progress.maps().total() + progress.reduces().total() > 0 && (due || isNew)) {
+    if (progress.maps().total() + progress.reduces().total() > 0 && (due || isNew || isErased)) {
       shownAt = now;
       shownHeading = heading;
-      String tail = retriesAndTime(progress, Duration.between(start, now));
+      String tail = retries(progress) + "  " + runTime;
       // Each step and round adds tasks, so their pace says nothing of the time left.
       draw(
           hasSteps
@@ -98,6 +113,16 @@ public final class ProgressLine implements AutoCloseable {
     lineIsOpen = terminal;
   }
 
+  /** Returns whether there was a line to erase. */
+  private boolean eraseLine() {
+    boolean wasOpen = lineIsOpen;
+    if (wasOpen) {
+      out.print(ERASE_LINE);
+      lineIsOpen = false;
+    }
+    return wasOpen;
+  }
+
   private void endLine() {
     if (lineIsOpen) {
       out.println();
@@ -113,13 +138,9 @@ public final class ProgressLine implements AutoCloseable {
             bar(progress.reduces().succeeded(), progress.reduces().total()));
   }
 
-  private static String retriesAndTime(Progress progress, Duration elapsed) {
+  private static String retries(Progress progress) {
     int retried = progress.maps().retried() + progress.reduces().retried();
-    return String.format(
-        Locale.ROOT,
-        "%s  %.1fs",
-        retried == 0 ? "" : "  retried " + retried,
-        elapsed.toMillis() / 1000.0);
+    return retried == 0 ? "" : "  retried " + retried;
   }
 
   private String bar(int done, int total) {

@@ -2,9 +2,9 @@ package io.kubemapreduce.cli.terminal;
 
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Points from a failure to {@code kmr replay}. */
 public final class ReplayHint {
@@ -13,7 +13,7 @@ public final class ReplayHint {
   private ReplayHint() {}
 
   /** Prints how to replay a job that has failed, unless it had no task that could be replayed. */
-  public static void print(JobSpec spec, Progress end, String before, String... arguments) {
+  public static void print(JobSpec spec, Progress end, String before, List<String> arguments) {
     if (spec.runsHadoop() || end.maps().total() + end.reduces().total() == 0) {
       return;
     }
@@ -24,7 +24,7 @@ public final class ReplayHint {
                 : "To run a failed task again, ")
             + before
             + "run: kmr replay "
-            + Stream.of(arguments).map(ReplayHint::quote).collect(Collectors.joining(" "))
+            + arguments.stream().map(ReplayHint::quote).collect(Collectors.joining(" "))
             + (hasScripts ? " --bisect" : ""));
   }
 

@@ -34,11 +34,11 @@ class ProgressLineTest {
   }
 
   @Test
-  void aTerminalGetsOneLineThatOnlyAMessageEnds() {
+  void aTerminalGetsOneLineThatMakesWayForAMessage() {
     String shown = show(true).replace("\r\033[K", "<").replaceAll("\033\\[\\?7[lh]", "");
 
     assertThat(shown.replaceAll(" {2}[^<\n]*", ""))
-        .isEqualTo("<mapping<mapping\nWaiting for S3.\n<mapping<failed\n");
+        .isEqualTo("<mapping<mapping<Waiting for S3.\n<mapping<mapping<<failed\n");
     assertThat(shown).contains("maps ██████░░░░ 2/3  reduces ░░░░░░░░░░ 0/1");
   }
 

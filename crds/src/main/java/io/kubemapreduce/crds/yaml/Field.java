@@ -1,11 +1,15 @@
 package io.kubemapreduce.crds.yaml;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -26,6 +30,11 @@ record Field(Function<Mark, String> places, String path, Mark mark, @Nullable No
   /** Mappings may merge each other in a circle, so the chain needs an end. */
   private static final int MAX_MERGE_DEPTH = 4;
 
+  static final String COMMAND_LINE = "the command line";
+
+  /** The place of a value that a flag has set. */
+  private static final Mark FLAG = new Mark(COMMAND_LINE, 0, 0, 0, new int[0], 0);
+
   static int line(Mark mark) {
     return mark.getLine() + 1;
   }
@@ -33,7 +42,8 @@ record Field(Function<Mark, String> places, String path, Mark mark, @Nullable No
   /** Returns an error whose sentence is this field's path followed by the problem. */
   InvalidJobException error(String problem) {
     return new InvalidJobException(
-        places.apply(mark), (path.isEmpty() ? "the document" : path) + " " + problem);
+        mark.equals(FLAG) ? COMMAND_LINE : places.apply(mark),
+        (path.isEmpty() ? "the document" : path) + " " + problem);
   }
 
   /** A field with no value counts as left out, as it does for the API server. */
@@ -124,6 +134,33 @@ record Field(Function<Mark, String> places, String path, Mark mark, @Nullable No
       }
     }
     return entries;
+  }
+
+  /**
+   * Returns a copy of this mapping with one field changed. Aliases share nodes, so none may change.
+   */
+  Field with(String name, Field value) throws InvalidJobException {
+    Map<String, Field> entries = new LinkedHashMap<>(entries());
+    entries.put(name, value);
+    List<NodeTuple> tuples = new ArrayList<>();
+    entries.forEach((key, field) -> tuples.add(new NodeTuple(scalar(key, field.mark), field.node)));
+    return new Field(
+        places, path, mark, new MappingNode(Tag.MAP, true, tuples, mark, mark, FlowStyle.AUTO));
+  }
+
+  /** Returns a copy of this mapping with a field that a flag has set. */
+  Field withText(String name, String text) throws InvalidJobException {
+    return with(name, child(name, FLAG, scalar(text, FLAG)));
+  }
+
+  Field withItems(List<Field> items) {
+    List<Node> nodes = items.stream().map(item -> requireNonNull(item.node)).toList();
+    return new Field(
+        places, path, mark, new SequenceNode(Tag.SEQ, true, nodes, mark, mark, FlowStyle.AUTO));
+  }
+
+  private static Node scalar(String text, Mark place) {
+    return new ScalarNode(Tag.STR, text, place, place, ScalarStyle.DOUBLE_QUOTED);
   }
 
   private Field child(String name, Mark childMark, @Nullable Node value) {

@@ -1,6 +1,7 @@
 package io.kubemapreduce.crds.yaml;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.MapReduceJob;
 
@@ -12,6 +13,16 @@ import io.kubemapreduce.crds.job.MapReduceJob;
 public record JobDocument(ObjectMeta metadata, JobSpec spec) {
   public String name() {
     return metadata.getName();
+  }
+
+  /** Whether the job is done already if its output came from the same program and input. */
+  public boolean resumes() {
+    return "true".equals(metadata.getAnnotations().get(JobManifest.RESUME_ANNOTATION));
+  }
+
+  public JobDocument resuming() {
+    return new JobDocument(
+        metadata.edit().addToAnnotations(JobManifest.RESUME_ANNOTATION, "true").build(), spec);
   }
 
   /** Returns the resource that stands for the job on a cluster. */

@@ -21,8 +21,6 @@ public final class JobReader {
   private static final List<String> TOP_FIELDS =
       List.of("apiVersion", "kind", "metadata", "spec", "status");
 
-  private static final String DEFAULT_NAME = "job";
-
   /** Where the jobs are to run. */
   public enum Target {
     THIS_MACHINE,
@@ -33,6 +31,7 @@ public final class JobReader {
   private final Target target;
   private final List<String> inputs;
   private final @Nullable String output;
+  private final Overrides overrides;
 
   /**
    * Takes the paths that the command line gave.
@@ -41,6 +40,12 @@ public final class JobReader {
    * @param output unless null, used in place of {@code spec.output.path}
    */
   public JobReader(Target target, List<String> inputs, @Nullable String output) {
+    this(target, inputs, output, Overrides.NONE);
+  }
+
+  public JobReader(
+      Target target, List<String> inputs, @Nullable String output, Overrides overrides) {
+    this.overrides = overrides;
     this.target = target;
     this.inputs = List.copyOf(inputs);
     this.output = output;
@@ -48,14 +53,19 @@ public final class JobReader {
 
   /** Returns a file's jobs, each after those of the file that it waits for. */
   public List<JobDocument> read(Path file) throws InvalidJobException {
-    List<Field> documents = YamlFile.documents(file);
-    if (documents.isEmpty()) {
-      throw new InvalidJobException(file.toString(), "the file holds no job");
-    }
+    return read(new JobSelection(file, null));
+  }
+
+  /** Does the same for the jobs that are meant. The others need not be right. */
+  public List<JobDocument> read(JobSelection file) throws InvalidJobException {
+    List<Field> documents = file.documents();
     if (documents.size() > 1 && (output != null || !inputs.isEmpty())) {
       throw documents
           .get(1)
-          .error("is the file's second, and --input, --output and --with fit only one");
+          .error(
+              "is the file's second, and --input and --output fit only one; choose it with "
+                  + file
+                  + "#NAME");
     }
     RunOrder order = new RunOrder();
     for (Field document : documents) {
@@ -66,12 +76,24 @@ public final class JobReader {
 
   /** Returns a job that a command line stands for, given as YAML. */
   public JobDocument read(String yaml) throws InvalidJobException {
-    return job(YamlFile.documents(yaml, mark -> "the command line").get(0));
+    return job(YamlFile.documents(yaml, mark -> Field.COMMAND_LINE).get(0));
+  }
+
+  /** Returns the one job that is meant, or refuses a pipeline. */
+  public JobDocument readOne(JobSelection file) throws InvalidJobException {
+    return job(file.document());
+  }
+
+  /** Returns what names that job. Its spec may lack what flags gave it. */
+  public ObjectMeta readMetadata(JobSelection file) throws InvalidJobException {
+    Field document = file.document();
+    checkEnvelope(document);
+    return metadata(document);
   }
 
   private JobDocument job(Field document) throws InvalidJobException {
     checkEnvelope(document);
-    return new JobDocument(metadata(document.get("metadata")), spec(document.get("spec")));
+    return new JobDocument(metadata(document), spec(overrides.applyTo(document.get("spec"))));
   }
 
   private JobSpec spec(Field spec) throws InvalidJobException {
@@ -124,14 +146,15 @@ public final class JobReader {
   }
 
   /** Leaves out what a cluster fills in, such as the UID. */
-  private ObjectMeta metadata(Field metadata) throws InvalidJobException {
+  private ObjectMeta metadata(Field document) throws InvalidJobException {
+    Field metadata = document.get("metadata");
     Field name = metadata.get("name");
     Field namespace = metadata.get("namespace");
     if (target == Target.CLUSTER && !name.isSet()) {
       throw name.error("is required");
     }
     return new ObjectMetaBuilder()
-        .withName(name.isSet() ? name.text() : DEFAULT_NAME)
+        .withName(JobSelection.nameOf(document))
         .withNamespace(namespace.isSet() ? namespace.text() : null)
         .withLabels(texts(metadata.get("labels")))
         .withAnnotations(texts(metadata.get("annotations")))

@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** Orders a file's jobs by {@code spec.after}, and otherwise leaves them as they are written. */
 final class RunOrder {
+  static final String UNIQUE_NAME = "must differ from every other job's";
+
   /** Also bounds the depth of the walk. */
   private static final int MAX_JOBS = 500;
 
@@ -20,7 +22,7 @@ final class RunOrder {
       throw document.error("is one more than the " + MAX_JOBS + " that a file may hold");
     }
     if (written.put(job.name(), new Written(job, document)) != null) {
-      throw document.get("metadata").get("name").error("must differ from every other job's");
+      throw document.get("metadata").get("name").error(UNIQUE_NAME);
     }
   }
 

@@ -65,11 +65,24 @@ public final class DiskDirectory {
 
   /** Writes a tar archive that does not depend on owners, or on the order of a listing. */
   public void pack(OutputStream out) throws IOException {
+    pack(out, true);
+  }
+
+  /** Writes the same archive with no file's time, so that only other content gives other bytes. */
+  public void packWithoutTimes(OutputStream out) throws IOException {
+    pack(out, false);
+  }
+
+  private void pack(OutputStream out, boolean keepsTimes) throws IOException {
     TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
     tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
     for (Entry entry : entries) {
-      tar.putArchiveEntry(headerOf(entry));
+      TarArchiveEntry header = headerOf(entry);
+      if (!keepsTimes) {
+        header.setModTime(Entry.DEFAULT_TIME);
+      }
+      tar.putArchiveEntry(header);
       if (entry.kind() == Entry.Kind.FILE) {
         try (InputStream content = open(entry)) {
           content.transferTo(tar);

@@ -1,0 +1,63 @@
+package io.kubemapreduce.cli.terminal;
+
+import com.google.common.base.Strings;
+import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.StepSpec;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.status.Progress;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import picocli.CommandLine.ExitCode;
+
+/** What {@code run} and {@code submit} say when a job has ended, and when all have. */
+public final class Results {
+  private final Map<String, Ending> endings = new LinkedHashMap<>();
+
+  /** Takes a function that gives an output's path as the user should see it. */
+  public static void printSuccess(JobSpec spec, Progress end, UnaryOperator<String> paths) {
+    if (!end.message().isEmpty()) {
+      System.err.println(end.message());
+    }
+    // A job that was found done has the counts of the one that did the work.
+    if (spec.incrementalOrDefault() && Ending.of(end) != Ending.FOUND_DONE) {
+      System.err.println(
+          "Reused %d of %d maps."
+              .formatted(
+                  end.counters().getOrDefault(EngineCounter.MAPS_REUSED.name(), 0L),
+                  end.maps().total()));
+    }
+    for (StepSpec step : spec.stepsOrDefault()) {
+      if (step.output() != null) {
+        System.out.println(
+            "The result of " + step.name() + " is in " + paths.apply(step.output().path()));
+      }
+    }
+    if (spec.output() != null) {
+      System.out.println("The result is in " + paths.apply(spec.output().path()));
+    }
+  }
+
+  public void add(String job, Ending ending) {
+    endings.put(job, ending);
+  }
+
+  /** Whether a job has ended without success. */
+  public boolean hasFailed(String job) {
+    return endings.containsKey(job) && !endings.get(job).isSuccess();
+  }
+
+  /** Prints a line for each job of a pipeline, and returns the exit code. */
+  public int finish() {
+    if (endings.size() > 1) {
+      int width = endings.keySet().stream().mapToInt(String::length).max().orElseThrow();
+      System.err.println("Jobs:");
+      endings.forEach(
+          (job, ending) ->
+              System.err.println("  " + Strings.padEnd(job, width, ' ') + "  " + ending));
+    }
+    return endings.values().stream().allMatch(Ending::isSuccess)
+        ? ExitCode.OK
+        : CommandException.EXIT_CODE;
+  }
+}
