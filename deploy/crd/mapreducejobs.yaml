@@ -190,7 +190,7 @@ spec:
               incremental:
                 description: 'Whether each map''s output is kept in the output''s
                   _kmr/, so that the next run maps only what has changed. Every output
-                  then needs mode: replace. The default is false.'
+                  then needs mode: replace. Not for Hadoop jobs. The default is false.'
                 type: boolean
               input:
                 description: What the job reads. Required, except with hadoop and
@@ -262,7 +262,8 @@ spec:
                     description: 'Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/...
                       or node://DATASET/.... A local run takes plain paths in place
                       of node://. Hidden names, such as _SUCCESS, are skipped. Compressed
-                      files are decompressed.'
+                      files are decompressed. $(NAME) is that parameter, as plain
+                      text.'
                     items:
                       maxLength: 2048
                       minLength: 1
@@ -273,7 +274,7 @@ spec:
                     x-kubernetes-validations:
                     - message: must each be s3://BUCKET/..., s3a://BUCKET/... or node://DATASET/...;
                         plain paths work only with kmr run
-                      rule: self.all(path, path.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]'))
+                      rule: self.all(path, path.matches(r'^s3a?://[A-Za-z0-9$][A-Za-z0-9._$()-]*(/|$)|^node://[^/]'))
                   separator:
                     description: 'For csv and keyValue: the ASCII character between
                       fields. The default for csv is a comma, or what a header plainly
@@ -285,8 +286,9 @@ spec:
                         line break; a tab is "\t", in double quotes
                       rule: self.matches(r'^[^\n\r\x22\x{80}-\x{10FFFF}]$')
                   skip:
-                    description: How much bad input the whole job may pass over. It
-                      is then listed in _bad/ in the output. Unset means none.
+                    description: How much of this input may be bad and passed over.
+                      Each input has its own limits. What is skipped is listed in
+                      _bad/ in the output. Unset means none.
                     properties:
                       files:
                         description: How many damaged files, none of whose records
@@ -321,7 +323,8 @@ spec:
                     items:
                       properties:
                         path:
-                          description: An entry of input.paths, spelt as it is there.
+                          description: An entry of input.paths, spelt as it is there,
+                            with any $(NAME).
                           maxLength: 2048
                           minLength: 1
                           type: string
@@ -478,7 +481,7 @@ spec:
                       holds files, and leaves them untouched. replace puts the result
                       in the place of an earlier job's, in the commit. It deletes
                       only what that job's _SUCCESS lists, and any other visible file
-                      fails the job.
+                      fails the job. Hadoop jobs cannot replace.
                     enum:
                     - create
                     - replace
@@ -495,14 +498,15 @@ spec:
                     type: array
                   path:
                     description: 'The directory for the part files and _SUCCESS: s3://BUCKET/...
-                      or s3a://BUCKET/.... A local run also takes a plain path.'
+                      or s3a://BUCKET/.... A local run also takes a plain path. $(NAME)
+                      is that parameter.'
                     maxLength: 2048
                     minLength: 1
                     type: string
                     x-kubernetes-validations:
                     - message: must be s3://BUCKET/... or s3a://BUCKET/...; a plain
                         path works only with kmr run
-                      rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)')
+                      rule: self.matches(r'^s3a?://[A-Za-z0-9$][A-Za-z0-9._$()-]*(/|$)')
                 required:
                 - path
                 type: object
@@ -511,8 +515,9 @@ spec:
                   maxLength: 32768
                   type: string
                 description: 'Settings for the program: environment variables for
-                  scripts, and the context''s parameters for Java. Values are strings,
-                  so quote numbers and booleans.'
+                  scripts, and the context''s parameters for Java. $(NAME) in an input''s
+                  or an output''s path is that parameter. Values are strings, so quote
+                  numbers and booleans.'
                 maxProperties: 256
                 type: object
                 x-kubernetes-validations:
@@ -733,7 +738,7 @@ spec:
                             items:
                               maxLength: 2048
                               minLength: 1
-                              pattern: ^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)|^node://[^/]
+                              pattern: ^s3a?://[A-Za-z0-9$][A-Za-z0-9._$()-]*(/|$)|^node://[^/]
                               type: string
                             maxItems: 256
                             minItems: 1
@@ -784,7 +789,7 @@ spec:
                               properties:
                                 path:
                                   description: An entry of input.paths, spelt as it
-                                    is there.
+                                    is there, with any $(NAME).
                                   maxLength: 2048
                                   minLength: 1
                                   type: string
@@ -917,7 +922,7 @@ spec:
                             holds files, and leaves them untouched. replace puts the
                             result in the place of an earlier job's, in the commit.
                             It deletes only what that job's _SUCCESS lists, and any
-                            other visible file fails the job.
+                            other visible file fails the job. Hadoop jobs cannot replace.
                           enum:
                           - create
                           - replace
@@ -935,14 +940,14 @@ spec:
                         path:
                           description: 'The directory for the part files and _SUCCESS:
                             s3://BUCKET/... or s3a://BUCKET/.... A local run also
-                            takes a plain path.'
+                            takes a plain path. $(NAME) is that parameter.'
                           maxLength: 2048
                           minLength: 1
                           type: string
                           x-kubernetes-validations:
                           - message: must be s3://BUCKET/... or s3a://BUCKET/...;
                               a plain path works only with kmr run
-                            rule: self.matches(r'^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*(/|$)')
+                            rule: self.matches(r'^s3a?://[A-Za-z0-9$][A-Za-z0-9._$()-]*(/|$)')
                       required:
                       - path
                       type: object
@@ -950,8 +955,9 @@ spec:
                       additionalProperties:
                         maxLength: 32768
                         type: string
-                      description: Settings for this step's program, besides spec.parameters
-                        and in place of those with the same names.
+                      description: Settings for this step's program and the paths
+                        of its own inputs and output, besides spec.parameters and
+                        in place of those with the same names.
                       maxProperties: 256
                       type: object
                       x-kubernetes-validations:
@@ -1363,6 +1369,21 @@ spec:
               rule: self.?reduce.?partitions.orValue(1) != 0 || !(self.?streaming.?combiner.hasValue()
                 || self.?streaming.?reducer.hasValue() || self.?streaming.?aggregate.hasValue()
                 || self.?streaming.?sort.hasValue())
+            - fieldPath: .incremental
+              message: 'needs mode: replace in spec.output, since each run takes the
+                place of the last'
+              rule: '!self.?incremental.orValue(false) || !has(self.output) || self.?output.?mode.orValue(''create'')
+                == ''replace'' || (has(self.hadoop) || self.?streaming.?dialect.orValue(''unix'')
+                == ''hadoop'')'
+            - fieldPath: .incremental
+              message: cannot be true with hadoop or the dialect hadoop
+              rule: '!(self.?incremental.orValue(false) && (has(self.hadoop) || self.?streaming.?dialect.orValue(''unix'')
+                == ''hadoop''))'
+            - fieldPath: .output.mode
+              message: cannot be replace with the dialect hadoop, since Hadoop writes
+                only to a new folder
+              rule: '!(self.?output.?mode.orValue(''create'') == ''replace'' && (has(self.hadoop)
+                || self.?streaming.?dialect.orValue(''unix'') == ''hadoop''))'
             - message: only suspend, the parallelisms, activeDeadlineSeconds and ttlSecondsAfterFinished
                 can change; delete the job and create it again
               rule: '[self.?storage] == [oldSelf.?storage] && [self.?input] == [oldSelf.?input]
@@ -1456,6 +1477,15 @@ spec:
                 == 0 && has(self.steps[i].streaming) && (has(self.steps[i].streaming.combiner)
                 || has(self.steps[i].streaming.reducer) || has(self.steps[i].streaming.aggregate)
                 || has(self.steps[i].streaming.sort)))'
+            - fieldPath: .steps
+              message: 'must have mode: replace in each output, since the job is incremental'
+              messageExpression: '''must have mode: replace in each output, since
+                the job is incremental; see the step '' + self.steps[[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].filter(i,
+                i < size(self.steps) && self.?incremental.orValue(false) && has(self.steps[i].output)
+                && self.steps[i].output.?mode.orValue(''create'') != ''replace'')[0]].name'
+              rule: '!has(self.steps) || ![0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31].exists(i,
+                i < size(self.steps) && self.?incremental.orValue(false) && has(self.steps[i].output)
+                && self.steps[i].output.?mode.orValue(''create'') != ''replace'')'
           status:
             description: How far the job has come. The operator writes it.
             properties:

@@ -111,7 +111,7 @@ public final class Shipment {
   /** Returns the output's path. For a Hadoop jar that is taken to be its last S3 argument. */
   public static Optional<String> outputOf(JobSpec spec) {
     return spec.hadoop() == null
-        ? Optional.of(spec.requiredOutput().path())
+        ? Optional.of(spec.outputPath().resolve())
         : spec.hadoop().argsOrDefault().stream()
             .filter(argument -> argument.matches(Rules.BUCKET + "(/.*)?"))
             .reduce((earlier, later) -> later);

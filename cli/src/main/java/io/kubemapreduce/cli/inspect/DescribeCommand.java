@@ -2,6 +2,7 @@ package io.kubemapreduce.cli.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -11,6 +12,7 @@ import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.JobStatus;
+import io.kubemapreduce.crds.job.PathTemplate;
 import io.kubemapreduce.crds.job.RepeatSpec;
 import io.kubemapreduce.crds.job.StepInputSpec;
 import io.kubemapreduce.crds.job.StepSpec;
@@ -81,8 +83,8 @@ public final class DescribeCommand extends ClusterJobCommand {
 
   private static void printSpec(JobSpec spec) {
     field("After", String.join(", ", spec.afterOrDefault()));
-    field("Input", spec.input() == null ? null : String.join(", ", spec.input().paths()));
-    field("Output", spec.output() == null ? null : spec.output().path());
+    field("Input", spec.input() == null ? null : Joiner.on(", ").join(spec.inputPaths()));
+    field("Output", spec.output() == null ? null : spec.outputPath().toString());
     field("Image", spec.image());
     HadoopSpec hadoop = spec.hadoop();
     field(
@@ -115,13 +117,14 @@ public final class DescribeCommand extends ClusterJobCommand {
           progress.steps().stream().filter(each -> each.name().equals(step.name())).findFirst();
       rows.add(step.name() + state.map(DescribeCommand::phase).orElse(""));
       field.accept("Input", step.inputs() == null ? before : null);
-      step.inputsOrDefault().forEach(input -> field.accept("Input", input(input)));
+      step.inputsOrDefault()
+          .forEach(input -> field.accept("Input", input(input, spec.inputPaths(step, input))));
       step.filesOrDefault().stream()
           .filter(file -> file.step() != null)
           .forEach(file -> field.accept("File", file.name() + ", the result of " + file.step()));
       program(step.java(), step.streaming(), field);
       field.accept("Loop", step.repeat() == null ? null : loop(step.name(), step.repeat()));
-      field.accept("Output", step.output() == null ? null : step.output().path());
+      field.accept("Output", step.output() == null ? null : spec.outputPath(step).toString());
       state.ifPresent(
           known -> {
             field.accept("Maps", known.maps().total() == 0 ? null : tasks(known.maps()));
@@ -138,10 +141,8 @@ public final class DescribeCommand extends ClusterJobCommand {
         + (step.round() == null ? "" : ", round " + step.round());
   }
 
-  private static String input(StepInputSpec input) {
-    return (input.step() != null
-            ? "step " + input.step()
-            : String.join(", ", input.files().paths()))
+  private static String input(StepInputSpec input, List<PathTemplate> paths) {
+    return (input.step() != null ? "step " + input.step() : Joiner.on(", ").join(paths))
         + (input.format() == null ? "" : " as " + input.format())
         + (input.name() == null ? "" : ", named " + input.name())
         + (input.mapper() == null ? "" : ", mapped by " + input.mapper());

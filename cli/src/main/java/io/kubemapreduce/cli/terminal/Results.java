@@ -30,11 +30,14 @@ public final class Results {
     for (StepSpec step : spec.stepsOrDefault()) {
       if (step.output() != null) {
         System.out.println(
-            "The result of " + step.name() + " is in " + paths.apply(step.output().path()));
+            "The result of "
+                + step.name()
+                + " is in "
+                + paths.apply(spec.outputPath(step).resolve()));
       }
     }
     if (spec.output() != null) {
-      System.out.println("The result is in " + paths.apply(spec.output().path()));
+      System.out.println("The result is in " + paths.apply(spec.outputPath().resolve()));
     }
   }
 

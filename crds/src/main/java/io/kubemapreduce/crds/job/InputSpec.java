@@ -17,7 +17,7 @@ public record InputSpec(
     @JsonPropertyDescription(
             "Files, directories and globs: s3://BUCKET/..., s3a://BUCKET/... or"
                 + " node://DATASET/.... A local run takes plain paths in place of node://. Hidden"
-                + " names, such as _SUCCESS, are skipped. Compressed files are decompressed.")
+                + " names, such as _SUCCESS, are skipped. Compressed files are decompressed. $(NAME) is that parameter, as plain text.")
         @ValidationRule(
             value = "self.all(path, path.matches(r'" + Rules.CLUSTER_INPUT + "'))",
             message = Rules.CLUSTER_INPUT_MESSAGE)
@@ -39,7 +39,7 @@ public record InputSpec(
         @Size(min = 1, max = 1000)
         @Nullable List<@Size(min = 1, max = 1024) String> columns,
     @JsonPropertyDescription(
-            "How much bad input the whole job may pass over. It is then listed in _bad/ in the output. Unset means none.")
+            "How much of this input may be bad and passed over. Each input has its own limits. What is skipped is listed in _bad/ in the output. Unset means none.")
         @Nullable SkipSpec skip,
     @JsonPropertyDescription(
             "For csv and keyValue: the ASCII character between fields. The default for csv is a comma, or what a header plainly uses, and a tab for keyValue.")

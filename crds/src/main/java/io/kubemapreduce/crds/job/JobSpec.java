@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,6 +44,24 @@ import org.jspecify.annotations.Nullable;
             + " || self.?streaming.?aggregate.hasValue() || self.?streaming.?sort.hasValue())",
     fieldPath = ".reduce.partitions",
     message = Rules.MAP_ONLY)
+@ValidationRule(
+    value =
+        "!"
+            + JobSpec.IS_INCREMENTAL
+            + " || !has(self.output) || "
+            + JobSpec.REPLACES
+            + " || "
+            + JobSpec.RUNS_HADOOP,
+    fieldPath = ".incremental",
+    message = Rules.INCREMENTAL_MODE)
+@ValidationRule(
+    value = "!(" + JobSpec.IS_INCREMENTAL + " && " + JobSpec.RUNS_HADOOP + ")",
+    fieldPath = ".incremental",
+    message = Rules.HADOOP_INCREMENTAL)
+@ValidationRule(
+    value = "!(" + JobSpec.REPLACES + " && " + JobSpec.RUNS_HADOOP + ")",
+    fieldPath = ".output.mode",
+    message = Rules.HADOOP_REPLACE)
 // One rule for all, since a rule on a field does not run when the field is added or removed.
 // The brackets bound the estimated cost, which for bare optional values is infinite.
 @ValidationRule(
@@ -102,7 +121,7 @@ public record JobSpec(
         @Nullable List<FileSpec> files,
     @JsonPropertyDescription(
             "Settings for the program: environment variables for scripts, and the context's"
-                + " parameters for Java. Values are strings, so quote numbers and booleans.")
+                + " parameters for Java. $(NAME) in an input's or an output's path is that parameter. Values are strings, so quote numbers and booleans.")
         @ValidationRule(value = Rules.HAS_PARAMETER_NAMES, message = Rules.PARAMETER_NAME_MESSAGE)
         @Size(max = 256)
         @Nullable Map<String, @Size(max = 32_768) String> parameters,
@@ -111,7 +130,7 @@ public record JobSpec(
     @JsonPropertyDescription("Where the job writes. Required, except with hadoop.")
         @Nullable OutputSpec output,
     @JsonPropertyDescription(
-            "Whether each map's output is kept in the output's _kmr/, so that the next run maps only what has changed. Every output then needs mode: replace. The default is false.")
+            "Whether each map's output is kept in the output's _kmr/, so that the next run maps only what has changed. Every output then needs mode: replace. Not for Hadoop jobs. The default is false.")
         @Nullable Boolean incremental,
     @JsonPropertyDescription(
             "Jobs of the same namespace that must succeed before this one starts. One that does not exist is waited for. One that"
@@ -166,6 +185,11 @@ public record JobSpec(
   static final int MAX_STEPS = 32;
   static final String FIRST_STEP_HAS_INPUTS =
       "has(self.steps) && size(self.steps) > 0 && has(self.steps[0].inputs)";
+
+  static final String IS_INCREMENTAL = "self.?incremental.orValue(false)";
+  static final String REPLACES = "self.?output.?mode.orValue('create') == 'replace'";
+  static final String RUNS_HADOOP =
+      "(has(self.hadoop) || self.?streaming.?dialect.orValue('unix') == 'hadoop')";
 
   public StorageSpec storageOrDefault() {
     return requireNonNullElse(storage, StorageSpec.NONE);
@@ -265,6 +289,44 @@ public record JobSpec(
 
   public OutputSpec requiredOutput() {
     return requireNonNull(output, "spec.output");
+  }
+
+  /** Returns the job's parameters, with a step's in place of those that have the same names. */
+  public Map<String, String> parametersOf(StepSpec step) {
+    Map<String, String> all = new LinkedHashMap<>(parametersOrDefault());
+    all.putAll(step.parametersOrDefault());
+    return all;
+  }
+
+  /** Returns {@code spec.input.paths}. */
+  public List<PathTemplate> inputPaths() {
+    return templates(requiredInput().paths(), parametersOrDefault());
+  }
+
+  /** Returns the paths of one of a step's own inputs. One that is an earlier step has none. */
+  public List<PathTemplate> inputPaths(StepSpec step, StepInputSpec own) {
+    return templates(requireNonNullElse(own.paths(), List.of()), parametersOf(step));
+  }
+
+  /** Returns {@code spec.output.path}. */
+  public PathTemplate outputPath() {
+    return new PathTemplate(
+        requiredOutput().path(), parametersOrDefault(), /* isInput= */ false, runsHadoop());
+  }
+
+  /** Returns the path of a step that has an output of its own. */
+  public PathTemplate outputPath(StepSpec step) {
+    return new PathTemplate(
+        requireNonNull(step.output(), "output").path(),
+        parametersOf(step),
+        /* isInput= */ false,
+        runsHadoop());
+  }
+
+  private List<PathTemplate> templates(List<String> paths, Map<String, String> values) {
+    return paths.stream()
+        .map(path -> new PathTemplate(path, values, /* isInput= */ true, runsHadoop()))
+        .toList();
   }
 
   public boolean cachesInput() {

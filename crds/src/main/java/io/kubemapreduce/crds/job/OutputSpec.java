@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 public record OutputSpec(
     @JsonPropertyDescription(
             "The directory for the part files and _SUCCESS: s3://BUCKET/... or"
-                + " s3a://BUCKET/.... A local run also takes a plain path.")
+                + " s3a://BUCKET/.... A local run also takes a plain path. $(NAME) is that parameter.")
         @ValidationRule(
-            value = "self.matches(r'" + Rules.BUCKET + "(/|$)')",
+            value = "self.matches(r'" + Rules.BUCKET_TEMPLATE + "(/|$)')",
             message =
                 "must be s3://BUCKET/... or s3a://BUCKET/...; a plain path works only with kmr run")
         @Required
         @Size(min = 1, max = 2048)
         String path,
     @JsonPropertyDescription(
-            "create (the default) fails the job if the directory holds files, and leaves them untouched. replace puts the result in the place of an earlier job's, in the commit. It deletes only what that job's _SUCCESS lists, and any other visible file fails the job.")
+            "create (the default) fails the job if the directory holds files, and leaves them untouched. replace puts the result in the place of an earlier job's, in the commit. It deletes only what that job's _SUCCESS lists, and any other visible file fails the job. Hadoop jobs cannot replace.")
         @Nullable OutputMode mode,
     @JsonPropertyDescription(
             "text (tab-separated, the default), csv, spreadsheet (CSV in which no text can be taken for a formula),"

@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.IntOrString;
 
 /** The split size of one of a job's input paths. */
 public record PathSplitSize(
-    @JsonPropertyDescription("An entry of input.paths, spelt as it is there.")
+    @JsonPropertyDescription("An entry of input.paths, spelt as it is there, with any $(NAME).")
         @Required
         @Size(min = 1, max = 2048)
         String path,

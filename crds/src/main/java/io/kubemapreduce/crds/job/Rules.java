@@ -21,6 +21,15 @@ public final class Rules {
   public static final String AGGREGATE_SORT = "may name only key fields in a job with an aggregate";
   public static final String WITHIN_KEY = "must not be more than keyFields";
 
+  public static final String INCREMENTAL_MODE =
+      "needs mode: replace in spec.output, since each run takes the place of the last";
+  public static final String INCREMENTAL_STEP_MODE =
+      "must have mode: replace in each output, since the job is incremental";
+  public static final String HADOOP_INCREMENTAL =
+      "cannot be true with hadoop or the dialect hadoop";
+  public static final String HADOOP_REPLACE =
+      "cannot be replace with the dialect hadoop, since Hadoop writes only to a new folder";
+
   public static final String REQUIRED = "is required";
   public static final String UNUSED_INPUT = "must be left out where the first step has inputs";
   public static final String STEP_FILES =
@@ -108,12 +117,15 @@ public final class Rules {
   /** The start of an S3 URL, up to the end of its bucket. */
   public static final String BUCKET = "^s3a?://[A-Za-z0-9][A-Za-z0-9._-]*";
 
+  /** As that, where parameters may stand. {@link PathTemplate} checks the bucket that they make. */
+  public static final String BUCKET_TEMPLATE = "^s3a?://[A-Za-z0-9$][A-Za-z0-9._$()-]*";
+
   static final String IS_BYTE_SIZE = "string(self).matches(r'" + BYTE_SIZE + "')";
   static final String IS_OBJECT_NAME = "self.matches('" + OBJECT_NAME + "')";
 
   static final String CLUSTER_FILE = BUCKET + "/.|^/.";
 
-  static final String CLUSTER_INPUT = BUCKET + "(/|$)|^node://[^/]";
+  static final String CLUSTER_INPUT = BUCKET_TEMPLATE + "(/|$)|^node://[^/]";
   static final String CLUSTER_INPUT_MESSAGE =
       "must each be s3://BUCKET/..., s3a://BUCKET/... or node://DATASET/...; plain paths work only with kmr run";
 

@@ -5,7 +5,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import org.jspecify.annotations.Nullable;
 
-/** How much bad input a job may pass over. */
+/** How much of one input may be bad and passed over. */
 public record SkipSpec(
     @JsonPropertyDescription(
             "How many records that cannot be parsed, or on which a Java mapper throws. The default is 0.")

@@ -40,7 +40,11 @@ final class StepRules {
                     + " && has(%1$s.streaming) && (has(%1$s.streaming.combiner) || has(%1$s.streaming.reducer)"
                     + " || has(%1$s.streaming.aggregate) || has(%1$s.streaming.sort))")
                 .formatted(STEP),
-            Rules.MAP_ONLY_STEP));
+            Rules.MAP_ONLY_STEP),
+        refuse(
+            "%1$s && has(%2$s.output) && %2$s.output.?mode.orValue('create') != 'replace'"
+                .formatted(JobSpec.IS_INCREMENTAL, STEP),
+            Rules.INCREMENTAL_STEP_MODE));
   }
 
   private static String namesNoEarlierStep(String list) {

@@ -54,7 +54,7 @@ public record StepSpec(
         @Size(max = 32) // Comparing more names would be too costly for the API server.
         @Nullable List<FileSpec> files,
     @JsonPropertyDescription(
-            "Settings for this step's program, besides spec.parameters and in place of those with the same names.")
+            "Settings for this step's program and the paths of its own inputs and output, besides spec.parameters and in place of those with the same names.")
         @ValidationRule(value = Rules.HAS_PARAMETER_NAMES, message = Rules.PARAMETER_NAME_MESSAGE)
         @Size(max = 256)
         @Nullable Map<String, @Size(max = 32_768) String> parameters,

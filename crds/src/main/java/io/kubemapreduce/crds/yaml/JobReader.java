@@ -125,6 +125,7 @@ public final class JobReader {
         checkLocalPaths(spec);
       }
     }
+    RunRules.check(bound, spec);
     return bound;
   }
 

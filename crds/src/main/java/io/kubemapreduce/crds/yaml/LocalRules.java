@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 final class LocalRules {
   private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://");
-  private static final Pattern S3_URL = Pattern.compile(Rules.BUCKET + "(/|\\z)");
+  private static final Pattern S3_URL = Pattern.compile(Rules.BUCKET_TEMPLATE + "(/|\\z)");
   private static final Pattern S3_FILE = Pattern.compile(Rules.BUCKET + "/[^\\n]");
   private static final int MAX_RESOURCES = 32;
   private static final int MAX_QUANTITY_CHARACTERS = 32;

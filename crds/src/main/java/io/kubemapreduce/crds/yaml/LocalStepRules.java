@@ -119,7 +119,7 @@ final class LocalStepRules {
   }
 
   /** Has the step's line, and the words of the API server, which can only point to the list. */
-  private static InvalidJobException error(Field step, String message) throws InvalidJobException {
+  static InvalidJobException error(Field step, String message) throws InvalidJobException {
     return new Field(step.places(), "spec.steps", step.mark(), step.node())
         .error(message + Rules.SEE_STEP + step.get("name").text());
   }

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +118,31 @@ class JobReaderTest {
         .hasMessageStartingWith("--input: the value is a node dataset");
     assertThatThrownBy(() -> read(file, List.of("/a"), ""))
         .hasMessageStartingWith("--output: the value must be a plain path");
+  }
+
+  @Test
+  void aJobIsJudgedWithTheModeAndTheParametersThatItRunsWith() throws Exception {
+    String yaml =
+        JOB.replace("path: out", "path: out/$(DAY)")
+            + "  incremental: true\n  parameters: {DAY: ''}\n";
+    Path file = Files.writeString(file(), yaml);
+    Function<Overrides, JobReader> reader =
+        flags -> new JobReader(JobReader.Target.CLUSTER, List.of(), null, flags);
+
+    assertThatThrownBy(() -> reader.apply(Overrides.NONE).read(file))
+        .hasMessageContaining("job.yaml:8: spec.incremental needs mode: replace");
+    assertThatThrownBy(() -> reader.apply(new Overrides(Map.of(), true)).read(file))
+        .hasMessageEndingWith(
+            "job.yaml:7: The parameter DAY cannot stand in the path out/$(DAY): its empty value would make an empty segment.");
+    assertThat(
+            reader
+                .apply(new Overrides(Map.of("DAY", "1"), true))
+                .read(file)
+                .get(0)
+                .spec()
+                .outputPath()
+                .resolve())
+        .isEqualTo("out/1");
   }
 
   /** Each row's field takes the place of the valid job's, and is on line 5. */

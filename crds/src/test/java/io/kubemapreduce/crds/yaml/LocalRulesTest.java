@@ -38,6 +38,8 @@ class LocalRulesTest {
       "spec\\.(steps\\[\\d*]\\.)?(input(s\\[\\d*])?\\.paths|output\\.path|files\\[\\d*]\\.from|java\\.jars|hadoop\\.jar)(\\[\\d*])?";
 
   private static final String PATHS = "input: {paths: ['s3://b/k']}, output: {path: 's3://b'}, ";
+  private static final String REPLACING =
+      "input: {paths: ['s3://b/k']}, output: {path: 's3://b', mode: replace}, ";
   private static final List<String> STARTS =
       List.of(
           PATHS + "streaming: {mapper: a}, storage: {endpoint: 'http://h'}",
@@ -45,6 +47,8 @@ class LocalRulesTest {
           PATHS + "streaming: {mapper: a, dialect: hadoop, options: []}, reduce: {partitions: 0}",
           PATHS + "java: {class: a, jars: ['s3://b/k']}, files: [{name: a, from: 's3://b/k'}]",
           PATHS + "java: {class: a}, files: [{configMap: a}]",
+          REPLACING
+              + "incremental: true, steps: [{name: a, java: {class: a}, output: {path: 's3://c', mode: replace}}, {name: b, java: {class: a}}]",
           "hadoop: {jar: 's3://b/k'}, files: [{name: a, content: a}]",
           PATHS
               + "steps: [{name: a, streaming: {mapper: a, aggregate: sum, keyFields: 2, sort: [{field: 2}]}}]",
@@ -71,6 +75,7 @@ class LocalRulesTest {
           "name: b, java: {class: a}, inputs: [{paths: ['hdfs://h/k']}]",
           "name: b, java: {class: a}, files: [{name: a, step: b}]",
           "name: b, java: {class: a}, files: [{name: a/b, step: a}]",
+          "name: b, java: {class: a}, files: [{name: a, step: a}, {name: a, step: a}]",
           "name: b, java: {class: a}, files: [{name: a, from: 'hdfs://h/k'}]",
           "name: b, java: {class: a}, files: [{configMap: a}, {configMap: a}]",
           "name: b, java: {class: a}, repeat: {from: c, rounds: 1}",
@@ -83,6 +88,11 @@ class LocalRulesTest {
   private static final List<String> RARE_SPECS =
       List.of(
           PATHS + "java: {class: a}, files: [{name: a, step: a}]",
+          PATHS + "java: {class: a}, incremental: true",
+          "hadoop: {jar: 's3://b/k'}, incremental: true",
+          REPLACING + "streaming: {mapper: a, dialect: hadoop}",
+          REPLACING
+              + "incremental: true, steps: [{name: a, java: {class: a}, output: {path: 's3://c'}}, {name: b, java: {class: a}}]",
           PATHS + "steps: [{name: a, java: {class: a}, output: {path: 's3://b'}}]",
           PATHS + "steps: [{name: a, java: {class: a}, inputs: [{paths: ['s3://b']}]}]",
           PATHS
@@ -154,8 +164,15 @@ class LocalRulesTest {
       List<Violation> violations, Optional<String> refusal, JsonNode spec) {
     return refusal.isEmpty()
         ? violations.isEmpty()
-        : isForClusterOnly(refusal.get(), spec)
+        : isLeftToTheCoordinator(refusal.get())
+            || isForClusterOnly(refusal.get(), spec)
             || violations.stream().anyMatch(violation -> saysTheSame(violation, refusal.get()));
+  }
+
+  /** CEL cannot put the parameters into a bucket's name, so it lets any $ pass there. */
+  private static boolean isLeftToTheCoordinator(String refusal) {
+    return refusal.matches(
+        "(?s)The path s3a?://[^/]*[$()].* does not start with the name of a bucket\\.");
   }
 
   private static boolean isForClusterOnly(String refusal, JsonNode spec) {

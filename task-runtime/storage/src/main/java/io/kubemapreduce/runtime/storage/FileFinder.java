@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.GlobSyntax;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /**
  * Finds the files that a path names: a file, a folder at any depth, or a glob, in which {@code **}
@@ -56,7 +58,7 @@ public final class FileFinder {
     List<String> asWritten = Location.namesOf(path.key());
     FileFinder finder = new FileFinder(store, path, listener);
     for (List<String> names :
-        alternatives.contains(asWritten) || finder.exists(path)
+        alternatives.contains(asWritten) || finder.existsAsWritten()
             ? List.of(asWritten)
             : alternatives) {
       finder.searched.clear();
@@ -84,21 +86,39 @@ public final class FileFinder {
     listener.searched(folder);
     String name = rest.get(0);
     List<String> after = rest.subList(1, rest.size());
-    Location literal = folder.child(name);
-    Optional<StoredFile> file = after.isEmpty() ? store.stat(literal) : Optional.empty();
-    file.ifPresent(this::add);
-    // In S3 a name may be an object's and a folder's at once.
-    if (file.isPresent() || !Glob.isPattern(name) || isFolder(literal)) {
-      search(literal, after);
-    } else if (name.equals(PathPattern.ANY_DEPTH)) {
+    List<Location> literals = spellings(name).stream().map(folder::child).toList();
+    for (Location literal : literals) {
+      Optional<StoredFile> file = after.isEmpty() ? store.stat(literal) : Optional.empty();
+      file.ifPresent(this::add);
+      // In S3 a name may be an object's and a folder's at once.
+      if (file.isPresent()
+          || (literals.size() == 1 && !GlobSyntax.isPattern(name))
+          || isFolder(literal)) {
+        search(literal, after);
+        return;
+      }
+    }
+    if (name.equals(PathPattern.ANY_DEPTH)) {
       searchAtAnyDepth(folder, after.stream().dropWhile(name::equals).toList());
-    } else {
+    } else if (GlobSyntax.isPattern(name)) {
       searchMatches(folder, compile(name), after);
     }
   }
 
-  private boolean exists(Location location) throws IOException {
-    return store.stat(location).isPresent() || isFolder(location);
+  /**
+   * Returns what a name may be if it is no glob: the text that its escapes spell, or else itself.
+   */
+  private static List<String> spellings(String name) {
+    return Stream.of(GlobSyntax.unescape(name), name).distinct().toList();
+  }
+
+  private boolean existsAsWritten() throws IOException {
+    for (String key : spellings(path.key())) {
+      if (store.stat(path.withKey(key)).isPresent() || isFolder(path.withKey(key))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean isFolder(Location location) throws IOException {

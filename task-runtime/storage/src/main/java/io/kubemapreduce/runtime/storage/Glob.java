@@ -22,10 +22,6 @@ final class Glob implements Predicate<String> {
     pattern = Pattern.compile(toRegex(glob), Pattern.DOTALL);
   }
 
-  static boolean isPattern(String text) {
-    return SPECIAL.matcher(text).find();
-  }
-
   /** Returns what every match starts with. */
   String plainStart() {
     Matcher special = SPECIAL.matcher(glob);
@@ -107,7 +103,11 @@ final class Glob implements Predicate<String> {
         regex.append(']');
         return i;
       }
-      regex.append(next == '-' ? "-" : plain(next));
+      if (next == '\\' && i + 1 < characters.length) {
+        regex.append(plain(characters[++i]));
+      } else {
+        regex.append(next == '-' ? "-" : plain(next));
+      }
     }
     return characters.length;
   }

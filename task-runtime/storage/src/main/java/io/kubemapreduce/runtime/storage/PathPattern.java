@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.storage;
 
 import com.google.common.base.CharMatcher;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import io.kubemapreduce.runtime.model.file.GlobSyntax;
 import io.kubemapreduce.runtime.model.file.Location;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -48,12 +49,25 @@ public final class PathPattern {
             .toList();
   }
 
-  /** Returns the path up to its first glob, which holds all that it can match. */
+  /**
+   * Returns the path up to its first glob, with no escapes. It holds all that the path can match.
+   */
   public Location base() {
     return path.withKey(
         Location.namesOf(path.key()).stream()
-            .takeWhile(name -> !Glob.isPattern(name))
+            .takeWhile(name -> !GlobSyntax.isPattern(name))
+            .map(GlobSyntax::unescape)
             .collect(Collectors.joining("/")));
+  }
+
+  /** Returns the pattern with another folder, such as a link's target, in place of its base. */
+  public PathPattern withBase(Location folder) {
+    Stream<String> start =
+        Location.namesOf(GlobSyntax.escape(folder.key(), /* mayBeInSet= */ false)).stream();
+    Stream<String> rest =
+        Location.namesOf(path.key()).stream().dropWhile(name -> !GlobSyntax.isPattern(name));
+    return new PathPattern(
+        folder.withKey(Stream.concat(start, rest).collect(Collectors.joining("/"))));
   }
 
   /** Tells which files the path would take in, by their paths in a folder. None need exist yet. */
@@ -139,6 +153,7 @@ public final class PathPattern {
       return Optional.of(place).filter(stays -> isVisible);
     }
     return wanted.equals(name)
+            || GlobSyntax.unescape(wanted).equals(name)
             || (isVisible && globs.computeIfAbsent(wanted, PathPattern::compile).test(name))
         ? Optional.of(new Place(place.run, place.matched + 1))
         : Optional.empty();

@@ -35,6 +35,9 @@ class FileFinderTest {
             "in-old/g.txt",
             "odd/[1].txt",
             "odd/1.txt",
+            "odd/[1]*",
+            "odd/a\\b",
+            "odd/c\\[1]",
             "odd/{y}/h.txt",
             "odd/{p/q}/i.txt",
             "hive/_day=1/part",
@@ -67,6 +70,10 @@ class FileFinderTest {
       in/_tmp         | in/_tmp/e.txt
       odd/[1].txt     | odd/[1].txt
       odd/[12].txt    | odd/1.txt
+      odd/\\[1\\].txt | odd/[1].txt
+      odd/[1]\\*      | odd/[1]*
+      odd/a\\b        | odd/a\\b
+      odd/c\\[1]      | odd/c\\[1]
       odd/{y}/*       | odd/{y}/h.txt
       odd/{p/q}       | odd/{p/q}/i.txt
       hive            | hive/_day=1/part
@@ -88,7 +95,8 @@ class FileFinderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"i", "missing/*", "in/*.gz", "in/*SUCCESS", "in/a.txt/*"})
+  @ValueSource(
+      strings = {"i", "missing/*", "in/*.gz", "in/*SUCCESS", "in/a.txt/*", "in/\\*", "in/\\[a"})
   void findsNothingWhereNothingMatches(String path) throws IOException {
     assertThat(find(path)).isEmpty();
   }

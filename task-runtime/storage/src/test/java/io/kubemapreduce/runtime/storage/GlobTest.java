@@ -26,6 +26,9 @@ class GlobTest {
       []a]         | ]        | b
       [!]a]        | b        | ]
       [a&&b]       | &        | c
+      [a\\-c]     | -        | b
+      [\\!a\\]]  | ]        | b
+      {a\\,b,c}   | a,b      | a
       a.{csv,tsv}  | a.tsv    | a.txt
       {a,b{1,2*}}  | b2x      | b
       a{,.gz}      | a        | a.

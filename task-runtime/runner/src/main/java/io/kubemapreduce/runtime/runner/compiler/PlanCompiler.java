@@ -10,6 +10,7 @@ import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.FileSpec;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JobSpec;
+import io.kubemapreduce.crds.job.PathTemplate;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -98,6 +99,11 @@ public final class PlanCompiler {
 
   /** Returns what a driver's stages take from the spec. */
   public DriverPlan driverPlan() {
+    if (spec.hadoop() == null) {
+      // The driver would find a bad value too, but only once it has a pod.
+      spec.inputPaths().forEach(PathTemplate::resolve);
+      spec.outputPath().resolve();
+    }
     return new DriverPlan(
         job.id(), spec.maxAttempts(), backsUp(), spec.taskTimeoutSecondsOrDefault());
   }
@@ -110,7 +116,7 @@ public final class PlanCompiler {
     HadoopSpec hadoop = spec.hadoop();
     String named =
         hadoop == null
-            ? spec.requiredOutput().path()
+            ? spec.outputPath().resolve()
             : hadoop.jar() + " " + String.join(" ", hadoop.argsOrDefault());
     return Streams.findLast(BUCKET.matcher(named).results())
         .map(last -> "s3a://" + last.group(1) + "/user/" + job.id().namespace());

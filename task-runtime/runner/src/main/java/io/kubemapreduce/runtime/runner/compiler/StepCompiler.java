@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.runner.compiler;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import io.kubemapreduce.crds.installation.JobManifest;
 import io.kubemapreduce.crds.job.ByteSize;
 import io.kubemapreduce.crds.job.FileSpec;
@@ -11,6 +12,7 @@ import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.OutputSpec;
 import io.kubemapreduce.crds.job.PathSplitSize;
+import io.kubemapreduce.crds.job.PathTemplate;
 import io.kubemapreduce.crds.job.Prints;
 import io.kubemapreduce.crds.job.ReduceSpec;
 import io.kubemapreduce.crds.job.RepeatSpec;
@@ -34,7 +36,6 @@ import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskSettings;
 import io.kubemapreduce.runtime.storage.PathPattern;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,9 +56,17 @@ final class StepCompiler {
   /** Of the files that its scripts get, straight or through other scripts. */
   private final OutputOptions.Escaped escaped;
 
-  /** An input with the step's defaults filled in. It has files, or else a step. */
+  /**
+   * An input with the step's defaults filled in. It has files, or else a step.
+   *
+   * @param paths one for each of the files' paths, with the parameters in it
+   */
   private record Input(
-      String name, @Nullable String mapper, @Nullable InputSpec files, @Nullable String step) {}
+      String name,
+      @Nullable String mapper,
+      @Nullable InputSpec files,
+      List<Location> paths,
+      @Nullable String step) {}
 
   StepCompiler(PlanCompiler compiler, JobManifest job, StepSpec step, List<StepCompiler> earlier) {
     this.compiler = compiler;
@@ -75,12 +84,16 @@ final class StepCompiler {
                           requireNonNullElse(input.name(), ""),
                           input.mapper() != null ? input.mapper() : mapper,
                           input.step() == null ? input.files() : null,
+                          locate(spec.inputPaths(step, input)),
                           input.step()))
               .toList();
     } else if (earlier.isEmpty()) {
-      inputs = List.of(new Input("", mapper, spec.requiredInput(), null));
+      inputs =
+          List.of(new Input("", mapper, spec.requiredInput(), locate(spec.inputPaths()), null));
     } else {
-      inputs = List.of(new Input("", mapper, null, earlier.get(earlier.size() - 1).step.name()));
+      inputs =
+          List.of(
+              new Input("", mapper, null, List.of(), earlier.get(earlier.size() - 1).step.name()));
     }
     escaped = step.streaming() == null ? OutputOptions.Escaped.NONE : escapesOfLines();
   }
@@ -90,11 +103,7 @@ final class StepCompiler {
   }
 
   Stream<Location> inputPaths() {
-    return inputs.stream()
-        .map(Input::files)
-        .filter(Objects::nonNull)
-        .flatMap(files -> files.paths().stream())
-        .map(compiler::locate);
+    return inputs.stream().flatMap(input -> input.paths().stream());
   }
 
   /** Takes the paths that any step reads. */
@@ -116,7 +125,8 @@ final class StepCompiler {
             .map(
                 output ->
                     new Destination(
-                        compiler.locate(output.path()),
+                        compiler.locate(
+                            (isLast() ? spec.outputPath() : spec.outputPath(step)).resolve()),
                         writer(),
                         allInputs,
                         output.replaces() ? Destination.Mode.REPLACE : Destination.Mode.CREATE))
@@ -130,8 +140,7 @@ final class StepCompiler {
   }
 
   ProgramPlan program() {
-    Map<String, String> parameters = new LinkedHashMap<>(spec.parametersOrDefault());
-    parameters.putAll(step.parametersOrDefault());
+
     OutputOptions output =
         output()
             .map(given -> OutputCompiler.compile(given, step.streaming(), escaped))
@@ -142,8 +151,12 @@ final class StepCompiler {
         new TaskSettings(
             inputs.stream().map(this::optionsOf).toList(),
             output,
-            parameters,
+            spec.parametersOf(step),
             /* combinerPasses= */ 1));
+  }
+
+  private List<Location> locate(List<PathTemplate> paths) {
+    return paths.stream().map(path -> compiler.locate(path.resolve())).toList();
   }
 
   private boolean isLast() {
@@ -218,11 +231,11 @@ final class StepCompiler {
     }
     ByteSize usual = requireNonNullElse(files.splitSize(), job.defaultSplitSize());
     return new Source.Paths(
-        files.paths().stream()
-            .map(
-                path ->
-                    new Source.InputPath(
-                        compiler.locate(path), sizes.getOrDefault(path, usual).bytes()))
+        Streams.zip(
+                files.paths().stream(),
+                input.paths().stream(),
+                (written, path) ->
+                    new Source.InputPath(path, sizes.getOrDefault(written, usual).bytes()))
             .toList());
   }
 
@@ -239,10 +252,7 @@ final class StepCompiler {
             files.maxRecordSize() == null ? null : files.maxRecordSize().bytes(),
             requireNonNullElse(files.columns(), List.of()),
             limitsOf(files.skip()),
-            files.paths().stream()
-                .map(path -> new PathPattern(compiler.locate(path)).base())
-                .distinct()
-                .toList(),
+            input.paths().stream().map(path -> new PathPattern(path).base()).distinct().toList(),
             /* forScript= */ step.streaming() != null,
             Boolean.TRUE.equals(files.cache()),
             /* sampleBytes= */ Long.MAX_VALUE);

@@ -34,13 +34,10 @@ public final class StreamingArguments {
     for (List<String> option : options(requireNonNullElse(streaming.options(), List.of()))) {
       (GENERIC.contains(option.get(0)) ? generic : own).addAll(option);
     }
-    spec.requiredInput().paths().forEach(path -> own.addAll(List.of("-input", path)));
+    spec.inputPaths().forEach(path -> own.addAll(List.of("-input", path.resolve())));
     own.addAll(
         List.of(
-            "-output",
-            spec.requiredOutput().path(),
-            "-mapper",
-            requireNonNull(streaming.mapper())));
+            "-output", spec.outputPath().resolve(), "-mapper", requireNonNull(streaming.mapper())));
     Optional.ofNullable(streaming.combiner())
         .ifPresent(command -> own.addAll(List.of("-combiner", command)));
     Optional.ofNullable(streaming.reducer())
@@ -93,6 +90,7 @@ public final class StreamingArguments {
             "options",
             "paths",
             "path",
+            "mode",
             "partitions",
             "parallelism",
             "resources",

@@ -48,7 +48,7 @@ public final class LocalRun {
 
   /** Returns where the output goes, as a URL or an absolute path. */
   public String outputLocation() {
-    return Location.parse(spec.requiredOutput().path(), settings.baseDirectory()).toString();
+    return Location.parse(spec.outputPath().resolve(), settings.baseDirectory()).toString();
   }
 
   /**

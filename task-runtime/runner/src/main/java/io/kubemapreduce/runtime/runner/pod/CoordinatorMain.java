@@ -56,6 +56,16 @@ public final class CoordinatorMain {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     PodEnvironment pod = new PodEnvironment();
+    try {
+      coordinate(pod);
+    } catch (FatalException e) {
+      Files.write(
+          TERMINATION_LOG, TerminationMessage.of(Progress.of(Phase.FAILED, Causes.describe(e))));
+    }
+    System.exit(0);
+  }
+
+  private static void coordinate(PodEnvironment pod) throws IOException, InterruptedException {
     SyncEndpoint endpoint = new SyncEndpoint();
     AgentClient agents = pod.agents("", endpoint::nodes);
     if (pod.manifest.spec().runsHadoop()) {
@@ -77,19 +87,12 @@ public final class CoordinatorMain {
           new DriverRoutes(source, scratch)::orElse);
     } else {
       StagePlanner planner = new StagePlanner(pod.stores, agents, pod.manifest.datasets());
-      try {
-        Coordinator.Job job =
-            Coordinator.Job.of(pod.compiler.plan(), pod.stores, planner, endpoint);
-        serve(
-            pod,
-            new Coordinator(job, pod.stores, endpoint, agents::release),
-            UnaryOperator.identity());
-      } catch (FatalException e) {
-        Files.write(
-            TERMINATION_LOG, TerminationMessage.of(Progress.of(Phase.FAILED, Causes.describe(e))));
-      }
+      Coordinator.Job job = Coordinator.Job.of(pod.compiler.plan(), pod.stores, planner, endpoint);
+      serve(
+          pod,
+          new Coordinator(job, pod.stores, endpoint, agents::release),
+          UnaryOperator.identity());
     }
-    System.exit(0);
   }
 
   /** A driver's journal is in the driver's home, if the job names a bucket that it may write to. */

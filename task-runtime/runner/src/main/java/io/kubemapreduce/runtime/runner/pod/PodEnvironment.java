@@ -56,7 +56,7 @@ final class PodEnvironment {
    */
   void warmUp() {
     try {
-      Location output = Location.parse(manifest.spec().requiredOutput().path());
+      Location output = Location.parse(manifest.spec().outputPath().resolve());
       stores.of(output).stat(output);
     } catch (IOException | FatalException e) {
       // The first task will meet the same fault, and report it.

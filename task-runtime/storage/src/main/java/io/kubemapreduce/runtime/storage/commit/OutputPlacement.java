@@ -29,7 +29,10 @@ public final class OutputPlacement {
   /** As that, for files whose names were not known beforehand. */
   static void requireOutside(Location input, Location output, List<String> files)
       throws IOException {
-    for (PathPattern pattern : List.of(new PathPattern(input), new PathPattern(real(input)))) {
+    PathPattern given = new PathPattern(input);
+    // A link may be named as it is written, or with escapes.
+    for (PathPattern pattern :
+        List.of(given, new PathPattern(real(input)), given.withBase(real(given.base())))) {
       for (Location folder : List.of(output, real(output))) {
         if (files.stream().anyMatch(pattern.within(folder))) {
           throw new FatalException(
