@@ -8,6 +8,7 @@ import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.model.sync.SyncRequest;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
@@ -40,6 +41,25 @@ public final class SyncEndpoint implements StagePlanner.Cluster {
     if (!reason.isEmpty() && awaitCluster().abort()) {
       throw new FatalException(JournalEntry.JobFailed.STOPPED);
     }
+  }
+
+  @Override
+  public ImageVersions images() throws IOException {
+    ImageVersions images = awaitCluster().images();
+    while (images == null) {
+      waitingFor("Waiting for a map pod to start, to see whether its image has changed.");
+      images = awaitImages();
+    }
+    waitingFor("");
+    return images;
+  }
+
+  private synchronized @Nullable ImageVersions awaitImages() throws IOException {
+    SyncRequest before = awaitCluster();
+    if (before.images() == null) {
+      Threads.waitOn(this, SyncRequest.LONGEST_WAIT, () -> !before.equals(cluster));
+    }
+    return awaitCluster().images();
   }
 
   String planningNote() {

@@ -66,9 +66,13 @@ public final class DiskStore implements Store {
   public Optional<StoredFile> stat(Location file) throws IOException {
     Path path = pathOf(file);
     Optional<BasicFileAttributes> found = DiskFolder.attributes(file, path);
-    return found.isEmpty() || found.get().isDirectory()
-        ? Optional.empty()
-        : Optional.of(DiskFolder.describe(file, path, found.get()));
+    try {
+      return found.isEmpty() || found.get().isDirectory()
+          ? Optional.empty()
+          : Optional.of(DiskFolder.describe(file, path, found.get()));
+    } catch (NoSuchFileException deletedJustNow) {
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -123,7 +127,11 @@ public final class DiskStore implements Store {
   @Override
   public Optional<byte[]> get(Location file) throws IOException {
     Path path = pathOf(file);
-    return Files.isRegularFile(path) ? Optional.of(Files.readAllBytes(path)) : Optional.empty();
+    try {
+      return Files.isRegularFile(path) ? Optional.of(Files.readAllBytes(path)) : Optional.empty();
+    } catch (NoSuchFileException deletedJustNow) {
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -159,6 +167,11 @@ public final class DiskStore implements Store {
   }
 
   @Override
+  public void deleteIfUnchanged(StoredFile file) throws IOException {
+    deleteIf(file.location(), stat(file.location()).filter(file::isSameAs).isPresent());
+  }
+
+  @Override
   public Upload begin(Location target, Location workFolder) throws IOException {
     Path hidden =
         Files.createFile(withParents(workFolder.child(UPLOAD_PREFIX + UUID.randomUUID())));
@@ -179,6 +192,7 @@ public final class DiskStore implements Store {
   public void complete(FinishedUpload finished) throws IOException {
     Path target = withParents(finished.upload().target());
     try {
+      Scratch.deleteIfEmpty(target);
       Files.move(hiddenFile(finished.upload()), target);
     } catch (NoSuchFileException | FileAlreadyExistsException e) {
       if (!isInPlace(finished)) {
@@ -190,23 +204,33 @@ public final class DiskStore implements Store {
 
   @Override
   public void replace(FinishedUpload finished) throws IOException {
-    if (!isInPlace(finished)) {
-      Path target = withParents(finished.upload().target());
+    Path target = withParents(finished.upload().target());
+    try {
       Files.move(hiddenFile(finished.upload()), target, StandardCopyOption.ATOMIC_MOVE);
-      syncFolderOf(target);
+    } catch (NoSuchFileException e) {
+      if (!isInPlace(finished)) {
+        throw new CommitConflictException(finished.upload());
+      }
     }
+    syncFolderOf(target);
   }
 
-  /** Also deletes the folders that this leaves empty, as S3 would. */
+  @Override
+  public boolean isPending(Upload upload) {
+    return Files.exists(hiddenFile(upload));
+  }
+
+  @Override
+  public boolean isInPlace(FinishedUpload finished) throws IOException {
+    return stat(finished.upload().target())
+        .filter(file -> file.size() == finished.size())
+        .filter(file -> finished.parts().stream().allMatch(file.version()::equals))
+        .isPresent();
+  }
+
   @Override
   public void withdraw(FinishedUpload finished) throws IOException {
-    Path target = pathOf(finished.upload().target());
-    if (isInPlace(finished)) {
-      Files.deleteIfExists(target);
-    }
-    for (Path gone = target; !Files.exists(gone); gone = requireNonNull(gone.getParent())) {
-      Scratch.deleteIfEmpty(requireNonNull(gone.getParent()));
-    }
+    deleteIf(finished.upload().target(), isInPlace(finished));
   }
 
   @Override
@@ -224,11 +248,19 @@ public final class DiskStore implements Store {
     return DirectoryLock.isAbandoned(pathOf(workFolder));
   }
 
-  private boolean isInPlace(FinishedUpload finished) throws IOException {
-    return stat(finished.upload().target())
-        .filter(file -> file.size() == finished.size())
-        .filter(file -> finished.parts().stream().allMatch(file.version()::equals))
-        .isPresent();
+  /** Also deletes the folders that the file has left empty, as S3 would. */
+  private void deleteIf(Location file, boolean isUnwanted) throws IOException {
+    Path gone = pathOf(file);
+    if (isUnwanted) {
+      Files.deleteIfExists(gone);
+    }
+    while (!Files.exists(gone)) {
+      gone = requireNonNull(gone.getParent());
+      Scratch.deleteIfEmpty(gone);
+    }
+    if (isUnwanted) {
+      sync(gone);
+    }
   }
 
   /** An id may come from the journal of another job, and must not get just any file moved. */
@@ -256,9 +288,13 @@ public final class DiskStore implements Store {
 
   /** A name is on the disk only once its folder is. */
   private static void syncFolderOf(Path path) throws IOException {
-    try (FileChannel folder = FileChannel.open(requireNonNull(path.getParent()))) {
-      folder.force(true);
-    } catch (AccessDeniedException writeOnlyFolder) {
+    sync(requireNonNull(path.getParent()));
+  }
+
+  private static void sync(Path folder) throws IOException {
+    try (FileChannel channel = FileChannel.open(folder)) {
+      channel.force(true);
+    } catch (AccessDeniedException | NoSuchFileException writeOnlyOrEmptied) {
       // Only a folder that can be read can be synced.
     }
   }

@@ -7,6 +7,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,9 +37,15 @@ public final class FileVersion {
 
   static StoredFile describe(Location location, Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
+      // Taken first, so that a change during the rest shows the next time.
+      long changeMicros =
+          ((FileTime) Files.getAttribute(path, "unix:ctime")).to(TimeUnit.MICROSECONDS);
       long size = channel.size();
       return new StoredFile(
-          location, size, identity(path, channel, size) + modified(path) + tail(channel, size));
+          location,
+          size,
+          identity(path, channel, size) + modified(path) + tail(channel, size),
+          changeMicros);
     }
   }
 

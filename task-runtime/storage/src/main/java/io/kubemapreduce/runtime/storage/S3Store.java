@@ -98,7 +98,7 @@ final class S3Store implements Store {
     S3Pages pages = new S3Pages(client, folder, folder.prefix(), "");
     while (pages.hasNext()) {
       for (StoredFile file : pages.next().files()) {
-        String below = file.location().key().substring(folder.prefix().length());
+        String below = folder.pathTo(file.location());
         List<String> way = Splitter.on('/').splitToList(below);
         int failing = Iterables.indexOf(way, name -> !names.test(name));
         if (failing < 0) {
@@ -178,6 +178,21 @@ final class S3Store implements Store {
                 .thenApply(unused -> file));
   }
 
+  /** Looks first, since not every store heeds the condition. */
+  @Override
+  public void deleteIfUnchanged(StoredFile file) throws IOException {
+    if (stat(file.location()).filter(file::isSameAs).isPresent()
+        && client
+            .tryCall(
+                file.location(),
+                Set.of(NO_SUCH_KEY, PRECONDITION_FAILED, "NotImplemented"),
+                deleteIfMatch(file))
+            .isEmpty()
+        && stat(file.location()).filter(file::isSameAs).isPresent()) {
+      delete(file.location()); // The store has no conditions on a delete.
+    }
+  }
+
   @Override
   public Upload begin(Location target, Location workFolder) throws IOException {
     return uploads.begin(target);
@@ -197,6 +212,17 @@ final class S3Store implements Store {
   @Override
   public void replace(FinishedUpload finished) throws IOException {
     uploads.complete(finished, Map.of());
+    abortTwins(finished.upload());
+  }
+
+  @Override
+  public boolean isPending(Upload upload) throws IOException {
+    return uploads.isPending(upload);
+  }
+
+  @Override
+  public boolean isInPlace(FinishedUpload finished) throws IOException {
+    return uploads.isInPlace(finished);
   }
 
   @Override
@@ -214,13 +240,13 @@ final class S3Store implements Store {
 
   /**
    * Nobody learnt the id of an upload whose beginning went unanswered, and it looks like any other
-   * attempt's. So it goes only once the file exists, when no upload of that name can be completed
-   * any more.
+   * attempt's. So it goes only once a file of that name has been made since, after which no job
+   * that began before can commit.
    */
   private void abortTwins(Upload upload) {
     try {
-      if (upload.mayHaveTwins() && stat(upload.target()).isPresent()) {
-        uploads.abortAllOf(upload.target());
+      if (upload.mayHaveTwins()) {
+        uploads.abortAllOlderThan(upload.target());
       }
     } catch (IOException | FatalException e) {
       LOG.warn("An empty upload of {} may be left: {}", upload.target(), Causes.describe(e));
@@ -234,5 +260,15 @@ final class S3Store implements Store {
                 .data(content, content.length)
                 .headers(new Http.Headers(CREATE_ONLY))
                 .build());
+  }
+
+  private static S3Client.Request<StoredFile> deleteIfMatch(StoredFile file) {
+    return minio ->
+        minio
+            .removeObject(
+                at(file.location(), RemoveObjectArgs.builder())
+                    .extraHeaders(Map.of("If-Match", '"' + file.version() + '"'))
+                    .build())
+            .thenApply(unused -> file);
   }
 }

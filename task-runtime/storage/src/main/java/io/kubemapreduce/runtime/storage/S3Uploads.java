@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.storage;
 
 import static io.kubemapreduce.runtime.storage.S3Client.at;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
@@ -18,9 +19,14 @@ import io.minio.HeadObjectResponse;
 import io.minio.Http;
 import io.minio.ListMultipartUploadsArgs;
 import io.minio.ListMultipartUploadsResponse;
+import io.minio.ListObjectsV2Args;
+import io.minio.ListPartsArgs;
+import io.minio.messages.Item;
 import io.minio.messages.ListMultipartUploadsResult;
 import io.minio.messages.Part;
 import java.io.IOException;
+import java.net.URLDecoder;
+import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +105,24 @@ final class S3Uploads {
         .isPresent();
   }
 
+  boolean isPending(Upload upload) throws IOException {
+    try {
+      return client
+          .tryCall(
+              upload.target(),
+              Set.of(NO_SUCH_UPLOAD),
+              minio ->
+                  minio.listParts(
+                      at(upload.target(), ListPartsArgs.builder())
+                          .uploadId(upload.id())
+                          .maxParts(1)
+                          .build()))
+          .isPresent();
+    } catch (PermissionDeniedException mayNotAsk) {
+      return true;
+    }
+  }
+
   void abort(Upload upload) throws IOException {
     Location target = upload.target();
     client.tryCall(
@@ -109,7 +133,30 @@ final class S3Uploads {
                 at(target, AbortMultipartUploadArgs.builder()).uploadId(upload.id()).build()));
   }
 
-  void abortAllOf(Location target) throws IOException {
+  /** Aborts the uploads of a file's name that began before it was made, if it exists. */
+  void abortAllOlderThan(Location target) throws IOException {
+    // A listing has the time more exactly than an object's head.
+    Optional<ZonedDateTime> made =
+        client
+            .call(
+                target,
+                minio ->
+                    minio.listObjectsV2(
+                        ListObjectsV2Args.builder()
+                            .bucket(target.root())
+                            .prefix(target.key())
+                            .encodingType("url")
+                            .maxKeys(1)
+                            .build()))
+            .result()
+            .contents()
+            .stream()
+            .filter(item -> URLDecoder.decode(item.objectName(), UTF_8).equals(target.key()))
+            .map(Item::lastModified)
+            .findAny();
+    if (made.isEmpty()) {
+      return;
+    }
     Optional<ListMultipartUploadsResponse> open =
         client.tryCall(
             target,
@@ -122,7 +169,7 @@ final class S3Uploads {
                         .build()));
     for (ListMultipartUploadsResult.Upload upload :
         open.map(answer -> answer.result().uploads()).orElse(List.of())) {
-      if (upload.objectName().equals(target.key())) {
+      if (upload.objectName().equals(target.key()) && upload.initiated().isBefore(made.get())) {
         abort(new Upload(target, upload.uploadId()));
       }
     }

@@ -53,6 +53,9 @@ public interface Store {
 
   void delete(Location file) throws IOException;
 
+  /** Deletes a file that was listed. Another that has taken its name since stays. */
+  void deleteIfUnchanged(StoredFile file) throws IOException;
+
   /** Begins an upload. A store that keeps it in a file puts that in {@code workFolder}. */
   Upload begin(Location target, Location workFolder) throws IOException;
 
@@ -65,8 +68,18 @@ public interface Store {
    */
   void complete(FinishedUpload finished) throws IOException;
 
-  /** Makes an upload appear in place of any file of its name, which stays until then. */
+  /**
+   * Makes an upload appear in place of any file of its name, which stays until then.
+   *
+   * @throws CommitConflictException if nobody will ever be able to
+   */
   void replace(FinishedUpload finished) throws IOException;
+
+  /** Whether an upload may still be completed, as far as the store will say. */
+  boolean isPending(Upload upload) throws IOException;
+
+  /** Whether the file of an upload's name is the one that the upload has made. */
+  boolean isInPlace(FinishedUpload finished) throws IOException;
 
   /** Deletes the file that an upload has become. Another file of that name stays. */
   void withdraw(FinishedUpload finished) throws IOException;

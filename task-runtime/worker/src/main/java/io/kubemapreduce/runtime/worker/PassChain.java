@@ -9,7 +9,6 @@ import io.kubemapreduce.runtime.engine.input.SkipLog;
 import io.kubemapreduce.runtime.engine.input.SplitReader;
 import io.kubemapreduce.runtime.engine.input.source.InputOpener;
 import io.kubemapreduce.runtime.engine.output.UploadRegistry;
-import io.kubemapreduce.runtime.engine.output.Uploads;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
@@ -23,17 +22,20 @@ import io.kubemapreduce.runtime.engine.sort.Run;
 import io.kubemapreduce.runtime.engine.sort.RunFile;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.engine.sort.SortSpace;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.PassTotals;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.protocol.AssignedPass;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
+import io.kubemapreduce.runtime.model.protocol.KeptOutput;
 import io.kubemapreduce.runtime.model.protocol.ResultFile;
 import io.kubemapreduce.runtime.model.protocol.ShuffleInput;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
@@ -47,6 +49,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +84,7 @@ final class PassChain {
 
   private CounterValues atStart = CounterValues.NONE;
   private @Nullable Distance locality;
+  private @Nullable KeptOutput kept;
   private volatile Pass current;
 
   PassChain(
@@ -132,7 +137,8 @@ final class PassChain {
         run.map(Run::bytes).orElse(0L),
         counters.heavyKeys(),
         files,
-        current.isNamed() ? totals : null);
+        current.isNamed() ? totals : null,
+        kept);
   }
 
   private Optional<Run> run(int index, @Nullable PairSink next) throws IOException {
@@ -148,11 +154,14 @@ final class PassChain {
     PassRunner.Outcome outcome =
         switch (work.pass().kind()) {
           case MAP ->
-              runner.run(
-                  attempt.program(work.program()),
-                  resultFiles,
-                  next,
-                  (program, context) -> map(program, context, part));
+              assignment.split() == null
+                  ? runner.run(
+                      attempt.program(work.program()),
+                      resultFiles,
+                      next,
+                      (program, context) ->
+                          map(program.program(), context, new ResultReader(part, counters)))
+                  : mapSplit(runner, resultFiles);
           case REDUCE ->
               runner.run(
                   attempt.program(work.program()),
@@ -178,35 +187,72 @@ final class PassChain {
     working.reset().start();
   }
 
-  private Optional<Run> map(LoadedProgram loaded, AttemptContext context, ResultPart part)
+  private PassRunner.Outcome mapSplit(PassRunner runner, Map<String, Path> resultFiles)
       throws IOException {
-    Split split = assignment.split();
-    if (split == null) {
-      return map(loaded.program(), context, new ResultReader(part, counters));
-    }
+    AssignedPass work = runner.work();
+    ProgramSource source = attempt.program(work.program());
     noteFetched();
+    Operation<PassRunner.Outcome> mapping =
+        () -> {
+          List<FinishedUpload> made = new ArrayList<>();
+          PassRunner.Outcome outcome =
+              runner.run(
+                  source,
+                  resultFiles,
+                  null,
+                  (program, context) -> mapSplit(runner, program, context, made::add));
+          made.addAll(outcome.files());
+          return new PassRunner.Outcome(outcome.run(), made);
+        };
+    if (assignment.keptBy() == null) {
+      return mapping.run();
+    }
+    Map<String, String> resultDigests = new TreeMap<>();
+    for (ResultFile file : work.files()) {
+      resultDigests.put(file.name(), requireNonNull(results.get(file.parts())).contentDigest());
+    }
+    MapKeeper keeper =
+        new MapKeeper(
+            assignment,
+            Json.digest(source.filesDigest(), resultDigests),
+            source.rootsOf(work.pass().input()),
+            resources.stores(),
+            attempt,
+            space);
+    PassRunner.Outcome outcome = keeper.reuseOr(mapping);
+    kept = keeper.outcome();
+    return outcome;
+  }
+
+  private Optional<Run> mapSplit(
+      PassRunner runner,
+      LoadedProgram loaded,
+      AttemptContext context,
+      Consumer<FinishedUpload> skipList)
+      throws IOException {
+    Split split = requireNonNull(assignment.split());
     InputOptions options = context.inputOptions();
     InputOpener opener = new InputOpener(resources.stores(), clients.nodeFiles(), counters);
     if (options.cache()) {
       opener.useCachesOf(split.holders());
     }
-    try (SkipLog skipped = new SkipLog(options.skip(), counters, this::openSkipList)) {
+    try (SkipLog skipped = new SkipLog(options.skip(), counters, () -> openSkipList(runner))) {
       Optional<Run> run =
           map(
               loaded.program(),
               context,
               new SplitReader(split, opener, counters, loaded.classes(), skipped));
       locality = opener.locality(split);
-      skipped.finish().ifPresent(files::add);
+      skipped.finish().ifPresent(skipList);
       return run;
     }
   }
 
   /** It goes to the job's output, since the step may have none. */
-  private UploadStream openSkipList() throws IOException {
-    return new Uploads(
-            OutputFolder.of(assignment.jobOutput(), resources.stores()), attempt, space.scratch())
-        .open(SkipLog.FOLDER + "/" + assignment.attempt().task() + ".jsonl");
+  private UploadStream openSkipList(PassRunner runner) throws IOException {
+    return runner
+        .targetIn(OutputFolder.of(assignment.jobOutput(), resources.stores()))
+        .open(SkipLog.FOLDER + "/" + assignment.taskName() + ".jsonl");
   }
 
   private static Optional<Run> map(Program program, AttemptContext context, MapInput input)

@@ -39,6 +39,8 @@ record PassRunner(
     JobResources resources,
     UploadRegistry registry,
     SortSpace space) {
+  static final FileTarget NO_OUTPUT = refusing("but the step has no output");
+
   /** Takes a program from its input to its end, and returns what it has sorted for a shuffle. */
   @FunctionalInterface
   interface Body {
@@ -72,7 +74,7 @@ record PassRunner(
               new ResultWriter(
                   work.pass().sink() instanceof Sink.Result wanted ? wanted : Sink.Result.UNREAD,
                   work.pass().step(),
-                  work.partName(),
+                  assignment.splitName().map(name -> "part-m-" + name).orElse(work.partName()),
                   space.scratch(),
                   next));
       SortSpace ordered =
@@ -91,7 +93,7 @@ record PassRunner(
                   result));
       List<FinishedUpload> files = output.finish();
       outcome =
-          target instanceof HeldFiles held
+          target instanceof HeldFiles held && assignment.attempt().stage().round() > 0
               ? new Outcome(result.finish(held.byLabel(files)), List.of())
               : new Outcome(sorted.isPresent() ? sorted : result.finish(Map.of()), files);
     }
@@ -118,13 +120,23 @@ record PassRunner(
         AttemptContext.outputCounterOf(work.pass()));
   }
 
+  /**
+   * Returns where files go that are part of a commit. A map whose output is kept needs them on its
+   * disk first.
+   */
+  FileTarget targetIn(OutputFolder folder) {
+    return assignment.keptBy() == null
+        ? new Uploads(folder, registry, space.scratch())
+        : new HeldFiles(folder, space.scratch());
+  }
+
   private FileTarget target() {
     if (work.output() == null) {
-      return refusing("but the step has no output");
+      return NO_OUTPUT;
     }
     OutputFolder folder = OutputFolder.of(work.output(), resources.stores());
     if (assignment.attempt().stage().round() == 0) {
-      return new Uploads(folder, registry, space.scratch());
+      return targetIn(folder);
     }
     return work.pass().sink() instanceof Sink.Result
         ? new HeldFiles(folder, space.scratch())

@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.worker;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.result.ResultForm;
 import io.kubemapreduce.runtime.engine.result.ResultPart;
@@ -21,8 +23,13 @@ import java.util.concurrent.ConcurrentHashMap;
  * One worker's copies of steps' whole results, so that it fetches each once and not for each task.
  */
 final class ResultFiles {
-  /** A result as text, and the digest of the output that it was made of. */
-  record Copy(Path file, long digest) {}
+  /**
+   * A result as text.
+   *
+   * @param digest of the output that it was made of
+   * @param contentDigest is the same for the same text, however that was cut into parts
+   */
+  record Copy(Path file, long digest, String contentDigest) {}
 
   /**
    * By the result's first stage, without its round, so that each round's copy replaces the one
@@ -40,15 +47,18 @@ final class ResultFiles {
     }
     List<PartitionFetcher.Piece> parts =
         fetcher.fetch(wanted.parts(), Slice.of(ResultForm.LINES.partition()));
-    Copy copy = new Copy(lasting.newPath("result"), PartitionFetcher.digestOf(parts));
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(copy.file()))) {
+    Path file = lasting.newPath("result");
+    HashingOutputStream hashing =
+        new HashingOutputStream(Hashing.sha256(), Files.newOutputStream(file));
+    try (OutputStream out = new BufferedOutputStream(hashing)) {
       for (PartitionFetcher.Piece part : parts) {
         ResultPart.copyLines(part.segment(), out, counters);
       }
     } catch (IOException e) {
-      Files.deleteIfExists(copy.file());
+      Files.deleteIfExists(file);
       throw e;
     }
+    Copy copy = new Copy(file, PartitionFetcher.digestOf(parts), hashing.hash().toString());
     Copy replaced = copies.put(key, copy);
     if (replaced != null) {
       Files.delete(replaced.file());

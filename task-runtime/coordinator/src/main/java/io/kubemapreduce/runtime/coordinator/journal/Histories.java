@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The histories that ended jobs have left in an output folder. Failed runs leave one each. */
+/** The histories that ended jobs have left in an output folder. Each run leaves one. */
 public final class Histories {
 
   private final Store store;
@@ -28,7 +28,10 @@ public final class Histories {
     return new HistoryFile(new OutputFolder(store, output, new JobId("", "", uid))).read();
   }
 
-  /** Returns that of the job that wrote the output or, if none has, of the last one to start. */
+  /**
+   * Returns that of the last job that wrote the output or set out to replace it or, if none has, of
+   * the last one to start.
+   */
   public Optional<History> latest() throws IOException {
     return latest(any -> true);
   }
@@ -37,13 +40,24 @@ public final class Histories {
   public Optional<History> latest(Predicate<String> uids) throws IOException {
     List<History> all = new ArrayList<>();
     for (Location job :
-        store.children(output.child(OutputFolder.PRIVATE_FOLDER), "", uids).folders()) {
+        store
+            .children(
+                output.child(OutputFolder.PRIVATE_FOLDER), "", uids.and(OutputFolder::isJobEntry))
+            .folders()) {
       of(job.name()).ifPresent(all::add);
     }
-    return all.stream()
-        .max(
-            Comparator.comparing((History history) -> history.result().phase() == Phase.SUCCEEDED)
-                .thenComparingLong(Histories::startMillis));
+    Optional<History> latest =
+        all.stream()
+            .max(
+                Comparator.comparing(Histories::concernsTheResult)
+                    .thenComparingLong(Histories::startMillis));
+    Optional<String> writer = latest.flatMap(History::foundDone);
+    return writer.isPresent() ? of(writer.get()).or(() -> latest) : latest;
+  }
+
+  private static boolean concernsTheResult(History history) {
+    return history.result().phase() == Phase.SUCCEEDED
+        || history.entriesOf(JournalEntry.Replacing.class).findAny().isPresent();
   }
 
   private static long startMillis(History history) {

@@ -6,11 +6,16 @@ import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.coordinator.state.StepTotals;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.SavedRounds;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,6 +86,19 @@ public record History(Progress result, List<JournalEntry> entries) {
         .filter(stage -> stage.id().equals(id.inRound(0)))
         .flatMap(stage -> stage.splits().stream())
         .toList();
+  }
+
+  /** Returns the UID of the job whose result a resumed one has found, in place of running. */
+  public Optional<String> foundDone() {
+    return entriesOf(JournalEntry.FoundDone.class).map(JournalEntry.FoundDone::writer).findAny();
+  }
+
+  /** Returns the latest result of each task. A long loop has lost those of most rounds. */
+  public Collection<TaskResult> results() {
+    Map<TaskId, TaskResult> latest = new LinkedHashMap<>();
+    entriesOf(JournalEntry.AttemptSucceeded.class)
+        .forEach(success -> latest.put(success.result().attempt().task(), success.result()));
+    return latest.values();
   }
 
   /** Returns the entries of one kind, the oldest first. */

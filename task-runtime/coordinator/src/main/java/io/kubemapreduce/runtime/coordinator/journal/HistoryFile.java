@@ -14,7 +14,7 @@ import java.util.Optional;
  * ended.
  */
 public final class HistoryFile {
-  public static final String NAME = "history";
+  public static final String NAME = OutputFolder.HISTORY;
 
   private final OutputFolder folder;
   private final Location file;

@@ -118,6 +118,13 @@ public final class Journal {
     more.forEach(this::add);
   }
 
+  /** Throws {@link SupersededException} if someone has ended the job. */
+  public void requireNotEnded() throws IOException {
+    if (history.exists()) {
+      throw new SupersededException();
+    }
+  }
+
   /**
    * Tries to write over the last page, which a store must refuse. If it does not, the page is left
    * with the job's failure.
@@ -161,6 +168,7 @@ public final class Journal {
   private static boolean isOfOpenSubmission(JournalEntry entry) {
     return !(entry instanceof JournalEntry.Started
         || entry instanceof JournalEntry.SubmissionEnded
+        || entry instanceof JournalEntry.FoundDone
         || entry instanceof JournalEntry.JobEnded);
   }
 

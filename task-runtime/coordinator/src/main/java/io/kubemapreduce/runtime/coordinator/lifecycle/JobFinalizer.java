@@ -16,9 +16,12 @@ import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.Replacement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -90,7 +93,12 @@ public final class JobFinalizer {
       result = withNote(result, "Uploads that it did not use stay hidden in the store", e);
     }
     try {
-      if (state.failure().isPresent() && state.isClaimed()) {
+      Optional<Replacement> replacement = replacementOf(state);
+      if (state.failure().isEmpty() && replacement.isPresent()) {
+        result = keepOnlyWhatIsUsed(replacement.get(), state, result);
+      } else if (state.isClaimed() && replacement.isPresent()) {
+        replacement.get().clear(state.replacedFiles(), filesOf(state), journal::requireNotEnded);
+      } else if (state.isClaimed() && state.failure().isPresent()) {
         output.withdraw(filesOf(state));
       }
       return tidyUp(output, new HistoryFile(output).create(result, historyOf(state)));
@@ -131,6 +139,20 @@ public final class JobFinalizer {
     }
   }
 
+  private Optional<Replacement> replacementOf(JobState state) {
+    return state.baseOf(output.location()).map(base -> new Replacement(output, base));
+  }
+
+  private Progress keepOnlyWhatIsUsed(Replacement replacement, JobState state, Progress result)
+      throws IOException {
+    try {
+      replacement.keepOnly(state.keptOutputs(), journal::requireNotEnded);
+      return result;
+    } catch (FatalException e) {
+      return withNote(result, "Maps' outputs that it did not use stay in _kmr/kept", e);
+    }
+  }
+
   private List<FinishedUpload> filesOf(JobState state) {
     return state.uploadsToCommit(output.location());
   }
@@ -149,7 +171,7 @@ public final class JobFinalizer {
   private List<JournalEntry> historyOf(JobState state) {
     List<JournalEntry> entries = new ArrayList<>(journal.entries());
     entries.removeIf(JournalEntry.SubmissionEnded.class::isInstance);
-    if (state.graph().dataflow().hasSteps()) {
+    if (state.graph().dataflow().hasSteps() && !state.isUnchanged()) {
       entries.add(new JournalEntry.StepsSummed(state.totals().bySteps()));
     }
     return entries;
@@ -168,17 +190,29 @@ public final class JobFinalizer {
   }
 
   private JournalEntry claim(JobState state) throws IOException {
+    Optional<Replacement> replacement = replacementOf(state);
     try {
+      if (replacement.isPresent()) {
+        return new JournalEntry.Claimed(replacement.get().claim(filesOf(state)));
+      }
       output.claim(filesOf(state));
+      return new JournalEntry.Claimed();
     } catch (FatalException e) {
       return new JournalEntry.JobFailed(Causes.describe(e));
     }
-    return new JournalEntry.Claimed();
   }
 
   private JobState publish(JobState state) throws IOException {
+    Optional<Replacement> replacement = replacementOf(state);
+    Map<String, Long> counters = state.progress().counters();
     try {
-      output.publish(filesOf(state), state.totals().counters().display());
+      if (replacement.isPresent()) {
+        replacement
+            .get()
+            .publish(state.replacedFiles(), filesOf(state), counters, journal::requireNotEnded);
+      } else {
+        output.publish(filesOf(state), counters);
+      }
       return state;
     } catch (CommitConflictException e) {
       return record(new JournalEntry.JobFailed(Causes.describe(e)));

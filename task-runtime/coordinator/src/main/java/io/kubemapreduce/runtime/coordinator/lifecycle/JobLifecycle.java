@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
@@ -116,13 +117,38 @@ public final class JobLifecycle {
     append(List.of());
   }
 
-  /** Makes a folder ready for a submission, or throws {@link FatalException} if it is taken. */
-  public void prepare(Destination output) throws IOException {
+  /**
+   * Makes a folder ready for a submission, or throws {@link FatalException} if it is taken. Returns
+   * what the submission has to record of a result that it will replace.
+   */
+  public Optional<JournalEntry.Replacing> prepare(Destination output) throws IOException {
     OutputFolder folder = folders.apply(output);
     if (!holdsJournal(folder)) {
       new Recovery(folder).clearLeftovers();
     }
+    if (output.replaces()) {
+      return Optional.of(
+          new JournalEntry.Replacing(
+              output.folder(), new Recovery(folder).requireReplaceableOutput()));
+    }
     new Recovery(folder).requireFreeOutput();
+    return Optional.empty();
+  }
+
+  /** Returns what a plan's outputs hold now, once any commit in them has ended. */
+  Optional<EarlierResult> earlierResult(Dataflow dataflow) throws IOException {
+    List<OutputFolder> outputs = dataflow.outputs().stream().map(folders).toList();
+    for (OutputFolder output : Lists.reverse(outputs)) {
+      new Recovery(output).finishCommit();
+    }
+    return EarlierResult.in(outputs);
+  }
+
+  /** Ends a resumed job whose result is there already, and returns its last status. */
+  Progress endAsDone(EarlierResult found) throws IOException {
+    Progress result = found.progressAsDone();
+    append(List.of(new JournalEntry.FoundDone(found.writer()), new JournalEntry.JobEnded(result)));
+    return writeHistory(result);
   }
 
   /** Runs the submission that begins with these entries to its end, and returns its last status. */
@@ -130,8 +156,7 @@ public final class JobLifecycle {
     append(opening);
     JobState state = JobState.replay(journal.entries());
     OutputFolder output = outputOf(state);
-    Progress result =
-        runToEnd(output, new StepOutputs(state.graph().dataflow(), folders), state.isClosed());
+    Progress result = runToEnd(output, StepOutputs.of(state, folders), state);
     if (!holdsJournal(output)) {
       if (result.phase() == Phase.SUCCEEDED) {
         new Recovery(output).failCompetingJobs();
@@ -227,7 +252,7 @@ public final class JobLifecycle {
         home, new HistoryFile(home).create(result, entries.subList(0, entries.size() - 1)));
   }
 
-  private Progress runToEnd(OutputFolder output, StepOutputs earlier, boolean isClosed)
+  private Progress runToEnd(OutputFolder output, StepOutputs earlier, JobState state)
       throws IOException {
     try (Closer locks = Closer.create()) {
       for (OutputFolder folder : Iterables.concat(List.of(output), earlier.folders())) {
@@ -235,7 +260,7 @@ public final class JobLifecycle {
         locks.register(folder.store().lock(folder.workFolder()));
       }
       Optional<JournalEntry.JobFailed> refusal =
-          isClosed ? Optional.empty() : refusalOf(output, earlier);
+          state.isClosed() ? Optional.empty() : refusalOf(output, earlier, state);
       if (refusal.isPresent()) {
         journal.append(List.of(refusal.get()));
       } else {
@@ -248,10 +273,10 @@ public final class JobLifecycle {
     }
   }
 
-  private Optional<JournalEntry.JobFailed> refusalOf(OutputFolder output, StepOutputs earlier)
-      throws IOException {
+  private Optional<JournalEntry.JobFailed> refusalOf(
+      OutputFolder output, StepOutputs earlier, JobState state) throws IOException {
     Optional<JournalEntry.JobFailed> refusal =
-        holdsJournal(output) ? refusalOfWork() : markRunning(output);
+        holdsJournal(output) ? refusalOfWork(state) : markRunning(output);
     for (OutputFolder folder : earlier.folders()) {
       refusal = refusal.isPresent() ? refusal : markRunning(folder);
     }
@@ -259,7 +284,7 @@ public final class JobLifecycle {
   }
 
   /** Returns why the tasks that are left would run in vain. */
-  private Optional<JournalEntry.JobFailed> refusalOfWork() throws IOException {
+  private Optional<JournalEntry.JobFailed> refusalOfWork(JobState state) throws IOException {
     JournalEntry.JobFailed unfenced = JournalEntry.JobFailed.refusal(unfenced(home));
     if (journal.canBeOverwritten(unfenced)) {
       return Optional.of(unfenced);
@@ -267,7 +292,7 @@ public final class JobLifecycle {
     // While the job was planned, a successor may have found the output taken, and no journal to
     // end.
     try {
-      new Recovery(home).requireFreeOutput();
+      new Recovery(home).requireOpenTo(state);
       return Optional.empty();
     } catch (FatalException e) {
       return Optional.of(JournalEntry.JobFailed.refusal(Causes.describe(e)));

@@ -13,8 +13,8 @@ import io.kubemapreduce.runtime.model.plan.Step;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** The stages of a job that has them all in its plan, as one submission. */
@@ -35,11 +35,17 @@ public final class PlanSource implements StageSource {
     return new PlanSource(
         plan,
         () -> {
-          JournalEntry stages = new JournalEntry.StagesAdded(planner.listInputs(plan, cluster));
-          Map<String, String> versions = planner.versionsOf(plan);
-          return versions.isEmpty()
-              ? List.of(stages)
-              : List.of(stages, new JournalEntry.ProgramPinned(versions));
+          StagePlanner.Planned planned = planner.plan(plan, cluster);
+          List<JournalEntry> opening = new ArrayList<>();
+          opening.add(new JournalEntry.StagesAdded(planned.dataflow()));
+          opening.add(new JournalEntry.Fingerprinted(planned.fingerprint()));
+          if (!planned.versions().isEmpty()) {
+            opening.add(new JournalEntry.ProgramPinned(planned.versions()));
+          }
+          if (planned.images() != null) {
+            opening.add(new JournalEntry.ImagesPinned(planned.images()));
+          }
+          return opening;
         });
   }
 
@@ -52,17 +58,57 @@ public final class PlanSource implements StageSource {
     if (open.isPresent()) {
       lifecycle.withdraw("It was planned again.");
     }
-    List<JournalEntry> opening;
+    List<JournalEntry> opening = new ArrayList<>();
+    Optional<EarlierResult> done = Optional.empty();
+    String whyNotDone = "";
     try {
-      // The last first: a commit that was cut short there is ended, though the others are taken.
-      for (Destination output : Lists.reverse(plan.dataflow().outputs())) {
-        lifecycle.prepare(output);
+      Optional<EarlierResult> earlier =
+          plan.rerun().resumes() ? lifecycle.earlierResult(plan.dataflow()) : Optional.empty();
+      if (earlier.isPresent()) {
+        opening.addAll(plan());
+        Optional<String> difference = earlier.get().differenceFrom(opening, plan.rerun());
+        done = difference.isEmpty() ? earlier : Optional.empty();
+        whyNotDone =
+            difference
+                .map(clause -> "The job is not done already, since " + clause + ". ")
+                .orElse("");
       }
-      opening = plan();
+      if (done.isEmpty()) {
+        List<JournalEntry.Replacing> bases = prepareOutputs(lifecycle, whyNotDone);
+        if (opening.isEmpty()) {
+          opening.addAll(plan());
+        }
+        opening.addAll(bases);
+        unchanged(lifecycle, opening).ifPresent(opening::add);
+      }
     } catch (FatalException e) {
       return lifecycle.end(Progress.of(Phase.FAILED, Causes.describe(e)));
     }
-    return lifecycle.submit(opening);
+    return done.isPresent() ? lifecycle.endAsDone(done.get()) : lifecycle.submit(opening);
+  }
+
+  /** Takes what to say before a refusal. */
+  private List<JournalEntry.Replacing> prepareOutputs(JobLifecycle lifecycle, String preface)
+      throws IOException {
+    List<JournalEntry.Replacing> bases = new ArrayList<>();
+    try {
+      // The last first: a commit that was cut short there is ended, though the others are taken.
+      for (Destination output : Lists.reverse(plan.dataflow().outputs())) {
+        lifecycle.prepare(output).ifPresent(bases::add);
+      }
+    } catch (FatalException e) {
+      throw new FatalException(preface + Causes.describe(e), e);
+    }
+    return bases;
+  }
+
+  private Optional<JournalEntry.Unchanged> unchanged(
+      JobLifecycle lifecycle, List<JournalEntry> opening) throws IOException {
+    Optional<EarlierResult> earlier =
+        plan.rerun().keepsMaps() ? lifecycle.earlierResult(plan.dataflow()) : Optional.empty();
+    return earlier.isPresent()
+        ? earlier.get().unchangedFor(opening, plan.rerun())
+        : Optional.empty();
   }
 
   private boolean hasProgramsOf(JobState state) {

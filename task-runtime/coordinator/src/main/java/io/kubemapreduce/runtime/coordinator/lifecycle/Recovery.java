@@ -11,6 +11,7 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
+import io.kubemapreduce.runtime.storage.commit.Replacement;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
@@ -41,6 +42,36 @@ final class Recovery {
   }
 
   /**
+   * Returns whose result the folder holds, once any commit in it has ended, or refuses a folder
+   * that holds more.
+   */
+  String requireReplaceableOutput() throws IOException {
+    finishCommit();
+    try {
+      return replaceableResult();
+    } catch (FatalException e) {
+      finishCommit(); // As above.
+      return replaceableResult();
+    }
+  }
+
+  /** Refuses the folder if a job that has been planned could no longer commit to it. */
+  void requireOpenTo(JobState job) throws IOException {
+    Optional<String> base = job.baseOf(output.location());
+    if (base.isEmpty()) {
+      requireFreeOutput();
+    } else if (!requireReplaceableOutput().equals(base.get())) {
+      new Replacement(output, base.get()).requireReplaceable();
+    }
+  }
+
+  private String replaceableResult() throws IOException {
+    String base = Replacement.writerOf(output);
+    new Replacement(output, base).requireReplaceable();
+    return base;
+  }
+
+  /**
    * Deletes the working files of dead local runs, whose room this job may need, and the pages that
    * came too late for a job that has ended.
    */
@@ -65,7 +96,10 @@ final class Recovery {
     }
   }
 
-  /** Fails the unfinished jobs, none of which can succeed now that this one has. */
+  /**
+   * Fails the unfinished jobs, none of which can succeed now that this one has, but for those that
+   * began later and replace its result.
+   */
   void failCompetingJobs() throws IOException {
     try {
       for (OutputFolder competitor : output.others()) {
@@ -78,12 +112,18 @@ final class Recovery {
 
   private void failCompetingJob(OutputFolder competitor) throws IOException {
     Journal journal = new Journal(competitor);
-    if (journal.readUnlessEnded() && journal.hasOpenSubmission() && output.isPublished()) {
+    if (journal.readUnlessEnded()
+        && journal.hasOpenSubmission()
+        && !followsThisJob(journal)
+        && output.isPublished()) {
       try {
         if (journal.entries().stream().noneMatch(JournalEntry.JobFailed.class::isInstance)) {
           journal.append(
               List.of(
-                  JournalEntry.JobFailed.refusal(output.alreadyExists(Optional.of(output.job())))));
+                  JournalEntry.JobFailed.refusal(
+                      baseOf(journal).isPresent()
+                          ? output.replacedMeanwhile(output.job())
+                          : output.alreadyExists(Optional.of(output.job())))));
         }
         end(competitor, journal);
       } catch (Journal.SupersededException stillAlive) {
@@ -93,7 +133,22 @@ final class Recovery {
     new HistoryFile(competitor).deleteWorkFilesIfEnded();
   }
 
-  private void finishCommit() throws IOException {
+  /** One that has claimed the folder since has the last word, whichever result it began with. */
+  private boolean followsThisJob(Journal other) {
+    return baseOf(other)
+        .filter(
+            base ->
+                base.equals(output.job().uid())
+                    || other.entries().stream().anyMatch(JournalEntry.Claimed.class::isInstance))
+        .isPresent();
+  }
+
+  private Optional<String> baseOf(Journal other) {
+    return JobState.replay(other.entries()).baseOf(output.location());
+  }
+
+  /** Finishes or clears another job's commit, if one has begun. */
+  void finishCommit() throws IOException {
     JobId claimant = output.claimant().orElse(output.job());
     // Under another's marker the commit could only be cleared, and someone has vouched for its
     // files.

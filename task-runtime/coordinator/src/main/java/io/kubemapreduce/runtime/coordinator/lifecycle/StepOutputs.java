@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.journal.Journal;
+import io.kubemapreduce.runtime.coordinator.state.JobState;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
@@ -33,6 +34,17 @@ final class StepOutputs {
             .toList();
   }
 
+  private StepOutputs(List<OutputFolder> folders) {
+    this.folders = folders;
+  }
+
+  /** A job that finds nothing changed leaves them as they are. */
+  static StepOutputs of(JobState job, Function<Destination, OutputFolder> open) {
+    return job.isUnchanged()
+        ? new StepOutputs(List.of())
+        : new StepOutputs(job.graph().dataflow(), open);
+  }
+
   List<OutputFolder> folders() {
     return folders;
   }
@@ -47,7 +59,7 @@ final class StepOutputs {
     }
     try {
       if (!hasFailed(journal)) {
-        new Recovery(last).requireFreeOutput();
+        new Recovery(last).requireOpenTo(JobState.replay(journal.entries()));
       }
     } catch (FatalException taken) {
       journal.append(List.of(new JournalEntry.JobFailed(Causes.describe(taken))));

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.scheduler;
 
 import io.kubemapreduce.runtime.coordinator.state.StageState;
 import io.kubemapreduce.runtime.model.file.Split;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -43,11 +44,14 @@ final class BackupAttempts {
     this.workers = workers;
   }
 
-  void noteSuccess(RunningAttempt attempt, long nowMillis) {
+  void noteSuccess(RunningAttempt attempt, TaskResult result, long nowMillis) {
     Pace pace = paceOf(attempt.task.stage());
-    pace.attempts++;
-    pace.millis += workedMillis(attempt, nowMillis);
-    pace.bytes += bytesOf(attempt);
+    // Beside maps that were only copied, any that runs would look slow.
+    if (!result.isReused()) {
+      pace.attempts++;
+      pace.millis += workedMillis(attempt, nowMillis);
+      pace.bytes += bytesOf(attempt);
+    }
     pace.lastEndMillis = nowMillis;
   }
 

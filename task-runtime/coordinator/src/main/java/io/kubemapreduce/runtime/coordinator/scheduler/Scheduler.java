@@ -91,6 +91,9 @@ public final class Scheduler {
     if (cluster.abort()) {
       outcomes.failJob(JournalEntry.JobFailed.STOPPED);
     }
+    if (!state.hasImages() && cluster.images() != null && cluster.images().ofAll() != null) {
+      outcomes.recordIfOpen(new JournalEntry.ImagesPinned(cluster.images().ofAll()));
+    }
     pools.adoptEarlyWorkers(cluster.workers(), nowMillis);
     workers.observe(cluster.workers()).forEach(departure -> handleDeparture(departure, nowMillis));
     tick(nowMillis);
@@ -186,7 +189,7 @@ public final class Scheduler {
     RunningAttempt attempt = live(result.attempt()).orElse(null);
     boolean isChosen = attempt != null && outcomes.succeed(attempt, result, nowMillis);
     if (isChosen) {
-      backups.noteSuccess(requireNonNull(attempt), nowMillis);
+      backups.noteSuccess(requireNonNull(attempt), result, nowMillis);
       idleCrashes = 0;
       pools.noteSuccess();
       if (attempt.task.stage().isDone() && !state.isClosed()) {

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.state;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
@@ -10,10 +11,12 @@ import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.protocol.KeptOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutput;
 import io.kubemapreduce.runtime.model.protocol.MapOutputPage;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
@@ -25,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,7 +55,11 @@ public final class JobState {
   private final Set<Upload> uploads = new LinkedHashSet<>();
   private final Map<String, String> programVersions = new HashMap<>();
   private final OutputNames outputNames = new OutputNames();
+  private final Map<Location, String> bases = new HashMap<>();
   private final Totals totals;
+  private List<StoredFile> replacedFiles = List.of();
+  private JournalEntry.@Nullable Unchanged unchanged;
+  private boolean hasImages;
   private boolean isCommitting;
   private boolean isClaimed;
   private boolean isRefused;
@@ -108,13 +116,26 @@ public final class JobState {
       graph.grow().forEach(totals::add);
     } else if (entry instanceof JournalEntry.ProgramPinned pinned) {
       programVersions.putAll(pinned.versions());
+    } else if (entry instanceof JournalEntry.ImagesPinned) {
+      hasImages = true;
+    } else if (entry instanceof JournalEntry.Replacing replacing) {
+      bases.put(replacing.folder(), replacing.base());
+    } else if (entry instanceof JournalEntry.Unchanged same) {
+      checkArgument(
+          baseOf(graph.dataflow().output().folder()).isPresent(),
+          "it keeps a result that it has not found");
+      same.files().forEach(file -> requireInOutput(file.upload()));
+      unchanged = same;
+      isCommitting = true;
     } else if (entry instanceof JournalEntry.UploadOpened opened) {
       uploads.add(requireInOutput(opened.upload()));
     } else if (entry instanceof JournalEntry.Committing) {
       checkArgument(isComplete(), "it commits before the tasks are done");
       isCommitting = true;
-    } else if (entry instanceof JournalEntry.Claimed) {
+    } else if (entry instanceof JournalEntry.Claimed claimed) {
       checkArgument(isCommitting, "it claims the output before the commit");
+      replacedFiles = requireNonNullElse(claimed.replaced(), List.of());
+      replacedFiles.forEach(file -> requireInOutput(file.location()));
       isClaimed = true;
     } else if (entry instanceof JournalEntry.JobFailed failed) {
       failure = failed.message();
@@ -148,6 +169,39 @@ public final class JobState {
     return isClaimed;
   }
 
+  /** Whether it commits the files of an earlier job, and runs no task. */
+  public boolean isUnchanged() {
+    return unchanged != null;
+  }
+
+  /**
+   * Returns whose result it may replace in an output, as {@link JournalEntry.Replacing} has it,
+   * unless it may replace none.
+   */
+  public Optional<String> baseOf(Location folder) {
+    return Optional.ofNullable(bases.get(folder));
+  }
+
+  /** Returns the files of that result, once the output is claimed. */
+  public List<StoredFile> replacedFiles() {
+    return replacedFiles;
+  }
+
+  /** Returns the names of the kept outputs that its result is made of. */
+  public Set<String> keptOutputs() {
+    return unchanged != null
+        ? unchanged.kept()
+        : results()
+            .map(TaskResult::kept)
+            .filter(Objects::nonNull)
+            .map(KeptOutput::name)
+            .collect(Collectors.toSet());
+  }
+
+  public boolean hasImages() {
+    return hasImages;
+  }
+
   public Optional<String> failure() {
     return Optional.ofNullable(failure);
   }
@@ -166,6 +220,9 @@ public final class JobState {
 
   /** Does the same, given each stage as often as it has tasks running. */
   public Progress progress(Multiset<StageState> running) {
+    if (unchanged != null) {
+      return unchanged.progress();
+    }
     if (isRefused && graph.stages().stream().allMatch(stage -> stage.nodes.isEmpty())) {
       // Another coordinator of the job may have refused it without planning it, and the two must
       // agree.
@@ -214,6 +271,9 @@ public final class JobState {
 
   /** Returns what the owner of a job that has succeeded should know, or nothing. */
   public String advice() {
+    if (unchanged != null) {
+      return unchanged.progress().message();
+    }
     Stream<String> skews =
         graph.stages().stream()
             .flatMap(
@@ -294,6 +354,9 @@ public final class JobState {
   }
 
   private Stream<FinishedUpload> chosenUploads() {
+    if (unchanged != null) {
+      return unchanged.files().stream();
+    }
     Set<FinishedUpload> needless =
         outputFiles().flatMap(files -> files.needless().stream()).collect(Collectors.toSet());
     return finishedUploads().filter(file -> !needless.contains(file));
@@ -312,9 +375,11 @@ public final class JobState {
   }
 
   private Stream<FinishedUpload> finishedUploads() {
-    return graph.stages().stream()
-        .flatMap(stage -> stage.tasks().stream())
-        .flatMap(task -> task.result().files().stream());
+    return results().flatMap(result -> result.files().stream());
+  }
+
+  private Stream<TaskResult> results() {
+    return graph.stages().stream().flatMap(stage -> stage.tasks().stream()).map(TaskState::result);
   }
 
   private static String aboutStep(String step) {
@@ -385,14 +450,17 @@ public final class JobState {
   }
 
   private Upload requireInOutput(Upload upload) {
+    requireInOutput(upload.target());
+    return upload;
+  }
+
+  private void requireInOutput(Location file) {
     checkArgument(
         graph.dataflow().outputs().stream()
             .map(Destination::folder)
-            .anyMatch(
-                folder -> folder.contains(upload.target()) && !folder.equals(upload.target())),
+            .anyMatch(folder -> folder.contains(file) && !folder.equals(file)),
         "it names %s, which is not in %s",
-        upload.target(),
+        file,
         graph.dataflow().output().folder());
-    return upload;
   }
 }

@@ -3,16 +3,21 @@ package io.kubemapreduce.runtime.coordinator.state;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
+import io.kubemapreduce.runtime.model.file.FinishedUpload;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +31,11 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = JournalEntry.RoundEnded.class, name = "roundEnded"),
   @JsonSubTypes.Type(value = JournalEntry.StepsSummed.class, name = "stepsSummed"),
   @JsonSubTypes.Type(value = JournalEntry.ProgramPinned.class, name = "programPinned"),
+  @JsonSubTypes.Type(value = JournalEntry.ImagesPinned.class, name = "imagesPinned"),
+  @JsonSubTypes.Type(value = JournalEntry.Fingerprinted.class, name = "fingerprinted"),
+  @JsonSubTypes.Type(value = JournalEntry.Replacing.class, name = "replacing"),
+  @JsonSubTypes.Type(value = JournalEntry.Unchanged.class, name = "unchanged"),
+  @JsonSubTypes.Type(value = JournalEntry.FoundDone.class, name = "foundDone"),
   @JsonSubTypes.Type(value = JournalEntry.UploadOpened.class, name = "uploadOpened"),
   @JsonSubTypes.Type(value = JournalEntry.AttemptSucceeded.class, name = "attemptSucceeded"),
   @JsonSubTypes.Type(value = JournalEntry.AttemptFailed.class, name = "attemptFailed"),
@@ -79,6 +89,40 @@ public sealed interface JournalEntry {
    */
   record ProgramPinned(Map<String, String> versions) implements JournalEntry {}
 
+  /**
+   * The job's tasks run in these images.
+   *
+   * @param digests by the names that have a tag
+   */
+  record ImagesPinned(Map<String, String> digests) implements JournalEntry {}
+
+  /** With what is pinned, this lets a later job tell whether it would give the same result. */
+  record Fingerprinted(Fingerprint fingerprint) implements JournalEntry {}
+
+  /**
+   * The job may replace the result that an output held when it began, and no later one.
+   *
+   * @param base the UID of that result's job, or empty if there was none
+   */
+  record Replacing(Location folder, String base) implements JournalEntry {}
+
+  /**
+   * The result that the job would replace is the one that it would make. So it runs no task, and
+   * commits those files again.
+   *
+   * @param files of all its outputs
+   * @param kept the names of the maps' outputs that they were made of
+   */
+  record Unchanged(List<FinishedUpload> files, Set<String> kept, Progress progress)
+      implements JournalEntry {}
+
+  /**
+   * The job was resumed, and ends with no submission since its outputs hold its result already.
+   *
+   * @param writer the UID of the job that wrote the last of them
+   */
+  record FoundDone(String writer) implements JournalEntry {}
+
   /** An attempt began an upload, which the job's end must complete or abort. */
   record UploadOpened(Upload upload) implements JournalEntry {}
 
@@ -101,10 +145,16 @@ public sealed interface JournalEntry {
   record Committing() implements JournalEntry {}
 
   /**
-   * The job holds the output folder and found it empty. From here the commit rolls forward, unless
-   * something else has made that impossible.
+   * The job holds the output folder and found nothing in its way. From here the commit rolls
+   * forward, unless something else has made that impossible.
+   *
+   * @param replaced the files of the result that it replaces
    */
-  record Claimed() implements JournalEntry {}
+  record Claimed(@Nullable List<StoredFile> replaced) implements JournalEntry {
+    public Claimed() {
+      this(null);
+    }
+  }
 
   /**
    * The submission has failed, and is to be cleaned up.

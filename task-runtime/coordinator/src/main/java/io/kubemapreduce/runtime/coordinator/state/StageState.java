@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.StageId;
+import io.kubemapreduce.runtime.model.plan.Facet;
 import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
@@ -127,6 +128,14 @@ public final class StageState {
 
   public List<Split> splits() {
     return stage.splits();
+  }
+
+  /**
+   * Returns what its tasks' outputs are kept by, if they are. Later rounds rest on the counters of
+   * earlier ones, so theirs are not.
+   */
+  @Nullable Map<Facet, String> keptBy() {
+    return id.round() <= 1 ? stage.keptBy() : null;
   }
 
   /** Returns all the stages that it reads. */

@@ -96,6 +96,7 @@ public final class TaskState {
             .orElse(CounterValues.NONE),
         dataflow.output(),
         stage.isSaved(),
+        stage.keptBy(),
         stage.policy().timeoutSeconds(),
         codeFailures > 0 && codeFailures == stage.policy().maxAttempts() - 1);
   }

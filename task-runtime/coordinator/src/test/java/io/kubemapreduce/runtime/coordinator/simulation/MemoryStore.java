@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -53,7 +54,11 @@ public class MemoryStore implements Store {
 
   @Override
   public Optional<StoredFile> stat(Location file) {
-    return get(file).map(content -> new StoredFile(file, content.length, ""));
+    return get(file)
+        .map(
+            content ->
+                new StoredFile(
+                    file, content.length, Hashing.murmur3_128().hashBytes(content).toString()));
   }
 
   @Override
@@ -95,6 +100,13 @@ public class MemoryStore implements Store {
   }
 
   @Override
+  public void deleteIfUnchanged(StoredFile file) {
+    if (stat(file.location()).filter(file::isSameAs).isPresent()) {
+      delete(file.location());
+    }
+  }
+
+  @Override
   public Upload begin(Location target, Location workFolder) {
     Upload upload = new Upload(target, "upload-" + begun++);
     uploads.add(upload);
@@ -117,14 +129,27 @@ public class MemoryStore implements Store {
 
   @Override
   public void replace(FinishedUpload finished) {
-    throw new UnsupportedOperationException("a job replaces no file");
+    if (isPending(finished.upload())) {
+      files.remove(finished.upload().target().key());
+    }
+    complete(finished);
+  }
+
+  @Override
+  public boolean isPending(Upload upload) {
+    return uploads.contains(upload);
+  }
+
+  @Override
+  public boolean isInPlace(FinishedUpload finished) {
+    Upload upload = finished.upload();
+    return Arrays.equals(files.get(upload.target().key()), upload.id().getBytes(UTF_8));
   }
 
   @Override
   public void withdraw(FinishedUpload finished) {
-    Upload upload = finished.upload();
-    if (Arrays.equals(files.get(upload.target().key()), upload.id().getBytes(UTF_8))) {
-      delete(upload.target());
+    if (isInPlace(finished)) {
+      delete(finished.upload().target());
     }
   }
 

@@ -92,6 +92,14 @@ public final class Counters {
     return amount -> CounterValues.add(shown, sum.getAndAdd(amount), amount);
   }
 
+  /** Adds what an earlier attempt has counted. */
+  public void addAll(CounterValues values) {
+    values.engine().forEach(this::add);
+    values
+        .user()
+        .forEach((group, byName) -> byName.forEach((name, value) -> user(group, name).add(value)));
+  }
+
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
   public void noteProgress() {
     progressTicks.incrementAndGet();

@@ -5,10 +5,12 @@ import com.google.common.collect.ListMultimap;
 import io.kubemapreduce.runtime.engine.program.LoadedProgram;
 import io.kubemapreduce.runtime.engine.program.Program;
 import io.kubemapreduce.runtime.engine.program.ProgramSource;
+import io.kubemapreduce.runtime.engine.program.ProgramVersions;
 import io.kubemapreduce.runtime.engine.program.Workspaces;
 import io.kubemapreduce.runtime.engine.program.java.JavaProgram;
 import io.kubemapreduce.runtime.engine.program.java.JobClassLoader;
 import io.kubemapreduce.runtime.engine.program.script.ScriptProgram;
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.StageId;
 import io.kubemapreduce.runtime.model.plan.Code;
@@ -54,6 +56,16 @@ final class PlannedProgram implements ProgramSource {
   @Override
   public Map<String, String> versions() {
     return versions;
+  }
+
+  @Override
+  public String filesDigest() {
+    return ProgramVersions.digestOf(plan, versions);
+  }
+
+  @Override
+  public List<Location> rootsOf(int input) {
+    return plan.settings().inputs().get(input).roots();
   }
 
   /**

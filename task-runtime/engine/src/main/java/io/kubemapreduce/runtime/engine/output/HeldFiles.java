@@ -23,8 +23,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of a loop's round. They stay on the disk, since nobody knows yet whether the round is
- * the last.
+ * Files that stay on the disk for now: those of a loop's round, which may not be the last, and
+ * those of a map whose output is kept.
  */
 public final class HeldFiles implements FileTarget {
   private final OutputFolder folder;
@@ -33,6 +33,14 @@ public final class HeldFiles implements FileTarget {
 
   /** What a held file's upload will need. */
   record Label(String name, @Nullable Part part) {}
+
+  /** A finished file, with its path in the output. */
+  public record File(String name, @Nullable Part part, Path content) {
+    /** Takes what one of the streams of held files has finished with. */
+    public static File of(FinishedUpload held) {
+      return new File(held.upload().id(), held.part(), Path.of(held.upload().target().toString()));
+    }
+  }
 
   /** Takes the folder that they are meant for. */
   public HeldFiles(OutputFolder folder, Scratch scratch) {

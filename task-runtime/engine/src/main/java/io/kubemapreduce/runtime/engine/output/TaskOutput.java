@@ -11,12 +11,9 @@ import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Part;
 import io.kubemapreduce.runtime.model.json.Json;
-import io.kubemapreduce.runtime.storage.UploadStream;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,14 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The files of one attempt: the part files of its main and named outputs, and the program's own.
  */
 public final class TaskOutput implements Closeable {
-  private static final int COPY_BYTES = 256 << 10;
+
   private static final int MAX_FOLDER_BYTES = 255;
   private static final int COPIES_AT_ONCE = 8;
 
@@ -127,12 +123,9 @@ public final class TaskOutput implements Closeable {
   }
 
   private FinishedUpload upload(String name, Path file) throws IOException {
-    try (UploadStream stream = target.open(name);
-        InputStream content = Files.newInputStream(file)) {
-      IOUtils.copyLarge(content, stream, new byte[COPY_BYTES]);
-      counters.noteProgress();
-      return stream.finish();
-    }
+    FinishedUpload upload = target.copy(name, file);
+    counters.noteProgress();
+    return upload;
   }
 
   private static void checkNewFolder(String name) {

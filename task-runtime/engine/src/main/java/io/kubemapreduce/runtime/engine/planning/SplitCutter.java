@@ -1,5 +1,8 @@
 package io.kubemapreduce.runtime.engine.planning;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
@@ -12,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts large files into splits, and packs small ones together if the same nodes hold them. */
@@ -24,10 +28,37 @@ public final class SplitCutter {
    */
   private static final int MAX_FILES_PER_SPLIT = 1_000;
 
+  /**
+   * So many of an incremental job's first splits have one file each, so that few files are mapped
+   * one by one.
+   */
+  private static final int SINGLE_SPLITS = 256;
+
+  /**
+   * After those, splits of small files have about this share of the split size, or else about this
+   * many files.
+   */
+  private static final int STABLE_SPLITS_PER_SIZE = 8;
+
+  private static final int STABLE_FILES_PER_SPLIT = 64;
+
+  private final boolean isStable;
   private final List<Bin> bins = new ArrayList<>();
   private final Map<List<String>, Bin> openBins = new HashMap<>();
   private final Set<InputFile> seen = new HashSet<>();
   private @Nullable CsvHeader firstHeader;
+
+  public SplitCutter() {
+    this(false);
+  }
+
+  /**
+   * Takes whether a file that comes or goes must leave the other splits as they are, or all be as
+   * full as they can.
+   */
+  public SplitCutter(boolean isStable) {
+    this.isStable = isStable;
+  }
 
   /** Sets the {@link Split#firstHeader} of the files that are added next. */
   public void useFirstHeader(@Nullable CsvHeader header) {
@@ -72,13 +103,35 @@ public final class SplitCutter {
   private void pack(Chunk chunk, long splitBytes) {
     List<String> holders = chunk.file().holders();
     Bin bin = openBins.get(holders);
-    if (bin == null || chunk.length() > bin.roomBytes || bin.chunks.size() == MAX_FILES_PER_SPLIT) {
+    boolean isAlone =
+        isStable
+            && (bins.size() < SINGLE_SPLITS
+                || chunk.length() < chunk.file().size()
+                || shareOf(chunk, splitBytes) >= 1);
+    if (bin == null
+        || isAlone
+        || chunk.length() > bin.roomBytes
+        || bin.chunks.size() == MAX_FILES_PER_SPLIT) {
       bin = new Bin(holders, firstHeader, splitBytes);
       bins.add(bin);
       openBins.put(holders, bin);
     }
     bin.chunks.add(chunk);
     bin.roomBytes -= chunk.length();
+    if (isAlone || (isStable && endsSplit(chunk, splitBytes))) {
+      openBins.remove(holders);
+    }
+  }
+
+  /** Goes by the file alone, so that the cuts do not move with what comes before it. */
+  private static boolean endsSplit(Chunk file, long splitBytes) {
+    long hash = Hashing.murmur3_128().hashString(file.file().location().toString(), UTF_8).asLong();
+    return new SplittableRandom(hash).nextDouble()
+        < Math.max(shareOf(file, splitBytes), 1.0 / STABLE_FILES_PER_SPLIT);
+  }
+
+  private static double shareOf(Chunk chunk, long splitBytes) {
+    return (double) chunk.length() * STABLE_SPLITS_PER_SIZE / (double) splitBytes;
   }
 
   private static final class Bin {

@@ -16,12 +16,15 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
+import io.kubemapreduce.runtime.model.plan.Rerun;
 import io.kubemapreduce.runtime.model.plan.SkipLimits;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
+import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
@@ -52,10 +55,54 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
      * wait.
      */
     default void waitingFor(String reason) throws IOException {}
+
+    /** Returns what the tasks run on, and may wait to learn it. */
+    default ImageVersions images() throws IOException {
+      return new ImageVersions("", Map.of(), Map.of());
+    }
+
+    /** Whether the tasks have the planner's own disk. */
+    default boolean sharesDisk() {
+      return false;
+    }
   }
+
+  /**
+   * A job as it is ready to run.
+   *
+   * @param versions of the programs' files that the planner has looked at
+   * @param images the digests of all its tagged images, if the planner has learnt them
+   */
+  public record Planned(
+      Dataflow dataflow,
+      Fingerprint fingerprint,
+      Map<String, String> versions,
+      @Nullable Map<String, String> images) {}
 
   /** What one input path stands for. */
   private record Listed(List<InputFile> files, @Nullable CsvHeader firstHeader) {}
+
+  public Planned plan(JobPlan plan, Cluster cluster) throws IOException {
+    Rerun rerun = plan.rerun();
+    // Only a job that compares itself with an earlier one spends time on what its workers will pin
+    // anyway.
+    ImageVersions images = rerun.keepsMaps() || rerun.resumes() ? cluster.images() : null;
+    ImageVersions keptOn = rerun.keepsMaps() ? images : null;
+    JobPlan listed = new JobPlan(listInputs(plan, cluster), plan.programs(), rerun);
+    Fingerprints fingerprints = new Fingerprints(listed);
+    fingerprints.awaitSettledInput();
+    Map<String, String> versions = new TreeMap<>();
+    for (ProgramPlan program : plan.programs().values()) {
+      versions.putAll(ProgramVersions.of(program, stores, images != null && cluster.sharesDisk()));
+    }
+    return new Planned(
+        keptOn == null
+            ? listed.dataflow()
+            : listed.withStages(stage -> fingerprints.keeping(stage, keptOn)).dataflow(),
+        fingerprints.ofJob(keptOn == null ? null : keptOn.product()),
+        versions,
+        images == null ? null : images.ofAll());
+  }
 
   /** Returns the plan's stages with splits in the place of paths. */
   public Dataflow listInputs(JobPlan plan, Cluster cluster) throws IOException {
@@ -68,7 +115,13 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     for (Stage stage : plan.dataflow().stages()) {
       stages.add(
           stage.source() instanceof Source.Paths paths
-              ? stage.withSource(cut(paths, plan.inputOf(stage), lister, cluster))
+              ? stage.withSource(
+                  cut(
+                      paths,
+                      plan.inputOf(stage),
+                      new SplitCutter(plan.rerun().keepsMaps()),
+                      lister,
+                      cluster))
               : stage);
     }
     Dataflow listed = plan.dataflow().withStages(stages);
@@ -76,20 +129,14 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     return listed;
   }
 
-  /** Returns the versions of the programs' files that can be seen from here. */
-  public Map<String, String> versionsOf(JobPlan plan) throws IOException {
-    Map<String, String> versions = new TreeMap<>();
-    for (ProgramPlan program : plan.programs().values()) {
-      versions.putAll(ProgramVersions.of(program, stores));
-    }
-    return versions;
-  }
-
   private Source.Splits cut(
-      Source.Paths source, InputOptions options, InputLister lister, Cluster cluster)
+      Source.Paths source,
+      InputOptions options,
+      SplitCutter cutter,
+      InputLister lister,
+      Cluster cluster)
       throws IOException {
     InputFormat format = InputFormat.planned(options);
-    SplitCutter cutter = new SplitCutter();
     List<InputFile> all = new ArrayList<>();
     for (Source.InputPath path : source.paths()) {
       Listed listed =

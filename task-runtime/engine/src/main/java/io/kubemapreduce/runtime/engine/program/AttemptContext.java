@@ -96,7 +96,19 @@ public record AttemptContext(
     return shuffle().cutsRanges()
         ? ExternalSorter.forTotalOrder(
             space,
-            new KeySampler(partitions, assignment.tasks(), grouper, attempt().task().index()),
+            assignment
+                .splitName()
+                .map(
+                    name ->
+                        new KeySampler(
+                            partitions,
+                            KeySampler.roundedMaps(assignment.tasks()),
+                            grouper,
+                            name.hashCode()))
+                .orElseGet(
+                    () ->
+                        new KeySampler(
+                            partitions, assignment.tasks(), grouper, attempt().task().index())),
             used)
         : new ExternalSorter(space, partitions, partitioner, used);
   }

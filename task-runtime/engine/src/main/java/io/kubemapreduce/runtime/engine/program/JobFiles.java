@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.kubemapreduce.runtime.engine.program.directory.Archive;
 import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
 import io.kubemapreduce.runtime.engine.program.directory.StoredDirectory;
+import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -12,6 +13,7 @@ import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.OutputReader;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -106,15 +108,22 @@ public final class JobFiles {
     if (file.isPresent()) {
       return fetch(file.get(), target);
     }
+    OutputReader outputs = new OutputReader(store, Batches.PARALLEL);
     if (location.scheme() == Location.Scheme.S3) {
-      StoredDirectory objects = new StoredDirectory(store, location);
+      StoredDirectory objects =
+          outputs.readWhole(location, () -> new StoredDirectory(store, location));
       if (!objects.exists()) {
         throw missing("file", location);
       }
       objects.copyTo(target);
       versions.addObjects(location, objects);
     } else if (Files.isDirectory(Path.of(location.toString()))) {
-      new DiskDirectory(Path.of(location.toString())).copyTo(target);
+      outputs.readWhole(
+          location,
+          () -> {
+            new DiskDirectory(Path.of(location.toString())).copyTo(target);
+            return target;
+          });
       versions.addDirectory(location, target);
     } else {
       throw missing("file", location);

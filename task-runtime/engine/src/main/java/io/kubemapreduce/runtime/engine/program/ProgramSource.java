@@ -1,9 +1,12 @@
 package io.kubemapreduce.runtime.engine.program;
 
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -12,6 +15,16 @@ public interface ProgramSource {
   /** Returns the version of each file that was fetched, by where it came from. */
   default Map<String, String> versions() {
     return Map.of();
+  }
+
+  /** Returns a digest of its own files and jars. */
+  default String filesDigest() {
+    return Json.digest(versions());
+  }
+
+  /** Returns the {@link InputOptions#roots} of one of its inputs. */
+  default List<Location> rootsOf(int input) {
+    return List.of();
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.engine.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -9,11 +10,13 @@ import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
 import io.kubemapreduce.runtime.engine.program.directory.StoredDirectory;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +35,11 @@ public final class ProgramVersions {
   /**
    * Returns the versions that a coordinator can see. A path in a pod may be in an image or a volume
    * that only workers have, so the first of those pins it.
+   *
+   * @param readsDisk whether to look at such paths all the same, as a local run can
    */
-  public static Map<String, String> of(ProgramPlan program, Stores stores) throws IOException {
+  public static Map<String, String> of(ProgramPlan program, Stores stores, boolean readsDisk)
+      throws IOException {
     ProgramVersions versions = new ProgramVersions();
     List<Location> sources = new ArrayList<>(program.code().jars());
     for (JobFile file : program.files()) {
@@ -54,9 +60,38 @@ public final class ProgramVersions {
         } else if (!program.code().jars().contains(location)) {
           versions.addObjects(location, new StoredDirectory(store, location));
         }
+      } else if (readsDisk) {
+        versions.addPath(location);
       }
     }
     return versions.bySource();
+  }
+
+  /**
+   * Returns a digest of what a program's tasks get, wherever it has come from, given the versions
+   * that were fetched.
+   */
+  public static String digestOf(ProgramPlan program, Map<String, String> versions) {
+    List<String> parts = new ArrayList<>();
+    program.code().jars().forEach(jar -> parts.add(requireNonNull(versions.get(jar.toString()))));
+    for (JobFile file : program.files()) {
+      if (file instanceof JobFile.Copied copied) {
+        parts.add(
+            Json.digest(
+                "copied", copied.name(), requireNonNull(versions.get(copied.from().toString()))));
+      } else if (file instanceof JobFile.Unpacked archive) {
+        parts.add(
+            Json.digest(
+                "unpacked",
+                archive.name(),
+                requireNonNull(versions.get(archive.from().toString()))));
+      } else if (file instanceof JobFile.ConfigMap configMap) {
+        parts.add(requireNonNull(versions.get(sourceOf(configMap.name()))));
+      } else {
+        parts.add(Json.digest(file));
+      }
+    }
+    return Json.digest(parts);
   }
 
   Map<String, String> bySource() {
@@ -87,7 +122,22 @@ public final class ProgramVersions {
     for (Path key : keys) {
       all.putString(key.getFileName() + "/" + digestOf(key), UTF_8);
     }
-    bySource.put("ConfigMap " + name, all.hash().toString());
+    bySource.put(sourceOf(name), all.hash().toString());
+  }
+
+  private void addPath(Location source) throws IOException {
+    Path path = Path.of(source.toString());
+    if (Files.isDirectory(path)) {
+      addDirectory(source, path);
+    } else if (Files.isRegularFile(path) && Files.isReadable(path)) {
+      addFile(source, path);
+    } else {
+      bySource.put(source.toString(), "unreadable"); // The first task says what is wrong with it.
+    }
+  }
+
+  private static String sourceOf(String configMap) {
+    return "ConfigMap " + configMap;
   }
 
   private static String digestOf(Path file) throws IOException {

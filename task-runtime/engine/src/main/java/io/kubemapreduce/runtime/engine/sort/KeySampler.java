@@ -30,6 +30,14 @@ public final class KeySampler {
     random = new SplittableRandom(seed);
   }
 
+  /**
+   * Returns what stands for the number of maps where their outputs are kept, so that one more map
+   * seldom changes them. Reducers hold all maps' samples, so very many maps have to take fewer.
+   */
+  public static int roundedMaps(int maps) {
+    return maps <= 4_096 ? 64 : 8_192;
+  }
+
   void see(byte[] bytes, int start, int keyLength, int valueLength) {
     bytesToNext -= keyLength + valueLength + 1L;
     if (bytesToNext < 0) {

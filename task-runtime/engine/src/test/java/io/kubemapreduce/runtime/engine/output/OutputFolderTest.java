@@ -79,7 +79,8 @@ class OutputFolderTest {
                 1,
                 JOB,
                 List.of(new SuccessMarker.File("part-r-00000", 5, null, null)),
-                Map.of("words.rare", 3L)));
+                Map.of("words.rare", 3L),
+                null));
   }
 
   @Test

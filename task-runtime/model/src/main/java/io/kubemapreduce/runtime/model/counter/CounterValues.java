@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.model.counter;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
 import io.kubemapreduce.api.CounterNames;
@@ -55,6 +56,11 @@ public record CounterValues(Map<EngineCounter, Long> engine, Map<String, Map<Str
 
   public CounterValues withoutEngine() {
     return new CounterValues(Map.of(), user);
+  }
+
+  /** Leaves out those that count a run's effort. */
+  public CounterValues ofData() {
+    return new CounterValues(Maps.filterKeys(engine, EngineCounter::isOfData), user);
   }
 
   /** Returns the values by the names that a status shows. */

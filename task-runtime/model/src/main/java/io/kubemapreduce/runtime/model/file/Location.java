@@ -72,6 +72,11 @@ public record Location(Location.Scheme scheme, String root, String key) {
     return equals(other.withKey(key)) && other.prefix().startsWith(prefix());
   }
 
+  /** Returns the relative path of something in this folder. */
+  public String pathTo(Location inner) {
+    return inner.key.substring(prefix().length());
+  }
+
   /** Returns the folders that hold this location, the outermost first. */
   public List<Location> ancestors() {
     List<String> names = namesOf(key);

@@ -17,6 +17,11 @@ public record StoredFile(
     this(location, size, version, null);
   }
 
+  /** Whether another listing shows the same content. */
+  public boolean isSameAs(StoredFile other) {
+    return size == other.size && version.equals(other.version);
+  }
+
   public FatalException changed() {
     return new FatalException(
         "The input " + location + " was changed or deleted while the job ran.");

@@ -57,4 +57,36 @@ public record InputOptions(
         cache,
         bytes);
   }
+
+  public InputOptions withoutCache() {
+    return new InputOptions(
+        format,
+        separator,
+        header,
+        delimiter,
+        encoding,
+        maxRecordBytes,
+        columns,
+        skip,
+        roots,
+        forScript,
+        false,
+        sampleBytes);
+  }
+
+  public InputOptions withRoots(List<Location> others) {
+    return new InputOptions(
+        format,
+        separator,
+        header,
+        delimiter,
+        encoding,
+        maxRecordBytes,
+        columns,
+        skip,
+        others,
+        forScript,
+        cache,
+        sampleBytes);
+  }
 }

@@ -3,10 +3,16 @@ package io.kubemapreduce.runtime.model.protocol;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.kubemapreduce.runtime.model.counter.CounterValues;
+import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
+import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.Destination;
+import io.kubemapreduce.runtime.model.plan.Facet;
+import io.kubemapreduce.runtime.model.plan.Pass;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param previousCounters the program's own, in a loop's round before
  * @param jobOutput holds the rounds that are saved
  * @param isSaved whether its output goes there, and not to its node
+ * @param keptBy for a map whose output is kept for later runs, as its stage has it
  * @param isLastRetry whether the program has failed before and gets no attempt after this one,
  *     which may therefore spend time on learning where it fails
  */
@@ -30,8 +37,11 @@ public record Assignment(
     CounterValues previousCounters,
     Destination jobOutput,
     boolean isSaved,
+    @Nullable Map<Facet, String> keptBy,
     int timeoutSeconds,
     boolean isLastRetry) {
+  private static final int SPLIT_NAME_DIGITS = 16;
+
   public Assignment {
     checkArgument(
         (split == null) != (shuffleInput == null) && !passes.isEmpty(),
@@ -50,8 +60,34 @@ public record Assignment(
         previousCounters,
         jobOutput,
         isSaved,
+        keptBy,
         timeoutSeconds,
         asLastRetry);
+  }
+
+  /**
+   * Returns a name for a kept map's split, which stays when other files come and go, and when its
+   * own change. The map's output goes by this and not by its task's number.
+   */
+  public Optional<String> splitName() {
+    if (keptBy == null || split == null) {
+      return Optional.empty();
+    }
+    Pass map = passes.get(0).pass();
+    Chunk first = split.chunks().get(0);
+    return Optional.of(
+        Json.digest(
+                map.step(),
+                map.input(),
+                first.file().location(),
+                first.file().holders(),
+                first.startBytes())
+            .substring(0, SPLIT_NAME_DIGITS));
+  }
+
+  /** Returns the task's name as its program and its files have it. */
+  public String taskName() {
+    return splitName().map(name -> "map-" + name).orElse(attempt.task().toString());
   }
 
   /** Whether it has to fetch what other tasks have made. */

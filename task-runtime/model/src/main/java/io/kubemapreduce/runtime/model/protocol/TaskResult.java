@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.model.protocol;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.Distance;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
@@ -61,6 +62,11 @@ public record TaskResult(
         files,
         passes,
         null);
+  }
+
+  @JsonIgnore
+  public boolean isReused() {
+    return kept != null && kept.use() == KeptOutput.Use.REUSED;
   }
 
   public long count(EngineCounter counter) {

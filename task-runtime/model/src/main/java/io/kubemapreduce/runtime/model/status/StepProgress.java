@@ -27,6 +27,10 @@ public record StepProgress(
     return new StepProgress(name, stopped, round, maps.idle(), reduces.idle());
   }
 
+  public StepProgress withoutRetries() {
+    return new StepProgress(name, phase, round, maps.withoutRetries(), reduces.withoutRetries());
+  }
+
   StepProgress succeeded() {
     return new StepProgress(name, Phase.SUCCEEDED, round, maps, reduces);
   }

@@ -15,6 +15,10 @@ public record TaskCounts(
     return new TaskCounts(total, 0, succeeded, retried);
   }
 
+  public TaskCounts withoutRetries() {
+    return new TaskCounts(total, running, succeeded, 0);
+  }
+
   public TaskCounts plus(TaskCounts other) {
     return new TaskCounts(
         total + other.total,

@@ -72,7 +72,8 @@ public final class LocalRun {
       JobPlan plan = rewrite.apply(settings.compilerOf(spec).plan(/* saveEvery= */ 0), planner);
       ProgramLoader programs =
           new PlannedPrograms(() -> plan, stores, settings.builtInJars(), scratch).cached();
-      Coordinator.Job job = Coordinator.Job.of(plan, stores, planner, ThreadCluster.NODES);
+      Coordinator.Job job =
+          Coordinator.Job.of(plan, stores, planner, new ThisMachine(settings.builtInJars()));
       return new ThreadCluster(spec, job, stores, programs, scratch, sortBytes)
           .run(listener, aborted);
     } catch (FatalException e) {

@@ -6,7 +6,6 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.runtime.coordinator.Coordinator;
 import io.kubemapreduce.runtime.coordinator.SyncEndpoint;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.engine.planning.StagePlanner;
 import io.kubemapreduce.runtime.engine.program.ProgramLoader;
 import io.kubemapreduce.runtime.engine.shuffle.MapOutputDirectory;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
@@ -41,13 +40,10 @@ import org.slf4j.LoggerFactory;
 /** Plays the operator for a local run: a cluster of one node, whose pods are threads. */
 final class ThreadCluster {
   private static final Logger LOG = LoggerFactory.getLogger(ThreadCluster.class);
-  private static final NodeView NODE = new NodeView("local", null, true, true, false, null);
+  private static final NodeView NODE = ThisMachine.NODE;
 
   /** With less heap than this each, workers would spill too often to gain from being more. */
   private static final long MIN_HEAP_PER_WORKER = 64 << 20;
-
-  /** A local run has no datasets and no caches, so planning never waits for a node. */
-  static final StagePlanner.Cluster NODES = () -> List.of(NODE);
 
   private final Coordinator coordinator;
   private final JobResources resources;

@@ -68,7 +68,9 @@ record ReplayPlan(JobPlan plan, PastTask past, TaskId task) {
   private static Stage asRecorded(Stage stage, Dataflow recorded) {
     Source source =
         stage.source() instanceof Source.Paths
-            ? new Source.Splits(counterpart(stage, recorded).map(Stage::splits).orElse(List.of()))
+            ? counterpart(stage, recorded)
+                .map(past -> new Source.Splits(past.splits(), null, past.keptBy()))
+                .orElse(new Source.Splits(List.of()))
             : stage.source();
     List<Pass> passes = stage.passes().stream().map(pass -> asRecorded(pass, recorded)).toList();
     return new Stage(stage.id(), source, passes, stage.policy());

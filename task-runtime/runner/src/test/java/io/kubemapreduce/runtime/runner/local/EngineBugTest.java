@@ -73,7 +73,7 @@ class EngineBugTest {
             settings.compilerOf(spec).plan(),
             stores,
             new StagePlanner(stores, NodeFiles.NONE, List.of()),
-            ThreadCluster.NODES);
+            new ThisMachine(List.of()));
     ProgramLoader programs =
         name -> {
           failing.run();

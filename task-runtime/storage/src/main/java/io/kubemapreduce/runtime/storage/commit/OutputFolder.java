@@ -1,9 +1,12 @@
 package io.kubemapreduce.runtime.storage.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.json.Json;
@@ -16,7 +19,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * A job's output folder, and the steps of its commit.
@@ -26,11 +32,16 @@ import java.util.function.Predicate;
  * _SUCCESS            appears last
  * _kmr/commit         exists while a job commits; jobs that aim at one folder race for it
  * _kmr/UID/           one job's journal, and later its history
+ * _kmr/kept/          the maps' outputs of an incremental job
  * </pre>
  */
 public final class OutputFolder {
   public static final String PRIVATE_FOLDER = "_kmr";
   public static final String MARKER = "_SUCCESS";
+
+  /** In a job's work folder, it shows that the job has ended. */
+  public static final String HISTORY = "history";
+
   static final String CLAIM = PRIVATE_FOLDER + "/commit";
 
   /** In the private folder beside an output, it holds the files that jobs were submitted with. */
@@ -92,15 +103,30 @@ public final class OutputFolder {
     return location.child(PRIVATE_FOLDER).child(job.uid());
   }
 
-  /** Returns the folder as each other job's that has written to it. Only their UIDs are known. */
+  /**
+   * Returns the folder as each other job's that has left more in it than a history. Only their UIDs
+   * are known.
+   */
   public List<OutputFolder> others() throws IOException {
-    return store
-        .children(
-            location.child(PRIVATE_FOLDER), "", uid -> isJobEntry(uid) && !uid.equals(job.uid()))
-        .folders()
-        .stream()
-        .map(folder -> of(new JobId("", "", folder.name())))
-        .toList();
+    Location top = location.child(PRIVATE_FOLDER);
+    Set<String> uids =
+        store.children(top, "", uid -> isJobEntry(uid) && !uid.equals(job.uid())).folders().stream()
+            .map(Location::name)
+            .collect(Collectors.toSet());
+    Set<String> unfinished = new TreeSet<>();
+    if (!uids.isEmpty()) {
+      // A folder that is replaced each night has many histories, so they get one listing in all.
+      store.walk(
+          top,
+          uids::contains,
+          file -> {},
+          inner -> {
+            if (!inner.parent().equals(top) && !inner.name().equals(HISTORY)) {
+              unfinished.add(inner.parent().name());
+            }
+          });
+    }
+    return unfinished.stream().map(uid -> of(new JobId("", "", uid))).toList();
   }
 
   /** Whether the folder holds nothing but what jobs keep for themselves. */
@@ -110,18 +136,24 @@ public final class OutputFolder {
 
   public void requireEmpty() throws IOException {
     if (!isEmpty()) {
-      throw new FatalException(alreadyExists(read(location.child(MARKER)).map(SuccessMarker::job)));
+      throw new FatalException(alreadyExists(marker().map(SuccessMarker::job)));
     }
   }
 
   /** Says why the folder cannot be written to, given the job whose result it is. */
   public String alreadyExists(Optional<JobId> writer) {
-    return "The output %s already exists%s; delete it or choose another output path."
+    return "The output %s already exists%s; delete it or choose another output path. To replace a job's result, set output.mode: replace or use --overwrite."
         .formatted(
             location,
             writer
                 .map(id -> ", and is the result of the job " + id.namespace() + "/" + id.name())
                 .orElse(""));
+  }
+
+  /** Says why a job cannot replace the result that it found, given the one that has done so. */
+  public String replacedMeanwhile(JobId writer) {
+    return "The job %s/%s has put its result in %s while this one ran. That result stands; run this job again to replace it."
+        .formatted(writer.namespace(), writer.name(), location);
   }
 
   /** Refuses a named output that the job's next run would read. */
@@ -162,12 +194,16 @@ public final class OutputFolder {
 
   /** Wins the sole right to publish here, or throws {@link FatalException}. */
   public void claim(List<FinishedUpload> files) throws IOException {
-    if (!store.create(claimFile(), Json.write(markerOf(files, Map.of())))) {
+    claim(markerOf(files, Map.of()));
+    requireEmpty();
+  }
+
+  void claim(SuccessMarker claim) throws IOException {
+    if (!store.create(claimFile(), Json.write(claim))) {
       throw new FatalException(
           "Another job is committing to %s; choose another output path or, if that job is gone, run again to finish its commit."
               .formatted(location));
     }
-    requireEmpty();
   }
 
   /**
@@ -209,12 +245,38 @@ public final class OutputFolder {
     }
   }
 
-  /** Whether a person or another tool has put a {@code _SUCCESS} here. */
+  /**
+   * Returns the uploads that the marker's files were made by, if there is a marker and each is
+   * still in place.
+   *
+   * @param uploads by their targets
+   */
+  public Optional<List<FinishedUpload>> listedAmong(Map<Location, FinishedUpload> uploads)
+      throws IOException {
+    Optional<List<Location>> listed =
+        marker()
+            .map(found -> found.files().stream().map(file -> location.child(file.name())).toList())
+            .filter(uploads.keySet()::containsAll);
+    if (listed.isEmpty()) {
+      return Optional.empty();
+    }
+    List<FinishedUpload> files =
+        listed.get().stream().map(file -> requireNonNull(uploads.get(file))).toList();
+    return batches.allMatch(files, store::isInPlace) ? Optional.of(files) : Optional.empty();
+  }
+
+  /** Whether a person or another tool has put a {@code _SUCCESS} on a commit that replaces none. */
   public boolean hasForeignMarker() throws IOException {
     return store
-        .get(location.child(MARKER))
-        .filter(found -> SuccessMarker.parse(found).isEmpty())
-        .isPresent();
+            .get(location.child(MARKER))
+            .filter(found -> SuccessMarker.parse(found).isEmpty())
+            .isPresent()
+        && read(claimFile()).filter(SuccessMarker::isOfReplacement).isEmpty();
+  }
+
+  /** Returns the marker, unless there is none or it is another tool's. */
+  public Optional<SuccessMarker> marker() throws IOException {
+    return read(location.child(MARKER));
   }
 
   /** Drops uploads that are not to be published. */
@@ -229,8 +291,10 @@ public final class OutputFolder {
 
   /** Gives up the claim, if this job has it. */
   public void release() throws IOException {
-    if (holdsClaim()) {
-      store.delete(claimFile());
+    // The next job may take the claim at any moment, once another coordinator has released it.
+    Optional<StoredFile> claim = store.stat(claimFile());
+    if (claim.isPresent() && holdsClaim()) {
+      store.deleteIfUnchanged(claim.get());
     }
   }
 
@@ -248,10 +312,14 @@ public final class OutputFolder {
 
   /** Whether a name in the private folder shows that a job has aimed at the folder above. */
   public static boolean isJobEntry(String name) {
-    return !name.equals(SHIPPED_FILES);
+    return !name.equals(SHIPPED_FILES) && !name.equals(KeptOutputs.FOLDER);
   }
 
-  private SuccessMarker markerOf(List<FinishedUpload> files, Map<String, Long> counters) {
+  Batches batches() {
+    return batches;
+  }
+
+  SuccessMarker markerOf(List<FinishedUpload> files, Map<String, Long> counters) {
     return SuccessMarker.of(job, location, files, counters);
   }
 

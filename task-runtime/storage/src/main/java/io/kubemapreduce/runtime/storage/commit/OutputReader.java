@@ -1,22 +1,29 @@
 package io.kubemapreduce.runtime.storage.commit;
 
+import com.google.common.collect.Iterables;
 import io.kubemapreduce.runtime.model.concurrent.Batches;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.PathPattern;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.Store;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -30,12 +37,22 @@ public final class OutputReader {
   private static final Set<String> WORK_FOLDERS =
       Set.of(OutputFolder.PRIVATE_FOLDER, HADOOP_WORK_FOLDER);
 
+  private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+  private static final long COMMIT_POLL_MILLIS = 100;
+
   private final Store store;
   private final Batches batches;
+  private final Duration patience;
 
   public OutputReader(Store store, Batches batches) {
+    this(store, batches, COMMIT_PATIENCE);
+  }
+
+  /** Takes how long it waits for a commit that is replacing a result. */
+  public OutputReader(Store store, Batches batches, Duration patience) {
     this.store = store;
     this.batches = batches;
+    this.patience = patience;
   }
 
   /**
@@ -45,12 +62,17 @@ public final class OutputReader {
    */
   public List<StoredFile> find(Location path, Predicate<Location> isExempt) throws IOException {
     Set<Location> checked = new HashSet<>();
+    Map<Location, JobId> writers = new ConcurrentHashMap<>();
     while (true) {
-      Search search = new Search(path);
+      Search search = new Search(path, writers);
+      // A result may have been replaced since the search before, so its folder is checked again.
       List<Location> folders =
-          search.folders.stream().filter(isExempt.negate()).filter(checked::add).toList();
+          search.folders.stream()
+              .filter(isExempt.negate())
+              .filter(folder -> checked.add(folder) || writers.containsKey(folder))
+              .toList();
       batches.forEach(folders, search::check);
-      if (!search.mayHaveMissedFiles) {
+      if (!search.mayHaveMissedFiles && !search.isStale) {
         return search.files;
       }
     }
@@ -58,14 +80,42 @@ public final class OutputReader {
 
   /** Returns the marker of an output of ours, unless the folder is not one. */
   public Optional<SuccessMarker> marker(Location folder) throws IOException {
-    return store.get(folder.child(OutputFolder.MARKER)).flatMap(SuccessMarker::parse);
+    return settledMarker(folder).flatMap(SuccessMarker::parse);
+  }
+
+  /** Reads in a folder, and refuses what was read if it may be parts of two jobs' results. */
+  public <T> T readWhole(Location folder, Operation<T> read) throws IOException {
+    Map<Location, Optional<JobId>> writers = new LinkedHashMap<>();
+    for (Location candidate : Iterables.concat(folder.ancestors(), List.of(folder))) {
+      if (isOutput(candidate)) {
+        writers.put(candidate, marker(candidate).map(SuccessMarker::job));
+      }
+    }
+    T result = read.run();
+    for (Map.Entry<Location, Optional<JobId>> before : writers.entrySet()) {
+      requireWriter(before.getKey(), before.getValue());
+    }
+    return result;
+  }
+
+  /** Returns some of the files of a marker that was read before, all of which are its job's. */
+  public List<StoredFile> filesOf(
+      Location folder, SuccessMarker marker, List<SuccessMarker.File> listed) throws IOException {
+    try {
+      return filesOf(folder, listed);
+    } finally {
+      requireWriter(folder, Optional.of(marker.job()));
+    }
   }
 
   /** Returns the files that a marker lists, or refuses an output that lacks one. */
   public List<StoredFile> filesOf(Location folder, List<SuccessMarker.File> listed)
       throws IOException {
     Map<Location, StoredFile> present = new HashMap<>();
-    store.walk(folder, any -> true, file -> present.put(file.location(), file));
+    store.walk(
+        folder,
+        name -> !name.equals(OutputFolder.PRIVATE_FOLDER),
+        file -> present.put(file.location(), file));
     List<StoredFile> files = new ArrayList<>();
     for (SuccessMarker.File entry : listed) {
       StoredFile file = present.get(folder.child(entry.name()));
@@ -90,6 +140,55 @@ public final class OutputReader {
     }
   }
 
+  private void requireWriter(Location folder, Optional<JobId> writer) throws IOException {
+    if (!marker(folder).map(SuccessMarker::job).equals(writer)) {
+      throw new FatalException(
+          "The output " + folder + " was replaced while it was being read; try again.");
+    }
+  }
+
+  /** Reads the marker, at a time when no commit is replacing the result. */
+  private Optional<byte[]> settledMarker(Location folder) throws IOException {
+    for (long waited = 0; ; waited += COMMIT_POLL_MILLIS) {
+      Optional<JobId> replacer = replacerOf(folder);
+      Optional<byte[]> marker = store.get(folder.child(OutputFolder.MARKER));
+      if (marker.isEmpty() && replacer.isEmpty()) {
+        replacer = replacerOf(folder); // Its commit may have begun just now.
+      }
+      if (replacer.isEmpty()
+          || marker.flatMap(SuccessMarker::parse).map(SuccessMarker::job).equals(replacer)) {
+        return marker;
+      }
+      if (waited >= patience.toMillis()) {
+        throw new FatalException(
+            "The output %s is being replaced by the job %s/%s. Try again when that has ended. If it is gone, the next job to that output finishes its commit."
+                .formatted(folder, replacer.get().namespace(), replacer.get().name()));
+      }
+      Threads.sleep(COMMIT_POLL_MILLIS);
+    }
+  }
+
+  /**
+   * Returns the job that has claimed a folder in order to replace its result, and has not ended.
+   */
+  private Optional<JobId> replacerOf(Location folder) throws IOException {
+    Optional<JobId> claimant =
+        store
+            .get(folder.child(OutputFolder.CLAIM))
+            .flatMap(SuccessMarker::parse)
+            .filter(SuccessMarker::isOfReplacement)
+            .map(SuccessMarker::job);
+    return claimant.isPresent()
+            && store
+                .stat(
+                    new OutputFolder(store, folder, claimant.get())
+                        .workFolder()
+                        .child(OutputFolder.HISTORY))
+                .isEmpty()
+        ? claimant
+        : Optional.empty();
+  }
+
   /** One search, and the folders that it has been in which may be outputs. */
   private final class Search implements FileFinder.Listener {
     final Set<Location> folders = new LinkedHashSet<>();
@@ -98,12 +197,19 @@ public final class OutputReader {
     /** Whether a commit may have ended between the search and the reading of its marker. */
     volatile boolean mayHaveMissedFiles;
 
+    /** Whether it may have seen files of a result that has been replaced. */
+    volatile boolean isStale;
+
     private final Location path;
     private final PathPattern pattern;
     private final Map<Location, Long> sizes = new HashMap<>();
 
-    Search(Location path) throws IOException {
+    /** Whose result each output held after the search before. */
+    private final Map<Location, JobId> writers;
+
+    Search(Location path, Map<Location, JobId> writers) throws IOException {
       this.path = path;
+      this.writers = writers;
       pattern = new PathPattern(path);
       files = FileFinder.find(store, path, this);
       files.forEach(file -> sizes.put(file.location(), file.size()));
@@ -127,8 +233,7 @@ public final class OutputReader {
         return;
       }
       byte[] marker =
-          store
-              .get(folder.child(OutputFolder.MARKER))
+          (isOurs ? settledMarker(folder) : store.get(folder.child(OutputFolder.MARKER)))
               .orElseThrow(
                   () ->
                       unfinished(
@@ -137,6 +242,14 @@ public final class OutputReader {
       if (listed.isEmpty() && isOurs) {
         // A marker that was put on half a commit does not make it whole.
         listed = store.get(folder.child(OutputFolder.CLAIM)).flatMap(SuccessMarker::parse);
+      }
+      boolean isNews =
+          listed.filter(ours -> !ours.job().equals(writers.put(folder, ours.job()))).isPresent();
+      if (isNews && listed.orElseThrow().isOfReplacement()) {
+        // Names and sizes cannot tell its files from the old ones, so it has to stand throughout a
+        // search.
+        isStale = true;
+        return;
       }
       Predicate<String> isWanted = pattern.within(folder);
       List<SuccessMarker.File> unseen =
@@ -147,7 +260,7 @@ public final class OutputReader {
       if (!unseen.isEmpty()) {
         filesOf(folder, unseen);
       }
-      if (!unseen.isEmpty() || !isOurs) {
+      if ((isNews && !unseen.isEmpty()) || (!isOurs && listed.isEmpty())) {
         mayHaveMissedFiles = true;
       }
     }

@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  * The content of {@code _SUCCESS}, as JSON. Users store it, so its fields may only be added to.
  *
  * @param format the version of this layout
+ * @param replaces true if the job was one that may replace a result, and otherwise null
  */
 public record SuccessMarker(
-    int format, JobId job, List<SuccessMarker.File> files, Map<String, Long> counters) {
+    int format,
+    JobId job,
+    List<SuccessMarker.File> files,
+    Map<String, Long> counters,
+    @Nullable Boolean replaces) {
   private static final int FORMAT = 1;
 
   /**
@@ -47,12 +52,20 @@ public record SuccessMarker(
             .map(
                 file ->
                     new File(
-                        file.upload().target().key().substring(folder.prefix().length()),
+                        folder.pathTo(file.upload().target()),
                         file.size(),
                         headerBytesOf(file.part()),
                         Part.OWN_FILE.equals(file.part()) ? true : null))
             .toList();
-    return new SuccessMarker(FORMAT, job, files, new TreeMap<>(counters));
+    return new SuccessMarker(FORMAT, job, files, new TreeMap<>(counters), null);
+  }
+
+  SuccessMarker replacing() {
+    return new SuccessMarker(format, job, files, counters, true);
+  }
+
+  boolean isOfReplacement() {
+    return Boolean.TRUE.equals(replaces);
   }
 
   private static @Nullable Integer headerBytesOf(@Nullable Part part) {

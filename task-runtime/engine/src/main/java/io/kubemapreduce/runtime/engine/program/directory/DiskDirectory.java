@@ -31,6 +31,8 @@ import org.apache.commons.compress.archivers.tar.TarConstants;
  * job's own output, so {@code _kmr} is left out.
  */
 public final class DiskDirectory {
+  private static final int OWNER_RUNS = 0100;
+
   private final Path top;
   private final DirectoryLimits limits;
   private final List<Entry> entries = new ArrayList<>();
@@ -93,12 +95,13 @@ public final class DiskDirectory {
     tar.finish();
   }
 
-  /** Returns a digest of its names, links and contents. */
+  /** Returns a digest of its names, links and contents, and of which files may be run. */
   public String digest() throws IOException {
     Hasher all = Hashing.murmur3_128().newHasher();
     for (Entry entry : entries) {
       all.putString(entry.name() + "\0" + entry.kind() + entry.target() + "\0", UTF_8);
       if (entry.kind() == Entry.Kind.FILE) {
+        all.putBoolean((entry.mode() & OWNER_RUNS) != 0);
         all.putBytes(
             MoreFiles.asByteSource(top.resolve(entry.name()))
                 .hash(Hashing.murmur3_128())

@@ -69,6 +69,6 @@ public final class StoredDirectory {
   }
 
   private String nameOf(StoredFile object) {
-    return object.location().key().substring(top.prefix().length());
+    return top.pathTo(object.location());
   }
 }

@@ -30,7 +30,7 @@ final class ScriptEnvironment {
     // Otherwise each process has hashes of its own, and its own order of sets and hash tables.
     variables.put("PYTHONHASHSEED", "0");
     variables.put("PERL_HASH_SEED", "0");
-    variables.put("KMR_TASK", context.attempt().task().toString());
+    variables.put("KMR_TASK", context.assignment().taskName());
     variables.put("KMR_ATTEMPT", context.attempt().toString());
     if (context.work().pass().isNamed()) {
       variables.put("KMR_STEP", context.work().pass().step());
