@@ -1,6 +1,7 @@
 package io.kubemapreduce.runtime.coordinator.state;
 
 import com.google.common.collect.Multiset;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.id.Role;
 import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.status.Phase;
@@ -8,8 +9,10 @@ import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -45,9 +48,18 @@ record ProgressView(StageGraph graph, Totals totals, Multiset<StageState> runnin
         maps,
         reduces,
         totals.locality(),
-        totals.counters().display(),
+        counters(),
         "",
         hasSteps ? steps : List.of());
+  }
+
+  /** Of an incremental job, it is worth saying that nothing was reused. */
+  private Map<String, Long> counters() {
+    Map<String, Long> counters = new TreeMap<>(totals.counters().display());
+    if (graph.dataflow().stages().stream().anyMatch(stage -> stage.keptBy() != null)) {
+      counters.putIfAbsent(EngineCounter.MAPS_REUSED.name(), 0L);
+    }
+    return counters;
   }
 
   private StepProgress progressOf(String name, boolean hasStagesToCome) {
