@@ -43,9 +43,29 @@ class ExamplesIT {
 
     outcome.assertSucceeded();
     Path output = example.resolve("output").toRealPath();
-    assertThat(outcome.stdout()).isEqualTo("The result is in " + output + "\n");
+    Path result = name.equals("nightly") ? output.resolve("2026-03") : output;
+    assertThat(outcome.stdout()).isEqualTo("The result is in " + result + "\n");
     assertThat(partFiles(output)).isNotEmpty().isEqualTo(partFiles(example.resolve("expected")));
-    assertThat(output.resolve("_SUCCESS")).exists();
+    assertThat(result.resolve("_SUCCESS")).exists();
+  }
+
+  @Test
+  void theSecondNightMapsOnlyItsOwnDayAndAnotherMonthHasItsOwnResult() throws Exception {
+    Path example = copyOf("nightly");
+    KmrProcess.run(example, "run", "job.yaml").assertSucceeded();
+    String day = "07:00:00 GET /tides 200 1000\n07:00:09 GET /maps 200 7\n";
+    Files.writeString(example.resolve("input/2026-03/04.log"), day);
+
+    KmrProcess.run(example, "run", "job.yaml").assertSucceeded();
+    KmrProcess.run(example, "run", "job.yaml", "-p", "MONTH=2026-04").assertSucceeded();
+
+    assertThat(KmrProcess.run(example, "cat", "job.yaml").stdout())
+        .isEqualTo("/\t15360\n/book\t310\n/fares\t120\n/maps\t7\n/tides\t3432\n");
+    assertThat(Files.readString(example.resolve("output/2026-03/_SUCCESS")))
+        .containsPattern("\"MAPS_REUSED\" ?: ?3\\b")
+        .containsPattern("\"BYTES_READ\" ?: ?" + day.length() + "\\b");
+    assertThat(example.resolve("output/2026-04/part-r-00000"))
+        .hasContent("/book\t305\n/fares\t1460");
   }
 
   @ParameterizedTest
