@@ -108,6 +108,14 @@ class RunningAgainIT {
     assertThat(second.counters())
         .containsEntry(REUSED, 4L)
         .containsEntry("INPUT_BYTES_S3", (long) newDay.length());
+    eventually()
+        .until(
+            () ->
+                testbed
+                    .kubectl()
+                    .run("events --for mrj/nightly-2")
+                    .orFail()
+                    .contains("reused from an earlier run: 4."));
     assertThat(markerIn(bucket, "out").at("/counters/" + REUSED).asInt()).isEqualTo(4);
     assertThat(bucket.outputLines("out").stream().sorted()).isEqualTo(corpus.wordCounts());
 
@@ -128,12 +136,12 @@ class RunningAgainIT {
 
     AppliedJob done = resume("resumed-2", spec);
     JobStatus status = done.awaitSuccess();
-    assertThat(status.message()).contains("resumed-1");
+    assertThat(status.message()).contains("done already");
     assertThat(status.maps()).isEqualTo(first.maps());
     assertHadNoWorker(done);
 
     bucket.put("in", "two\n");
-    assertThat(resume("resumed-3", spec).awaitFailure()).contains("input");
+    assertThat(resume("resumed-3", spec).awaitFailure()).contains("its input has changed");
     assertThat(resultIn(bucket, "out")).isEqualTo(result);
   }
 

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.kubemapreduce.crds.job.JobStatus;
 import io.kubemapreduce.crds.job.MapReduceJob;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -51,10 +52,13 @@ public final class JobEvents {
     }
     TaskCounts maps = progress.maps();
     TaskCounts reduces = progress.reduces();
-    return maps.total() == 0
-        ? "The job has no tasks yet."
-        : "%d of %d maps and %d of %d reduces are done."
-            .formatted(maps.succeeded(), maps.total(), reduces.succeeded(), reduces.total());
+    if (maps.total() == 0) {
+      return "The job has no tasks yet.";
+    }
+    long reused = progress.counters().getOrDefault(EngineCounter.MAPS_REUSED.name(), 0L);
+    return "%d of %d maps and %d of %d reduces are done."
+            .formatted(maps.succeeded(), maps.total(), reduces.succeeded(), reduces.total())
+        + (reused == 0 ? "" : " Maps reused from an earlier run: %d.".formatted(reused));
   }
 
   private static Event event(

@@ -87,13 +87,20 @@ final class EarlierResult {
         .map(files -> new JournalEntry.Unchanged(files, keptOutputs(), progressAsUnchanged()));
   }
 
-  /** Returns the last status of a resumed job that takes this result for its own. */
+  /**
+   * Returns the last status of a resumed job that takes this result for its own. The retries were
+   * not its own, and would be warned of.
+   */
   Progress progressAsDone() {
-    return history
-        .orElseThrow()
-        .result()
-        .withMessage(
-            "It was done already: its output came from the same program and the same input.");
+    Progress last = history.orElseThrow().result();
+    return new Progress(
+        last.phase(),
+        last.maps().withoutRetries(),
+        last.reduces().withoutRetries(),
+        last.locality(),
+        last.counters(),
+        "It was done already: its output came from the same program and the same input.",
+        last.steps().stream().map(StepProgress::withoutRetries).toList());
   }
 
   private Progress progressAsUnchanged() {
