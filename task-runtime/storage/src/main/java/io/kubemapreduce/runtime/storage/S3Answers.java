@@ -30,7 +30,10 @@ final class S3Answers implements Interceptor {
     if (!response.isSuccessful() || request.method().equals("DELETE")) {
       return response;
     }
+    boolean listsParts =
+        request.method().equals("GET") && request.url().queryParameter("uploadId") != null;
     if (request.method().equals("POST")
+        || listsParts
         || !Collections.disjoint(request.url().queryParameterNames(), QUERIES_FOR_XML)) {
       return checkXml(response);
     }
