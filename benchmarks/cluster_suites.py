@@ -48,16 +48,23 @@ def sandbox() -> Iterator[None]:
         output_of(SANDBOX, "down")
 
 
-def on_cluster(spec: Spec, source: Path) -> Contestant:
-    """Times from kubectl apply to Complete, from MinIO to MinIO."""
+def run_to_completion(spec: Spec, source: str, output: str | None = None) -> tuple[str, float]:
+    """Takes folders in MinIO, where the output is by default named like the job. Returns that name, and the seconds
+    from kubectl apply to Complete."""
+    name = f"job-{next(NUMBERS)}"
+    paths = {
+        "input": {"paths": [f"s3://benchmark/{source}"]},
+        "output": spec.get("output", {}) | {"path": f"s3://benchmark/{output or name}"},
+    }
+    start = time.monotonic()
+    output_of("kubectl", "apply", "-f", "-", input=job_yaml(name, spec | paths | {"storage": STORAGE}))
+    output_of("kubectl", "wait", "--for=condition=Complete", "--timeout=10m", f"mrj/{name}")
+    return name, time.monotonic() - start
 
+
+def on_cluster(spec: Spec, source: Path) -> Contestant:
     def run(out: Path) -> float:
-        name = f"job-{next(NUMBERS)}"
-        paths = {"input": {"paths": [f"s3://benchmark/{source.name}"]}, "output": {"path": f"s3://benchmark/{name}"}}
-        start = time.monotonic()
-        output_of("kubectl", "apply", "-f", "-", input=job_yaml(name, spec | paths | {"storage": STORAGE}))
-        output_of("kubectl", "wait", "--for=condition=Complete", "--timeout=10m", f"mrj/{name}")
-        seconds = time.monotonic() - start
+        name, seconds = run_to_completion(spec, source.name)
         output_of("mc", "mirror", "-q", f"cluster/benchmark/{name}", out)
         output_of("mc", "rm", "-r", "--force", f"cluster/benchmark/{name}")
         output_of("kubectl", "delete", f"mrj/{name}")

@@ -51,6 +51,17 @@ def example(name: str, **reduce: object) -> Spec:
     return {"java": {"class": f"io.kubemapreduce.examples.{name}"}, "reduce": {"partitions": 2, **reduce}}
 
 
+def print_medians(title: str, times: Mapping[str, list[float]]) -> dict[str, float]:
+    """Prints each median, and its ratio to the first. Returns the medians."""
+    medians = {name: statistics.median(seconds) for name, seconds in times.items()}
+    first = next(iter(medians))
+    print(f"\n{title}")
+    for name, median in medians.items():
+        runs = " ".join(f"{seconds:.2f}" for seconds in times[name])
+        print(f"  {name:32} {median:7.2f} s  {median / medians[first]:6.2f} x {first}   ({runs})", flush=True)
+    return medians
+
+
 WORD_COUNT = example("WordCount")
 SORT = example("Sort", partitioner="totalOrder")
 
@@ -163,13 +174,7 @@ class Harness:
                 shutil.rmtree(out)
         if len(set(answers.values())) > 1:
             sys.exit(f"{title}: the answers differ: {answers}")
-        medians = {name: statistics.median(seconds) for name, seconds in times.items()}
-        first = next(iter(medians))
-        print(f"\n{title}")
-        for name, median in medians.items():
-            runs = " ".join(f"{seconds:.2f}" for seconds in times[name])
-            print(f"  {name:32} {median:7.2f} s  {median / medians[first]:6.2f} x {first}   ({runs})", flush=True)
-        return medians
+        return print_medians(title, times)
 
     @staticmethod
     def digest(folder: Path, ordered: bool = False) -> str:
