@@ -6,8 +6,11 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.kubemapreduce.cli.cluster.ClusterJob;
 import io.kubemapreduce.cli.cluster.ClusterJobCommand;
+import io.kubemapreduce.cli.cluster.StorageOptions;
+import io.kubemapreduce.cli.report.Reuse;
 import io.kubemapreduce.crds.job.HadoopSpec;
 import io.kubemapreduce.crds.job.JavaSpec;
 import io.kubemapreduce.crds.job.JobSpec;
@@ -17,11 +20,15 @@ import io.kubemapreduce.crds.job.RepeatSpec;
 import io.kubemapreduce.crds.job.StepInputSpec;
 import io.kubemapreduce.crds.job.StepSpec;
 import io.kubemapreduce.crds.job.StreamingSpec;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.model.status.StepProgress;
 import io.kubemapreduce.runtime.model.status.TaskCounts;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,19 +38,23 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 
 /** {@code kmr describe}: one screen on a job. */
 @Command(
     name = "describe",
     description =
-        "Shows what a job is, how far it has come, its counters, its pods and its events.",
+        "Shows what a job is, how far it has come, what it has reused, its counters, its pods and its events.",
     footerHeading = "%nExample:%n",
     footer = "  kmr describe wordcount")
 public final class DescribeCommand extends ClusterJobCommand {
   private static final int PODS_SHOWN = 30;
 
+  @Mixin private final StorageOptions storage = new StorageOptions();
+
   @Override
   protected int act(ClusterJob job) {
+    String endpoint = storage.endpoint();
     Progress progress = job.progress();
     JobStatus status = job.resource().getStatus();
     field("Name", job.name());
@@ -63,6 +74,7 @@ public final class DescribeCommand extends ClusterJobCommand {
         "%d node-local, %d zone-local, %d remote"
             .formatted(locality.nodeLocal(), locality.zoneLocal(), locality.remote()));
     section("Steps", steps(job.spec(), progress));
+    section("Reuse", reuse(job, endpoint));
     List<String> counters = new ArrayList<>();
     new TreeMap<>(progress.counters())
         .forEach(
@@ -79,6 +91,26 @@ public final class DescribeCommand extends ClusterJobCommand {
             .toList());
     section("Events", job.events().stream().map(DescribeCommand::event).toList());
     return ExitCode.OK;
+  }
+
+  /** The status has only a count. The rest is in the history, which needs the job's storage. */
+  private static List<String> reuse(ClusterJob job, @Nullable String endpoint) {
+    Progress progress = job.progress();
+    if (!job.spec().incrementalOrDefault() || !progress.hasTasks()) {
+      return List.of();
+    }
+    long reused = progress.counters().getOrDefault(EngineCounter.MAPS_REUSED.name(), 0L);
+    if (!progress.phase().hasEnded()) {
+      return List.of(Reuse.soFar(reused));
+    }
+    try (FoundJob found = FoundJob.of(job, endpoint)) {
+      return found
+          .ownHistory()
+          .map(history -> new Reuse(history).lines())
+          .orElseGet(() -> Reuse.withoutHistory(reused, found.output() + " no longer has it."));
+    } catch (IOException | FatalException | KubernetesClientException unreadable) {
+      return Reuse.withoutHistory(reused, Causes.describe(unreadable));
+    }
   }
 
   private static void printSpec(JobSpec spec) {

@@ -63,13 +63,18 @@ final class FoundJob implements Closeable {
   /** Takes the client over, and closes it in the end. */
   static FoundJob onCluster(KubernetesClient kubernetes, String name, @Nullable String endpoint)
       throws IOException {
-    ClusterJob job = ClusterJob.named(kubernetes, name);
-
-    ClusterStorage storage =
-        new ClusterStorage(kubernetes, job.namespace(), job.resource().storageInEffect(), endpoint);
-    FoundJob found = of(name, Json.with(job.spec(), "storage", storage.spec()), storage.settings());
-    found.onCluster = job;
+    FoundJob found = of(ClusterJob.named(kubernetes, name), endpoint);
     found.closer.register(kubernetes);
+    return found;
+  }
+
+  static FoundJob of(ClusterJob job, @Nullable String endpoint) throws IOException {
+    ClusterStorage storage =
+        new ClusterStorage(
+            job.kubernetes(), job.namespace(), job.resource().storageInEffect(), endpoint);
+    FoundJob found =
+        of(job.name(), Json.with(job.spec(), "storage", storage.spec()), storage.settings());
+    found.onCluster = job;
     found.closer.register(storage);
     return found;
   }
@@ -156,6 +161,16 @@ final class FoundJob implements Closeable {
             new CommandException(
                 output
                     + " has no history of the job. A job leaves one when it ends, if it came as far as its input."));
+  }
+
+  /**
+   * Returns a cluster job's own history. For one that was found done, {@link #history} has that of
+   * the job that did the work.
+   */
+  Optional<History> ownHistory() throws IOException {
+    return onCluster == null
+        ? Optional.empty()
+        : new Histories(stores.of(output), output).of(onCluster.resource().getMetadata().getUid());
   }
 
   @Override

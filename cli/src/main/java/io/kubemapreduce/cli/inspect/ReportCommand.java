@@ -1,10 +1,13 @@
 package io.kubemapreduce.cli.inspect;
 
 import io.kubemapreduce.cli.report.Report;
+import io.kubemapreduce.cli.report.Reuse;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,7 +37,11 @@ public final class ReportCommand implements Callable<Integer> {
   public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
       Path page = file != null ? file : Path.of(job.name() + "-report.html");
-      Files.writeString(page, new Report(job.history()).html(job.name()));
+      Optional<History> own = job.ownHistory();
+      boolean wasFoundDone = own.flatMap(History::foundDone).isPresent();
+      History shown = own.isPresent() && !wasFoundDone ? own.get() : job.history();
+      String notice = wasFoundDone && shown.foundDone().isEmpty() ? Reuse.FOUND_DONE : "";
+      Files.writeString(page, new Report(shown).html(job.name(), notice));
       System.out.println("The report is in " + page.toAbsolutePath());
     }
     return ExitCode.OK;

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -108,12 +109,21 @@ final class Advice {
 
   private static Optional<String> smallSplits(
       Stream<Attempt> maps, List<Split> splits, String field) {
-    long[] millis = maps.filter(Attempt::hasResult).mapToLong(Attempt::millis).sorted().toArray();
+    List<Attempt> ran =
+        maps.filter(map -> map.hasResult() && map.kind() != Attempt.Kind.REUSED).toList();
+    List<Split> read = splits;
+    if (ran.stream().anyMatch(map -> map.kept() != null)) {
+      Function<Attempt, Split> splitOf = map -> splits.get(map.id().task().index());
+      // An incremental job gives a file its own split on purpose, however large a split may be.
+      ran = ran.stream().filter(map -> !isOneFile(splitOf.apply(map))).toList();
+      read = ran.stream().map(splitOf).toList();
+    }
+    long[] millis = ran.stream().mapToLong(Attempt::millis).sorted().toArray();
     if (millis.length < MANY_MAPS) {
       return Optional.empty();
     }
     long median = millis[millis.length / 2];
-    long meanBytes = (long) splits.stream().mapToLong(Split::length).average().orElse(0);
+    long meanBytes = (long) read.stream().mapToLong(Split::length).average().orElse(0);
     return median >= SHORT_MAP_MILLIS || meanBytes >= SMALL_SPLIT_BYTES
         ? Optional.empty()
         : Optional.of(
@@ -121,9 +131,13 @@ final class Advice {
                 .formatted(Figures.bytes(meanBytes), Figures.time(median), field));
   }
 
+  private static boolean isOneFile(Split split) {
+    return split.chunks().size() == 1 && split.length() == split.chunks().get(0).file().size();
+  }
+
   private static Optional<String> smallFiles(ToLongFunction<EngineCounter> count, int maps) {
     long processes = count.applyAsLong(EngineCounter.MAPPER_PROCESSES);
-    long spared = processes - maps;
+    long spared = processes - (maps - count.applyAsLong(EngineCounter.MAPS_REUSED));
     long meanBytes = count.applyAsLong(EngineCounter.BYTES_READ) / Math.max(1, processes);
     return spared < MANY_PROCESSES || meanBytes >= SMALL_FILE_BYTES
         ? Optional.empty()

@@ -8,6 +8,7 @@ import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.Source;
 import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.plan.StageLabels;
+import io.kubemapreduce.runtime.model.protocol.KeptOutput;
 import io.kubemapreduce.runtime.model.protocol.TaskFailure;
 import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import java.util.ArrayList;
@@ -16,15 +17,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An attempt that has ended.
  *
  * @param step with its round, or nothing in a job without steps
  * @param failure why it left no result, or nothing
+ * @param kept for a finished map of an incremental job
  */
 record Attempt(
-    AttemptId id, String step, JournalEntry.AttemptSpan span, Attempt.Kind kind, String failure) {
+    AttemptId id,
+    String step,
+    JournalEntry.AttemptSpan span,
+    Attempt.Kind kind,
+    String failure,
+    @Nullable KeptOutput kept) {
   /** What a colour stands for. */
   enum Kind {
     FAILED("failed"),
@@ -33,6 +41,7 @@ record Attempt(
     ZONE("map, input in its zone"),
     NODE("map, input on its node"),
     MAP("map"),
+    REUSED("map, reused"),
     LATER("map of an earlier step's result"),
     REDUCE("reduce"),
     BOTH("reduce, then the next step's map"),
@@ -64,7 +73,13 @@ record Attempt(
         AttemptId id = success.result().attempt();
         Kind kind = lost.containsKey(id) ? Kind.LOST : kindOf(success.result(), steps);
         attempts.add(
-            new Attempt(id, stepOf.apply(id), success.span(), kind, lost.getOrDefault(id, "")));
+            new Attempt(
+                id,
+                stepOf.apply(id),
+                success.span(),
+                kind,
+                lost.getOrDefault(id, ""),
+                success.result().kept()));
       } else if (entry instanceof JournalEntry.AttemptFailed failed) {
         TaskFailure failure = failed.failure();
         Kind kind = failure.blame().isReproducible() ? Kind.FAILED : Kind.LOST;
@@ -74,7 +89,8 @@ record Attempt(
                 stepOf.apply(failure.attempt()),
                 failed.span(),
                 kind,
-                failure.message()));
+                failure.message(),
+                null));
       }
     }
     return attempts;
@@ -84,11 +100,21 @@ record Attempt(
     return kind != Kind.FAILED && kind != Kind.LOST;
   }
 
+  /** Returns a sentence to append on why a map was not reused, or nothing. */
+  String whyItRan() {
+    return kept == null || kept.use() == KeptOutput.Use.REUSED
+        ? ""
+        : ". It ran " + Reuse.whyItRan(kept) + ".";
+  }
+
   long millis() {
     return Math.max(0, span.endMillis() - span.startMillis());
   }
 
   private static Kind kindOf(TaskResult result, Optional<Dataflow> steps) {
+    if (result.isReused()) {
+      return Kind.REUSED;
+    }
     Distance locality = result.locality();
     if (locality == null) {
       return steps

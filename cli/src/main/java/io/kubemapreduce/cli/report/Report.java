@@ -37,14 +37,21 @@ public final class Report {
   private final History history;
   private final Map<String, Long> counters;
   private final List<Attempt> attempts;
+  private final Reuse reuse;
 
   public Report(History history) {
     this.history = history;
     counters = new TreeMap<>(history.result().counters());
     attempts = Attempt.in(history);
+    reuse = new Reuse(history);
   }
 
   public String html(String jobName) throws IOException {
+    return html(jobName, "");
+  }
+
+  /** Takes a sentence to put above the figures. */
+  public String html(String jobName, String notice) throws IOException {
     Progress result = history.result();
     List<Attempt> failures = attempts.stream().filter(attempt -> !attempt.hasResult()).toList();
     Timeline timeline = Timeline.of(attempts);
@@ -52,10 +59,19 @@ public final class Report {
     page.put("name", jobName);
     page.put("phase", Json.nameOf(result.phase()));
     page.put("error", result.phase() == Phase.FAILED ? result.message() : "");
+    page.put("notice", notice);
     page.put("facts", facts(timeline, failures.size()));
-    history
-        .dataflowOfSteps()
-        .ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
+    List<Reuse.Section> reused = reuse.sections();
+    page.put("reuse", reused);
+    page.put("hasReuse", !reused.isEmpty());
+    page.put("hasRun", !reuse.ranNoTask());
+    if (reuse.ranNoTask()) {
+      page.put("advice", List.of());
+    } else {
+      history
+          .dataflowOfSteps()
+          .ifPresentOrElse(dataflow -> addSteps(page, dataflow), () -> addOneStep(page));
+    }
     page.put("timeline", timeline);
     page.put("legend", attempts.stream().map(Attempt::kind).distinct().sorted().toList());
     page.put("hasFailures", !failures.isEmpty());
@@ -118,6 +134,9 @@ public final class Report {
 
   private List<Map.Entry<String, String>> facts(Timeline timeline, int failures) {
     Progress result = history.result();
+    if (reuse.ranNoTask()) {
+      return List.of();
+    }
     return List.of(
         Map.entry("from first task to last", Iterables.getLast(timeline.ticks())),
         Map.entry("maps", Figures.count(result.maps().total())),
@@ -129,8 +148,18 @@ public final class Report {
         Map.entry("attempts failed or lost", Figures.count(failures)));
   }
 
-  private Map<String, Long> volumes() {
+  /** Starts with what explains why the maps may have emitted far more than was read. */
+  private Map<String, Long> newVolumes() {
     Map<String, Long> volumes = new LinkedHashMap<>();
+    long notRead = reuse.bytesNotRead();
+    if (notRead > 0) {
+      volumes.put("Reused, not read", notRead);
+    }
+    return volumes;
+  }
+
+  private Map<String, Long> volumes() {
+    Map<String, Long> volumes = newVolumes();
     volumes.put("Read", counters.getOrDefault(EngineCounter.BYTES_READ.name(), 0L));
     if (history.result().reduces().total() > 0) {
       volumes.put(
@@ -143,7 +172,7 @@ public final class Report {
   }
 
   private Map<String, Long> volumesOfSteps(Dataflow dataflow) {
-    Map<String, Long> volumes = new LinkedHashMap<>();
+    Map<String, Long> volumes = newVolumes();
     for (Step step : dataflow.steps()) {
       StepFigures figures = StepFigures.of(step.name(), history, dataflow);
       volumes.merge("Read", figures.read(), Long::sum);

@@ -84,12 +84,13 @@ record Timeline(List<Timeline.Row> rows, List<String> ticks, boolean isMerged) {
       }
       ends.set(lane, attempt.span().endMillis());
       String title =
-          "%s%s: %s, %s"
+          "%s%s: %s, %s%s"
               .formatted(
                   attempt.id(),
                   attempt.step().isEmpty() ? "" : " (" + attempt.step() + ")",
                   attempt.kind().label(),
-                  Figures.time(attempt.millis()));
+                  Figures.time(attempt.millis()),
+                  attempt.whyItRan());
       lanes
           .get(lane)
           .add(

@@ -46,6 +46,14 @@ class AdviceTest {
   }
 
   @Test
+  void reusedMapsDoNotHideThatTheOthersStartedManyMappers() throws IOException {
+    IntStream.range(0, 500).forEach(i -> job.map("a", 0, 30_000, Distance.NODE));
+    job.counter(EngineCounter.MAPPER_PROCESSES, 200).counter(EngineCounter.MAPS_REUSED, 497);
+
+    assertThat(job.html("j")).contains("started 200 times");
+  }
+
+  @Test
   void aSkewedKeyIsNamed() throws IOException {
     assertThat(job.reduce("a", 0, 10, "rare").reduce("a", 0, 50_000, "the").html("j"))
         .contains("Partition 1 is skewed", "&quot;the&quot; (50000)");

@@ -12,25 +12,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Runs steps on the file {@code in.txt} of a directory, for their history. */
-final class LocalJob {
+/** Runs a job in a directory, for its history. */
+public final class LocalJob {
   private LocalJob() {}
 
-  /** Takes each step as YAML on one line. */
+  /** Takes the text of {@code in.txt}, and each step that works on it as YAML on one line. */
   static History run(Path directory, String input, List<String> steps) throws Exception {
     Files.writeString(directory.resolve("in.txt"), input);
+    return run(directory, "input: {paths: [in.txt]}, output: {path: out}, steps: " + steps, false);
+  }
+
+  /** Takes the spec's fields as YAML on one line. The output must be {@code out}. */
+  public static History run(Path directory, String fields, boolean resumes) throws Exception {
     JobSpec spec =
         new JobReader(JobReader.Target.THIS_MACHINE, List.of(), null)
             .read(
                 """
                 apiVersion: kubemapreduce.io/v1alpha1
                 kind: MapReduceJob
-                spec: {input: {paths: [in.txt]}, output: {path: out}, maxAttempts: 1, steps: %s}
+                spec: {maxAttempts: 1, %s}
                 """
-                    .formatted(steps))
+                    .formatted(fields))
             .spec();
     LocalSettings settings =
-        new LocalSettings(directory, Map.of("TMPDIR", directory.toString()), List.of());
+        new LocalSettings(directory, Map.of("TMPDIR", directory.toString()), List.of(), resumes);
     new LocalRun(spec, settings).run(progress -> {});
     Location output = Location.of(directory.resolve("out"));
     return new Histories(settings.stores(spec.storageOrDefault()).of(output), output)
