@@ -154,6 +154,35 @@ class CommandLineIT {
   }
 
   @Test
+  void anIncrementalJobIsSubmittedOnceAndRunAgainByItsName() throws Exception {
+    Bucket bucket = testbed.bucket("cli-nightly");
+    bucket.put("in/march/1", "a\n");
+    String job =
+        write(
+            "cli-nightly",
+            Testbed.STORAGE
+                + """
+        incremental: true
+        input: {paths: ['s3://cli-nightly/in/$(MONTH)'], splitSize: 2}
+        steps:
+        - {name: lines, streaming: {mapper: cat}, output: {path: 's3://cli-nightly/lines'}}
+        - {name: counts, streaming: {mapper: cat, aggregate: count}}
+        output: {path: 's3://cli-nightly/$(MONTH)'}
+        """);
+
+    assertThat(kmr("submit", job, "-p", "MONTH=march", "--overwrite").orFail())
+        .contains("Reused 0 of", "The result is in s3://cli-nightly/march");
+    bucket.put("in/march/2", "b\n");
+    assertThat(kmr("rerun", "cli-nightly").orFail()).contains("Reused 1 of");
+    assertEnds(1, kmr("cat", "cli-nightly"), "replaced", "cli-nightly-rerun-1");
+
+    assertThat(kmr("rerun", "cli-nightly").orFail()).containsPattern("Reused (\\d+) of \\1 maps");
+    assertThat(testbed.job("default", "cli-nightly-rerun-2").pods("map")).isEmpty();
+    assertThat(kmr("cat", "cli-nightly-rerun-2").orFail()).isEqualTo("a\t1\nb\t1\n");
+    assertThat(kmr("cat", "s3://cli-nightly/lines").orFail()).isEqualTo("a\nb\n");
+  }
+
+  @Test
   void aJobIsSuspendedAndResumedInItsNamespace() throws Exception {
     testbed.createNamespace("cli");
     GatedJob gated = new GatedJob(testbed, "cli-paused", "map-00001");

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -122,6 +123,24 @@ class ShipmentTest {
   }
 
   @Test
+  void aCopyWithOtherTimesInAnotherFolderGoesToTheSamePlace() throws Exception {
+    List<JobSpec> shipped = new ArrayList<>();
+    for (int copy = 1; copy <= 2; copy++) {
+      Path checkout = folder.resolve("build-" + copy);
+      Files.createDirectories(checkout.resolve("__pycache__"));
+      for (String name : List.of("a.py", "__pycache__/a.pyc", "job.jar")) {
+        Files.setLastModifiedTime(
+            Files.writeString(checkout.resolve(name), name), FileTime.fromMillis(copy * 60_000L));
+      }
+      JobSpec local =
+          specWith("files: [{name: all, from: .}], java: {class: a.B, jars: [job.jar]}");
+      shipped.add(new Shipment(local, checkout, null).spec());
+    }
+
+    assertThat(shipped.get(1)).isEqualTo(shipped.get(0));
+  }
+
+  @Test
   void anArchiveIsUnpackedOnAClusterAsItIsHere() throws Exception {
     Files.writeString(folder.resolve("a.zip"), "abc");
     Files.write(folder.resolve("b.zip"), new byte[1]);
@@ -144,9 +163,11 @@ class ShipmentTest {
   }
 
   private Shipment ship(String field, String staging) throws IOException {
-    JobSpec spec =
-        new YAMLMapper()
-            .readValue("{output: {path: 's3://b/runs/out'}, " + field + "}", JobSpec.class);
-    return new Shipment(spec, folder, staging);
+    return new Shipment(specWith(field), folder, staging);
+  }
+
+  private static JobSpec specWith(String field) throws IOException {
+    return new YAMLMapper()
+        .readValue("{output: {path: 's3://b/runs/out'}, " + field + "}", JobSpec.class);
   }
 }

@@ -43,6 +43,18 @@ class ProgressLineTest {
   }
 
   @Test
+  void aJobThatEndsWithNoCountsLeavesNoLineThatSaysItRuns() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try (ProgressLine line =
+        new ProgressLine(new PrintStream(out, false, UTF_8), true, () -> now, List.of())) {
+      line.show(atSecond(1, Phase.MAPPING, 0, ""));
+      line.show(Progress.of(Phase.FAILED, "The job was deleted."));
+    }
+
+    assertThat(out.toString(UTF_8)).contains("mapping").doesNotContain("\n").endsWith("\r\033[K");
+  }
+
+  @Test
   void aThousandRoundsCostALogNoMoreLinesThanTheirTime() {
     assertThat(showLoop(false, null))
         .isEqualTo(
