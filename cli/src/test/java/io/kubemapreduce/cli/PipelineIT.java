@@ -90,14 +90,14 @@ class PipelineIT {
   void aPickedJobRunsAloneWithItsParameters() throws Exception {
     write(
         job("never", null, "exit 3"),
-        job("picked", "never", "test $DAY = 1 && echo $DAY")
+        job("picked", "never", "test $DAY = 1 && sed s/./$DAY/")
             .replace("[never]}", "[text]}")
             .replace("path: picked", "path: 'day-$(DAY)'"));
 
     kmr("run jobs.yaml#picked -p DAY=1 --check").assertSucceeded();
     kmr("run jobs.yaml#picked -p DAY=1").assertSucceeded();
 
-    assertThat(kmr("cat jobs.yaml#picked -p DAY=1").stdout()).isEqualTo("1\n");
+    assertThat(kmr("cat jobs.yaml#picked -p DAY=1").stdout()).isEqualTo("1\n1\n1\n");
     assertThat(kmr("cat ./day-1 -p DAY=1").stderr()).contains("-p is for a job's file");
     assertThat(kmr("run jobs.yaml#picked -p DAY=2").stderr())
         .contains("kmr replay jobs.yaml#picked -p DAY=2");

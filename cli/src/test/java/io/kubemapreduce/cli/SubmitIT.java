@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -26,16 +28,17 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * {@code submit} and {@code rerun} against an in-memory API server. The test plays the operator.
- */
+/** The verbs for a cluster, against an in-memory API server. The test plays the operator. */
 class SubmitIT {
   private static final String CAT = "streaming: {mapper: cat}";
 
@@ -43,6 +46,10 @@ class SubmitIT {
   private final KubernetesMockServer server =
       new KubernetesMockServer(
           new Context(), new MockWebServer(), new HashMap<>(), new Api(), false);
+
+  /** By path, for a job whose UID the test must choose. */
+  private final Map<String, String> fixedAnswers = new ConcurrentHashMap<>();
+
   private KubernetesClient kubernetes;
   @TempDir private Path directory;
 
@@ -52,6 +59,9 @@ class SubmitIT {
     public MockResponse dispatch(RecordedRequest request) {
       if (request.getPath().contains("dryRun")) {
         return new MockResponse().setResponseCode(201).setBody(request.getUtf8Body());
+      }
+      if (fixedAnswers.containsKey(request.getPath())) {
+        return new MockResponse().setBody(fixedAnswers.get(request.getPath()));
       }
       MockResponse response = super.dispatch(request);
       requests.add(request.getMethod() + " " + request.getPath());
@@ -186,6 +196,51 @@ class SubmitIT {
     assertThat(List.of("nightly", "nightly-rerun-1"))
         .filteredOn(this::resumes)
         .containsExactly("nightly");
+  }
+
+  @Test
+  void catPrintsTheResultThatStandsForAJobUntilAnotherReplacesIt() throws Exception {
+    Files.writeString(directory.resolve("in"), "old\n");
+    runHereAs("writer");
+    runHereAs("found", "--resume");
+    assertThat(kmr("cat", "found").stdout()).isEqualTo("old\n");
+    runHereAs("unchanged");
+    runHereAs("still");
+    for (String name : List.of("writer", "found", "unchanged", "still")) {
+      assertThat(kmr("cat", name)).as(name).isEqualTo(new Outcome(0, "old\n", ""));
+    }
+
+    Files.writeString(directory.resolve("in"), "new\n");
+    runHereAs("changed");
+
+    assertThat(kmr("cat", "changed").stdout()).isEqualTo("new\n");
+    for (String name : List.of("writer", "found", "still")) {
+      kmr("cat", name).assertEnded(1, "The output of " + name + " has been replaced");
+    }
+  }
+
+  /** Runs an incremental job, and lets the API server show one with its UID and its output. */
+  private void runHereAs(String name, String... flags) throws Exception {
+    Set<String> before = uids();
+    kmr(("run --input in --output out --mapper cat --overwrite --incremental "
+                + String.join(" ", flags))
+            .split(" "))
+        .assertSucceeded();
+    fixedAnswers.put(
+        "/apis/kubemapreduce.io/v1alpha1/namespaces/default/mapreducejobs/" + name,
+        """
+        {"apiVersion": "kubemapreduce.io/v1alpha1", "kind": "MapReduceJob",
+         "metadata": {"name": "%s", "namespace": "default", "uid": "%s"},
+         "spec": {"output": {"path": "out"}}, "status": {"phase": "Succeeded"}}
+        """
+            .formatted(name, Iterables.getOnlyElement(Sets.difference(uids(), before))));
+  }
+
+  private Set<String> uids() {
+    return Stream.ofNullable(directory.resolve("out/_kmr").toFile().list())
+        .flatMap(Stream::of)
+        .filter(entry -> entry.contains("-"))
+        .collect(Collectors.toSet());
   }
 
   private boolean resumes(String name) {

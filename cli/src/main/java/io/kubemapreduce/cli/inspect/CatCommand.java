@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import io.kubemapreduce.cli.terminal.CommandException;
 import io.kubemapreduce.crds.yaml.InvalidJobException;
 import io.kubemapreduce.runtime.engine.input.row.Columns;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.storage.FileFinder;
@@ -14,6 +15,7 @@ import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -49,12 +51,13 @@ public final class CatCommand implements Callable<Integer> {
   public Integer call() throws IOException, InvalidJobException {
     try (FoundJob job = argument.find()) {
       String wanted = CharMatcher.is('/').trimFrom(path);
+      SuccessMarker result = job.result();
       Map<Boolean, List<SuccessMarker.File>> byIsPrinted =
-          select(job, wanted).stream()
+          select(job, result, wanted).stream()
               .collect(
                   Collectors.partitioningBy(
                       file -> hasRecords(file) || file.name().equals(wanted)));
-      print(job, byIsPrinted.getOrDefault(true, List.of()));
+      print(job, result, byIsPrinted.getOrDefault(true, List.of()));
       List<SuccessMarker.File> others = byIsPrinted.getOrDefault(false, List.of());
       if (!others.isEmpty()) {
         System.err.println(
@@ -69,18 +72,26 @@ public final class CatCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private static void print(FoundJob job, List<SuccessMarker.File> listed) throws IOException {
+  private static void print(FoundJob job, SuccessMarker result, List<SuccessMarker.File> listed)
+      throws IOException {
     // Unlike System.out, this stream reports a full disk and a reader that has gone.
     OutputPrinter printer =
         new OutputPrinter(job.stores(), job.output(), new FileOutputStream(FileDescriptor.out));
-    List<StoredFile> stored = job.find(listed);
-    for (int i = 0; i < listed.size(); i++) {
-      SuccessMarker.File file = listed.get(i);
-      if (hasRecords(file)) {
-        printer.printRecords(stored.get(i), requireNonNullElse(file.headerBytes(), 0));
-      } else {
-        printer.printBytes(stored.get(i));
+    List<StoredFile> stored = job.find(result, listed);
+    try {
+      for (int i = 0; i < listed.size(); i++) {
+        SuccessMarker.File file = listed.get(i);
+        if (hasRecords(file)) {
+          printer.printRecords(stored.get(i), requireNonNullElse(file.headerBytes(), 0));
+        } else {
+          printer.printBytes(stored.get(i));
+        }
       }
+    } catch (FatalException e) {
+      // A store reads only the version that was listed. If a commit is why it is gone, this says
+      // so.
+      job.find(result, listed);
+      throw e;
     }
   }
 
@@ -89,8 +100,9 @@ public final class CatCommand implements Callable<Integer> {
   }
 
   /** Returns the files at a path or below it, but for those that are hidden from there. */
-  private static List<SuccessMarker.File> select(FoundJob job, String path) throws IOException {
-    List<SuccessMarker.File> all = job.outputFiles();
+  private static List<SuccessMarker.File> select(FoundJob job, SuccessMarker result, String path) {
+    List<SuccessMarker.File> all =
+        result.files().stream().sorted(Comparator.comparing(SuccessMarker.File::name)).toList();
     String prefix = path.isEmpty() ? "" : path + "/";
     List<SuccessMarker.File> selected =
         all.stream()

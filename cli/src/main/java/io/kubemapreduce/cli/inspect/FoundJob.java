@@ -11,6 +11,7 @@ import io.kubemapreduce.crds.job.JobSpec;
 import io.kubemapreduce.crds.job.StorageSpec;
 import io.kubemapreduce.runtime.coordinator.journal.Histories;
 import io.kubemapreduce.runtime.coordinator.journal.History;
+import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -25,9 +26,10 @@ import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A job, with the means to read what it has stored. */
@@ -122,8 +124,8 @@ final class FoundJob implements Closeable {
     return folder;
   }
 
-  /** Returns what the job has written, by name, or refuses an output that is another job's. */
-  List<SuccessMarker.File> outputFiles() throws IOException {
+  /** Returns the marker of the job's result, or refuses an output that is another job's. */
+  SuccessMarker result() throws IOException {
     if (onCluster != null && onCluster.progress().phase() != Phase.SUCCEEDED) {
       throw new CommandException(
           "The job %s has no output, since its phase is %s."
@@ -137,25 +139,24 @@ final class FoundJob implements Closeable {
                     new CommandException(
                         output + " is not the output of a job that has succeeded."));
     JobId writer = marker.job();
-    if (!belongsToThisJob(writer.uid())) {
+    if (!hasThisJobsResult(writer)) {
       throw new CommandException(
-          "The output of %s is gone: %s now holds that of another job, %s/%s with the UID %s."
+          "The output of %s has been replaced: %s now holds that of the job %s/%s with the UID %s. To print that, give the folder."
               .formatted(name, output, writer.namespace(), writer.name(), writer.uid()));
     }
-    return marker.files().stream().sorted(Comparator.comparing(SuccessMarker.File::name)).toList();
+    return marker;
   }
 
   /**
-   * Returns some of the {@link #outputFiles} as they are stored, or refuses an output that lacks
-   * one.
+   * Returns some files of the {@link #result} in the versions that belong to it, or refuses if one
+   * is gone.
    */
-  List<StoredFile> find(List<SuccessMarker.File> listed) throws IOException {
-    return outputReader().filesOf(output, listed);
+  List<StoredFile> find(SuccessMarker result, List<SuccessMarker.File> listed) throws IOException {
+    return outputReader().filesOf(output, result, listed);
   }
 
   History history() throws IOException {
-    Optional<History> history =
-        new Histories(stores.of(output), output).latest(this::belongsToThisJob);
+    Optional<History> history = histories().latest(this::belongsToThisJob);
     return history.orElseThrow(
         () ->
             new CommandException(
@@ -176,6 +177,40 @@ final class FoundJob implements Closeable {
   @Override
   public void close() throws IOException {
     closer.close();
+  }
+
+  private Histories histories() {
+    return new Histories(stores.of(output), output);
+  }
+
+  /**
+   * A job may have found its result done, and later ones may have committed the same files again.
+   */
+  private boolean hasThisJobsResult(JobId writer) throws IOException {
+    if (onCluster == null || belongsToThisJob(writer.uid())) {
+      return true;
+    }
+    Optional<String> found =
+        histories().of(onCluster.resource().getMetadata().getUid()).flatMap(History::foundDone);
+    Set<String> seen = new HashSet<>();
+    Optional<String> uid = Optional.of(writer.uid());
+    while (uid.isPresent() && seen.add(uid.get())) {
+      if (uid.equals(found) || belongsToThisJob(uid.get())) {
+        return true;
+      }
+      uid = histories().of(uid.get()).flatMap(this::unchangedSince);
+    }
+    return false;
+  }
+
+  /** Returns the UID of the job whose files this one has committed again, if it has. */
+  private Optional<String> unchangedSince(History history) {
+    return history
+        .entriesOf(JournalEntry.Unchanged.class)
+        .flatMap(any -> history.entriesOf(JournalEntry.Replacing.class))
+        .filter(replacing -> replacing.folder().equals(output))
+        .map(JournalEntry.Replacing::base)
+        .findAny();
   }
 
   private OutputReader outputReader() {

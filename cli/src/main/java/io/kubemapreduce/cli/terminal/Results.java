@@ -21,11 +21,15 @@ public final class Results {
     }
     // A job that was found done has the counts of the one that did the work.
     if (spec.incrementalOrDefault() && Ending.of(end) != Ending.FOUND_DONE) {
+      long reused = end.counters().getOrDefault(EngineCounter.MAPS_REUSED.name(), 0L);
+      // With steps, the total also has the maps of their results, which are never kept.
       System.err.println(
-          "Reused %d of %d maps."
-              .formatted(
-                  end.counters().getOrDefault(EngineCounter.MAPS_REUSED.name(), 0L),
-                  end.maps().total()));
+          "Reused "
+              + reused
+              + " of "
+              + (spec.steps() == null
+                  ? end.maps().total() + " maps."
+                  : "the maps that read files."));
     }
     for (StepSpec step : spec.stepsOrDefault()) {
       if (step.output() != null) {

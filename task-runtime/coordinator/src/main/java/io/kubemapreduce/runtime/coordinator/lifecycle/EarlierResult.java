@@ -99,7 +99,7 @@ final class EarlierResult {
         last.reduces().withoutRetries(),
         last.locality(),
         last.counters(),
-        "It was done already: its output came from the same program and the same input.",
+        Progress.FOUND_DONE,
         last.steps().stream().map(StepProgress::withoutRetries).toList());
   }
 

@@ -23,6 +23,10 @@ public record Progress(
     Map<String, Long> counters,
     String message,
     @JsonSetter(nulls = Nulls.AS_EMPTY) List<StepProgress> steps) {
+  /** The message of a resumed job that has taken an earlier one's result for its own. */
+  public static final String FOUND_DONE =
+      "It was done already: its output came from the same program and the same input.";
+
   /** Makes the progress of a job without steps. */
   public Progress(
       Phase phase,

@@ -10,7 +10,6 @@ import io.kubemapreduce.runtime.engine.program.ProgramLoader;
 import io.kubemapreduce.runtime.engine.sort.SortMemory;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
-import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
@@ -44,11 +43,6 @@ public final class LocalRun {
     this.spec = spec;
     this.settings = settings;
     this.sortBytes = sortBytes;
-  }
-
-  /** Returns where the output goes, as a URL or an absolute path. */
-  public String outputLocation() {
-    return Location.parse(spec.outputPath().resolve(), settings.baseDirectory()).toString();
   }
 
   /**
