@@ -148,23 +148,54 @@ class RunningAgainIT {
   /** The coordinator's successor commits what was kept under both, as the next job shows. */
   @Test
   void keptOutputsOutlastTheirCoordinator() throws Exception {
-    GatedJob gated = new GatedJob(testbed, "kept", "map-00002");
-    String incremental = "{incremental: true, output: {mode: replace}%s}";
-    AppliedJob job = gated.start("default", "kept-1", incremental.formatted(""));
-    gated.awaitHeld("map-00002");
-    gated.awaitJournaled("map-00001");
-    testbed.client().resource(job.pods("coordinator").get(0)).withGracePeriod(0).delete();
-    gated.awaitHeld("map-00002");
-    gated.release("map-00002");
+    Bucket bucket = testbed.bucket("outlasting");
+    bucket.put("in/1", "aaa\n");
+    bucket.put("in/2", "zzz\n");
+    String spec =
+        Testbed.STORAGE
+            + """
+            input: {paths: ['s3://outlasting/in']}
+            streaming:
+              mapper: 'read -r word; until [ $word = aaa -o -e /tmp/go ]; do sleep 0.2; done; echo $word'
+              reducer: %s
+            map: {parallelism: 1}
+            incremental: true
+            output: {path: 's3://outlasting/out', mode: replace}
+            """;
+    AppliedJob job = testbed.apply("outlasting-1", spec.formatted("cat"));
+    job.awaitStatus(status -> status.maps().succeeded() == 1);
+    replaceCoordinator(job);
+    job.releaseMaps();
     job.awaitSuccess();
-    gated.assertCountsAreRight();
+    assertThat(bucket.outputLines("out")).containsExactly("aaa", "zzz");
 
-    String sum = "awk -v OFS=\\\\t \"{ n[\\$1] += \\$2 } END { for (w in n) print w, n[w] }\"";
-    AppliedJob next =
-        gated.start(
-            "default", "kept-2", incremental.formatted(", streaming: {reducer: '" + sum + "'}"));
-    assertThat(reusedBy(next.awaitSuccess())).isEqualTo(5);
-    gated.assertCountsAreRight();
+    JobStatus next = testbed.apply("outlasting-2", spec.formatted("tr a-z A-Z")).awaitSuccess();
+    assertThat(reusedBy(next)).isEqualTo(2);
+    assertThat(bucket.outputLines("out")).containsExactly("AAA", "ZZZ");
+  }
+
+  @Test
+  @Tag("extended")
+  @Tag(TestbedExtension.SEVERAL_NODES)
+  void theWaitForAnImageOutlastsACoordinatorAndASuspension() throws Exception {
+    Bucket bucket = testbed.bucket("belated");
+    bucket.put("in", "word\n");
+    String spec =
+        Testbed.STORAGE + Specs.CAT + Specs.paths("belated") + "image: localhost/belated:1";
+    AppliedJob job = resume("belated-1", spec);
+    job.awaitMessage("\"localhost/belated:1\" cannot be pulled");
+    replaceCoordinator(job);
+    job.patchSpec("{\"suspend\": true}");
+    job.awaitStatus(status -> status.phase() == Phase.SUSPENDED && job.pods().isEmpty());
+    tag(testbed.pythonImage(), "localhost/belated:1");
+    job.patchSpec("{\"suspend\": false}");
+    job.awaitSuccess();
+    assertThat(bucket.outputLines("out")).containsExactly("word");
+
+    AppliedJob done = resume("belated-2", spec);
+    assertThat(done.awaitSuccess().message()).contains("done already");
+    eventually().until(() -> done.runningPods("map").isEmpty());
+    assertThat(done.pods("map")).noneMatch(pod -> pod.getStatus().getPhase().equals("Failed"));
   }
 
   @Test
@@ -246,6 +277,19 @@ class RunningAgainIT {
     assertThat(reusedBy(night("errors-2"))).isEqualTo(1);
 
     assertThat(logs.outputLines("errors/" + month)).containsExactly("ERROR one", "ERROR two");
+  }
+
+  /** Kills the first coordinator, and waits until every map pod is its successor's. */
+  private void replaceCoordinator(AppliedJob job) {
+    testbed.client().resource(job.pods("coordinator").get(0)).withGracePeriod(0).delete();
+    eventually()
+        .until(
+            () ->
+                job.pods("map").stream()
+                    .filter(pod -> !pod.getStatus().getPhase().matches("Succeeded|Failed"))
+                    .map(pod -> pod.getMetadata().getLabels().get("kubemapreduce.io/generation"))
+                    .toList()
+                    .equals(List.of("2")));
   }
 
   /** Runs the CronJob once, and returns the status of the job that it started. */
