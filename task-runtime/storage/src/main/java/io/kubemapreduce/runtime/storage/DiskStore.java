@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -27,6 +28,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -192,7 +194,7 @@ public final class DiskStore implements Store {
   public void complete(FinishedUpload finished) throws IOException {
     Path target = withParents(finished.upload().target());
     try {
-      Scratch.deleteIfEmpty(target);
+
       Files.move(hiddenFile(finished.upload()), target);
     } catch (NoSuchFileException | FileAlreadyExistsException e) {
       if (!isInPlace(finished)) {
@@ -236,6 +238,14 @@ public final class DiskStore implements Store {
   @Override
   public void abort(Upload upload) throws IOException {
     Files.deleteIfExists(hiddenFile(upload));
+  }
+
+  @Override
+  public Optional<String> obstacleToSwapping(
+      Location folder, Set<Location> old, Set<Location> targets) throws IOException {
+    return new DiskObstacles(
+            pathOf(folder), Set.copyOf(Collections2.transform(old, folder::pathTo)))
+        .inTheWayOf(Collections2.transform(targets, folder::pathTo));
   }
 
   @Override

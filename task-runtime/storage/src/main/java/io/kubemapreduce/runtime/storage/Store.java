@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -85,6 +86,15 @@ public interface Store {
   void withdraw(FinishedUpload finished) throws IOException;
 
   void abort(Upload upload) throws IOException;
+
+  /**
+   * Says what would keep some files in a folder from being swapped for others, if the store can
+   * tell. A bucket has no folders, and so no such thing.
+   */
+  default Optional<String> obstacleToSwapping(
+      Location folder, Set<Location> old, Set<Location> targets) throws IOException {
+    return Optional.empty();
+  }
 
   /** Marks a work folder as this process's until the result is closed, if the store can. */
   default Closeable lock(Location workFolder) throws IOException {

@@ -7,11 +7,10 @@ import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The histories that ended jobs have left in an output folder. Each run leaves one. */
 public final class Histories {
@@ -38,21 +37,21 @@ public final class Histories {
 
   /** As {@link #latest()}, among the jobs whose UIDs pass a test. */
   public Optional<History> latest(Predicate<String> uids) throws IOException {
-    List<History> all = new ArrayList<>();
+    Comparator<History> rank =
+        Comparator.comparing(Histories::concernsTheResult)
+            .thenComparingLong(Histories::startMillis);
+    History latest = null; // There is one for each night, so they are not all held at once.
     for (Location job :
         store
             .children(
                 output.child(OutputFolder.PRIVATE_FOLDER), "", uids.and(OutputFolder::isJobEntry))
             .folders()) {
-      of(job.name()).ifPresent(all::add);
+      latest =
+          Stream.concat(Stream.ofNullable(latest), of(job.name()).stream()).max(rank).orElse(null);
     }
-    Optional<History> latest =
-        all.stream()
-            .max(
-                Comparator.comparing(Histories::concernsTheResult)
-                    .thenComparingLong(Histories::startMillis));
-    Optional<String> writer = latest.flatMap(History::foundDone);
-    return writer.isPresent() ? of(writer.get()).or(() -> latest) : latest;
+    Optional<History> found = Optional.ofNullable(latest);
+    Optional<String> writer = found.flatMap(History::foundDone);
+    return writer.isPresent() ? of(writer.get()).or(() -> found) : found;
   }
 
   private static boolean concernsTheResult(History history) {

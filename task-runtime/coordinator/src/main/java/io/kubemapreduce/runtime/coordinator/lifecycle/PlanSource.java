@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The stages of a job that has them all in its plan, as one submission. */
 public final class PlanSource implements StageSource {
@@ -58,48 +59,48 @@ public final class PlanSource implements StageSource {
     if (open.isPresent()) {
       lifecycle.withdraw("It was planned again.");
     }
-    List<JournalEntry> opening = new ArrayList<>();
-    Optional<EarlierResult> done = Optional.empty();
-    String whyNotDone = "";
+    Operation<Progress> rest;
     try {
-      Optional<EarlierResult> earlier =
-          plan.rerun().resumes() ? lifecycle.earlierResult(plan.dataflow()) : Optional.empty();
-      if (earlier.isPresent()) {
-        opening.addAll(plan());
-        Optional<String> difference = earlier.get().differenceFrom(opening, plan.rerun());
-        done = difference.isEmpty() ? earlier : Optional.empty();
-        whyNotDone =
-            difference
-                .map(clause -> "The job is not done already, since " + clause + ". ")
-                .orElse("");
-      }
-      if (done.isEmpty()) {
-        List<JournalEntry.Replacing> bases = prepareOutputs(lifecycle, whyNotDone);
-        if (opening.isEmpty()) {
-          opening.addAll(plan());
-        }
-        opening.addAll(bases);
-        unchanged(lifecycle, opening).ifPresent(opening::add);
-      }
+      rest = plan.rerun().resumes() ? resumeOrBegin(lifecycle) : begin(lifecycle, this::plan);
     } catch (FatalException e) {
       return lifecycle.end(Progress.of(Phase.FAILED, Causes.describe(e)));
     }
-    return done.isPresent() ? lifecycle.endAsDone(done.get()) : lifecycle.submit(opening);
+    return rest.run();
   }
 
-  /** Takes what to say before a refusal. */
-  private List<JournalEntry.Replacing> prepareOutputs(JobLifecycle lifecycle, String preface)
+  /** As {@link #begin}, unless the outputs hold the job's result already. */
+  private Operation<Progress> resumeOrBegin(JobLifecycle lifecycle) throws IOException {
+    Optional<EarlierResult> earlier = lifecycle.earlierResult(plan.dataflow());
+    if (earlier.isEmpty()) {
+      return begin(lifecycle, this::plan);
+    }
+    List<JournalEntry> planned = plan();
+    Optional<String> difference = earlier.get().differenceFrom(planned, plan.rerun());
+    if (difference.isEmpty()) {
+      return () -> lifecycle.endAsDone(earlier.get());
+    }
+    try {
+      return begin(lifecycle, () -> planned);
+    } catch (FatalException e) {
+      throw new FatalException(
+          "The job is not done already, since " + difference.get() + ". " + Causes.describe(e), e);
+    }
+  }
+
+  /**
+   * Takes the steps that may refuse a job and write nothing of it, and returns the rest of its run.
+   */
+  private Operation<Progress> begin(JobLifecycle lifecycle, Supplier<List<JournalEntry>> planned)
       throws IOException {
     List<JournalEntry.Replacing> bases = new ArrayList<>();
-    try {
-      // The last first: a commit that was cut short there is ended, though the others are taken.
-      for (Destination output : Lists.reverse(plan.dataflow().outputs())) {
-        lifecycle.prepare(output).ifPresent(bases::add);
-      }
-    } catch (FatalException e) {
-      throw new FatalException(preface + Causes.describe(e), e);
+    // The last first: a commit that was cut short there is ended, though the others are taken.
+    for (Destination output : Lists.reverse(plan.dataflow().outputs())) {
+      lifecycle.prepare(output).ifPresent(bases::add);
     }
-    return bases;
+    List<JournalEntry> opening = new ArrayList<>(planned.get());
+    opening.addAll(bases);
+    unchanged(lifecycle, opening).ifPresent(opening::add);
+    return () -> lifecycle.submit(opening);
   }
 
   private Optional<JournalEntry.Unchanged> unchanged(

@@ -1,17 +1,17 @@
 package io.kubemapreduce.runtime.engine.planning;
 
+import com.google.common.collect.Lists;
 import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
-import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Dataset;
 import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.storage.FileVersion;
-import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
-import io.kubemapreduce.runtime.storage.commit.OutputReader;
+import io.kubemapreduce.runtime.storage.commit.OutputReaders;
 import java.io.IOException;
 import java.util.List;
 import java.util.TreeMap;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * @param outputs the job's own
  */
 record InputLister(
-    Stores stores, NodeFiles nodeFiles, List<Dataset> datasets, List<Location> outputs) {
+    OutputReaders readers, NodeFiles nodeFiles, List<Dataset> datasets, List<Destination> outputs) {
   private static final int NODES_AT_ONCE = 32;
 
   /** Returns at least one file. A dataset is listed only if every one of the nodes answers. */
@@ -42,10 +42,17 @@ record InputLister(
   }
 
   private List<StoredFile> listStore(Location path) throws IOException {
-    for (Location output : outputs) {
+    List<Location> folders = Lists.transform(outputs, Destination::folder);
+    for (Location output : folders) {
       OutputPlacement.requireOutside(path, output);
     }
-    return new OutputReader(stores.of(path), Batches.PARALLEL).find(path, outputs::contains);
+    List<StoredFile> files = readers.of(path).find(path, folders::contains);
+    for (Destination output : outputs) {
+      if (output.replaces()) {
+        OutputPlacement.requireNoneIn(output.folder(), files);
+      }
+    }
+    return files;
   }
 
   private List<InputFile> listDataset(Location path, List<String> nodes) throws IOException {

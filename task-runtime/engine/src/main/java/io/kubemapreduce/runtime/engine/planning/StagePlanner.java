@@ -28,6 +28,7 @@ import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.storage.Stores;
 import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
+import io.kubemapreduce.runtime.storage.commit.OutputReaders;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,7 +111,8 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     for (Location output : outputs) {
       OutputPlacement.requireOutsideOtherOutputs(stores.of(output), output);
     }
-    InputLister lister = new InputLister(stores, nodeFiles, datasets, outputs);
+    InputLister lister =
+        new InputLister(new OutputReaders(stores), nodeFiles, datasets, plan.dataflow().outputs());
     List<Stage> stages = new ArrayList<>();
     for (Stage stage : plan.dataflow().stages()) {
       stages.add(

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.kubemapreduce.runtime.engine.program.directory.Archive;
 import io.kubemapreduce.runtime.engine.program.directory.DiskDirectory;
 import io.kubemapreduce.runtime.engine.program.directory.StoredDirectory;
-import io.kubemapreduce.runtime.model.concurrent.Batches;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
@@ -13,7 +13,7 @@ import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.pod.PodContract;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.Stores;
-import io.kubemapreduce.runtime.storage.commit.OutputReader;
+import io.kubemapreduce.runtime.storage.commit.OutputReaders;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,12 +33,14 @@ public final class JobFiles {
   private final Stores stores;
 
   private final Scratch scratch;
+  private final OutputReaders outputs;
   private final ProgramVersions versions = new ProgramVersions();
 
   public JobFiles(Stores stores, Scratch scratch) {
     this.stores = stores;
 
     this.scratch = scratch;
+    outputs = new OutputReaders(stores);
   }
 
   /**
@@ -94,12 +96,19 @@ public final class JobFiles {
           Files.write(newFileIn(directory, inline.name()), inline.content().getBytes(UTF_8)));
     }
     if (file instanceof JobFile.Copied copied) {
-      return List.of(fetchAny(copied.from(), newFileIn(directory, copied.name())));
+      return whole(
+          copied.from(), () -> fetchAny(copied.from(), newFileIn(directory, copied.name())));
     }
     if (file instanceof JobFile.Unpacked archive) {
-      return List.of(unpack(archive.from(), newFileIn(directory, archive.name())));
+      return whole(
+          archive.from(), () -> unpack(archive.from(), newFileIn(directory, archive.name())));
     }
     return copyConfigMap(((JobFile.ConfigMap) file).name(), directory);
+  }
+
+  /** A look-up table may be another job's result, which a third is replacing. */
+  private List<Path> whole(Location source, Operation<Path> fetch) throws IOException {
+    return List.of(outputs.of(source).readWhole(source, fetch));
   }
 
   private Path fetchAny(Location location, Path target) throws IOException {
@@ -108,22 +117,16 @@ public final class JobFiles {
     if (file.isPresent()) {
       return fetch(file.get(), target);
     }
-    OutputReader outputs = new OutputReader(store, Batches.PARALLEL);
+
     if (location.scheme() == Location.Scheme.S3) {
-      StoredDirectory objects =
-          outputs.readWhole(location, () -> new StoredDirectory(store, location));
+      StoredDirectory objects = new StoredDirectory(store, location);
       if (!objects.exists()) {
         throw missing("file", location);
       }
       objects.copyTo(target);
       versions.addObjects(location, objects);
     } else if (Files.isDirectory(Path.of(location.toString()))) {
-      outputs.readWhole(
-          location,
-          () -> {
-            new DiskDirectory(Path.of(location.toString())).copyTo(target);
-            return target;
-          });
+      new DiskDirectory(Path.of(location.toString())).copyTo(target);
       versions.addDirectory(location, target);
     } else {
       throw missing("file", location);

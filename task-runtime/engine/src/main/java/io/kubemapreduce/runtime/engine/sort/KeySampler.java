@@ -35,7 +35,7 @@ public final class KeySampler {
    * seldom changes them. Reducers hold all maps' samples, so very many maps have to take fewer.
    */
   public static int roundedMaps(int maps) {
-    return maps <= 4_096 ? 64 : 8_192;
+    return maps <= 4_096 ? 256 : 8_192;
   }
 
   void see(byte[] bytes, int start, int keyLength, int valueLength) {

@@ -167,6 +167,52 @@ class ReplaceTest {
     assertThat(readOutput()).hasLineCount(4);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mkdir -p out/x/empty",
+        "touch out/x/.DS_Store",
+        "mv out/x away; ln -s ../away out/x"
+      })
+  void theOldResultStaysIfAFolderIsInTheWay(String meddling) throws Exception {
+    jobs.output(script("mkdir $KMR_OUTPUT_DIR/x; echo old >$KMR_OUTPUT_DIR/x/y") + REPLACE);
+    assertThat(
+            new ProcessBuilder("sh", "-c", meddling)
+                .directory(directory.toFile())
+                .start()
+                .waitFor())
+        .isZero();
+
+    assertThat(jobs.failure(script("echo new >$KMR_OUTPUT_DIR/x") + REPLACE))
+        .contains("cannot be replaced, since out/x");
+    assertThat(readOutput()).isEqualTo("old\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out/x", "'*/x'", "links"})
+  void aJobCannotDeleteItsOwnInput(String path) throws Exception {
+    jobs.output(script("mkdir $KMR_OUTPUT_DIR/x; echo old >$KMR_OUTPUT_DIR/x/y") + REPLACE);
+    Files.createSymbolicLink(
+        Files.createDirectory(directory.resolve("links")).resolve("y"),
+        directory.resolve("out/x/y"));
+
+    assertThat(jobs.failure(script("cat") + REPLACE + "input: {paths: [" + path + "]}"))
+        .contains("lies in the output out, so the job would delete it");
+    assertThat(directory.resolve("out/x/y")).hasContent("old");
+  }
+
+  @Test
+  void aResultWithAStrayFileIsNotTakenForDone() throws Exception {
+    LocalRun again =
+        new LocalRun(
+            JobRunner.spec(script("cat") + "reduce: {partitions: 3}"), jobs.settings().resuming());
+    assertThat(again.run(progress -> {}).message()).contains("done already:");
+
+    jobs.write("out/stray", "x");
+    assertThat(again.run(progress -> {}).message())
+        .contains("not done already", "not as they were written");
+  }
+
   @Test
   void aMarkerCannotHaveAFileOutsideDeleted() throws Exception {
     jobs.write("precious", "mine");

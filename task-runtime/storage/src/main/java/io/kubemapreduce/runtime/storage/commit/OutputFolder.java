@@ -246,18 +246,19 @@ public final class OutputFolder {
   }
 
   /**
-   * Returns the uploads that the marker's files were made by, if there is a marker and each is
-   * still in place.
+   * Returns the uploads that the marker's files were made by, if there is a marker, each is still
+   * in place, and a reader would find no other.
    *
    * @param uploads by their targets
    */
   public Optional<List<FinishedUpload>> listedAmong(Map<Location, FinishedUpload> uploads)
       throws IOException {
+    Optional<SuccessMarker> marker = marker();
     Optional<List<Location>> listed =
-        marker()
+        marker
             .map(found -> found.files().stream().map(file -> location.child(file.name())).toList())
             .filter(uploads.keySet()::containsAll);
-    if (listed.isEmpty()) {
+    if (listed.isEmpty() || !FolderContents.of(this, marker, Set.of()).strays().isEmpty()) {
       return Optional.empty();
     }
     List<FinishedUpload> files =

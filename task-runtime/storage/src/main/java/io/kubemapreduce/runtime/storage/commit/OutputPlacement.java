@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.storage.commit;
 import io.kubemapreduce.runtime.model.concurrent.Batches;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.id.TaskId;
 import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.PathPattern;
@@ -39,6 +40,18 @@ public final class OutputPlacement {
               "The output %s lies in the input %s, so the next run would read it as input; choose an output path outside it."
                   .formatted(output, input));
         }
+      }
+    }
+  }
+
+  /** A job that replaces this output would delete its own input. */
+  public static void requireNoneIn(Location output, List<StoredFile> input) throws IOException {
+    Location folder = real(output);
+    for (StoredFile file : input) {
+      if (folder.contains(real(file.location()))) {
+        throw new FatalException(
+            "The input %s lies in the output %s, so the job would delete it; choose another output path."
+                .formatted(file.location(), output));
       }
     }
   }

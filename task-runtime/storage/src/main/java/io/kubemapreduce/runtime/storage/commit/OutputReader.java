@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,8 @@ import java.util.function.Predicate;
 /**
  * Reads folders that jobs may have written, and takes none for whole that is not. A commit makes
  * its files appear one by one, so only {@code _SUCCESS} says what belongs there.
+ *
+ * <p>All that one reader takes from an output, in any number of calls, is one job's result.
  */
 public final class OutputReader {
   /** Where Hadoop and Spark keep a job's files until its commit. */
@@ -43,6 +44,8 @@ public final class OutputReader {
   private final Store store;
   private final Batches batches;
   private final Duration patience;
+  private final Map<Location, Optional<JobId>> taken = new ConcurrentHashMap<>();
+  private final Set<Location> plainFolders = ConcurrentHashMap.newKeySet();
 
   public OutputReader(Store store, Batches batches) {
     this(store, batches, COMMIT_PATIENCE);
@@ -73,6 +76,7 @@ public final class OutputReader {
               .toList();
       batches.forEach(folders, search::check);
       if (!search.mayHaveMissedFiles && !search.isStale) {
+        writers.forEach((folder, writer) -> take(folder, Optional.of(writer)));
         return search.files;
       }
     }
@@ -83,28 +87,33 @@ public final class OutputReader {
     return settledMarker(folder).flatMap(SuccessMarker::parse);
   }
 
-  /** Reads in a folder, and refuses what was read if it may be parts of two jobs' results. */
-  public <T> T readWhole(Location folder, Operation<T> read) throws IOException {
-    Map<Location, Optional<JobId>> writers = new LinkedHashMap<>();
-    for (Location candidate : Iterables.concat(folder.ancestors(), List.of(folder))) {
-      if (isOutput(candidate)) {
-        writers.put(candidate, marker(candidate).map(SuccessMarker::job));
+  /**
+   * Reads a file or a folder, and refuses what was read if it is in an output that was being
+   * replaced.
+   */
+  public <T> T readWhole(Location location, Operation<T> read) throws IOException {
+    List<Location> outputs = new ArrayList<>();
+    for (Location folder : Iterables.concat(location.ancestors(), List.of(location))) {
+      if (!plainFolders.contains(folder) && isOutput(folder)) {
+        outputs.add(folder);
+      } else {
+        plainFolders.add(folder);
       }
     }
+    batches.forEach(outputs, this::takePresentResult);
     T result = read.run();
-    for (Map.Entry<Location, Optional<JobId>> before : writers.entrySet()) {
-      requireWriter(before.getKey(), before.getValue());
-    }
+    batches.forEach(outputs, this::takePresentResult);
     return result;
   }
 
   /** Returns some of the files of a marker that was read before, all of which are its job's. */
   public List<StoredFile> filesOf(
       Location folder, SuccessMarker marker, List<SuccessMarker.File> listed) throws IOException {
+    take(folder, Optional.of(marker.job()));
     try {
       return filesOf(folder, listed);
     } finally {
-      requireWriter(folder, Optional.of(marker.job()));
+      takePresentResult(folder);
     }
   }
 
@@ -140,8 +149,12 @@ public final class OutputReader {
     }
   }
 
-  private void requireWriter(Location folder, Optional<JobId> writer) throws IOException {
-    if (!marker(folder).map(SuccessMarker::job).equals(writer)) {
+  private void takePresentResult(Location folder) throws IOException {
+    take(folder, marker(folder).map(SuccessMarker::job));
+  }
+
+  private void take(Location folder, Optional<JobId> writer) {
+    if (!taken.computeIfAbsent(folder, first -> writer).equals(writer)) {
       throw new FatalException(
           "The output " + folder + " was replaced while it was being read; try again.");
     }
@@ -172,21 +185,25 @@ public final class OutputReader {
    * Returns the job that has claimed a folder in order to replace its result, and has not ended.
    */
   private Optional<JobId> replacerOf(Location folder) throws IOException {
-    Optional<JobId> claimant =
-        store
-            .get(folder.child(OutputFolder.CLAIM))
-            .flatMap(SuccessMarker::parse)
-            .filter(SuccessMarker::isOfReplacement)
-            .map(SuccessMarker::job);
-    return claimant.isPresent()
-            && store
-                .stat(
-                    new OutputFolder(store, folder, claimant.get())
-                        .workFolder()
-                        .child(OutputFolder.HISTORY))
-                .isEmpty()
-        ? claimant
-        : Optional.empty();
+    try {
+      Optional<JobId> claimant =
+          store
+              .get(folder.child(OutputFolder.CLAIM))
+              .flatMap(SuccessMarker::parse)
+              .filter(SuccessMarker::isOfReplacement)
+              .map(SuccessMarker::job);
+      return claimant.isPresent()
+              && store
+                  .stat(
+                      new OutputFolder(store, folder, claimant.get())
+                          .workFolder()
+                          .child(OutputFolder.HISTORY))
+                  .isEmpty()
+          ? claimant
+          : Optional.empty();
+    } catch (PermissionDeniedException onlyTheResultMayBeRead) {
+      return Optional.empty(); // The marker's absence still shows a commit.
+    }
   }
 
   /** One search, and the folders that it has been in which may be outputs. */

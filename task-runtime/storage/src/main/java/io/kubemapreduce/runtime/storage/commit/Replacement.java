@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.storage.commit;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
 import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -9,17 +7,14 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.StoredFile;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.storage.CommitConflictException;
-import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.PermissionDeniedException;
 import io.kubemapreduce.runtime.storage.Store;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The steps of a commit that puts a job's result in the place of an earlier one.
@@ -32,8 +27,6 @@ import java.util.stream.Stream;
 public final class Replacement {
   /** Stands for the writer of a folder that holds no job's result. */
   public static final String NOBODY = "";
-
-  private static final int MAX_NAMED_FILES = 3;
 
   /** Stops a coordinator whose job another has ended, after which the folder is the next job's. */
   @FunctionalInterface
@@ -93,7 +86,7 @@ public final class Replacement {
       Set<Location> newNames = targetsOf(files);
       // These go before the new ones come, since a name may turn from a file's into a folder's.
       delete(old.stream().filter(file -> !newNames.contains(file.location())).toList(), fence);
-      Set<Location> oldNames = old.stream().map(StoredFile::location).collect(Collectors.toSet());
+      Set<Location> oldNames = locationsOf(old);
       output
           .batches()
           .forEach(
@@ -190,68 +183,31 @@ public final class Replacement {
   }
 
   /**
-   * Returns the files that the marker lists. Hidden ones that it does not list may stay, unless
-   * they are in a new one's way.
+   * Returns the files that the marker lists, or refuses a folder in which they cannot give way to
+   * these.
    */
   private List<StoredFile> oldFiles(List<FinishedUpload> files) throws IOException {
-    Location folder = output.location();
     Optional<SuccessMarker> result = output.marker();
     if (result.isPresent() && !result.get().job().uid().equals(base)) {
       throw new FatalException(output.replacedMeanwhile(result.get().job()));
     }
-    Set<Location> listed =
-        result.stream()
-            .flatMap(found -> found.files().stream())
-            .map(file -> folder.child(file.name()))
-            .collect(Collectors.toSet());
     Set<Location> targets = targetsOf(files);
-    Set<Location> targetFolders =
-        targets.stream().flatMap(target -> target.ancestors().stream()).collect(Collectors.toSet());
-    Set<String> knownNames =
-        Sets.union(listed, targets).stream()
-            .flatMap(file -> Location.namesOf(folder.pathTo(file)).stream())
-            .collect(Collectors.toSet());
-
-    List<StoredFile> present = new ArrayList<>();
-    store.walk(
-        folder,
-        name ->
-            !name.equals(OutputFolder.PRIVATE_FOLDER)
-                && (FileFinder.isVisible(name) || knownNames.contains(name)),
-        present::add);
-    refuseStrays(
-        Stream.concat(
-                store.stat(folder).stream().map(file -> folder.name()),
-                present.stream()
-                    .map(StoredFile::location)
-                    .filter(file -> !listed.contains(file))
-                    .filter(
-                        file ->
-                            isVisible(file)
-                                || targets.contains(file)
-                                || targetFolders.contains(file)
-                                || file.ancestors().stream().anyMatch(targets::contains))
-                    .map(folder::pathTo))
-            .sorted()
-            .toList());
-    return present.stream().filter(file -> listed.contains(file.location())).toList();
-  }
-
-  private boolean isVisible(Location file) {
-    return Location.namesOf(output.location().pathTo(file)).stream()
-        .allMatch(FileFinder::isVisible);
-  }
-
-  private void refuseStrays(List<String> names) {
-    if (!names.isEmpty()) {
-      int unnamed = names.size() - MAX_NAMED_FILES;
-      throw new FatalException(
-          "The output %s cannot be replaced, since it holds what no job's _SUCCESS there lists: %s%s. Move that away, or choose another output path."
-              .formatted(
-                  output.location(),
-                  String.join(", ", Iterables.limit(names, MAX_NAMED_FILES)),
-                  unnamed > 0 ? " and " + unnamed + " more" : ""));
+    FolderContents contents = FolderContents.of(output, result, targets);
+    Optional<String> obstacle = contents.describeStrays();
+    if (obstacle.isEmpty()) {
+      obstacle =
+          store.obstacleToSwapping(output.location(), locationsOf(contents.listed()), targets);
     }
+    if (obstacle.isPresent()) {
+      throw new FatalException(
+          "The output %s cannot be replaced, since %s. Move that away, or choose another output path."
+              .formatted(output.location(), obstacle.get()));
+    }
+    return contents.listed();
+  }
+
+  private static Set<Location> locationsOf(List<StoredFile> files) {
+    return files.stream().map(StoredFile::location).collect(Collectors.toSet());
   }
 
   private static Set<Location> targetsOf(List<FinishedUpload> files) {
