@@ -1,6 +1,5 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
@@ -49,7 +48,7 @@ final class EarlierResult {
 
   /** Returns that of the job whose marker the last of the outputs has, if it has one. */
   static Optional<EarlierResult> in(List<OutputFolder> outputs) throws IOException {
-    OutputFolder last = Iterables.getLast(outputs);
+    OutputFolder last = outputs.get(outputs.size() - 1);
     Optional<JobId> writer = last.marker().map(SuccessMarker::job);
     return writer.isEmpty()
         ? Optional.empty()
@@ -80,7 +79,7 @@ final class EarlierResult {
     if (differenceOfPlans(opening, rerun).isPresent()
         || !fingerprintIn(opening).equals(fingerprintIn(entries()))
         || !opening.contains(
-            new JournalEntry.Replacing(Iterables.getLast(outputs).location(), writer()))) {
+            new JournalEntry.Replacing(outputs.get(outputs.size() - 1).location(), writer()))) {
       return Optional.empty();
     }
     return intactFiles()
