@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A MapReduceJob as it was when read, and the objects that belong to it. */
@@ -93,15 +94,12 @@ public record ClusterJob(KubernetesClient kubernetes, MapReduceJob resource) {
         .orElse("");
   }
 
-  /** Whether the status says that the job waits for one that has ended since. */
-  boolean isBehindEarlierJobs() {
-    return resource.getStatus() != null
-        && resource.waitingFor().stream()
-            .flatMap(earlier -> find(kubernetes, namespace(), earlier).stream())
-            .anyMatch(
-                earlier ->
-                    !earlier.resource.isMarkedForDeletion()
-                        && earlier.progress().phase().hasEnded());
+  /**
+   * Whether the status says that the job waits for one that has ended since. It asks the cluster
+   * nothing, because a request from inside a watch's listener can block the client.
+   */
+  boolean isBehind(Predicate<String> hasEnded) {
+    return resource.getStatus() != null && resource.waitingFor().stream().anyMatch(hasEnded);
   }
 
   /** Starts to watch for the job's end. The result is empty if it is deleted before that. */

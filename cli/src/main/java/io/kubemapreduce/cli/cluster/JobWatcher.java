@@ -31,7 +31,8 @@ public final class JobWatcher {
       Progress end =
           follow(
               job,
-              ends.getOrDefault(job.name(), CompletableFuture.completedFuture(Optional.empty())));
+              ends.getOrDefault(job.name(), CompletableFuture.completedFuture(Optional.empty())),
+              results);
       boolean isHeldBack =
           job.spec().afterOrDefault().stream().anyMatch(results::hasFailed) && !end.hasTasks();
       if (end.phase() == Phase.SUCCEEDED) {
@@ -53,11 +54,12 @@ public final class JobWatcher {
     return results.finish();
   }
 
-  private static Progress follow(ClusterJob job, CompletableFuture<Optional<ClusterJob>> watched) {
+  private static Progress follow(
+      ClusterJob job, CompletableFuture<Optional<ClusterJob>> watched, Results earlier) {
     try (ProgressLine line = ProgressLine.onStandardError(job.spec())) {
       Consumer<ClusterJob> show =
           latest -> {
-            if (!latest.isBehindEarlierJobs()) {
+            if (!latest.isBehind(earlier::has)) {
               line.show(latest.progress(), latest.runTime());
             }
           };

@@ -49,6 +49,10 @@ public final class Results {
     endings.put(job, ending);
   }
 
+  public boolean has(String job) {
+    return endings.containsKey(job);
+  }
+
   /** Whether a job has ended without success. */
   public boolean hasFailed(String job) {
     return endings.containsKey(job) && !endings.get(job).isSuccess();
