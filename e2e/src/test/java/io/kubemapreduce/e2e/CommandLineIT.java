@@ -179,7 +179,7 @@ class CommandLineIT {
     assertThat(kmr("rerun", "cli-nightly").orFail()).contains("no task ran", "Reused 2 of");
     assertThat(testbed.job("default", "cli-nightly-rerun-2").pods("map")).isEmpty();
     assertThat(kmr("cat", "cli-nightly-rerun-2").orFail()).isEqualTo("a\t1\nb\t1\n");
-    assertThat(kmr("cat", "s3://cli-nightly/lines").orFail()).isEqualTo("a\nb\n");
+    assertThat(bucket.outputLines("lines")).containsExactly("a", "b");
   }
 
   @Test

@@ -242,8 +242,10 @@ public final class Decider {
             .map(JobStatus::completionTime)
             .filter(ended -> job.now().isBefore(Instant.parse(ended).plus(EXIT_GRACE)))
             .isPresent();
-    // Early workers of a job that was never planned have nobody to send them home.
-    boolean wasPlanned = Statuses.progressOf(job.status()).hasTasks();
+    // Early workers of a job that was never planned have nobody to send them home. One that was
+    // found done has only another's counts.
+    Progress end = Statuses.progressOf(job.status());
+    boolean wasPlanned = end.hasTasks() && !end.message().equals(Progress.FOUND_DONE);
     return unfinished(job).filter(pod -> !inGrace || (!wasPlanned && pod.isEarly())).toList();
   }
 

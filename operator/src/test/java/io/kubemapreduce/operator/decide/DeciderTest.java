@@ -18,11 +18,14 @@ import io.kubemapreduce.operator.observe.ObservedPod;
 import io.kubemapreduce.operator.observe.Obstacle;
 import io.kubemapreduce.operator.observe.Obstacles;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.status.LocalityCounts;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
+import io.kubemapreduce.runtime.model.status.TaskCounts;
 import io.kubemapreduce.runtime.model.sync.SyncResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -254,5 +257,18 @@ class DeciderTest {
 
     assertThat(decide(Duration.ZERO, coordinator(1, running()), early).delete())
         .containsExactly(early);
+  }
+
+  @Test
+  void soDoesThatOfAJobThatWasFoundDone() {
+    TaskCounts one = new TaskCounts(1, 0, 1, 0);
+    Progress ran = new Progress(Phase.SUCCEEDED, one, one, LocalityCounts.NONE, Map.of(), "");
+    ObservedPod early = worker("map-probe-0", 1, running());
+
+    status = Fixtures.statusAfter(null, ran, NOON);
+    assertThat(decide(Duration.ZERO, early).delete()).isEmpty();
+
+    status = Fixtures.statusAfter(null, ran.withMessage(Progress.FOUND_DONE), NOON);
+    assertThat(decide(Duration.ZERO, early).delete()).containsExactly(early);
   }
 }
