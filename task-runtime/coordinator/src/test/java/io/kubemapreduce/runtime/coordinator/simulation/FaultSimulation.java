@@ -4,6 +4,7 @@ import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** One seed's world: a small cluster, a bucket, jobs that aim at one folder, and its readers. */
 public final class FaultSimulation {
@@ -40,7 +40,10 @@ public final class FaultSimulation {
   /** Whether the seed's one job has a driver, and so its journal in {@link #homes}. */
   final boolean hasDriver;
 
-  final Invariants invariants = new Invariants(store);
+  /** Is null unless the seed's jobs replace results. */
+  final Reruns reruns;
+
+  final Invariants invariants;
   final Multiset<ModelReader.Outcome> readings = EnumMultiset.create(ModelReader.Outcome.class);
 
   /** Whether every pod of one job finds a node at once. */
@@ -49,10 +52,12 @@ public final class FaultSimulation {
   private final List<ModelReader> readers = new ArrayList<>();
   private final long seed;
 
-  FaultSimulation(long seed) {
+  FaultSimulation(long seed, boolean replaces) {
     this.seed = seed;
     random = new Random(new SplittableRandom(seed).nextLong());
-    faults = new Faults(time, random);
+    faults = new Faults(time, random, replaces);
+    reruns = replaces ? new Reruns(this) : null;
+    invariants = replaces ? reruns.invariants : new CreateInvariants(store);
     nodes = random.nextInt(3, 6);
     int podsPerNode = random.nextInt(1, 4);
     cluster = new ModelCluster(time, random, nodes, 2, podsPerNode);
@@ -64,19 +69,21 @@ public final class FaultSimulation {
           IntStream.range(0, nodes).forEach(node -> cluster.node(node).room = node == 0 ? 1 : 0);
       default -> {}
     }
-    hasDriver = random.nextInt(8) == 0;
+    hasDriver = !replaces && random.nextInt(8) == 0;
     long stepsSeed = random.nextLong();
+    if (replaces) {
+      reruns.begin(stepsSeed);
+      return;
+    }
     addJob(5_000, stepsSeed);
     if (!hasDriver && random.nextInt(4) == 0) {
       addJob(5_000, random.nextBoolean() ? stepsSeed : random.nextLong());
     }
   }
 
-  /**
-   * Runs some seeds, and throws an {@link AssertionError} at the first that breaks an invariant.
-   */
-  public static void runSeeds(long first, long count) {
-    LongStream.range(first, first + count).forEach(seed -> new FaultSimulation(seed).run());
+  /** Runs a seed, and throws an {@link AssertionError} if it breaks an invariant. */
+  public static void runSeed(long seed, boolean replaces) {
+    new FaultSimulation(seed, replaces).run();
   }
 
   void run() {
@@ -111,10 +118,16 @@ public final class FaultSimulation {
   }
 
   void addJob(int withinMillis, long stepsSeed) {
-    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()), stepsSeed);
+    ModelJob job =
+        newJob(stepsSeed, reruns == null ? Destination.Mode.CREATE : Destination.Mode.REPLACE);
+    time.after(random.nextInt(withinMillis), job::start);
+  }
+
+  ModelJob newJob(long stepsSeed, Destination.Mode mode) {
+    ModelJob job = new ModelJob(this, "uid-" + (char) ('a' + jobs.size()), stepsSeed, mode);
     jobs.add(job);
     invariants.watch(job);
-    time.after(random.nextInt(withinMillis), job::start);
+    return job;
   }
 
   <T> void inAnyOrder(List<T> items, Threads.Action<T> request) throws IOException {

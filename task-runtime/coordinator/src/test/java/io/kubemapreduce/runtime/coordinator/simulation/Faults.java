@@ -41,7 +41,12 @@ final class Faults {
     JOB_DELETED(0.004),
     JOB_VANISHES_IN_COMMIT(0.06),
     UPLOAD_EXPIRES(0.5),
-    PARALLELISM_CHANGES(0.03);
+    PARALLELISM_CHANGES(0.03),
+    SLEEPS_INTO_LATER_COMMITS(0.1),
+    UPLOAD_ABORTED(0.01);
+
+    /** Those that strike only where jobs replace results. */
+    static final Set<Kind> OF_RERUNS = Set.of(SLEEPS_INTO_LATER_COMMITS, UPLOAD_ABORTED);
 
     private final double odds;
 
@@ -57,11 +62,14 @@ final class Faults {
   private final Random random;
   private final long untilMillis;
 
-  Faults(Timeline time, Random random) {
+  Faults(Timeline time, Random random, boolean replaces) {
     this.time = time;
     this.random = random;
     untilMillis = random.nextInt(12) == 0 ? 0 : random.nextLong(20_000, 300_000);
-    Stream.of(Kind.values()).filter(kind -> random.nextBoolean()).forEach(enabled::add);
+    Stream.of(Kind.values())
+        .filter(kind -> replaces || !Kind.OF_RERUNS.contains(kind))
+        .filter(kind -> random.nextBoolean())
+        .forEach(enabled::add);
   }
 
   boolean strikes(Kind kind) {

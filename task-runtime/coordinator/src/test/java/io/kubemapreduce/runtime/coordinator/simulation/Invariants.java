@@ -1,7 +1,5 @@
 package io.kubemapreduce.runtime.coordinator.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -14,35 +12,25 @@ import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
-import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * What must hold whatever fails. It goes by the bucket and by what attempts really did, and never
  * asks a coordinator.
  */
-final class Invariants {
-  private static final String MARKER = "_SUCCESS";
+abstract class Invariants {
+  static final String MARKER = "_SUCCESS";
 
-  private final MemoryStore store;
-  private final List<JournalAudit> audits = new ArrayList<>();
-
-  /** The uploads that have appeared, by file name. */
-  private final Map<String, String> parts = new TreeMap<>();
+  final MemoryStore store;
+  final List<JournalAudit> audits = new ArrayList<>();
 
   private final SetMultimap<ModelJob, JournalEntry> journalled = HashMultimap.create();
-  private final StepOutputsAudit earlier = new StepOutputsAudit();
-  private JournalAudit winner;
-  private boolean wasACommitGivenUp;
 
   private record ResultOnly(Progress result) {}
 
@@ -58,20 +46,57 @@ final class Invariants {
     return List.copyOf(audits);
   }
 
-  boolean isWhole() {
-    return winner != null;
-  }
+  /** Whether the last output holds a result that a reader must be given. */
+  abstract boolean isWhole();
 
-  boolean isHalf() {
-    return winner == null && !parts.isEmpty();
-  }
+  /** Whether it holds half a commit. */
+  abstract boolean isHalf();
 
   /** Takes the files that a reader has been given, of a folder that a job had aimed at. */
-  void checkReading(List<StoredFile> files) {
-    check(winner != null, "a reader took an output with no _SUCCESS");
-    check(
-        files.stream().map(file -> file.location().name()).toList().containsAll(parts.keySet()),
-        "a reader missed a part file");
+  abstract void checkReading(List<StoredFile> files);
+
+  /** Takes the reason that a reader was given, which began at a time when the output was whole. */
+  abstract void checkRefusal(long sinceMillis, String message);
+
+  /** Runs as each file appears. */
+  abstract void checkNewFile(Location file, byte[] content);
+
+  /** Runs as each file is deleted. */
+  abstract void checkDeletion(Location file);
+
+  /** Checks what the bucket's folders hold once all has ended. */
+  abstract void checkFilesAtRest();
+
+  /** Returns the submission with which a job has put its result in the last output. */
+  abstract Optional<JournalAudit> winnerOf(ModelJob job);
+
+  /** Whether what other jobs have done to the outputs explains a failure. */
+  abstract boolean isOthersDoing(JournalAudit audit, String message);
+
+  /** Follows the journals and histories, but not their copies in the outputs of earlier steps. */
+  void noteRecord(Location file, byte[] content) {
+    if (file.name().equals("history")) {
+      auditIn(file).history = resultIn(content);
+    } else if (file.name().startsWith("journal-") && auditIn(file).history == null) {
+      ModelJob job = auditIn(file).job;
+      parse(content, JournalCodec.Page.class).entries().forEach(entry -> note(job, entry));
+    }
+  }
+
+  void checkAtRest() {
+    Set<Upload> uploads = new HashSet<>(store.uploads);
+    for (JournalAudit audit : audits) {
+      uploads.removeAll(audit.job.orphans);
+      if (audit.uid.equals(audit.job.id.uid())) {
+        checkEnd(audit.job, audit.job.hasVanished ? audit.history : audit.job.finalWord);
+      }
+    }
+    checkFilesAtRest();
+    check(uploads.isEmpty(), "an upload was left");
+  }
+
+  static Progress resultIn(byte[] history) {
+    return parse(history, ResultOnly.class).result();
   }
 
   /** Runs when a coordinator takes its facts to be in the journal. */
@@ -82,45 +107,9 @@ final class Invariants {
         "a coordinator acted on a page that it did not write");
   }
 
-  /** Runs as each file is deleted. */
-  void checkDeletion(Location file) {
-    if (StepOutputsAudit.covers(file)) {
-      earlier.checkDeletion(file);
-      return;
-    }
-    String upload = parts.remove(file.name());
-    check(
-        upload == null
-            || (winner == null
-                && audits.stream()
-                    .anyMatch(
-                        audit ->
-                            audit.hasFailed
-                                && audit
-                                    .chosenParts(FaultSimulation.OUTPUT)
-                                    .containsValue(upload))),
-        "a part file has vanished");
-  }
-
   static void check(boolean holds, String otherwise) {
     if (!holds) {
       throw new AssertionError(otherwise);
-    }
-  }
-
-  /** Runs as each file appears. */
-  void checkNewFile(Location file, byte[] content) {
-    if (StepOutputsAudit.covers(file)) {
-      checkEarlierFile(file, content);
-    } else if (file.name().startsWith("part-")) {
-      checkPart(file.name(), new String(content, UTF_8));
-    } else if (file.name().equals(MARKER)) {
-      checkMarker(parse(content, SuccessMarker.class));
-    } else if (file.name().equals("history")) {
-      auditIn(file).history = parse(content, ResultOnly.class).result();
-    } else if (file.name().startsWith("journal-") && auditIn(file).history == null) {
-      ModelJob job = auditIn(file).job;
-      parse(content, JournalCodec.Page.class).entries().forEach(entry -> note(job, entry));
     }
   }
 
@@ -130,7 +119,7 @@ final class Invariants {
       Progress word = audit.job.finalWord;
       if (word != null && audit.uid.equals(audit.job.id.uid())) {
         check(
-            (word.phase() == Phase.SUCCEEDED) == hasWon(audit.job),
+            (word.phase() == Phase.SUCCEEDED) == winnerOf(audit.job).isPresent(),
             "the status and _SUCCESS disagree");
         check(
             audit.history == null || word.equals(audit.history),
@@ -139,47 +128,10 @@ final class Invariants {
     }
   }
 
-  void checkAtRest() {
-    Set<String> expected = new TreeSet<>();
-    Set<Upload> uploads = new HashSet<>(store.uploads);
-    for (JournalAudit audit : audits) {
-      uploads.removeAll(audit.job.orphans);
-      boolean isJobs = audit.uid.equals(audit.job.id.uid());
-      if (audit.history != null && !(isJobs && audit.job.world.hasDriver)) {
-        expected.add("_kmr/" + audit.uid + "/history");
-      }
-      if (isJobs) {
-        checkEnd(audit.job, audit.job.hasVanished ? audit.history : audit.job.finalWord);
-      }
-    }
-    if (winner != null) {
-      expected.addAll(parts.keySet());
-      expected.add(MARKER);
-    }
-    Set<String> files =
-        store.files.keySet().stream()
-            .filter(key -> key.startsWith(FaultSimulation.OUTPUT.prefix()))
-            .map(key -> key.substring(FaultSimulation.OUTPUT.prefix().length()))
-            .collect(Collectors.toCollection(TreeSet::new));
-    check(files.equals(expected), "the folder holds " + files + " and not " + expected);
-    check(uploads.isEmpty(), "an upload was left");
-    earlier.checkAtRest(store.files.keySet());
-  }
-
-  private void checkEarlierFile(Location file, byte[] content) {
-    if (file.name().startsWith("part-")) {
-      earlier.checkPart(file, new String(content, UTF_8), audits);
-    } else if (file.name().equals(MARKER)) {
-      SuccessMarker marker = parse(content, SuccessMarker.class);
-      earlier.checkMarker(file.parent(), marker, auditOf(marker.job().uid()));
-    } else if (file.name().equals("commit")) {
-      earlier.noteClaim(parse(content, SuccessMarker.class));
-    }
-  }
-
   private void checkEnd(ModelJob job, Progress word) {
     check(word != null, "a commit that was cut short has not been ended");
-    if (hasWon(job)) {
+    if (winnerOf(job).isPresent()) {
+      JournalAudit winner = winnerOf(job).orElseThrow();
       check(winner.history != null, "a job that succeeded has no history");
       check(word.counters().equals(winner.counters()), "the status has wrong counters");
       StatusAudit.checkSucceeded(word, job);
@@ -197,54 +149,12 @@ final class Invariants {
     }
   }
 
-  private boolean hasWon(ModelJob job) {
-    return winner != null && winner.job == job;
-  }
-
   private void note(ModelJob job, JournalEntry entry) {
     journalled.put(job, entry);
     if (entry instanceof JournalEntry.StagesAdded added && job.world.hasDriver) {
       audits.add(new JournalAudit(job, added.dataflow().output().writer().uid()));
     }
-    JournalAudit audit = latestOf(job);
-    audit.note(entry);
-    wasACommitGivenUp |= audit.isClaimed && audit.hasFailed;
-  }
-
-  /** A part may still appear while its commit is being given up, and must then go with the rest. */
-  private void checkPart(String name, String upload) {
-    check(winner == null, "a part file appeared after _SUCCESS");
-    check(
-        audits.stream()
-            .noneMatch(
-                audit ->
-                    audit.isFenced
-                        && audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload)),
-        "a replaced coordinator committed");
-    parts.put(name, upload);
-    check(
-        audits.stream()
-            .anyMatch(
-                audit ->
-                    audit.isCommitting
-                        && audit.isClaimed
-                        && audit.history == null
-                        && audit
-                            .chosenParts(FaultSimulation.OUTPUT)
-                            .entrySet()
-                            .containsAll(parts.entrySet())),
-        "a part file appeared that is not of one job's commit");
-    audits.stream()
-        .filter(audit -> audit.chosenParts(FaultSimulation.OUTPUT).containsValue(upload))
-        .forEach(earlier::checkAllWhole);
-  }
-
-  private void checkMarker(SuccessMarker marker) {
-    winner = auditOf(marker.job().uid());
-    check(!winner.isFenced, "a replaced coordinator committed");
-    check(!winner.hasFailed, "_SUCCESS appeared for a job that had failed");
-    earlier.checkAllWhole(winner);
-    winner.checkOutput(FaultSimulation.OUTPUT, marker, parts);
+    latestOf(job).note(entry);
   }
 
   private boolean hasCause(JournalAudit audit, String message) {
@@ -272,8 +182,7 @@ final class Invariants {
     if (message.startsWith("Something else aborted the upload")) {
       return audit.job.hasLostUploads;
     }
-    return (winner != null || wasACommitGivenUp || earlier.hasClaimOtherThan(audit.uid))
-        && (message.contains("already exists") || message.startsWith("Another job is committing"));
+    return isOthersDoing(audit, message);
   }
 
   /** Takes a file in {@code _kmr/UID}. */
@@ -281,7 +190,7 @@ final class Invariants {
     return auditOf(Path.of(file.key()).getParent().getFileName().toString());
   }
 
-  private JournalAudit auditOf(String uid) {
+  JournalAudit auditOf(String uid) {
     return Iterables.find(audits, audit -> audit.uid.equals(uid));
   }
 
@@ -289,7 +198,7 @@ final class Invariants {
     return Iterables.find(Lists.reverse(audits), audit -> audit.job == job);
   }
 
-  private static <T> T parse(byte[] json, Class<T> type) {
+  static <T> T parse(byte[] json, Class<T> type) {
     try {
       return Json.read(json, type);
     } catch (IOException e) {

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -178,6 +179,14 @@ public class MemoryStore implements Store {
   @Override
   public UploadStream write(Upload upload, Scratch scratch) {
     throw new UnsupportedOperationException("the model's uploads have no bytes");
+  }
+
+  /** Returns the paths from a folder to the files at any depth below it. */
+  Set<String> namesBelow(Location folder) {
+    return files.keySet().stream()
+        .filter(key -> key.startsWith(folder.prefix()))
+        .map(key -> key.substring(folder.prefix().length()))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private Stream<String> namesIn(Location folder) {

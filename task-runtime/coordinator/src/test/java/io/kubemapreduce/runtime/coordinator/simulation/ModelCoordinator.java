@@ -7,6 +7,7 @@ import io.kubemapreduce.runtime.coordinator.lifecycle.PlanSource;
 import io.kubemapreduce.runtime.coordinator.lifecycle.StageSource;
 import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
@@ -25,6 +26,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -37,6 +39,9 @@ final class ModelCoordinator implements JobLifecycle.Work {
 
   /** How long one that was replaced goes on, if it never finds that out. */
   private static final long AFTERLIFE_MILLIS = 120_000;
+
+  private static final Set<String> WRITES =
+      Set.of("create", "complete", "replace", "delete", "deleteIfUnchanged", "withdraw");
 
   private static final ProgramPlan UNUSED_PROGRAM =
       new ProgramPlan(
@@ -196,11 +201,17 @@ final class ModelCoordinator implements JobLifecycle.Work {
 
   private Object storageStep(Store store, Method method, Object[] arguments) throws Throwable {
     meetFaults();
+    if (world.reruns != null && WRITES.contains(method.getName())) {
+      beforeWriteAmongReruns();
+    }
     Object answer;
     try {
       answer = method.invoke(store, arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause();
+    }
+    if (method.getName().equals("isPending") && answer.equals(true)) {
+      world.reruns.notePending(this, (Upload) arguments[0]);
     }
     isPastFirstRequests |= method.getName().equals("create");
     meetFaults();
@@ -216,6 +227,9 @@ final class ModelCoordinator implements JobLifecycle.Work {
         && !world.hasDriver
         && job.holdsClaim()
         && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
+      if (world.reruns != null) {
+        world.reruns.noteDeath(this);
+      }
       job.vanish();
       throw new Fiber.Killed();
     } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {
@@ -230,6 +244,27 @@ final class ModelCoordinator implements JobLifecycle.Work {
       sleep(world.random.nextLong(40_000));
     } else if (faults.strikes(Faults.Kind.STORE_SLOW, factor)) {
       sleep(world.random.nextLong(8_000));
+    }
+  }
+
+  /** A commit's writes take time, so that readers and other coordinators come between them. */
+  private void beforeWriteAmongReruns() {
+    boolean isClosed = scheduler != null && scheduler.isClosed();
+    if (!isClosed && !world.reruns.isInCommit()) {
+      return;
+    }
+    boolean sleeps =
+        job.isCurrent(this) && world.faults.strikes(Faults.Kind.SLEEPS_INTO_LATER_COMMITS);
+    if (isClosed && world.faults.strikes(Faults.Kind.UPLOAD_ABORTED, sleeps ? 30 : 1)) {
+      job.loseAnUpload();
+    }
+    if (sleeps) {
+      job.replace(this);
+      world.reruns.wakeLater(fiber::resume);
+      fiber.pause();
+    } else {
+      world.reruns.mayWakeSleeper();
+      sleep(world.random.nextLong(300));
     }
   }
 

@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.model.id.AttemptId;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
 import io.kubemapreduce.runtime.model.plan.DataflowBuilder;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
 import io.kubemapreduce.runtime.model.plan.TaskPolicy;
 import io.kubemapreduce.runtime.model.protocol.Assignment;
@@ -68,6 +69,7 @@ final class ModelJob {
   boolean hasLostUploads;
   boolean hasDamagedSave;
   int reducePods;
+  long startMillis;
   Progress finalWord;
 
   private final List<ModelCoordinator> coordinators = new ArrayList<>();
@@ -77,14 +79,16 @@ final class ModelJob {
   private int reduceParallelism;
   private long operatorBackMillis;
 
-  ModelJob(FaultSimulation world, String uid, long stepsSeed) {
+  ModelJob(FaultSimulation world, String uid, long stepsSeed, Destination.Mode mode) {
     this.stepsSeed = stepsSeed;
     this.world = world;
     Random random = world.random;
-    id = new JobId("default", "job", uid);
+    id = new JobId("default", world.reruns == null ? "job" : "job-" + uid, uid);
     policy = new TaskPolicy(random.nextInt(1, 4), random.nextInt(4) > 0, TASK_TIMEOUT_SECONDS);
-    RandomSteps maker = new RandomSteps(new Random(stepsSeed), world.nodes, id);
-    steps = world.hasDriver || stepsSeed % 6 == 0 ? maker.plain() : maker.named();
+    RandomSteps maker = new RandomSteps(new Random(stepsSeed), world.nodes, id, mode);
+    // A replacement is about commits, so most of its jobs are short.
+    boolean isPlain = world.reruns == null ? stepsSeed % 6 == 0 : stepsSeed % 3 != 0;
+    steps = world.hasDriver || isPlain ? maker.plain() : maker.named();
     saveEvery = random.nextInt(4);
     dataflow = new DataflowBuilder(steps, policy).build(saveEvery);
     program = new ModelProgram(random);
@@ -93,8 +97,18 @@ final class ModelJob {
   }
 
   void start() {
+    startMillis = world.time.now();
     startCoordinator();
     world.time.repeat(1_000, this::operate);
+  }
+
+  boolean hasStarted() {
+    return !coordinators.isEmpty();
+  }
+
+  boolean replaces(Location folder) {
+    return dataflow.outputs().stream()
+        .anyMatch(output -> output.folder().equals(folder) && output.replaces());
   }
 
   /** Whether the job has ended, and nothing of it runs any more. */
@@ -146,17 +160,20 @@ final class ModelJob {
   void vanish() {
     hasVanished = true;
     dismissCurrent();
-    for (TaskResult result :
-        results.values().stream()
-            .sorted(Comparator.comparing(done -> done.attempt().toString()))
-            .toList()) {
-      for (FinishedUpload file : result.files()) {
-        if (world.faults.strikes(Faults.Kind.UPLOAD_EXPIRES)) {
-          hasLostUploads |= world.store.uploads.remove(file.upload());
-        }
+    for (Upload upload : finishedUploads()) {
+      if (world.faults.strikes(Faults.Kind.UPLOAD_EXPIRES)) {
+        lose(upload);
       }
     }
     world.addJob(20_000, stepsSeed);
+  }
+
+  /** Aborts an upload, as a bucket's rule or a person might. */
+  void loseAnUpload() {
+    List<Upload> uploads = finishedUploads();
+    if (!uploads.isEmpty()) {
+      lose(uploads.get(world.random.nextInt(uploads.size())));
+    }
   }
 
   void losePower(ModelCluster.Node node, boolean losesDisk) {
@@ -190,8 +207,25 @@ final class ModelJob {
     List.copyOf(workers).forEach(ModelWorker::die);
   }
 
-  private boolean isOver() {
+  boolean isOver() {
     return finalWord != null || hasVanished;
+  }
+
+  private List<Upload> finishedUploads() {
+    return results.values().stream()
+        .sorted(Comparator.comparing(done -> done.attempt().toString()))
+        .flatMap(result -> result.files().stream())
+        .map(FinishedUpload::upload)
+        .toList();
+  }
+
+  private void lose(Upload upload) {
+    if (world.store.uploads.remove(upload)) {
+      hasLostUploads = true;
+      if (world.reruns != null) {
+        world.reruns.noteLostUpload(this, upload);
+      }
+    }
   }
 
   private void startCoordinator() {

@@ -3,10 +3,14 @@ package io.kubemapreduce.runtime.coordinator.simulation;
 import com.google.common.reflect.Reflection;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.file.StoredFile;
+import io.kubemapreduce.runtime.storage.FileFinder;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
+import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.List;
 
 /** A later job's real search for its input, with time passing between its requests. */
@@ -49,14 +53,35 @@ final class ModelReader {
     Location path = Location.parse(PATHS.get(world.random.nextInt(PATHS.size())));
     boolean wasWhole = world.invariants.isWhole();
     boolean wasHalf = world.invariants.isHalf();
+    long startMillis = world.time.now();
     try {
-      world.invariants.checkReading(
-          new OutputReader(store, world::inAnyOrder).find(path, none -> false));
+      world.invariants.checkReading(filesIn(path, store));
       return Outcome.READ;
     } catch (FatalException | IOException e) {
-      Invariants.check(!wasWhole, "a reader refused a whole output");
+      if (wasWhole) {
+        world.invariants.checkRefusal(startMillis, e.getMessage());
+      }
       return wasHalf ? Outcome.REFUSED_HALF_A_COMMIT : Outcome.REFUSED_OTHERWISE;
     }
+  }
+
+  /**
+   * Where results are replaced, it may also read as {@code kmr cat} does, or as a job's files are.
+   */
+  private List<StoredFile> filesIn(Location path, Store store) throws IOException {
+    OutputReader reader = new OutputReader(store, world::inAnyOrder, Duration.ZERO);
+    Location folder = FaultSimulation.OUTPUT;
+    return switch (world.reruns == null || !world.invariants.isWhole()
+        ? 0
+        : world.random.nextInt(4)) {
+      case 1 -> {
+        SuccessMarker marker =
+            reader.marker(folder).orElseThrow(() -> new FatalException("No marker."));
+        yield reader.filesOf(folder, marker, marker.files());
+      }
+      case 2 -> reader.readWhole(folder, () -> FileFinder.find(store, folder));
+      default -> reader.find(path, none -> false);
+    };
   }
 
   private Object request(Method method, Object[] arguments) throws ReflectiveOperationException {

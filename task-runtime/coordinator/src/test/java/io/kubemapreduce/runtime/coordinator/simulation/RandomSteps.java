@@ -26,9 +26,11 @@ final class RandomSteps {
   private final Random random;
   private final int nodes;
   private final JobId job;
+  private final Destination.Mode mode;
   private final List<StepPlan> steps = new ArrayList<>();
 
-  RandomSteps(Random random, int nodes, JobId job) {
+  RandomSteps(Random random, int nodes, JobId job, Destination.Mode mode) {
+    this.mode = mode;
     this.random = random;
     this.nodes = nodes;
     this.job = job;
@@ -105,7 +107,7 @@ final class RandomSteps {
   }
 
   private Destination outputIn(Location folder) {
-    return new Destination(folder, job, List.of(), Destination.Mode.CREATE);
+    return new Destination(folder, job, List.of(), mode);
   }
 
   private String nextName() {
