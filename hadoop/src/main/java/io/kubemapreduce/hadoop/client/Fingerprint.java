@@ -2,6 +2,7 @@ package io.kubemapreduce.hadoop.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubemapreduce.hadoop.fs.InputResults;
 import io.kubemapreduce.hadoop.fs.WrittenFiles;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.runner.hadoop.Bundles;
@@ -31,6 +32,7 @@ final class Fingerprint {
   private static final Set<String> INCIDENTAL =
       Set.of(
           MRJobConfig.ID,
+          InputResults.SETTING,
           MRJobConfig.JOB_SUBMITHOST,
           MRJobConfig.JOB_SUBMITHOSTADDR,
           MRJobConfig.CACHE_FILE_TIMESTAMPS,

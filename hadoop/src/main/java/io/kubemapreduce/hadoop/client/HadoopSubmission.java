@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.client;
 
+import io.kubemapreduce.hadoop.fs.InputResults;
 import io.kubemapreduce.hadoop.isolation.ClassOrder;
 import io.kubemapreduce.hadoop.isolation.JobClassPath;
 import io.kubemapreduce.hadoop.isolation.JobJars;
@@ -49,8 +50,12 @@ final class HadoopSubmission {
   private final JobClassPath classPath;
   private int classPathEntries;
 
-  /** Takes whether the driver may be started again, without which nothing is ever reused. */
-  HadoopSubmission(JobID id, Bundle bundle, @Nullable Path driverJar, boolean mayRestart)
+  /**
+   * Takes whether the driver may be started again, without which nothing is ever reused, and the
+   * outputs that it has made.
+   */
+  HadoopSubmission(
+      JobID id, Bundle bundle, @Nullable Path driverJar, boolean mayRestart, Set<Location> finished)
       throws IOException {
     this.bundle = bundle;
     settings = bundle.readSettings(Thread.currentThread().getContextClassLoader());
@@ -60,6 +65,7 @@ final class HadoopSubmission {
     FileSystem.setDefaultUri(settings, FileSystem.getDefaultUri(settings));
     settings.setWorkingDirectory(settings.getWorkingDirectory());
     gatherFiles(driverJar);
+    InputResults.pin(settings, finished);
     List<Path> jars = Bundles.childrenOf(bundle.classPath());
     JobJars.packReplacements(jars, settings, bundle.directory().resolve(Bundles.REPLACEMENTS));
     classPath = new JobClassPath(jars, ClassOrder.ofTasks(settings));

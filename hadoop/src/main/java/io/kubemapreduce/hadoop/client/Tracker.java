@@ -3,6 +3,7 @@ package io.kubemapreduce.hadoop.client;
 import static java.util.Objects.requireNonNull;
 
 import io.kubemapreduce.hadoop.fs.EarlierOutputs;
+import io.kubemapreduce.hadoop.fs.InputResults;
 import io.kubemapreduce.hadoop.fs.WrittenFiles;
 import io.kubemapreduce.hadoop.task.Bundle;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -71,6 +73,7 @@ public final class Tracker extends NoCluster {
 
   @Override
   public JobID getNewJobID() {
+    InputResults.watch(); // Hadoop's client lists the input next.
     return new org.apache.hadoop.mapred.JobID(name, numbers.incrementAndGet());
   }
 
@@ -81,16 +84,17 @@ public final class Tracker extends NoCluster {
     FileSystem files = staged.getFileSystem(new Configuration());
     Bundle bundle = new Bundle(Files.createDirectory(scratch.newPath("job")).resolve("bundle"));
     FileUtil.copy(files, staged, bundle.directory().toFile(), false, files.getConf());
+    Set<Location> finished =
+        Stream.concat(
+                earlierOutputs.stream(),
+                jobs.values().stream().flatMap(done -> done.finishedOutput().stream()))
+            .collect(Collectors.toSet());
     JobPaths paths =
-        new JobPaths(
-            bundle.readSettings(Thread.currentThread().getContextClassLoader()),
-            Stream.concat(
-                    earlierOutputs.stream(),
-                    jobs.values().stream().flatMap(done -> done.finishedOutput().stream()))
-                .collect(Collectors.toSet()));
+        new JobPaths(bundle.readSettings(Thread.currentThread().getContextClassLoader()), finished);
     paths.requireWholeInputs();
     paths.requireOutputApart();
-    HadoopSubmission made = new HadoopSubmission(id, bundle, driverJar, runner.mayRestart());
+    HadoopSubmission made =
+        new HadoopSubmission(id, bundle, driverJar, runner.mayRestart(), finished);
     paths.checkEarlierOutput(made.isReusable);
     SubmittedJob job =
         new SubmittedJob(id, made, runner, () -> files.delete(staged.getParent(), true));

@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.fs;
 
+import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.File;
 import java.io.IOException;
@@ -32,6 +33,7 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
   private static final class Disk extends RawLocalFileSystem {
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
+      InputResults.beforeLookingIn(locationOf(path));
       return Stream.of(super.listStatus(path))
           .filter(child -> !child.getPath().getName().equals(OutputFolder.PRIVATE_FOLDER))
           .toArray(FileStatus[]::new);
@@ -39,6 +41,7 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+      InputResults.beforeLookingIn(locationOf(path).parent());
       FileStatus real = super.getFileStatus(path);
       return isEnginesMarker(path)
           ? new FileStatus(
@@ -51,6 +54,10 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
       return isEnginesMarker(path)
           ? new FSDataInputStream(new EmptyInput())
           : super.open(path, bufferBytes);
+    }
+
+    private Location locationOf(Path path) {
+      return Location.of(pathToFile(path).toPath());
     }
 
     private boolean isEnginesMarker(Path path) {

@@ -232,6 +232,7 @@ public final class StoreFileSystem extends FileSystem {
     if (EarlierOutputs.isHiddenFromCaller(location)) {
       throw missing(path);
     }
+    InputResults.beforeLookingIn(location);
     Listing listing = store(location).children(location, "", StoreFileSystem::isShown);
     if (listing.isEmpty()) {
       return Stream.of(getFileStatus(path)).filter(FileStatus::isFile).toArray(FileStatus[]::new);
@@ -262,6 +263,7 @@ public final class StoreFileSystem extends FileSystem {
     if (EarlierOutputs.isHiddenFromCaller(location)) {
       throw missing(path);
     }
+    InputResults.beforeLookingIn(location.parent());
     Optional<StoredFile> file = store(location).stat(location);
     if (file.isPresent()) {
       return statusOf(file.get());
@@ -364,7 +366,7 @@ public final class StoreFileSystem extends FileSystem {
     return Location.parse("s3://" + uri.getAuthority() + makeQualified(path).toUri().getPath());
   }
 
-  private static Store store(Location location) {
+  static Store store(Location location) {
     return requireNonNull(stores).of(location);
   }
 

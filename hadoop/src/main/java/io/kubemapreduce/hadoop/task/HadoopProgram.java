@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.task;
 
+import io.kubemapreduce.hadoop.fs.InputResults;
 import io.kubemapreduce.hadoop.isolation.TaskProcess;
 import io.kubemapreduce.runtime.engine.input.MapInput;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
@@ -39,7 +40,7 @@ record HadoopProgram(
               new ExternalSorter(context.space(), task.partitions, layout, null);
           Collector collector = new Collector(sorter, layout, task);
           task.reporter.follow(TaskCounter.MAP_OUTPUT_RECORDS, collector::records);
-          api.map(splitOf(context), bundle, collector);
+          mapSplit(api, context, collector);
           Run run = sorter.finishMapOutput();
           Api combining =
               new OldApi(task).hasCombiner() ? new OldApi(task) : new NewApi(task, committer);
@@ -53,7 +54,7 @@ record HadoopProgram(
     task.call(
         committer -> {
           Api api = settings.getUseNewMapper() ? new NewApi(task, committer) : new OldApi(task);
-          api.map(splitOf(context), bundle, null);
+          mapSplit(api, context, null);
           return api;
         });
   }
@@ -67,6 +68,19 @@ record HadoopProgram(
           api.reduce(new RawRecords(records, new RecordLayout(settings), task.code));
           return api;
         });
+  }
+
+  /** A result that was replaced is the likelier cause of whatever the map throws, too. */
+  private void mapSplit(Api api, AttemptContext context, @Nullable Collector collector)
+      throws Exception {
+    TaskSplitMetaInfo split = splitOf(context);
+    try {
+      api.map(split, bundle, collector);
+    } finally {
+      if (InputResults.arePinned(settings)) {
+        InputResults.requireUnchanged(settings, SplitFiles.of(bundle, split, settings));
+      }
+    }
   }
 
   private TaskSplitMetaInfo splitOf(AttemptContext context) {
