@@ -89,7 +89,7 @@ public final class InputResults {
     for (Result result :
         Json.read(Base64.getDecoder().decode(settings.get(SETTING)), Result[].class)) {
       if (files.isEmpty() || files.stream().anyMatch(file -> mayHold(result.folder(), file))) {
-        readerOf(result.folder()).requireWriter(result.folder(), Optional.of(result.writer()));
+        readerOf(result.folder()).requireWriter(result.folder(), result.writer());
       }
     }
   }

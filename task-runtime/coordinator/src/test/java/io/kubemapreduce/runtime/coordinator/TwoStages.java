@@ -26,10 +26,14 @@ import java.util.Map;
 import java.util.UUID;
 
 /** A job of one map stage and, with any partitions, a reduce stage. */
-public record TwoStages(OutputFolder output, List<Split> splits, int partitions) {
+public record TwoStages(
+    OutputFolder output, List<Split> splits, int partitions, Destination.Mode mode) {
+  public TwoStages(OutputFolder output, List<Split> splits, int partitions) {
+    this(output, splits, partitions, Destination.Mode.CREATE);
+  }
+
   public JobPlan plan() {
-    Destination sink =
-        new Destination(output.location(), output.job(), List.of(), Destination.Mode.CREATE);
+    Destination sink = new Destination(output.location(), output.job(), List.of(), mode);
     Dataflow stages =
         Dataflow.mapReduce(
             1,

@@ -227,8 +227,10 @@ final class S3Store implements Store {
 
   @Override
   public void withdraw(FinishedUpload finished) throws IOException {
-    if (uploads.isInPlace(finished)) {
-      delete(finished.upload().target());
+    // A later job may put its file there at any moment, once another coordinator has withdrawn it.
+    Optional<StoredFile> file = stat(finished.upload().target());
+    if (file.isPresent() && uploads.isInPlace(finished)) {
+      deleteIfUnchanged(file.get());
     }
   }
 

@@ -118,6 +118,11 @@ public final class Journal {
     more.forEach(this::add);
   }
 
+  /** Whether nobody else has written to it since it was read, or has ended the job. */
+  public boolean isCurrent() throws IOException {
+    return store.stat(pageFile(pages)).isEmpty() && !history.exists();
+  }
+
   /** Throws {@link SupersededException} if someone has ended the job. */
   public void requireNotEnded() throws IOException {
     if (history.exists()) {

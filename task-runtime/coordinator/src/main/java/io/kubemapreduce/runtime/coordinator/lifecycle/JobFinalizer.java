@@ -37,10 +37,12 @@ public final class JobFinalizer {
 
   private final OutputFolder output;
   private final Journal journal;
+  private final Replacement.Fence fence;
 
   public JobFinalizer(OutputFolder output, Journal journal) {
     this.output = output;
     this.journal = journal;
+    fence = new JournalFence(output, journal);
   }
 
   /**
@@ -97,7 +99,7 @@ public final class JobFinalizer {
       if (state.failure().isEmpty() && replacement.isPresent()) {
         result = keepOnlyWhatIsUsed(replacement.get(), state, result);
       } else if (state.isClaimed() && replacement.isPresent()) {
-        replacement.get().clear(state.replacedFiles(), filesOf(state), journal::requireNotEnded);
+        replacement.get().clear(state.replacedFiles(), filesOf(state), fence);
       } else if (state.isClaimed() && state.failure().isPresent()) {
         output.withdraw(filesOf(state));
       }
@@ -146,7 +148,7 @@ public final class JobFinalizer {
   private Progress keepOnlyWhatIsUsed(Replacement replacement, JobState state, Progress result)
       throws IOException {
     try {
-      replacement.keepOnly(state.keptOutputs(), journal::requireNotEnded);
+      replacement.keepOnly(state.keptOutputs(), fence);
       return result;
     } catch (FatalException e) {
       return withNote(result, "Maps' outputs that it did not use stay in _kmr/kept", e);
@@ -207,9 +209,7 @@ public final class JobFinalizer {
     Map<String, Long> counters = state.progress().counters();
     try {
       if (replacement.isPresent()) {
-        replacement
-            .get()
-            .publish(state.replacedFiles(), filesOf(state), counters, journal::requireNotEnded);
+        replacement.get().publish(state.replacedFiles(), filesOf(state), counters, fence);
       } else {
         output.publish(filesOf(state), counters);
       }

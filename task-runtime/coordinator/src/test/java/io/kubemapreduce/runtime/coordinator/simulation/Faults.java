@@ -42,10 +42,10 @@ final class Faults {
     JOB_VANISHES_IN_COMMIT(0.06),
     UPLOAD_EXPIRES(0.5),
     PARALLELISM_CHANGES(0.03),
-    SLEEPS_INTO_LATER_COMMITS(0.1),
-    UPLOAD_ABORTED(0.01);
+    SLEEPS_INTO_LATER_COMMITS(0.04),
+    UPLOAD_ABORTED(0.02);
 
-    /** Those that strike only where jobs replace results. */
+    /** Those that strike only where jobs replace results, and there until the last job. */
     static final Set<Kind> OF_RERUNS = Set.of(SLEEPS_INTO_LATER_COMMITS, UPLOAD_ABORTED);
 
     private final double odds;
@@ -68,7 +68,7 @@ final class Faults {
     untilMillis = random.nextInt(12) == 0 ? 0 : random.nextLong(20_000, 300_000);
     Stream.of(Kind.values())
         .filter(kind -> replaces || !Kind.OF_RERUNS.contains(kind))
-        .filter(kind -> random.nextBoolean())
+        .filter(kind -> random.nextBoolean() || kind == Kind.SLEEPS_INTO_LATER_COMMITS)
         .forEach(enabled::add);
   }
 
@@ -79,7 +79,7 @@ final class Faults {
   /** Takes a factor for the odds, for moments that are short and matter much. */
   boolean strikes(Kind kind, int factor) {
     boolean strikes =
-        time.now() < untilMillis
+        (time.now() < untilMillis || (untilMillis > 0 && Kind.OF_RERUNS.contains(kind)))
             && enabled.contains(kind)
             && random.nextDouble() < kind.odds * factor;
     if (strikes) {

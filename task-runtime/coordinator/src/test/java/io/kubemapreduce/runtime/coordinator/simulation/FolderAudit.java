@@ -30,9 +30,6 @@ final class FolderAudit {
   /** Whether a marker has appeared again, from a coordinator that slept through its job's end. */
   boolean hasHadLateMarker;
 
-  /** Whether a commit that could not be finished has taken a result with it. */
-  boolean hasBeenCleared;
-
   int replacements;
 
   private final MemoryStore store;
@@ -92,6 +89,14 @@ final class FolderAudit {
 
   boolean isHalf() {
     return !isWhole() && !parts.isEmpty();
+  }
+
+  /**
+   * Whether a coordinator may delete the marker of a result that another has left standing. It has
+   * to put it back.
+   */
+  boolean mayLoseMarker() {
+    return !lostLate.isEmpty();
   }
 
   boolean wasClaimedSince(long millis, String byOtherThan) {
@@ -160,7 +165,6 @@ final class FolderAudit {
             lostLate.contains(audit.uid) && !lostInTime.contains(audit.uid),
             "a job that failed has cost the old result");
         standing = null;
-        hasBeenCleared = true;
       }
       checkWholeOrCommitting();
     }
@@ -196,7 +200,10 @@ final class FolderAudit {
   private void checkWholeOrCommitting() {
     if (committer == null || committer.uid.equals(standing)) {
       check(
-          standing == null ? parts.isEmpty() : isWhole(),
+          standing == null
+              ? parts.isEmpty()
+              : isWhole()
+                  || (mayLoseMarker() && marker == null && parts.equals(results.get(standing))),
           "there is neither a whole result nor a commit");
     } else {
       check(marker == null || isMarkerLate || isWhole(), "_SUCCESS lies on a mixture");

@@ -202,7 +202,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
   private Object storageStep(Store store, Method method, Object[] arguments) throws Throwable {
     meetFaults();
     if (world.reruns != null && WRITES.contains(method.getName())) {
-      beforeWriteAmongReruns();
+      beforeWriteAmongReruns(arguments[0].toString().contains(OutputFolder.MARKER));
     }
     Object answer;
     try {
@@ -248,22 +248,23 @@ final class ModelCoordinator implements JobLifecycle.Work {
   }
 
   /** A commit's writes take time, so that readers and other coordinators come between them. */
-  private void beforeWriteAmongReruns() {
+  private void beforeWriteAmongReruns(boolean isOfMarker) {
     boolean isClosed = scheduler != null && scheduler.isClosed();
     if (!isClosed && !world.reruns.isInCommit()) {
       return;
     }
     boolean sleeps =
-        job.isCurrent(this) && world.faults.strikes(Faults.Kind.SLEEPS_INTO_LATER_COMMITS);
-    if (isClosed && world.faults.strikes(Faults.Kind.UPLOAD_ABORTED, sleeps ? 30 : 1)) {
+        job.isCurrent(this)
+            && world.faults.strikes(Faults.Kind.SLEEPS_INTO_LATER_COMMITS, isOfMarker ? 5 : 1);
+    if (isClosed && world.faults.strikes(Faults.Kind.UPLOAD_ABORTED, sleeps ? 15 : 1)) {
       job.loseAnUpload();
     }
     if (sleeps) {
       job.replace(this);
-      world.reruns.wakeLater(fiber::resume);
+      world.reruns.wakeLater(job, fiber::resume);
       fiber.pause();
     } else {
-      world.reruns.mayWakeSleeper();
+      world.reruns.mayWakeSleeper(job);
       sleep(world.random.nextLong(300));
     }
   }

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MutationTest {
   private static final Path MODULES = Path.of("..");
   private static final String CLASS_PATH = System.getProperty("java.class.path");
-  private static final long SEEDS = 5_000;
+  private static final long SEEDS = Long.getLong("mutation.seeds", 5_000);
 
   @TempDir private Path directory;
 
@@ -257,6 +257,98 @@ class MutationTest {
                 "plan.dataflow().outputs()")));
   }
 
+  static Stream<Arguments> breaksInReplacing() {
+    String replacement = "storage/commit/Replacement";
+    return Stream.of(
+        broken(
+            "the fence before a delete",
+            "neither a whole result nor a commit",
+            new Edit(
+                replacement,
+                "if (!files.isEmpty()) {\n      fence.check();",
+                "if (!files.isEmpty()) {")),
+        broken(
+            "the condition on a delete",
+            "neither a whole result nor a commit",
+            new Edit(
+                replacement, "store::deleteIfUnchanged", "file -> store.delete(file.location())")),
+        broken(
+            "the condition on the release of a claim",
+            "a commit has lost its claim",
+            new Edit(
+                "storage/commit/OutputFolder",
+                "store.deleteIfUnchanged(claim.get())",
+                "store.delete(claimFile())")),
+        broken(
+            "the look at whose result is replaced",
+            "a job replaced a result that it had not found",
+            new Edit(replacement, "!result.get().job().uid().equals(base)", "false")),
+        broken(
+            "the look at the uploads before the old marker goes",
+            "a job that failed has cost the old result",
+            new Edit(replacement, "requireCompletable(files);", "")),
+        broken(
+            "the deletion of the old marker first",
+            "_SUCCESS lies on a mixture",
+            new Edit(replacement, "deleteOldMarker(old, fence);", "")),
+        broken(
+            "the return of a marker whose commit was given up",
+            "s3://results/out holds",
+            new Edit(replacement, "store.create(marker, content.get());", "")),
+        broken(
+            "the stop of a commit that was given up",
+            "neither a whole result nor a commit",
+            new Edit(replacement, "if (fence.hasFailed())", "if (false)")),
+        broken(
+            "the deletion of files that the new result lacks",
+            "_SUCCESS appeared before the part files",
+            new Edit(replacement, "!newNames.contains(file.location())", "false")),
+        broken(
+            "the deletion of a marker that came late",
+            "the history and _SUCCESS disagree",
+            new Edit(
+                replacement,
+                "while (!store.create(marker, content) &&",
+                "while (!store.create(marker, content) && false &&")),
+        broken(
+            "the clearing of the old files with a lost commit",
+            "neither a whole result nor a commit",
+            new Edit(replacement, "delete(old, fence);", "")),
+        broken(
+            "the deletion of unused kept outputs",
+            "_kmr/kept/split/key",
+            new Edit(replacement, "delete(new KeptOutputs(output).otherThan(kept), fence);", "")),
+        broken(
+            "the sparing of a job that began later",
+            "the job failed without cause",
+            new Edit("coordinator/lifecycle/Recovery", "&& !followsThisJob(journal)", "")),
+        broken(
+            "the sparing of all jobs once the result is another's",
+            "the job failed without cause",
+            new Edit("coordinator/lifecycle/Recovery", "&& output.isPublished()", "")));
+  }
+
+  static Stream<Arguments> breaksInReadingWhatIsReplaced() {
+    String reader = "storage/commit/OutputReader";
+    return Stream.of(
+        broken(
+            "a reader's look at the claim",
+            "a reader was given a mixture",
+            new Edit(reader, ".filter(SuccessMarker::isOfReplacement)", ".filter(claim -> false)")),
+        broken(
+            "a reader's search under one marker",
+            "a reader was given a mixture",
+            new Edit(reader, "isNews && listed.orElseThrow().isOfReplacement()", "false")),
+        broken(
+            "a reader's second look at the marker",
+            "a reader was given a mixture",
+            new Edit(reader, "requireWriter(folder, Optional.of(marker.job()));", "")),
+        broken(
+            "that look after any reading",
+            "a reader was given a mixture",
+            new Edit(reader, "requireWriter(before.getKey(), before.getValue());", "")));
+  }
+
   @ParameterizedTest(name = "{0}")
   @MethodSource({
     "breaks",
@@ -266,6 +358,19 @@ class MutationTest {
     "breaksInSteps"
   })
   void theSimulationCatchesABreakIn(String part, String symptom, long firstSeed, List<Edit> edits)
+      throws Exception {
+    assertCaught(part, symptom, firstSeed, edits, false);
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource({"breaksInReplacing", "breaksInReadingWhatIsReplaced"})
+  void theSeedsThatReplaceCatchABreakIn(
+      String part, String symptom, long firstSeed, List<Edit> edits) throws Exception {
+    assertCaught(part, symptom, firstSeed, edits, true);
+  }
+
+  private void assertCaught(
+      String part, String symptom, long firstSeed, List<Edit> edits, boolean replaces)
       throws Exception {
     for (Edit edit : edits) {
       compile(edit);
@@ -277,15 +382,15 @@ class MutationTest {
 
     try (URLClassLoader loader =
         new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      Method runSeeds =
+      Method runSeed =
           loader
               .loadClass(FaultSimulation.class.getName())
-              .getMethod("runSeeds", long.class, long.class);
+              .getMethod("runSeed", long.class, boolean.class);
 
       // One break can show in several ways, and the check that is meant for it must see it.
       Optional<String> caught =
           LongStream.range(firstSeed, firstSeed + SEEDS)
-              .mapToObj(seed -> failureOf(runSeeds, seed))
+              .mapToObj(seed -> failureOf(runSeed, seed, replaces))
               .filter(failure -> failure.contains(symptom))
               .findFirst();
 
@@ -294,8 +399,8 @@ class MutationTest {
     }
   }
 
-  private static String failureOf(Method runSeeds, long seed) {
-    Throwable thrown = catchThrowable(() -> runSeeds.invoke(null, seed, 1));
+  private static String failureOf(Method runSeed, long seed, boolean replaces) {
+    Throwable thrown = catchThrowable(() -> runSeed.invoke(null, seed, replaces));
     return thrown == null ? "" : thrown.getCause().getMessage();
   }
 

@@ -71,10 +71,10 @@ final class ReplaceInvariants extends Invariants {
 
   @Override
   void checkRefusal(long sinceMillis, String message) {
-    check(last.wasClaimedSince(sinceMillis, ""), "a reader refused a whole output");
-    check(
-        message.contains(" replaced ") || last.hasBeenCleared || last.hasHadLateMarker,
-        "a reader was given a wrong reason: " + message);
+    if (!last.mayLoseMarker() && !last.hasHadLateMarker) {
+      check(last.wasClaimedSince(sinceMillis, ""), "a reader refused a whole output");
+      check(message.contains(" replaced "), "a reader was given a wrong reason: " + message);
+    }
   }
 
   @Override
@@ -139,6 +139,9 @@ final class ReplaceInvariants extends Invariants {
                   marker.getValue() >= startMillis
                       && message.contains("/job-" + marker.getKey())
                       && !marker.getKey().equals(bases.get(audit.uid, folder.folder)));
+    }
+    if (message.contains(folder.folder + " cannot be replaced")) {
+      return folder.mayLoseMarker();
     }
     return !audit.job.replaces(folder.folder)
         && (message.contains(folder.folder + " already exists")

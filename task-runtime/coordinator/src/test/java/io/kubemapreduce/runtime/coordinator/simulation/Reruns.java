@@ -31,10 +31,12 @@ final class Reruns {
 
   private final FaultSimulation world;
   private final Random random;
-  private final List<Runnable> sleepers = new ArrayList<>();
+  private final List<Sleeper> sleepers = new ArrayList<>();
 
   /** The uploads that the store has told each coordinator are pending. */
   private final SetMultimap<ModelCoordinator, Upload> trusted = HashMultimap.create();
+
+  private record Sleeper(ModelJob job, Runnable wake) {}
 
   Reruns(FaultSimulation world) {
     this.world = world;
@@ -81,21 +83,24 @@ final class Reruns {
   }
 
   /** Runs an action once, in the midst of some later commit, or else after a long time. */
-  void wakeLater(Runnable wake) {
-    sleepers.add(wake);
-    world.time.after(
-        random.nextLong(LONGEST_SLEEP_MILLIS),
-        () -> {
-          if (sleepers.remove(wake)) {
-            wake.run();
-          }
-        });
+  void wakeLater(ModelJob job, Runnable wake) {
+    Sleeper sleeper = new Sleeper(job, wake);
+    sleepers.add(sleeper);
+    world.time.after(random.nextLong(LONGEST_SLEEP_MILLIS), () -> wake(sleeper));
   }
 
-  /** Is called at each change that a commit makes to the store. */
-  void mayWakeSleeper() {
-    if (!sleepers.isEmpty() && random.nextInt(16) == 0) {
-      world.time.after(0, sleepers.remove(random.nextInt(sleepers.size())));
+  /** Is called at each change that a job makes to the store in a commit. */
+  void mayWakeSleeper(ModelJob writer) {
+    for (Sleeper sleeper : sleepers) {
+      if (random.nextInt(sleeper.job() == writer ? 50 : 12) == 0) {
+        world.time.after(0, () -> wake(sleeper));
+      }
+    }
+  }
+
+  private void wake(Sleeper sleeper) {
+    if (sleepers.remove(sleeper)) {
+      sleeper.wake().run();
     }
   }
 

@@ -15,6 +15,7 @@ import io.kubemapreduce.runtime.storage.Store;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -149,6 +150,12 @@ public final class OutputReader {
     }
   }
 
+  /** Refuses a folder whose marker is no longer that of the job whose it was. */
+  public void requireWriter(Location folder, JobId writer) throws IOException {
+    take(folder, Optional.of(writer));
+    takePresentResult(folder);
+  }
+
   private void takePresentResult(Location folder) throws IOException {
     take(folder, marker(folder).map(SuccessMarker::job));
   }
@@ -162,11 +169,15 @@ public final class OutputReader {
 
   /** Reads the marker, at a time when no commit is replacing the result. */
   private Optional<byte[]> settledMarker(Location folder) throws IOException {
-    for (long waited = 0; ; waited += COMMIT_POLL_MILLIS) {
+    long waited = 0;
+    while (true) {
       Optional<JobId> replacer = replacerOf(folder);
       Optional<byte[]> marker = store.get(folder.child(OutputFolder.MARKER));
       if (marker.isEmpty() && replacer.isEmpty()) {
         replacer = replacerOf(folder); // Its commit may have begun just now.
+        if (replacer.isEmpty() && store.get(folder.child(OutputFolder.MARKER)).isPresent()) {
+          continue; // It has ended too.
+        }
       }
       if (replacer.isEmpty()
           || marker.flatMap(SuccessMarker::parse).map(SuccessMarker::job).equals(replacer)) {
@@ -178,6 +189,7 @@ public final class OutputReader {
                 .formatted(folder, replacer.get().namespace(), replacer.get().name()));
       }
       Threads.sleep(COMMIT_POLL_MILLIS);
+      waited += COMMIT_POLL_MILLIS;
     }
   }
 
@@ -275,10 +287,23 @@ public final class OutputReader {
               .filter(file -> isUnseen(folder, file, isWanted))
               .toList();
       if (!unseen.isEmpty()) {
-        filesOf(folder, unseen);
+        requirePresent(folder, unseen, marker);
       }
       if ((isNews && !unseen.isEmpty()) || (!isOurs && listed.isEmpty())) {
         mayHaveMissedFiles = true;
+      }
+    }
+
+    /** Files that are missing since their result has been replaced only call for another search. */
+    private void requirePresent(Location folder, List<SuccessMarker.File> listed, byte[] marker)
+        throws IOException {
+      try {
+        filesOf(folder, listed);
+      } catch (FatalException notWhole) {
+        if (settledMarker(folder).filter(now -> Arrays.equals(now, marker)).isPresent()) {
+          throw notWhole;
+        }
+        isStale = true;
       }
     }
 

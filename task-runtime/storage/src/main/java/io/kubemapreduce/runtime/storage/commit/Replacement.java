@@ -28,10 +28,13 @@ public final class Replacement {
   /** Stands for the writer of a folder that holds no job's result. */
   public static final String NOBODY = "";
 
-  /** Stops a coordinator whose job another has ended, after which the folder is the next job's. */
-  @FunctionalInterface
+  /** Tells a coordinator what another has done with its job meanwhile. */
   public interface Fence {
+    /** Throws if the job has ended, after which the folder is the next job's. */
     void check() throws IOException;
+
+    /** Whether the commit has been given up. */
+    boolean hasFailed() throws IOException;
   }
 
   private final OutputFolder output;
@@ -82,7 +85,7 @@ public final class Replacement {
     }
     try {
       requireCompletable(files);
-      deleteOldMarker(fence);
+      deleteOldMarker(old, fence);
       Set<Location> newNames = targetsOf(files);
       // These go before the new ones come, since a name may turn from a file's into a folder's.
       delete(old.stream().filter(file -> !newNames.contains(file.location())).toList(), fence);
@@ -104,6 +107,7 @@ public final class Replacement {
       }
     }
     byte[] content = Json.write(output.markerOf(files, counters).replacing());
+    fence.check();
     // A coordinator of the old result may wake, and write its marker once more.
     while (!store.create(marker, content) && !output.isPublished()) {
       deleteOtherMarker(fence);
@@ -117,6 +121,10 @@ public final class Replacement {
   public void clear(List<StoredFile> old, List<FinishedUpload> files, Fence fence)
       throws IOException {
     if (hasOldMarker() && areUnchanged(old)) {
+      // Files with new names may be there, if that marker has been written once more.
+      Set<Location> oldNames = locationsOf(old);
+      output.withdraw(
+          files.stream().filter(file -> !oldNames.contains(file.upload().target())).toList());
       return;
     }
     deleteOtherMarker(fence);
@@ -158,13 +166,21 @@ public final class Replacement {
         .allMatch(files, file -> store.stat(file.location()).filter(file::isSameAs).isPresent());
   }
 
-  /** A job that may not delete must fail here, and not leave a commit that it can never finish. */
-  private void deleteOldMarker(Fence fence) throws IOException {
+  private void deleteOldMarker(List<StoredFile> old, Fence fence) throws IOException {
+    Optional<byte[]> content = store.get(marker);
     try {
       deleteOtherMarker(fence);
     } catch (PermissionDeniedException e) {
+      // It must fail here, and not leave a commit that it can never finish.
       throw new CommitConflictException(
           Causes.describe(e) + " To replace a result, a job has to delete its files.");
+    }
+    if (fence.hasFailed()) {
+      // Whoever gave up may have seen the marker still there, and so have left the old result.
+      if (content.isPresent() && areUnchanged(old)) {
+        store.create(marker, content.get());
+      }
+      throw new CommitConflictException("Another coordinator has given the commit up.");
     }
   }
 
