@@ -1,5 +1,6 @@
 package io.kubemapreduce.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -17,10 +18,14 @@ import io.kubemapreduce.runtime.runner.local.LocalSettings;
 import io.kubemapreduce.runtime.storage.Store;
 import io.kubemapreduce.runtime.storage.commit.OutputReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * Runs small jobs in this process, on a bucket of MinIO's that they reach through a faulty proxy.
@@ -42,6 +47,7 @@ final class ProxiedJobs {
     this.testbed = testbed;
     this.name = name;
     bucket = testbed.bucket(name);
+    bucket.openToAll();
     bucket.put("in", corpus.next(2_000));
     settings =
         new LocalSettings(
@@ -56,15 +62,25 @@ final class ProxiedJobs {
   /** Runs a program, given as YAML, from the object {@code in} to a folder. */
   Progress run(String program, String output, Function<String, FaultyProxy.Fault> plan)
       throws Exception {
+    return run(program, "in", output, "create", plan);
+  }
+
+  Progress run(
+      String program,
+      String input,
+      String output,
+      String mode,
+      Function<String, FaultyProxy.Fault> plan)
+      throws Exception {
     try (FaultyProxy proxy = new FaultyProxy(testbed.s3Endpoint(), plan)) {
       String spec =
           """
           storage: {endpoint: '%1$s'}
-          input: {paths: ['s3://%2$s/in']}
-          output: {path: 's3://%2$s/%3$s'}
+          input: {paths: ['s3://%2$s/%3$s']}
+          output: {path: 's3://%2$s/%4$s', mode: %5$s}
           maxAttempts: 1
           """
-              .formatted(proxy.endpoint(), name, output);
+              .formatted(proxy.endpoint(), name, input, output, mode);
       return new LocalRun(new YAMLMapper().readValue(spec + program, JobSpec.class), settings)
           .run(progress -> {});
     }
@@ -73,11 +89,28 @@ final class ProxiedJobs {
   /** Returns the files that a later job would take from a path. */
   List<StoredFile> find(String path) throws IOException {
     Location location = Location.parse("s3://" + name + "/" + path);
-    return new OutputReader(storeOf(location), Batches.PARALLEL).find(location, none -> false);
+    return new OutputReader(storeOf(location), Batches.PARALLEL, Duration.ZERO)
+        .find(location, none -> false);
   }
 
   Store storeOf(Location location) {
-    return settings.stores(new StorageSpec(testbed.s3Endpoint(), null, null, null)).of(location);
+    return storeOf(location, testbed.s3Endpoint());
+  }
+
+  Store storeOf(Location location, String endpoint) {
+    return settings.stores(new StorageSpec(endpoint, null, null, null)).of(location);
+  }
+
+  /** Counts the unfinished uploads of a key. MinIO lists them only by their exact key. */
+  long uploadsOf(String key) throws Exception {
+
+    URI list = URI.create("%s/%s?uploads&prefix=%s".formatted(testbed.s3Endpoint(), name, key));
+    try (InputStream answer = list.toURL().openStream()) {
+      return Pattern.compile("<Upload>")
+          .matcher(new String(answer.readAllBytes(), UTF_8))
+          .results()
+          .count();
+    }
   }
 
   void assertHoldsTheCounts(String output) throws Exception {
