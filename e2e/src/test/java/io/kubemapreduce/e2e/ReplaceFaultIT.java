@@ -65,7 +65,7 @@ class ReplaceFaultIT {
 
   /** To the bucket, keys that are revoked are the same as {@code kill -9}. */
   @ParameterizedTest
-  @CsvSource({"FEWER_PARTS, ACCESS_DENIED", "NOTHING, ACCESS_DENIED", "FEWER_PARTS, LOST_ANSWER"})
+  @CsvSource({"FEWER_PARTS, ACCESS_DENIED", "NOTHING, ACCESS_DENIED"})
   void aStruckCommitLeavesOneResultOrIsFinished(Change change, Fault fault) throws Exception {
     strikeEachRequest(change, fault, CLAIM);
   }
@@ -74,6 +74,7 @@ class ReplaceFaultIT {
   @ParameterizedTest
   @CsvSource({
     "ADDED_INPUT, ACCESS_DENIED",
+    "FEWER_PARTS, LOST_ANSWER",
     "NOTHING, LOST_ANSWER",
     "FEWER_PARTS, ERROR_IN_200",
     "FEWER_PARTS, BLANK_200",
@@ -125,25 +126,6 @@ class ReplaceFaultIT {
     store.deleteIfUnchanged(current);
     store.deleteIfUnchanged(current);
     assertThat(jobs.bucket.keys("out")).isEmpty();
-    // PROBE
-    jobs.bucket.put("out", "old");
-    try (FaultyProxy proxy =
-        new FaultyProxy(
-            testbed.s3Endpoint(),
-            request -> {
-              if (request.startsWith("DELETE")) {
-                try {
-                  jobs.bucket.put("out", "newer");
-                } catch (Exception e) {
-                  throw new IllegalStateException(e);
-                }
-              }
-              return Fault.NONE;
-            })) {
-      jobs.storeOf(output, proxy.endpoint()).deleteIfUnchanged(store.stat(output).orElseThrow());
-    }
-    System.out.println("PROBE after a racing put: " + jobs.bucket.keys("out"));
-    // END
   }
 
   @Test
@@ -215,7 +197,7 @@ class ReplaceFaultIT {
         assertThat(jobs.bucket.keys("out/_kmr/kept/")).isEqualTo(oldKept);
         if (from.equals(CLAIM)) {
           assertNoUploads(); // Before it, a worker may be stopped with an upload that nobody knows
-                             // of.
+          // of.
         }
         if (fault != Fault.ACCESS_DENIED && fault != Fault.PRECONDITION_FAILED) {
           assertThat(end.phase()).isEqualTo(Phase.SUCCEEDED);
@@ -259,7 +241,18 @@ class ReplaceFaultIT {
     assertThat(parts()).isEqualTo(old);
     assertThat(jobs.find("out")).hasSameSizeAs(old.keySet());
     assertThat(jobs.bucket.keys("out/_kmr/")).allMatch(key -> key.matches(".*/history|.*/kept/.*"));
+    deleteOldHistories();
     return isHalf;
+  }
+
+  /** MinIO lists many folders slowly. */
+  private void deleteOldHistories() throws Exception {
+    String marker = jobs.bucket.read("out/_SUCCESS");
+    for (String key : jobs.bucket.keys("out/_kmr/")) {
+      if (key.endsWith("/history") && !marker.contains(Location.namesOf(key).get(2))) {
+        jobs.bucket.delete(key);
+      }
+    }
   }
 
   private void open(String bucket) throws Exception {

@@ -2,6 +2,7 @@ package io.kubemapreduce.runtime.coordinator.lifecycle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.reflect.Reflection;
@@ -69,6 +70,23 @@ class ReplacementTest {
     assertThat(visibleFiles()).isEqualTo(old);
     assertThat(reader().find(OUTPUT, none -> false)).hasSize(2);
     assertThat(new Job("next", "c").run().phase()).isEqualTo(Phase.SUCCEEDED);
+  }
+
+  @Test
+  void aCoordinatorThatWakesWhileItsCommitIsGivenUpDeletesNoFile() throws IOException {
+    Job sleeper =
+        new Job("new", "a")
+            .before(
+                OLD_MARKER_GOES,
+                () -> {
+                  bucket.uploads.clear();
+                  return catchThrowable(
+                      new Job("new", "a").before("create .*/history", ReplacementTest::die)::run);
+                });
+
+    assertThatThrownBy(sleeper::run).isInstanceOf(Journal.SupersededException.class);
+
+    assertThat(visibleFiles()).isEqualTo(old);
   }
 
   @Test

@@ -8,6 +8,8 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -30,6 +32,15 @@ final class FolderAudit {
   /** Whether a marker has appeared again, from a coordinator that slept through its job's end. */
   boolean hasHadLateMarker;
 
+  /**
+   * Whether a coordinator may delete the marker of a result that another has left standing. It has
+   * to put it back.
+   */
+  boolean mayLoseMarker;
+
+  /** Whether a commit that could not be finished has taken a result with it. */
+  boolean hasBeenCleared;
+
   int replacements;
 
   private final MemoryStore store;
@@ -46,7 +57,9 @@ final class FolderAudit {
   private final Set<String> bystanders = new HashSet<>();
   private final Set<String> oldKept = new HashSet<>();
 
-  /** Jobs that lost an upload when it was too late to keep the old result, and when it was not. */
+  /**
+   * The uploads that were lost when it was too late to keep the old result, and when it was not.
+   */
   private final Set<String> lostLate = new HashSet<>();
 
   private final Set<String> lostInTime = new HashSet<>();
@@ -91,14 +104,6 @@ final class FolderAudit {
     return !isWhole() && !parts.isEmpty();
   }
 
-  /**
-   * Whether a coordinator may delete the marker of a result that another has left standing. It has
-   * to put it back.
-   */
-  boolean mayLoseMarker() {
-    return !lostLate.isEmpty();
-  }
-
   boolean wasClaimedSince(long millis, String byOtherThan) {
     return claimMillis.entrySet().stream()
         .anyMatch(claim -> !claim.getKey().equals(byOtherThan) && claim.getValue() >= millis);
@@ -114,8 +119,9 @@ final class FolderAudit {
   }
 
   /** Takes whether a coordinator that is still alive has been told that the upload is pending. */
-  void noteLostUpload(String uid, boolean isTrusted) {
-    (isWhole() && !isMarkerLate && !isTrusted ? lostInTime : lostLate).add(uid);
+  void noteLostUpload(String upload, boolean isTrusted) {
+    (isWhole() && !isMarkerLate && !isTrusted ? lostInTime : lostLate).add(upload);
+    mayLoseMarker |= isTrusted && parts.equals(results.get(standing));
   }
 
   void checkClaimed(JournalAudit audit) {
@@ -161,10 +167,12 @@ final class FolderAudit {
     if (audit == committer) {
       committer = null;
       if (!hasSucceeded && standing != null && parts.isEmpty() && !isWhole()) {
+        Collection<String> uploads = audit.chosenParts(folder).values();
         check(
-            lostLate.contains(audit.uid) && !lostInTime.contains(audit.uid),
+            !Collections.disjoint(uploads, lostLate) && Collections.disjoint(uploads, lostInTime),
             "a job that failed has cost the old result");
         standing = null;
+        hasBeenCleared = true;
       }
       checkWholeOrCommitting();
     }
@@ -203,7 +211,7 @@ final class FolderAudit {
           standing == null
               ? parts.isEmpty()
               : isWhole()
-                  || (mayLoseMarker() && marker == null && parts.equals(results.get(standing))),
+                  || (mayLoseMarker && marker == null && parts.equals(results.get(standing))),
           "there is neither a whole result nor a commit");
     } else {
       check(marker == null || isMarkerLate || isWhole(), "_SUCCESS lies on a mixture");

@@ -227,9 +227,7 @@ final class ModelCoordinator implements JobLifecycle.Work {
         && !world.hasDriver
         && job.holdsClaim()
         && faults.strikes(Faults.Kind.JOB_VANISHES_IN_COMMIT)) {
-      if (world.reruns != null) {
-        world.reruns.noteDeath(this);
-      }
+
       job.vanish();
       throw new Fiber.Killed();
     } else if (isCurrent && faults.strikes(Faults.Kind.DIES_AT_STORAGE_STEP, factor)) {

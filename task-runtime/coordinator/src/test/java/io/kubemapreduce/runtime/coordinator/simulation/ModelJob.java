@@ -159,6 +159,9 @@ final class ModelJob {
   /** Ends the job with no successor, as {@code kill -9} does. Someone runs it again later. */
   void vanish() {
     hasVanished = true;
+    if (world.reruns != null) {
+      world.reruns.noteDeath(current);
+    }
     dismissCurrent();
     for (Upload upload : finishedUploads()) {
       if (world.faults.strikes(Faults.Kind.UPLOAD_EXPIRES)) {
@@ -223,7 +226,7 @@ final class ModelJob {
     if (world.store.uploads.remove(upload)) {
       hasLostUploads = true;
       if (world.reruns != null) {
-        world.reruns.noteLostUpload(this, upload);
+        world.reruns.noteLostUpload(upload);
       }
     }
   }

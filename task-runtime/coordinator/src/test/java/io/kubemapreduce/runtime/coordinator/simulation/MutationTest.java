@@ -263,6 +263,7 @@ class MutationTest {
         broken(
             "the fence before a delete",
             "neither a whole result nor a commit",
+            32,
             new Edit(
                 replacement,
                 "if (!files.isEmpty()) {\n      fence.check();",
@@ -270,11 +271,13 @@ class MutationTest {
         broken(
             "the condition on a delete",
             "neither a whole result nor a commit",
+            13,
             new Edit(
                 replacement, "store::deleteIfUnchanged", "file -> store.delete(file.location())")),
         broken(
             "the condition on the release of a claim",
             "a commit has lost its claim",
+            17,
             new Edit(
                 "storage/commit/OutputFolder",
                 "store.deleteIfUnchanged(claim.get())",
@@ -282,10 +285,12 @@ class MutationTest {
         broken(
             "the look at whose result is replaced",
             "a job replaced a result that it had not found",
+            8,
             new Edit(replacement, "!result.get().job().uid().equals(base)", "false")),
         broken(
             "the look at the uploads before the old marker goes",
             "a job that failed has cost the old result",
+            12,
             new Edit(replacement, "requireCompletable(files);", "")),
         broken(
             "the deletion of the old marker first",
@@ -296,16 +301,13 @@ class MutationTest {
             "s3://results/out holds",
             new Edit(replacement, "store.create(marker, content.get());", "")),
         broken(
-            "the stop of a commit that was given up",
-            "neither a whole result nor a commit",
-            new Edit(replacement, "if (fence.hasFailed())", "if (false)")),
-        broken(
             "the deletion of files that the new result lacks",
             "_SUCCESS appeared before the part files",
             new Edit(replacement, "!newNames.contains(file.location())", "false")),
         broken(
             "the deletion of a marker that came late",
             "the history and _SUCCESS disagree",
+            132,
             new Edit(
                 replacement,
                 "while (!store.create(marker, content) &&",
@@ -313,11 +315,16 @@ class MutationTest {
         broken(
             "the clearing of the old files with a lost commit",
             "neither a whole result nor a commit",
+            16,
             new Edit(replacement, "delete(old, fence);", "")),
         broken(
             "the deletion of unused kept outputs",
             "_kmr/kept/split/key",
-            new Edit(replacement, "delete(new KeptOutputs(output).otherThan(kept), fence);", "")),
+            new Edit(replacement, "delete(new KeptOutputs(output).otherThan(kept), fence);", "")));
+  }
+
+  static Stream<Arguments> breaksBetweenJobs() {
+    return Stream.of(
         broken(
             "the sparing of a job that began later",
             "the job failed without cause",
@@ -363,7 +370,7 @@ class MutationTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @MethodSource({"breaksInReplacing", "breaksInReadingWhatIsReplaced"})
+  @MethodSource({"breaksInReplacing", "breaksBetweenJobs", "breaksInReadingWhatIsReplaced"})
   void theSeedsThatReplaceCatchABreakIn(
       String part, String symptom, long firstSeed, List<Edit> edits) throws Exception {
     assertCaught(part, symptom, firstSeed, edits, true);

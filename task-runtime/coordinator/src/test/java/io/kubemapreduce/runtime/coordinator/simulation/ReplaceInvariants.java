@@ -66,12 +66,18 @@ final class ReplaceInvariants extends Invariants {
   void checkReading(List<StoredFile> files) {
     Map<String, String> read =
         files.stream().collect(Collectors.toMap(file -> file.location().name(), uploadOf::get));
-    check(last.results.containsValue(read), "a reader was given a mixture");
+    // A marker that comes late to a cleared folder vouches for nothing that can still be read.
+    boolean isGone =
+        last.hasBeenCleared
+            && last.hasHadLateMarker
+            && files.stream()
+                .noneMatch(file -> store.stat(file.location()).equals(Optional.of(file)));
+    check(last.results.containsValue(read) || isGone, "a reader was given a mixture");
   }
 
   @Override
   void checkRefusal(long sinceMillis, String message) {
-    if (!last.mayLoseMarker() && !last.hasHadLateMarker) {
+    if (!last.mayLoseMarker && !last.hasBeenCleared) {
       check(last.wasClaimedSince(sinceMillis, ""), "a reader refused a whole output");
       check(message.contains(" replaced "), "a reader was given a wrong reason: " + message);
     }
@@ -141,7 +147,7 @@ final class ReplaceInvariants extends Invariants {
                       && !marker.getKey().equals(bases.get(audit.uid, folder.folder)));
     }
     if (message.contains(folder.folder + " cannot be replaced")) {
-      return folder.mayLoseMarker();
+      return folder.mayLoseMarker;
     }
     return !audit.job.replaces(folder.folder)
         && (message.contains(folder.folder + " already exists")

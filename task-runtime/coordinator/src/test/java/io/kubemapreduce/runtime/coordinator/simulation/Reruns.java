@@ -73,11 +73,11 @@ final class Reruns {
     trusted.removeAll(coordinator);
   }
 
-  void noteLostUpload(ModelJob job, Upload upload) {
+  void noteLostUpload(Upload upload) {
     invariants
         .of(upload.target().parent())
         .noteLostUpload(
-            job.id.uid(),
+            upload.id(),
             trusted.entries().stream()
                 .anyMatch(told -> told.getValue().equals(upload) && !told.getKey().isOver()));
   }
