@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MutationTest {
   private static final Path MODULES = Path.of("..");
   private static final String CLASS_PATH = System.getProperty("java.class.path");
-  private static final long SEEDS = Long.getLong("mutation.seeds", 5_000);
+  private static final long SEEDS = 5_000;
 
   @TempDir private Path directory;
 
@@ -75,7 +75,7 @@ class MutationTest {
         broken(
             "the end of a driver's open submission",
             "a replaced coordinator committed",
-            227,
+            926,
             new Edit(
                 "coordinator/driver/DriverSubmissions",
                 "lifecycle.openSubmission().isPresent()",
@@ -299,6 +299,7 @@ class MutationTest {
         broken(
             "the return of a marker whose commit was given up",
             "s3://results/out holds",
+            10,
             new Edit(replacement, "store.create(marker, content.get());", "")),
         broken(
             "the deletion of files that the new result lacks",
@@ -332,6 +333,7 @@ class MutationTest {
         broken(
             "the sparing of all jobs once the result is another's",
             "the job failed without cause",
+            41,
             new Edit("coordinator/lifecycle/Recovery", "&& output.isPublished()", "")));
   }
 
@@ -341,6 +343,7 @@ class MutationTest {
         broken(
             "a reader's look at the claim",
             "a reader was given a mixture",
+            31,
             new Edit(reader, ".filter(SuccessMarker::isOfReplacement)", ".filter(claim -> false)")),
         broken(
             "a reader's search under one marker",
@@ -349,10 +352,12 @@ class MutationTest {
         broken(
             "a reader's second look at the marker",
             "a reader was given a mixture",
+            376,
             new Edit(reader, "requireWriter(folder, Optional.of(marker.job()));", "")),
         broken(
             "that look after any reading",
             "a reader was given a mixture",
+            248,
             new Edit(reader, "requireWriter(before.getKey(), before.getValue());", "")));
   }
 
