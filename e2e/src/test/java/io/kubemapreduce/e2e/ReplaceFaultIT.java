@@ -35,6 +35,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Strikes each request of a job that replaces a result in turn, and then runs one more job. */
 @ExtendWith(TestbedExtension.class)
@@ -109,6 +110,21 @@ class ReplaceFaultIT {
     assertNoUploads();
     assertThat(runChanged(Change.FEWER_PARTS, CALM).phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(jobs.find("out")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ERROR_IN_200", "BLANK_200"})
+  void aDeleteThatOnlyLooksGrantedIsRepeated(Fault fault) throws Exception {
+    open("replace-false-delete");
+    jobs.bucket.put("out", "old");
+
+    try (FaultyProxy proxy =
+        new FaultyProxy(testbed.s3Endpoint(), new Strike("DELETE .*", 0, 1, fault))) {
+      Store store = jobs.storeOf(output, proxy.endpoint());
+      store.deleteIfUnchanged(store.stat(output).orElseThrow());
+    }
+
+    assertThat(jobs.bucket.keys("out")).isEmpty();
   }
 
   @Test

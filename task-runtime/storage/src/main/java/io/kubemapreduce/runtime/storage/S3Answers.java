@@ -14,7 +14,7 @@ import okhttp3.ResponseBody;
 /**
  * Keeps an answer that only looks like a success from being taken for one. S3 sends its 200 before
  * it has done the work, and may follow it with an error or with nothing. Its client would read
- * either as an empty listing, an empty file or a completed upload.
+ * either as an empty listing, an empty file, a completed upload or a deleted file.
  */
 final class S3Answers implements Interceptor {
   private static final int OK = 200;
@@ -27,8 +27,11 @@ final class S3Answers implements Interceptor {
   public Response intercept(Chain chain) throws IOException {
     Request request = chain.request();
     Response response = chain.proceed(request);
-    if (!response.isSuccessful() || request.method().equals("DELETE")) {
+    if (!response.isSuccessful()) {
       return response;
+    }
+    if (request.method().equals("DELETE")) {
+      return response.peekBody(1).contentLength() == 0 ? response : checkXml(response);
     }
     boolean listsParts =
         request.method().equals("GET") && request.url().queryParameter("uploadId") != null;

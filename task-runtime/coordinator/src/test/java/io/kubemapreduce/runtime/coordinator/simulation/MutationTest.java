@@ -353,12 +353,13 @@ class MutationTest {
             "a reader's second look at the marker",
             "a reader was given a mixture",
             376,
-            new Edit(reader, "requireWriter(folder, Optional.of(marker.job()));", "")),
+            new Edit(reader, "finally {\n      takePresentResult(folder);", "finally {")),
         broken(
             "that look after any reading",
             "a reader was given a mixture",
             248,
-            new Edit(reader, "requireWriter(before.getKey(), before.getValue());", "")));
+            new Edit(
+                reader, "T result = read.run();", "T result = read.run();\noutputs.clear();")));
   }
 
   @ParameterizedTest(name = "{0}")

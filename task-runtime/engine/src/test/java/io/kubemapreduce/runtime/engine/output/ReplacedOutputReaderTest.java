@@ -29,7 +29,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a reader makes of a folder on the local disk whose result is being replaced. */
 class ReplacedOutputReaderTest {
   private static final Location OUT = new Location(Location.Scheme.FILE, "", "out");
-  private static final Replacement.Fence OPEN = () -> {};
+  private static final Replacement.Fence OPEN =
+      new Replacement.Fence() {
+        @Override
+        public void check() {}
+
+        @Override
+        public boolean hasFailed() {
+          return false;
+        }
+      };
 
   @TempDir private Path folder;
   private DiskStore disk;
