@@ -73,6 +73,21 @@ class AdmissionIT {
             PATHS + Specs.CAT + "reduce: {partitioner: range}", "spec.reduce.partitioner"));
   }
 
+  static Stream<Arguments> badReruns() {
+    String replacing =
+        "input: {paths: ['s3://unused/in']}\noutput: {path: 's3://unused/out', mode: replace}\n";
+    String hadoop = "streaming: {mapper: cat, dialect: hadoop}\n";
+    return Stream.of(
+        Arguments.of(withOutput("mode: append"), "spec.output.mode"),
+        Arguments.of(PATHS + Specs.CAT + "incremental: true", "needs mode: replace in spec.output"),
+        Arguments.of(PATHS + hadoop + "incremental: true", "cannot be true with hadoop"),
+        Arguments.of(replacing + hadoop, "cannot be replace with the dialect hadoop"),
+        Arguments.of(
+            replacing
+                + "incremental: true\nsteps: [{name: a, java: {class: A}, output: {path: 's3://unused/a'}}, {name: b, java: {class: B}}]",
+            "since the job is incremental; see the step a"));
+  }
+
   static Stream<Arguments> badSteps() {
     return Stream.of(
         Arguments.of(withStep("name: a"), "must not repeat a step name; see the step a"),
@@ -98,7 +113,7 @@ class AdmissionIT {
   }
 
   @ParameterizedTest(name = "{index}: {1}")
-  @MethodSource({"badSpecs", "badFormats", "badShuffles", "badSteps"})
+  @MethodSource({"badSpecs", "badFormats", "badShuffles", "badSteps", "badReruns"})
   void refusesByField(String spec, String complaint, Testbed testbed) {
     Command.Result result = testbed.kubectl().apply(Testbed.jobYaml("default", "refused", spec));
 

@@ -194,8 +194,7 @@ class RunningAgainIT {
 
     AppliedJob done = resume("belated-2", spec);
     assertThat(done.awaitSuccess().message()).contains("done already");
-    eventually().until(() -> done.runningPods("map").isEmpty());
-    assertThat(done.pods("map")).noneMatch(pod -> pod.getStatus().getPhase().equals("Failed"));
+    eventually().until(() -> done.pods("map").isEmpty());
   }
 
   @Test
