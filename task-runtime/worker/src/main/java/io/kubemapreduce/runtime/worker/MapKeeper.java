@@ -136,6 +136,7 @@ final class MapKeeper {
     all.put(
         Facet.INPUT,
         Json.digest(
+            split,
             input.chunks(),
             header == null ? null : header.names(),
             roots.stream()
@@ -171,6 +172,9 @@ final class MapKeeper {
         try (InputStream stored = kept.open(candidate)) {
           KeptFile file = new KeptFile(stored);
           List<Facet> differences = differencesFrom(file);
+          if (!exact.isEmpty() && differences.stream().anyMatch(facet -> facet != Facet.OUTPUT)) {
+            throw new IOException("it is not the output that its name stands for");
+          }
           if (differences.isEmpty() && !exact.isEmpty()) {
             return Optional.of(file.copyTo(scratch));
           }

@@ -1,13 +1,14 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
+import io.kubemapreduce.runtime.coordinator.state.OutputFiles;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
-import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.plan.Rerun;
@@ -21,7 +22,6 @@ import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.commit.SuccessMarker;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -160,19 +160,23 @@ final class EarlierResult {
         : Optional.of("its image has changed");
   }
 
-  /**
-   * Returns the uploads that the outputs' files are, if each output has a marker and all that it
-   * lists is this result's.
-   */
+  /** Returns the uploads that this result's files are, if each output has just those. */
   private Optional<List<FinishedUpload>> intactFiles() throws IOException {
-    Map<Location, FinishedUpload> uploads = new HashMap<>();
-    Stream.concat(
-            history.orElseThrow().results().stream().flatMap(result -> result.files().stream()),
-            unchanged().flatMap(same -> same.files().stream()))
-        .forEach(file -> uploads.put(file.upload().target(), file));
+    List<FinishedUpload> uploads =
+        Stream.concat(
+                history.orElseThrow().results().stream().flatMap(result -> result.files().stream()),
+                unchanged().flatMap(same -> same.files().stream()))
+            .toList();
     List<FinishedUpload> all = new ArrayList<>();
     for (OutputFolder output : outputs) {
-      Optional<List<FinishedUpload>> files = output.listedAmong(uploads);
+      List<FinishedUpload> published =
+          OutputFiles.among(uploads.stream(), output.location()).published();
+      // In S3 another job's file with the same bytes passes for ours, and that job may have had
+      // fewer.
+      Optional<List<FinishedUpload>> files =
+          output
+              .listedAmong(Maps.uniqueIndex(published, file -> file.upload().target()))
+              .filter(listed -> listed.size() == published.size());
       if (files.isEmpty()) {
         return Optional.empty();
       }

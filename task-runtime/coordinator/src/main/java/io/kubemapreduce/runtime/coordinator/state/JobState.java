@@ -365,13 +365,7 @@ public final class JobState {
   private Stream<OutputFiles> outputFiles() {
     return graph.dataflow().outputs().stream()
         .map(Destination::folder)
-        .map(
-            folder ->
-                new OutputFiles(
-                    folder,
-                    finishedUploads()
-                        .filter(file -> folder.contains(file.upload().target()))
-                        .toList()));
+        .map(folder -> OutputFiles.among(finishedUploads(), folder));
   }
 
   private Stream<FinishedUpload> finishedUploads() {

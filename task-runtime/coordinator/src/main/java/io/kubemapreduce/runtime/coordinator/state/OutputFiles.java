@@ -11,7 +11,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The files that a job's tasks have made for one output, and what only all of them can show. */
-record OutputFiles(Location folder, List<FinishedUpload> files) {
+public record OutputFiles(Location folder, List<FinishedUpload> files) {
+  /** Takes the files of all of a job's outputs. */
+  public static OutputFiles among(Stream<FinishedUpload> all, Location folder) {
+    return new OutputFiles(
+        folder, all.filter(file -> folder.contains(file.upload().target())).toList());
+  }
+
+  /** Returns those that a commit publishes. */
+  public List<FinishedUpload> published() {
+    Set<FinishedUpload> needless = needless();
+    return files.stream().filter(file -> !needless.contains(file)).toList();
+  }
+
   /** Returns the empty parts that would only be in a reader's way. */
   Set<FinishedUpload> needless() {
     Set<Part.Kind> kinds = parts().map(Part::kind).collect(Collectors.toSet());

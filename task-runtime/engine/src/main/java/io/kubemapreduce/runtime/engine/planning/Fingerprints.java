@@ -8,9 +8,11 @@ import io.kubemapreduce.runtime.model.file.InputFile;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
+import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Facet;
 import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.plan.InputOptions;
+import io.kubemapreduce.runtime.model.plan.JobFile;
 import io.kubemapreduce.runtime.model.plan.JobPlan;
 import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.ProgramPlan;
@@ -46,10 +48,11 @@ record Fingerprints(JobPlan plan) {
     Rerun rerun = plan.rerun();
     String program =
         Json.digest(
-            Maps.transformValues(plan.programs(), Fingerprints::withoutCaching),
+            Maps.transformValues(plan.programs(), Fingerprints::partsOf),
             Lists.transform(
                 dataflow.steps(),
                 step -> List.of(step.name(), step.inputs(), step.files(), step.output() != null)),
+            Lists.transform(dataflow.outputs(), Destination::folder),
             Lists.transform(dataflow.stages(), Stage::passes),
             dataflow.loops(),
             rerun.keepsMaps(),
@@ -119,14 +122,17 @@ record Fingerprints(JobPlan plan) {
             .reduce(0, Math::max));
   }
 
-  private static ProgramPlan withoutCaching(ProgramPlan program) {
+  /** Leaves out the caching. As JSON, a file that is copied looks like one that is unpacked. */
+  private static List<Object> partsOf(ProgramPlan program) {
     TaskSettings settings = program.settings();
-    return program.withSettings(
-        new TaskSettings(
-            Lists.transform(settings.inputs(), InputOptions::withoutCache),
-            settings.output(),
-            settings.parameters(),
-            settings.combinerPasses()));
+    return List.of(
+        program.withSettings(
+            new TaskSettings(
+                Lists.transform(settings.inputs(), InputOptions::withoutCache),
+                settings.output(),
+                settings.parameters(),
+                settings.combinerPasses())),
+        Lists.transform(program.files(), file -> file instanceof JobFile.Unpacked));
   }
 
   /** Leaves out the reducer, the other inputs' mappers, and what other facets cover. */

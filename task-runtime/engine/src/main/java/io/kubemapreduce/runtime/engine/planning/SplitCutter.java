@@ -29,10 +29,10 @@ public final class SplitCutter {
   private static final int MAX_FILES_PER_SPLIT = 1_000;
 
   /**
-   * So many of an incremental job's first splits have one file each, so that few files are mapped
-   * one by one.
+   * So many of an incremental job's first files get splits of their own, so that few files are
+   * mapped one by one. Were splits counted, one large file would repack all the others.
    */
-  private static final int SINGLE_SPLITS = 256;
+  private static final int SINGLE_FILES = 256;
 
   /**
    * After those, splits of small files have about this share of the split size, or else about this
@@ -105,7 +105,7 @@ public final class SplitCutter {
     Bin bin = openBins.get(holders);
     boolean isAlone =
         isStable
-            && (bins.size() < SINGLE_SPLITS
+            && (seen.size() <= SINGLE_FILES
                 || chunk.length() < chunk.file().size()
                 || shareOf(chunk, splitBytes) >= 1);
     if (bin == null

@@ -118,12 +118,7 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
       stages.add(
           stage.source() instanceof Source.Paths paths
               ? stage.withSource(
-                  cut(
-                      paths,
-                      plan.inputOf(stage),
-                      new SplitCutter(plan.rerun().keepsMaps()),
-                      lister,
-                      cluster))
+                  cut(paths, plan.inputOf(stage), plan.rerun().keepsMaps(), lister, cluster))
               : stage);
     }
     Dataflow listed = plan.dataflow().withStages(stages);
@@ -134,17 +129,18 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
   private Source.Splits cut(
       Source.Paths source,
       InputOptions options,
-      SplitCutter cutter,
+      boolean keepsMaps,
       InputLister lister,
       Cluster cluster)
       throws IOException {
+    SplitCutter cutter = new SplitCutter(keepsMaps);
     InputFormat format = InputFormat.planned(options);
     List<InputFile> all = new ArrayList<>();
     for (Source.InputPath path : source.paths()) {
       Listed listed =
           path.location().scheme() == Location.Scheme.NODE
-              ? listOnAllNodes(path.location(), options, lister, cluster)
-              : withHeader(lister.list(path.location(), List.of()), options);
+              ? listOnAllNodes(path.location(), options, keepsMaps, lister, cluster)
+              : withHeader(lister.list(path.location(), List.of()), options, keepsMaps);
       cutter.useFirstHeader(listed.firstHeader());
       all.addAll(listed.files());
       for (InputFile file : listed.files()) {
@@ -173,11 +169,12 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
 
   /** Waits for as long as it takes, since leaving a node out would quietly drop its files. */
   private Listed listOnAllNodes(
-      Location path, InputOptions options, InputLister lister, Cluster cluster) throws IOException {
+      Location path, InputOptions options, boolean keepsMaps, InputLister lister, Cluster cluster)
+      throws IOException {
     while (true) {
       try {
         Listed listed =
-            withHeader(lister.list(path, namesOf(cluster, NodeView::hasAgent)), options);
+            withHeader(lister.list(path, namesOf(cluster, NodeView::hasAgent)), options, keepsMaps);
         cluster.waitingFor("");
         return listed;
       } catch (IOException e) {
@@ -188,12 +185,14 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     }
   }
 
-  private Listed withHeader(List<InputFile> files, InputOptions options) throws IOException {
+  /** A file by itself needs none, but its kept maps would not serve once it has got one. */
+  private Listed withHeader(List<InputFile> files, InputOptions options, boolean keepsMaps)
+      throws IOException {
     InputFormat format = InputFormat.planned(options);
     if (!options.forScript()
         || !format.hasHeader()
         || !options.columns().isEmpty()
-        || files.size() == 1) {
+        || (files.size() == 1 && !keepsMaps)) {
       return new Listed(files, null);
     }
     return new Listed(files, CsvHeaders.firstOf(files, newOpener(), format).orElse(null));

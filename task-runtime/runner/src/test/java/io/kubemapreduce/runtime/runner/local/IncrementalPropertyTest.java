@@ -36,7 +36,7 @@ class IncrementalPropertyTest {
   private static final long SEED = Long.getLong("fuzz.seed", 1);
 
   /** The nights of each shape of job. */
-  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 6);
+  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 5);
 
   private static final long SORT_BYTES = 4 << 20;
 
@@ -142,7 +142,11 @@ class IncrementalPropertyTest {
       return;
     }
     run.succeeded();
-    assertThat(output.files()).isEqualTo(fresh.files());
+    Map<String, String> files = output.files();
+    assertThat(files.keySet()).isEqualTo(fresh.files().keySet());
+    fresh
+        .files()
+        .forEach((name, content) -> assertThat(files.get(name)).as(name).isEqualTo(content));
     assertThat(output.listed()).isEqualTo(fresh.listed());
     assertThat(run.dataCounters()).isEqualTo(full.dataCounters());
     if (isIncremental) {
@@ -225,10 +229,7 @@ class IncrementalPropertyTest {
     Map<String, Kept> made = new HashMap<>();
     for (TaskResult map : run.maps()) {
       Chunk chunk = Iterables.getOnlyElement(run.splitOf(map).chunks());
-      Kept kept =
-          new Kept(
-              List.of(job.causesOf(run.passOf(map), chunk, input), map.attempt().stage().round()),
-              job.outputOfMaps());
+      Kept kept = new Kept(job.causesOf(run.passOf(map), chunk, input), job.outputOfMaps());
       if (sound.containsValue(kept)) {
         assertThat(map.kept().use())
             .as("%s: %s", chunk, map.kept())

@@ -65,10 +65,13 @@ record RunRecord(Progress end, History history) {
     return end.counters().getOrDefault(counter.name(), 0L);
   }
 
-  /** Returns the results of the maps that read files, in the order of their stages and splits. */
+  /**
+   * Returns the results of the maps that can be kept, in the order of their stages and splits.
+   * Those of a loop's later rounds cannot.
+   */
   List<TaskResult> maps() {
     return history.results().stream()
-        .filter(result -> result.attempt().task().isMap())
+        .filter(result -> result.attempt().task().isMap() && result.attempt().stage().round() <= 1)
         .sorted(Comparator.comparing(result -> result.attempt().task().toString()))
         .toList();
   }

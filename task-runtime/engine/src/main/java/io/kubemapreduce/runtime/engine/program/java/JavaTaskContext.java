@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,10 @@ final class JavaTaskContext implements TaskContext, Closeable {
   private final Supplier<Optional<String>> currentFile;
   private final UserCode code;
   private final Workspaces workspaces;
+
+  /** Sorted, since a job whose spec has them in another order counts as the same. */
+  private final Map<String, String> parameters;
+
   private @Nullable Workspace workspace;
 
   JavaTaskContext(
@@ -33,11 +38,12 @@ final class JavaTaskContext implements TaskContext, Closeable {
     this.currentFile = currentFile;
     this.code = code;
     this.workspaces = workspaces;
+    parameters = Collections.unmodifiableMap(new TreeMap<>(attempt.settings().parameters()));
   }
 
   @Override
   public Map<String, String> parameters() {
-    return Collections.unmodifiableMap(attempt.settings().parameters());
+    return parameters;
   }
 
   @Override
