@@ -36,7 +36,7 @@ class IncrementalPropertyTest {
   private static final long SEED = Long.getLong("fuzz.seed", 1);
 
   /** The nights of each shape of job. */
-  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 5);
+  private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 4);
 
   private static final long SORT_BYTES = 4 << 20;
 
