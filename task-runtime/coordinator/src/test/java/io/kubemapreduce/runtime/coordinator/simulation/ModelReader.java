@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** A later job's real search for its input, with time passing between its requests. */
 final class ModelReader {
@@ -79,7 +80,11 @@ final class ModelReader {
             reader.marker(folder).orElseThrow(() -> new FatalException("No marker."));
         yield reader.filesOf(folder, marker, marker.files());
       }
-      case 2 -> reader.readWhole(folder, () -> FileFinder.find(store, folder));
+      // A job's files are read as they are, and an empty folder is a missing one.
+      case 2 ->
+          Optional.of(reader.readWhole(folder, () -> FileFinder.find(store, folder)))
+              .filter(files -> !files.isEmpty())
+              .orElseThrow(() -> new FatalException("No files."));
       default -> reader.find(path, none -> false);
     };
   }

@@ -263,7 +263,7 @@ class MutationTest {
         broken(
             "the fence before a delete",
             "neither a whole result nor a commit",
-            32,
+            44,
             new Edit(
                 replacement,
                 "if (!files.isEmpty()) {\n      fence.check();",
@@ -271,13 +271,13 @@ class MutationTest {
         broken(
             "the condition on a delete",
             "neither a whole result nor a commit",
-            13,
+            16,
             new Edit(
                 replacement, "store::deleteIfUnchanged", "file -> store.delete(file.location())")),
         broken(
             "the condition on the release of a claim",
             "a commit has lost its claim",
-            17,
+            70,
             new Edit(
                 "storage/commit/OutputFolder",
                 "store.deleteIfUnchanged(claim.get())",
@@ -285,12 +285,12 @@ class MutationTest {
         broken(
             "the look at whose result is replaced",
             "a job replaced a result that it had not found",
-            8,
+            60,
             new Edit(replacement, "!result.get().job().uid().equals(base)", "false")),
         broken(
             "the look at the uploads before the old marker goes",
             "a job that failed has cost the old result",
-            12,
+            19,
             new Edit(replacement, "requireCompletable(files);", "")),
         broken(
             "the deletion of the old marker first",
