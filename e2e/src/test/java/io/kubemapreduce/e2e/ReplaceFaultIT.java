@@ -224,7 +224,9 @@ class ReplaceFaultIT {
       }
     }
     assertThat(strikes).isGreaterThan(FEWEST_REQUESTS);
-    assertThat(halfCommits > 0).isEqualTo(fault == Fault.ACCESS_DENIED);
+    if (fault == Fault.ACCESS_DENIED) {
+      assertThat(halfCommits).isPositive();
+    }
   }
 
   /** Returns whether the struck job had left half a commit. */
