@@ -13,11 +13,32 @@ command -v "$java" >/dev/null || die "Java 17 or newer is needed, and $java was 
 # Java takes the encoding of file names from the locale, and in the C locale loses all but ASCII.
 [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 
-# launch JAR_FOLDER HADOOP_FOLDER EXAMPLES_FOLDER [ARGUMENT]...
+# Writes a small pipeline with the usual kinds of job: Java, a script, and that script's next night.
+# write_rehearsal FOLDER
+write_rehearsal() {
+  local head=$'apiVersion: kubemapreduce.io/v1alpha1\nkind: MapReduceJob'
+  local nightly='streaming: {mapper: cat, aggregate: sum}, incremental: true, output: {path: sums, mode: replace}'
+  printf 'word\t1\n' | tee "$1/a" >"$1/b"
+  cat >"$1/jobs.yaml" <<END
+$head
+metadata: {name: java}
+spec: {input: {paths: [a]}, java: {class: io.kubemapreduce.examples.WordCount}, reduce: {partitions: 2}, output: {path: counts}}
+---
+$head
+metadata: {name: first}
+spec: {input: {paths: [a]}, $nightly}
+---
+$head
+metadata: {name: second}
+spec: {after: [first], input: {paths: [a, b]}, $nightly}
+END
+}
+
+# launch JAR_FOLDER HADOOP_FOLDER [ARGUMENT]...
 launch() {
-  local jar=$1/kmr-cli.jar class_cache=$1/classes.jsa rehearsal=$3/wordcount/job.yaml
+  local jar=$1/kmr-cli.jar class_cache=$1/classes.jsa
   local options=("-Dkmr.examplesJar=$1/jobs/kmr-examples.jar" "-Dkmr.hadoopLibrary=$2" -XX:-UsePerfData)
-  shift 3
+  shift 2
   [[ -t 2 ]] && options+=(-Dkmr.terminal=true)
 
   # docs/performance.md gives the reasons for these settings. The JVM refuses a second choice of collector.
@@ -35,8 +56,9 @@ launch() {
   if [[ ! $class_cache -nt $jar && -w ${jar%/*} ]]; then
     local trial
     trial=$(mktemp -d "$class_cache.XXXXXX")
+    write_rehearsal "$trial"
     "$java" "${options[@]}" "-XX:ArchiveClassesAtExit=$trial/cache" -jar "$jar" \
-      run "$rehearsal" --output "$trial/output" &>/dev/null </dev/null || : >>"$trial/cache"
+      run "$trial/jobs.yaml" &>/dev/null </dev/null || : >>"$trial/cache"
     mv -f "$trial/cache" "$class_cache" || true
     rm -rf "$trial"
   fi

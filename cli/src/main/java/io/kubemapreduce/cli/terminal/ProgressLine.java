@@ -68,15 +68,7 @@ public final class ProgressLine implements AutoCloseable {
       return;
     }
     hasEnded = progress.phase().hasEnded();
-    // Why a job failed is the caller's to say. What it waits for is said here.
-    boolean hasNews =
-        !hasEnded && !progress.message().isEmpty() && !progress.message().equals(shownMessage);
-    shownMessage = progress.message();
-    // Nothing would bring the line up to date, so it must not stay on the screen.
-    boolean isErased = (hasNews || hasEnded) && eraseLine();
-    if (hasNews) {
-      out.println(PlainText.of(shownMessage));
-    }
+    boolean isErased = showMessage(progress.message());
     Instant now = clock.instant();
     if (pace == null || !pace.isFor(progress)) {
       pace = new Pace(progress, now);
@@ -95,11 +87,26 @@ public final class ProgressLine implements AutoCloseable {
           hasSteps
               ? steps.line(progress) + tail
               : describe(progress) + tail + pace.describe(progress, now));
-      if (hasSteps && isNew && progress.phase().hasEnded()) {
+      if (hasSteps && isNew && hasEnded) {
         endLine();
         StepLines.summary(progress).forEach(out::println);
       }
     }
+  }
+
+  /**
+   * Says what the job waits for, if that is news. Why it failed is the caller's to say. Returns
+   * whether the line was erased.
+   */
+  private boolean showMessage(String message) {
+    boolean hasNews = !hasEnded && !message.isEmpty() && !message.equals(shownMessage);
+    shownMessage = message;
+    // Nothing would bring the line up to date, so it must not stay on the screen.
+    boolean isErased = (hasNews || hasEnded) && eraseLine();
+    if (hasNews) {
+      out.println(PlainText.of(message));
+    }
+    return isErased;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.kubemapreduce.runtime.coordinator.journal;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.status.Progress;
 import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import java.io.IOException;
@@ -44,6 +45,11 @@ public final class HistoryFile {
                     new FatalException(
                         "The job's record " + file + " was deleted while the job ended."));
     return stored.result();
+  }
+
+  /** Returns the job's fingerprint, for much less than it takes to read all. */
+  public Optional<Fingerprint> fingerprint() throws IOException {
+    return open().flatMap(JournalCodec::fingerprint);
   }
 
   public Optional<History> read() throws IOException {

@@ -10,10 +10,12 @@ import io.kubemapreduce.runtime.model.failure.Causes;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.json.Json;
+import io.kubemapreduce.runtime.model.plan.Fingerprint;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
@@ -49,6 +51,11 @@ public final class JournalCodec {
 
   /** A history without its entries, which may be many. */
   private record ResultOnly(Progress result) {}
+
+  /** A history with only that much of its entries. */
+  private record FingerprintOnly(List<FingerprintOnly.Entry> entries) {
+    private record Entry(@Nullable Fingerprint fingerprint) {}
+  }
 
   private final Location file;
   private final byte[] json;
@@ -105,6 +112,13 @@ public final class JournalCodec {
 
   List<JournalEntry> entries() {
     return read(Page.class).entries();
+  }
+
+  Optional<Fingerprint> fingerprint() {
+    return read(FingerprintOnly.class).entries().stream()
+        .map(FingerprintOnly.Entry::fingerprint)
+        .filter(Objects::nonNull)
+        .findAny();
   }
 
   Progress result() {

@@ -1,11 +1,14 @@
 package io.kubemapreduce.runtime.coordinator.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.coordinator.journal.HistoryFile;
 import io.kubemapreduce.runtime.coordinator.state.JournalEntry;
 import io.kubemapreduce.runtime.coordinator.state.OutputFiles;
+import io.kubemapreduce.runtime.model.concurrent.Operation;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
@@ -31,19 +34,26 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result that a job finds in its outputs, and whether it is the one that the job would make.
  */
 final class EarlierResult {
+  private static final String NO_RECORD =
+      "its output has no record of the program and the input that it came from";
+
   private final List<OutputFolder> outputs;
   private final JobId writer;
-  private final Optional<History> history;
+  private final HistoryFile historyFile;
 
-  private EarlierResult(List<OutputFolder> outputs, JobId writer, Optional<History> history) {
+  /** Is read only once the fingerprints agree, as on most nights they do not. */
+  private @Nullable History history;
+
+  private EarlierResult(List<OutputFolder> outputs, JobId writer, HistoryFile historyFile) {
     this.outputs = outputs;
     this.writer = writer;
-    this.history = history;
+    this.historyFile = historyFile;
   }
 
   /** Returns that of the job whose marker the last of the outputs has, if it has one. */
@@ -52,7 +62,8 @@ final class EarlierResult {
     Optional<JobId> writer = last.marker().map(SuccessMarker::job);
     return writer.isEmpty()
         ? Optional.empty()
-        : Optional.of(new EarlierResult(outputs, writer.get(), historyOf(last.of(writer.get()))));
+        : Optional.of(
+            new EarlierResult(outputs, writer.get(), new HistoryFile(last.of(writer.get()))));
   }
 
   String writer() {
@@ -91,7 +102,7 @@ final class EarlierResult {
    * not its own, and would be warned of.
    */
   Progress progressAsDone() {
-    Progress last = history.orElseThrow().result();
+    Progress last = history().result();
     return new Progress(
         last.phase(),
         last.maps().withoutRetries(),
@@ -103,12 +114,12 @@ final class EarlierResult {
   }
 
   private Progress progressAsUnchanged() {
-    Progress last = history.orElseThrow().result();
+    Progress last = history().result();
     Map<String, Long> counters = new TreeMap<>(last.counters());
     Stream.of(EngineCounter.values())
         .filter(counter -> !counter.isOfData())
         .forEach(counter -> counters.remove(counter.name()));
-    counters.put(EngineCounter.MAPS_REUSED.name(), (long) history.orElseThrow().splits().size());
+    counters.put(EngineCounter.MAPS_REUSED.name(), (long) history().splits().size());
     return new Progress(
         last.reduces().total() > 0 ? Phase.REDUCING : Phase.MAPPING,
         last.maps().withoutRetries(),
@@ -119,11 +130,12 @@ final class EarlierResult {
         last.steps().stream().map(StepProgress::withoutRetries).toList());
   }
 
-  private Optional<String> differenceOfPlans(List<JournalEntry> opening, Rerun rerun) {
-    Optional<Fingerprint> then = fingerprintIn(entries());
+  private Optional<String> differenceOfPlans(List<JournalEntry> opening, Rerun rerun)
+      throws IOException {
+    Optional<Fingerprint> then = unlessDamaged(historyFile::fingerprint);
     Fingerprint now = fingerprintIn(opening).orElseThrow();
     if (then.isEmpty()) {
-      return Optional.of("its output has no record of the program and the input that it came from");
+      return Optional.of(NO_RECORD);
     }
     if (!then.get().program().equals(now.program())) {
       return Optional.of("its commands, parameters or settings have changed");
@@ -131,7 +143,13 @@ final class EarlierResult {
     if (!then.get().input().equals(now.input())) {
       return Optional.of("its input has changed");
     }
-    return differenceOfFiles(opening, rerun).or(() -> differenceOfImages(opening));
+    history =
+        unlessDamaged(historyFile::read)
+            .filter(found -> found.result().phase() == Phase.SUCCEEDED)
+            .orElse(null);
+    return history == null
+        ? Optional.of(NO_RECORD)
+        : differenceOfFiles(opening, rerun).or(() -> differenceOfImages(opening));
   }
 
   private Optional<String> differenceOfFiles(List<JournalEntry> opening, Rerun rerun) {
@@ -164,7 +182,7 @@ final class EarlierResult {
   private Optional<List<FinishedUpload>> intactFiles() throws IOException {
     List<FinishedUpload> uploads =
         Stream.concat(
-                history.orElseThrow().results().stream().flatMap(result -> result.files().stream()),
+                history().results().stream().flatMap(result -> result.files().stream()),
                 unchanged().flatMap(same -> same.files().stream()))
             .toList();
     List<FinishedUpload> all = new ArrayList<>();
@@ -187,7 +205,7 @@ final class EarlierResult {
 
   private Set<String> keptOutputs() {
     return Stream.concat(
-            history.orElseThrow().results().stream()
+            history().results().stream()
                 .map(TaskResult::kept)
                 .filter(Objects::nonNull)
                 .map(KeptOutput::name),
@@ -200,13 +218,17 @@ final class EarlierResult {
   }
 
   private List<JournalEntry> entries() {
-    return history.map(History::entries).orElse(List.of());
+    return history().entries();
   }
 
-  /** One that cannot be read only means that the job runs. */
-  private static Optional<History> historyOf(OutputFolder job) throws IOException {
+  private History history() {
+    return requireNonNull(history);
+  }
+
+  /** A history that cannot be read only means that the job runs. */
+  private static <T> Optional<T> unlessDamaged(Operation<Optional<T>> read) throws IOException {
     try {
-      return new HistoryFile(job).read().filter(found -> found.result().phase() == Phase.SUCCEEDED);
+      return read.run();
     } catch (FatalException unreadable) {
       return Optional.empty();
     }
