@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The splits that wait for a worker, largest first, indexed by the nodes that hold them. */
+/**
+ * The splits that wait for a worker, largest first, indexed by the nodes that hold them. Those
+ * whose output may only have to be copied come last.
+ */
 final class SplitQueue {
   private final List<Split> splits;
   private final BitSet waiting = new BitSet();
@@ -59,7 +62,10 @@ final class SplitQueue {
     Map<Integer, Long> lengths = Maps.toMap(indexes, index -> splits.get(index).length());
     lengths.entrySet().stream()
         .sorted(
-            Map.Entry.<Integer, Long>comparingByValue()
+            Comparator.comparing(
+                    (Map.Entry<Integer, Long> split) ->
+                        splits.get(split.getKey()).wasKept() == null)
+                .thenComparing(Map.Entry.comparingByValue())
                 .thenComparing(Map.Entry.comparingByKey(Comparator.reverseOrder())))
         .forEach(split -> addFirst(split.getKey()));
   }

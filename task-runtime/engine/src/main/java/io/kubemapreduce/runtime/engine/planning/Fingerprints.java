@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import io.kubemapreduce.runtime.engine.sort.KeySampler;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.file.InputFile;
+import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.Code;
 import io.kubemapreduce.runtime.model.plan.Dataflow;
@@ -28,6 +29,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +72,10 @@ record Fingerprints(JobPlan plan) {
   /**
    * Returns a stage whose maps keep their outputs, if it reads files. A worker adds what only it
    * knows to each digest.
+   *
+   * @param keptSplits the names of those that earlier runs have kept
    */
-  Stage keeping(Stage stage, ImageVersions images) {
+  Stage keeping(Stage stage, ImageVersions images, Set<String> keptSplits) {
     if (!(stage.source() instanceof Source.Splits source)) {
       return stage;
     }
@@ -94,7 +98,15 @@ record Fingerprints(JobPlan plan) {
     facets.put(Facet.OUTPUT, Json.digest(program.settings().output()));
     facets.put(Facet.IMAGE, Json.digest(plan.rerun().mapPods(), images.ofMaps()));
     facets.put(Facet.ENGINE, Json.digest(images.product()));
-    return stage.withSource(new Source.Splits(source.splits(), source.skip(), facets));
+    List<Split> splits =
+        source.splits().stream()
+            .map(
+                split ->
+                    keptSplits.contains(split.nameIn(map.step(), map.input()))
+                        ? split.asKept()
+                        : split)
+            .toList();
+    return stage.withSource(new Source.Splits(splits, source.skip(), facets));
   }
 
   /**

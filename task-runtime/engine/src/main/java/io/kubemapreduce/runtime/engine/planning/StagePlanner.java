@@ -9,6 +9,7 @@ import io.kubemapreduce.runtime.engine.input.source.NodeFiles;
 import io.kubemapreduce.runtime.engine.program.ProgramVersions;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.failure.Causes;
+import io.kubemapreduce.runtime.model.failure.FatalException;
 import io.kubemapreduce.runtime.model.file.CsvHeader;
 import io.kubemapreduce.runtime.model.file.Dataset;
 import io.kubemapreduce.runtime.model.file.InputFile;
@@ -27,6 +28,8 @@ import io.kubemapreduce.runtime.model.plan.Stage;
 import io.kubemapreduce.runtime.model.sync.ImageVersions;
 import io.kubemapreduce.runtime.model.sync.NodeView;
 import io.kubemapreduce.runtime.storage.Stores;
+import io.kubemapreduce.runtime.storage.commit.KeptOutputs;
+import io.kubemapreduce.runtime.storage.commit.OutputFolder;
 import io.kubemapreduce.runtime.storage.commit.OutputPlacement;
 import io.kubemapreduce.runtime.storage.commit.OutputReaders;
 import java.io.IOException;
@@ -34,6 +37,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -96,10 +100,11 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     for (ProgramPlan program : plan.programs().values()) {
       versions.putAll(ProgramVersions.of(program, stores, images != null && cluster.sharesDisk()));
     }
+    Set<String> kept = keptOn == null ? Set.of() : keptSplitsOf(plan);
     return new Planned(
         keptOn == null
             ? listed.dataflow()
-            : listed.withStages(stage -> fingerprints.keeping(stage, keptOn)).dataflow(),
+            : listed.withStages(stage -> fingerprints.keeping(stage, keptOn, kept)).dataflow(),
         fingerprints.ofJob(keptOn == null ? null : keptOn.product()),
         versions,
         images == null ? null : images.ofAll());
@@ -124,6 +129,14 @@ public record StagePlanner(Stores stores, NodeFiles nodeFiles, List<Dataset> dat
     Dataflow listed = plan.dataflow().withStages(stages);
     LoopSize.requireWithinLimit(listed);
     return listed;
+  }
+
+  private Set<String> keptSplitsOf(JobPlan plan) throws IOException {
+    try {
+      return new KeptOutputs(OutputFolder.of(plan.dataflow().output(), stores)).splits();
+    } catch (FatalException damaged) {
+      return Set.of(); // They only decide the order of the maps.
+    }
   }
 
   private Source.Splits cut(

@@ -3,10 +3,8 @@ package io.kubemapreduce.runtime.model.protocol;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.kubemapreduce.runtime.model.counter.CounterValues;
-import io.kubemapreduce.runtime.model.file.Chunk;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.id.AttemptId;
-import io.kubemapreduce.runtime.model.json.Json;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Facet;
 import io.kubemapreduce.runtime.model.plan.Pass;
@@ -40,7 +38,6 @@ public record Assignment(
     @Nullable Map<Facet, String> keptBy,
     int timeoutSeconds,
     boolean isLastRetry) {
-  private static final int SPLIT_NAME_DIGITS = 16;
 
   public Assignment {
     checkArgument(
@@ -66,23 +63,15 @@ public record Assignment(
   }
 
   /**
-   * Returns a name for a kept map's split, which stays when other files come and go, and when its
-   * own change. The map's output goes by this and not by its task's number.
+   * Returns the name of a kept map's split. The map's output goes by this and not by its task's
+   * number.
    */
   public Optional<String> splitName() {
     if (keptBy == null || split == null) {
       return Optional.empty();
     }
     Pass map = passes.get(0).pass();
-    Chunk first = split.chunks().get(0);
-    return Optional.of(
-        Json.digest(
-                map.step(),
-                map.input(),
-                first.file().location(),
-                first.file().holders(),
-                first.startBytes())
-            .substring(0, SPLIT_NAME_DIGITS));
+    return Optional.of(split.nameIn(map.step(), map.input()));
   }
 
   /** Returns the task's name as its program and its files have it. */

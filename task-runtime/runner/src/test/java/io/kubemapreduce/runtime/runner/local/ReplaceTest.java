@@ -4,7 +4,12 @@ import static io.kubemapreduce.runtime.runner.local.JobRunner.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.kubemapreduce.crds.job.StorageSpec;
+import io.kubemapreduce.runtime.coordinator.journal.Histories;
+import io.kubemapreduce.runtime.coordinator.journal.History;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
+import io.kubemapreduce.runtime.model.file.Location;
+import io.kubemapreduce.runtime.model.protocol.TaskResult;
 import io.kubemapreduce.runtime.model.status.Phase;
 import io.kubemapreduce.runtime.model.status.Progress;
 import java.io.IOException;
@@ -199,6 +204,22 @@ class ReplaceTest {
     assertThat(jobs.failure(script("cat") + REPLACE + "input: {paths: [" + path + "]}"))
         .contains("lies in the output out, so the job would delete it");
     assertThat(directory.resolve("out/x/y")).hasContent("old");
+  }
+
+  @Test
+  void aNewFileIsMappedBeforeKeptOutputsAreCopied() throws Exception {
+    String job = script("cat") + REPLACE + "incremental: true\nmap: {parallelism: 1}";
+    jobs.output(job);
+    jobs.write("in/b", "small\n");
+    jobs.output(job);
+
+    Location out = Location.of(directory.resolve("out"));
+    History history =
+        new Histories(jobs.settings().stores(StorageSpec.NONE).of(out), out).latest().orElseThrow();
+    assertThat(history.results())
+        .filteredOn(result -> result.kept() != null)
+        .extracting(TaskResult::isReused)
+        .containsExactly(false, true);
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The maps' outputs that an incremental job keeps in its output folder, as {@code
@@ -15,6 +16,13 @@ import java.util.Set;
  */
 public record KeptOutputs(OutputFolder output) {
   static final String FOLDER = "kept";
+
+  /** Returns the names of the splits that have any. */
+  public Set<String> splits() throws IOException {
+    return output.store().children(top(), "", any -> true).folders().stream()
+        .map(Location::name)
+        .collect(Collectors.toSet());
+  }
 
   /** Returns those that runs have kept of one split. */
   public List<StoredFile> of(String split) throws IOException {
