@@ -15,6 +15,13 @@ from local_suites import script
 # The job of examples/nightly.
 ROLL_UP = script(r"""awk '{ print $3 "\t" $5 }'""", aggregate="sum")
 
+# The same roll-up with the plainest mapper in Python, which costs several times as much.
+IN_PYTHON = """import sys
+for line in sys.stdin:
+    fields = line.split()
+    sys.stdout.write(fields[2] + "\\t" + fields[4] + "\\n")
+"""
+PYTHON_ROLL_UP = script(f"python3 -c '{IN_PYTHON}'", aggregate="sum")
 FULL = "full, 101 days"
 ADDED = "incremental, one day added"
 UNCHANGED = "incremental, nothing changed"
@@ -112,7 +119,7 @@ def compare(harness: Harness, site: Site, title: str, spec: Spec, last_day: Path
 
 def local(harness: Harness) -> None:
     """A sort is the worst case, since what it keeps is as large as its input."""
-    jobs = {"roll-up": ROLL_UP, "sort": SORT}
+    jobs = {"roll-up": ROLL_UP, "python": PYTHON_ROLL_UP, "sort": SORT}
     chosen = {f"Local {name} of daily logs": spec for name, spec in jobs.items() if name not in harness.options.skip}
     nights(harness, ThisMachine(harness), chosen)
 
