@@ -16,6 +16,8 @@ import java.util.Optional;
 
 /** A later job's real search for its input, with time passing between its requests. */
 final class ModelReader {
+  static final String NO_FILES = "No files.";
+
   private static final List<String> PATHS =
       List.of("s3://results", "s3://results/out", "s3://results/*/part-*", "s3://results/out/*");
 
@@ -84,7 +86,7 @@ final class ModelReader {
       case 2 ->
           Optional.of(reader.readWhole(folder, () -> FileFinder.find(store, folder)))
               .filter(files -> !files.isEmpty())
-              .orElseThrow(() -> new FatalException("No files."));
+              .orElseThrow(() -> new FatalException(NO_FILES));
       default -> reader.find(path, none -> false);
     };
   }

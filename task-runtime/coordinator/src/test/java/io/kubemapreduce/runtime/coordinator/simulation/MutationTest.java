@@ -59,6 +59,7 @@ class MutationTest {
         broken(
             "the choice of one attempt",
             "two attempts of one task were chosen",
+            38,
             new Edit(
                 "coordinator/scheduler/AttemptOutcomes",
                 "tasks.attemptsOf(task).forEach(tasks::end);",
@@ -83,7 +84,7 @@ class MutationTest {
         broken(
             "the fencing of a job's end",
             "the status and _SUCCESS disagree",
-            2244,
+            7166,
             new Edit(
                 "coordinator/lifecycle/JobLifecycle",
                 "append(List.of(new JournalEntry.JobEnded(result)));",
@@ -102,6 +103,7 @@ class MutationTest {
         broken(
             "the finishing of a commit that was cut short",
             "has not been ended",
+            60,
             new Edit(
                 "coordinator/lifecycle/Recovery",
                 "output.claimant().orElse(output.job())",
@@ -129,7 +131,7 @@ class MutationTest {
         broken(
             "the re-run of tasks that read replaced output",
             "a task read other output",
-            221,
+            376,
             new Edit("coordinator/state/JobState", "return change == 0", "return earlier != null")),
         broken(
             "that re-run across a later edge",
@@ -149,7 +151,7 @@ class MutationTest {
         broken(
             "the preemption of readers that hold every worker",
             "the job is stuck",
-            36,
+            99,
             new Edit(
                 "coordinator/scheduler/StageScheduler",
                 "attempt.needsInput && isInTheWay(",
@@ -225,7 +227,7 @@ class MutationTest {
         broken(
             "the keeping of pods between rounds",
             "a pod was replaced with no fault",
-            183,
+            814,
             new Edit(
                 "coordinator/scheduler/PoolSizer",
                 "return tasks.expectsMore(worker.role())",
@@ -250,7 +252,7 @@ class MutationTest {
         broken(
             "the finishing of a commit whose earlier outputs are whole",
             "has not been ended",
-            1670,
+            1805,
             new Edit(
                 "coordinator/lifecycle/PlanSource",
                 "Lists.reverse(plan.dataflow().outputs())",
@@ -299,7 +301,7 @@ class MutationTest {
         broken(
             "the return of a marker whose commit was given up",
             "s3://results/out holds",
-            10,
+            29,
             new Edit(replacement, "store.create(marker, content.get());", "")),
         broken(
             "the deletion of files that the new result lacks",
@@ -308,7 +310,7 @@ class MutationTest {
         broken(
             "the deletion of a marker that came late",
             "the history and _SUCCESS disagree",
-            132,
+            139,
             new Edit(
                 replacement,
                 "while (!store.create(marker, content) &&",
@@ -343,7 +345,7 @@ class MutationTest {
         broken(
             "a reader's look at the claim",
             "a reader was given a mixture",
-            31,
+            178,
             new Edit(reader, ".filter(SuccessMarker::isOfReplacement)", ".filter(claim -> false)")),
         broken(
             "a reader's search under one marker",
@@ -352,12 +354,12 @@ class MutationTest {
         broken(
             "a reader's second look at the marker",
             "a reader was given a mixture",
-            376,
+            939,
             new Edit(reader, "finally {\n      takePresentResult(folder);", "finally {")),
         broken(
             "that look after any reading",
             "a reader was given a mixture",
-            248,
+            376,
             new Edit(
                 reader, "T result = read.run();", "T result = read.run();\noutputs.clear();")));
   }

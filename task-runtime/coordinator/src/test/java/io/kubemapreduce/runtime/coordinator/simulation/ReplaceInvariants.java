@@ -77,8 +77,10 @@ final class ReplaceInvariants extends Invariants {
 
   @Override
   void checkRefusal(long sinceMillis, String message) {
-    if (!last.mayLoseMarker && !last.hasBeenCleared) {
-      check(last.wasClaimedSince(sinceMillis, ""), "a reader refused a whole output");
+    boolean mayBeEmpty =
+        message.equals(ModelReader.NO_FILES) && last.results.containsValue(Map.of());
+    if (!last.mayLoseMarker && !last.hasBeenCleared && !mayBeEmpty) {
+      check(last.wasClaimedSince(sinceMillis, ""), "a reader refused a whole output: " + message);
       check(message.contains(" replaced "), "a reader was given a wrong reason: " + message);
     }
   }

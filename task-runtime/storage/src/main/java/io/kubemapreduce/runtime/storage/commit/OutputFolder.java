@@ -142,12 +142,15 @@ public final class OutputFolder {
 
   /** Says why the folder cannot be written to, given the job whose result it is. */
   public String alreadyExists(Optional<JobId> writer) {
-    return "The output %s already exists%s; delete it or choose another output path. To replace a job's result, set output.mode: replace or use --overwrite."
-        .formatted(
-            location,
-            writer
-                .map(id -> ", and is the result of the job " + id.namespace() + "/" + id.name())
-                .orElse(""));
+    return "The output %s already exists%s; delete it or choose another output path."
+            .formatted(
+                location,
+                writer
+                    .map(id -> ", and is the result of the job " + id.namespace() + "/" + id.name())
+                    .orElse(""))
+        + (writer.isPresent()
+            ? " To replace it, set output.mode: replace or use --overwrite."
+            : "");
   }
 
   /** Says why a job cannot replace the result that it found, given the one that has done so. */
