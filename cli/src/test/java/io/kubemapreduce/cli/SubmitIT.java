@@ -61,7 +61,7 @@ class SubmitIT {
         return new MockResponse().setResponseCode(201).setBody(request.getUtf8Body());
       }
       if (fixedAnswers.containsKey(request.getPath())) {
-        return new MockResponse().setBody(fixedAnswers.get(request.getPath()));
+        return new MockResponse().setResponseCode(200).setBody(fixedAnswers.get(request.getPath()));
       }
       MockResponse response = super.dispatch(request);
       requests.add(request.getMethod() + " " + request.getPath());
@@ -203,7 +203,7 @@ class SubmitIT {
     Files.writeString(directory.resolve("in"), "old\n");
     runHereAs("writer");
     runHereAs("found", "--resume");
-    assertThat(kmr("cat", "found").stdout()).isEqualTo("old\n");
+    assertThat(kmr("cat", "found")).isEqualTo(new Outcome(0, "old\n", ""));
     runHereAs("unchanged");
     runHereAs("still");
     for (String name : List.of("writer", "found", "unchanged", "still")) {
