@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -154,6 +155,7 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("extended")
   void anIncrementalJobIsSubmittedOnceAndRunAgainByItsName() throws Exception {
     Bucket bucket = testbed.bucket("cli-nightly");
     bucket.put("in/march/1", "a\n");

@@ -30,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,10 +51,17 @@ class CommitFaultIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ERROR_IN_200", "BLANK_200", "LOST_ANSWER", "CONFLICT"})
+  @EnumSource(names = {"ERROR_IN_200", "LOST_ANSWER"})
   void aPassingFaultChangesNothing(Fault fault) throws Exception {
     assertThat(strikeEachRequest(fault, 1))
         .allSatisfy(end -> assertThat(end.phase()).as(end.message()).isEqualTo(Phase.SUCCEEDED));
+  }
+
+  @Tag("extended")
+  @ParameterizedTest
+  @EnumSource(names = {"BLANK_200", "CONFLICT"})
+  void norDoesARarerOne(Fault fault) throws Exception {
+    aPassingFaultChangesNothing(fault);
   }
 
   @Test

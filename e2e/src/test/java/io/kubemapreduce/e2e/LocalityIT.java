@@ -134,6 +134,7 @@ class LocalityIT {
   }
 
   @Test
+  @Tag("extended")
   void aSlowNodeTakesFewSplitsAndABackupFinishesItsLast(Testbed testbed) throws Exception {
     Bucket bucket = testbed.bucket("straggler");
     List<String> lines = IntStream.range(10, 26).mapToObj(Integer::toString).toList();

@@ -91,6 +91,7 @@ class NodeFaultIT {
   }
 
   @Test
+  @Tag("extended")
   void aLoopOutlivesAllItsPodsAndThenTheNodeOfAllItsRounds(Testbed testbed) throws Exception {
     // Each round adds the counts once more. The stage reduce4 maps the round before.
     String loop =

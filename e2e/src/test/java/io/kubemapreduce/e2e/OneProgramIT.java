@@ -76,7 +76,7 @@ class OneProgramIT {
         .orFail();
 
     Command.Result cat = Command.kmr(environment, List.of("cat", "succeeded-once"));
-    assertThat(cat.output()).contains("now holds that of another job").doesNotContain("enil");
+    assertThat(cat.output()).contains("now holds that of the job local/job").doesNotContain("enil");
     assertThat(cat.exitCode()).isNotZero();
   }
 }

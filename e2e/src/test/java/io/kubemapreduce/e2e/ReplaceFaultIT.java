@@ -66,7 +66,7 @@ class ReplaceFaultIT {
 
   /** To the bucket, keys that are revoked are the same as {@code kill -9}. */
   @ParameterizedTest
-  @CsvSource({"FEWER_PARTS, ACCESS_DENIED", "NOTHING, ACCESS_DENIED"})
+  @CsvSource("FEWER_PARTS, ACCESS_DENIED")
   void aStruckCommitLeavesOneResultOrIsFinished(Change change, Fault fault) throws Exception {
     strikeEachRequest(change, fault, CLAIM);
   }
@@ -75,6 +75,7 @@ class ReplaceFaultIT {
   @ParameterizedTest
   @CsvSource({
     "ADDED_INPUT, ACCESS_DENIED",
+    "NOTHING, ACCESS_DENIED",
     "FEWER_PARTS, LOST_ANSWER",
     "NOTHING, LOST_ANSWER",
     "FEWER_PARTS, ERROR_IN_200",

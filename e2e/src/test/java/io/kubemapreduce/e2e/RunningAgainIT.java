@@ -127,6 +127,7 @@ class RunningAgainIT {
   }
 
   @Test
+  @Tag("extended")
   void aJobThatResumesIsDoneOnlyWhileItsInputIsTheSame() throws Exception {
     Bucket bucket = testbed.bucket("resumed");
     bucket.put("in", "one\n");
@@ -147,6 +148,7 @@ class RunningAgainIT {
 
   /** The coordinator's successor commits what was kept under both, as the next job shows. */
   @Test
+  @Tag("extended")
   void keptOutputsOutlastTheirCoordinator() throws Exception {
     Bucket bucket = testbed.bucket("outlasting");
     bucket.put("in/1", "aaa\n");
@@ -199,6 +201,7 @@ class RunningAgainIT {
 
   @Test
   @Tag(TestbedExtension.SEVERAL_NODES)
+  @Tag("extended")
   void aFileOnANodeIsMappedAgainThoughItKeepsItsSizeAndTime() throws Exception {
     Bucket bucket = testbed.bucket("ondisk");
     String write = "cd /mnt/data/local; mkdir -p again; cat >%1$s; touch -d 2020-01-01 %1$s";
