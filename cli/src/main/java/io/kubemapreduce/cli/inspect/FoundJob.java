@@ -171,7 +171,7 @@ final class FoundJob implements Closeable {
   Optional<History> ownHistory() throws IOException {
     return onCluster == null
         ? Optional.empty()
-        : new Histories(stores.of(output), output).of(onCluster.resource().getMetadata().getUid());
+        : histories().of(onCluster.resource().getMetadata().getUid());
   }
 
   @Override
@@ -190,8 +190,7 @@ final class FoundJob implements Closeable {
     if (onCluster == null || belongsToThisJob(writer.uid())) {
       return true;
     }
-    Optional<String> found =
-        histories().of(onCluster.resource().getMetadata().getUid()).flatMap(History::foundDone);
+    Optional<String> found = ownHistory().flatMap(History::foundDone);
     Set<String> seen = new HashSet<>();
     Optional<String> uid = Optional.of(writer.uid());
     while (uid.isPresent() && seen.add(uid.get())) {

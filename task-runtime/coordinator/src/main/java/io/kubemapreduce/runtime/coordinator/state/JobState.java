@@ -357,9 +357,7 @@ public final class JobState {
     if (unchanged != null) {
       return unchanged.files().stream();
     }
-    Set<FinishedUpload> needless =
-        outputFiles().flatMap(files -> files.needless().stream()).collect(Collectors.toSet());
-    return finishedUploads().filter(file -> !needless.contains(file));
+    return outputFiles().flatMap(files -> files.published().stream());
   }
 
   private Stream<OutputFiles> outputFiles() {

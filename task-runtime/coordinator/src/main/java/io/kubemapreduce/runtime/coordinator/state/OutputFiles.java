@@ -25,7 +25,7 @@ public record OutputFiles(Location folder, List<FinishedUpload> files) {
   }
 
   /** Returns the empty parts that would only be in a reader's way. */
-  Set<FinishedUpload> needless() {
+  private Set<FinishedUpload> needless() {
     Set<Part.Kind> kinds = parts().map(Part::kind).collect(Collectors.toSet());
     boolean hasFolders = kinds.contains(Part.Kind.IN_FOLDER);
     boolean hasOwnFiles = kinds.contains(Part.Kind.OWN);
