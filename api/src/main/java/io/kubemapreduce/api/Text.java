@@ -154,8 +154,13 @@ public final class Text implements Comparable<Text> {
     return number;
   }
 
+  /**
+   * Finds words a window at a time. {@link #next} is tiny, so that it is inlined and makes no
+   * object.
+   */
   private final class Words implements Iterator<Text> {
-    private int window = start - Long.SIZE;
+    private int window;
+    private int windowEnd = start;
 
     /**
      * A bit for each of the window's bytes at which a word starts or ends, but for those that are
@@ -163,34 +168,35 @@ public final class Text implements Comparable<Text> {
      */
     private long edges;
 
-    /** 1 if the byte before the next window is in a word. */
-    private long carry;
-
     @Override
     public boolean hasNext() {
-      // A word that fills the last window ends in the one after it.
-      while (edges == 0 && end - window >= Long.SIZE) {
-        window += Long.SIZE;
+      while (edges == 0 && windowEnd < end) {
+        window = windowEnd;
         long inWords = WhiteSpace.otherBytes(bytes, window, end);
-        edges = inWords ^ (inWords << 1 | carry);
-        carry = inWords >>> (Long.SIZE - 1);
+        // A word that reaches the last byte is left to the next window, unless it fills this one.
+        int lastWordBytes = Long.numberOfLeadingZeros(~inWords);
+        if (lastWordBytes == Long.SIZE) {
+          windowEnd = WhiteSpace.endOfWord(bytes, window, end);
+          edges = 1;
+        } else {
+          windowEnd = window + Math.min(Long.SIZE - lastWordBytes, end - window);
+          inWords &= -1L >>> lastWordBytes;
+          edges = inWords ^ (inWords << 1);
+        }
       }
       return edges != 0;
     }
 
     @Override
     public Text next() {
-      int wordStart = nextEdge();
-      return new Text(bytes, wordStart, nextEdge());
-    }
-
-    private int nextEdge() {
-      if (!hasNext()) {
+      if (edges == 0 && !hasNext()) {
         throw new NoSuchElementException();
       }
-      int edge = window + Long.numberOfTrailingZeros(edges);
+      int wordStart = window + Long.numberOfTrailingZeros(edges);
       edges &= edges - 1;
-      return edge;
+      int wordEnd = edges == 0 ? windowEnd : window + Long.numberOfTrailingZeros(edges);
+      edges &= edges - 1;
+      return new Text(bytes, wordStart, wordEnd);
     }
   }
 }

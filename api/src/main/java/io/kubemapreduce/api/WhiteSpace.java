@@ -24,6 +24,17 @@ final class WhiteSpace {
     return ~spaces & (count == Long.SIZE ? -1L : (1L << count) - 1);
   }
 
+  /** Returns the index of the first white space in a range, or else its end. */
+  static int endOfWord(byte[] bytes, int start, int end) {
+    int index = start;
+    int wordBytes;
+    do {
+      wordBytes = Long.numberOfTrailingZeros(~otherBytes(bytes, index, end));
+      index += wordBytes;
+    } while (wordBytes == Long.SIZE);
+    return index;
+  }
+
   /**
    * Each sum sets a byte's high bit if its other seven reach a bound, and cannot carry into the
    * next.
