@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses the {@link SplitGroups} of a stage. A combiner forgets its keys with each task, so fewer
  * tasks have less to sort and to send. But every slot must have work until the end: so each gets a
- * single split first, and equally many groups after that, and the last splits stay single to even
- * out the finish.
+ * single split first, and equally many groups after that. If that is more than one, the slots drift
+ * apart, so the last splits stay single to even out the finish.
  */
 final class SplitGrouper {
   /** Past this, a combiner gains little more, and a retry or a straggler costs much. */
@@ -35,7 +35,11 @@ final class SplitGrouper {
       return null;
     }
     int first = (int) slots;
-    int last = Math.min(splits.size() / MAX_SPLITS_PER_GROUP, first * MAX_LAST_SPLITS_PER_SLOT);
+    boolean fitsOneWave = splits.size() - first <= first * MAX_SPLITS_PER_GROUP;
+    int last =
+        fitsOneWave
+            ? 0
+            : Math.min(splits.size() / MAX_SPLITS_PER_GROUP, first * MAX_LAST_SPLITS_PER_SLOT);
     List<Integer> sizes = evenSizes(splits.subList(first, splits.size() - last), splitBytes, first);
     if (sizes.stream().allMatch(size -> size == 1)) {
       return null;

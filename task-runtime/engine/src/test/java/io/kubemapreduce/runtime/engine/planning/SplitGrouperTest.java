@@ -24,9 +24,15 @@ class SplitGrouperTest {
   private static final int SPLIT_BYTES = 64;
 
   @Test
-  void eachSlotGetsASingleSplitThenAGroupAndTheLastSplitsStaySingle() {
+  void eachSlotGetsASingleSplitAndThenAGroup() {
     assertThat(SplitGrouper.group(splits(Collections.nCopies(16, SPLIT_BYTES)), SPLIT_BYTES, 2))
-        .isEqualTo(new SplitGroups(2, 0, List.of(6, 6, 1, 1)));
+        .isEqualTo(new SplitGroups(2, 0, List.of(7, 7)));
+  }
+
+  @Test
+  void afterSeveralGroupsForEachSlotTheLastSplitsStaySingle() {
+    assertThat(SplitGrouper.group(splits(Collections.nCopies(25, SPLIT_BYTES)), SPLIT_BYTES, 2))
+        .isEqualTo(new SplitGroups(2, 0, List.of(5, 5, 5, 5, 1, 1, 1)));
   }
 
   @Test
