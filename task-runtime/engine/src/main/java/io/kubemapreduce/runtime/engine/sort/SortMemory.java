@@ -8,8 +8,8 @@ import java.util.Deque;
  * collector does not have to copy them again for each.
  */
 public final class SortMemory {
-  /** Past this a larger buffer saves little, and sorts more slowly. */
-  private static final long MAX_BYTES = 256 << 20;
+  /** The addresses of an {@link Arena} reach twice as far, which leaves room for folded records. */
+  private static final long MAX_BYTES = 1 << 30;
 
   /** The rest is for the user's code, for buffers, and for the collector to work in. */
   private static final double SHARE_OF_HEAP = 0.4;
