@@ -2,12 +2,13 @@ package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.RecordBatch;
 import java.io.IOException;
 import java.util.function.ToIntBiFunction;
 
 /** Takes a mapper's or a combiner's objects into the engine's sort. */
 final class Collector {
-  private final ExternalSorter sorter;
+  private final RecordBatch batch;
   private final RecordLayout layout;
   private final HadoopTask task;
   private final ObjectCodec keys;
@@ -15,7 +16,7 @@ final class Collector {
   private long records;
 
   Collector(ExternalSorter sorter, RecordLayout layout, HadoopTask task) throws IOException {
-    this.sorter = sorter;
+    batch = sorter.batch();
     this.layout = layout;
     this.task = task;
     keys = ObjectCodec.ofKeys(task.settings);
@@ -46,14 +47,14 @@ final class Collector {
       throw new IOException(
           "the partitioner chose the partition " + partition + " for the key " + key);
     }
-    ByteSink record = sorter.beginRecord();
+    ByteSink record = batch.begin();
     layout.writePartition(partition, record);
     keys.write(key, record);
     int keyEnd = record.length();
     values.write(value, record);
     records++;
     try {
-      sorter.endRecord(keyEnd);
+      batch.end(keyEnd);
     } catch (IOException e) {
       throw task.code.escape(e);
     }

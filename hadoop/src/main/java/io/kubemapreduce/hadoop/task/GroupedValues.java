@@ -78,7 +78,7 @@ final class GroupedValues implements ReduceContext.ValueIterator<Object> {
     if (markOffset != NOWHERE) {
       logValue();
     }
-    records.keepKey();
+    records.keepKey(isRecordInGroup);
     hasRecord = records.next();
     isRecordInGroup = hasRecord && records.isInGroupOfKeptKey();
     counters.add(valueCounter, 1);

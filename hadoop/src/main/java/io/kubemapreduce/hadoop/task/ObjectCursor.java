@@ -52,13 +52,13 @@ final class ObjectCursor {
     return ((RawComparator<Object>) grouping).compare(key, otherKey) == 0;
   }
 
-  /** Remembers the key for {@link #isInGroupOfKeptKey}. */
-  void keepKey() throws IOException {
-    if (groupsByBytes) {
+  /** Remembers the key for {@link #isInGroupOfKeptKey}, given what that last said of it. */
+  void keepKey(boolean isInGroup) throws IOException {
+    if (!groupsByBytes) {
+      keys.restore(records.bytes(), keyStart(), keyLength(), keptKey);
+    } else if (!isInGroup) {
       keptKey.clear();
       keptKey.write(records.bytes(), records.keyStart(), records.keyLength());
-    } else {
-      keys.restore(records.bytes(), keyStart(), keyLength(), keptKey);
     }
   }
 

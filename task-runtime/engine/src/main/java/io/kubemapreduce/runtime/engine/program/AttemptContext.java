@@ -67,7 +67,7 @@ public record AttemptContext(
 
   /**
    * Returns the output for the step's result, unless that goes only to later steps. It counts its
-   * records, which {@link #countRecord} does otherwise.
+   * records, which the program must otherwise add to the {@link #outputCounter}.
    */
   public @Nullable RecordOutput mainOutput() {
     boolean isWanted =
@@ -76,8 +76,8 @@ public record AttemptContext(
     return work.output() != null && isWanted ? output.main() : null;
   }
 
-  public void countRecord() {
-    counters().add(outputCounterOf(work.pass()), 1);
+  public EngineCounter outputCounter() {
+    return outputCounterOf(work.pass());
   }
 
   /** Returns how the output is partitioned, for a pass that feeds a shuffle. */

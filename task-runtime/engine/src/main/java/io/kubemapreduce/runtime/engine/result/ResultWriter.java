@@ -81,17 +81,13 @@ public final class ResultWriter implements Closeable {
   }
 
   public <K, V> void addPair(PairCodecs<K, V> codecs, K key, V value) throws IOException {
-    pair.clear();
-    ByteSink out = direct != null ? direct.begin() : pair;
-    int start = out.length();
-    codecs.keys().writeLast(key, out);
-    int keyEnd = out.length();
-    codecs.values().writeLast(value, out);
     if (direct != null) {
-      direct.end(keyEnd, out.length() - start);
-    } else {
-      run().add(out.array(), 0, keyEnd, out.length() - keyEnd);
+      direct.add(codecs, key, value);
+      return;
     }
+    pair.clear();
+    int keyEnd = PairSink.encode(codecs, key, value, pair);
+    run().add(pair.array(), 0, keyEnd, pair.length() - keyEnd);
   }
 
   public void addLine(byte[] bytes, int start, int length) throws IOException {

@@ -20,6 +20,7 @@ final class Arena {
   private byte[] page = {};
   private int used;
   private long heldBytes;
+  private int records;
 
   /** Only keeps the compiler from dropping the loads that warm the cache. */
   @SuppressWarnings("UnusedVariable")
@@ -37,6 +38,7 @@ final class Arena {
     }
     int address = (pageCount - 1) << INDEX_BITS | used;
     used = RecordView.store(bytes, start, keyLength, valueLength, page, used);
+    records++;
     return address;
   }
 
@@ -56,20 +58,17 @@ final class Arena {
     view.show(pages[address >>> INDEX_BITS], address & (MAX_PAGE_BYTES - 1));
   }
 
-  /** Starts to bring some records into the cache, all at once. */
+  /**
+   * Starts to bring some records into the cache, all at once. Their lengths are yet unread, so the
+   * mean stands in.
+   */
   void warm(int[] addresses, int from, int to) {
-    warm(addresses, from, to, CACHE_LINE_BYTES);
-  }
-
-  /** Does the same for records that are likely to end within some bytes. */
-  void warm(int[] addresses, int from, int to, int spanBytes) {
-    int sum = 0;
-    for (int i = from; i < to; i++) {
-      byte[] bytes = pages[addresses[i] >>> INDEX_BITS];
-      int index = addresses[i] & (MAX_PAGE_BYTES - 1);
-      sum += bytes[index] + bytes[Math.min(index + spanBytes, bytes.length - 1)];
+    long meanBytes = heldBytes / Math.max(1, records);
+    touch(addresses, from, to, 0, (int) Math.min(meanBytes, CACHE_LINE_BYTES));
+    if (meanBytes > CACHE_LINE_BYTES) {
+      int last = (int) Math.min(meanBytes, 2 * CACHE_LINE_BYTES);
+      touch(addresses, from, to, last, last);
     }
-    warmed = sum;
   }
 
   long heldBytes() {
@@ -85,6 +84,23 @@ final class Arena {
     page = new byte[0];
     used = 0;
     heldBytes = 0;
+    records = 0;
+  }
+
+  /**
+   * Loads two bytes of each record. The fewer steps this loop has, the more loads are under way at
+   * once.
+   */
+  private void touch(int[] addresses, int from, int to, int offset, int laterOffset) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      byte[] bytes = pages[addresses[i] >>> INDEX_BITS];
+      int index = addresses[i] & (MAX_PAGE_BYTES - 1);
+      if (index + laterOffset < bytes.length) {
+        sum += bytes[index + offset] + bytes[index + laterOffset];
+      }
+    }
+    warmed = sum;
   }
 
   private void addPage(int minimumBytes) {

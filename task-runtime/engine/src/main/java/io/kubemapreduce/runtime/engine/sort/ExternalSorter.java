@@ -50,7 +50,7 @@ public final class ExternalSorter implements RecordSink {
     this.buffer = buffer;
     limitBytes = space.memory().limitBytes();
     maxBufferedBytes = Math.max(Bytes.LARGE_RECORD_BYTES, limitBytes / 8);
-    batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16));
+    batch = new RecordBatch((int) Math.min(MAX_BATCH_BYTES, limitBytes / 16), this::addFullBatch);
   }
 
   /** Returns a sorter whose run can be cut into {@link KeyRange}s. */
@@ -92,24 +92,17 @@ public final class ExternalSorter implements RecordSink {
       spillAlone(bytes, start, keyLength, valueLength);
       return;
     }
-    ByteSink record = beginRecord();
+    ByteSink record = batch.begin();
     record.write(bytes, start, keyLength + valueLength);
-    endRecord(record.length() - valueLength);
+    batch.end(record.length() - valueLength);
   }
 
   /**
-   * Returns where to append a record's key and then its value, which saves a copy. It holds earlier
-   * records too.
+   * Returns where records can be encoded in place. Whoever writes many holds it, which saves each a
+   * step.
    */
-  public ByteSink beginRecord() {
-    return batch.begin();
-  }
-
-  /** Adds the record that was begun, given the index at which its key ends. */
-  public void endRecord(int keyEnd) throws IOException {
-    if (batch.end(keyEnd)) {
-      addFullBatch();
-    }
+  public RecordBatch batch() {
+    return batch;
   }
 
   /** As {@link #finish}, and counts what was added as a mapper's output. */

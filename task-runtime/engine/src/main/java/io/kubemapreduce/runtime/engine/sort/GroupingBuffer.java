@@ -33,9 +33,6 @@ final class GroupingBuffer extends SortBuffer {
   /** The table is given up if so many keys have come, and hardly any of them twice. */
   private static final int TRIAL_KEYS = 1 << 17;
 
-  /** A typical record with its trailer. */
-  private static final int WARMED_BYTES = 24;
-
   private final SortMemory memory;
   private final RecordView last = new RecordView();
   private final long[] hashes = new long[RecordBatch.MAX_RECORDS];
@@ -147,7 +144,7 @@ final class GroupingBuffer extends SortBuffer {
       candidates[i] = Math.max(0, addressOf(slots[places[i]]));
     }
     if (keys > 0) {
-      arena.warm(candidates, 0, count, WARMED_BYTES);
+      arena.warm(candidates, 0, count);
     }
   }
 
@@ -257,7 +254,7 @@ final class GroupingBuffer extends SortBuffer {
     private int takeKey() {
       if (nextKey == warmedEnd) {
         warmedEnd = Math.min(end, nextKey + Arena.WARMED_RECORDS);
-        arena.warm(addresses(), nextKey, warmedEnd, WARMED_BYTES);
+        arena.warm(addresses(), nextKey, warmedEnd);
       }
       return addresses()[nextKey++];
     }

@@ -16,6 +16,7 @@ final class NumberTable {
   private static final int SLOT_LONGS = 3;
   private static final int FIRST_SLOTS = 16;
   private static final double MAX_LOAD = 0.7;
+  private static final long SCRAMBLER = 0xD6E8FEB86659FD93L;
 
   /** By a key's length, the bits of its first and second long that are its own. */
   private static final long[] HEAD_MASKS = masks(0);
@@ -49,7 +50,7 @@ final class NumberTable {
     int count = gather(batch, fold.valueBytes(), unfit);
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[homes[i] + 1];
+      sum += slots[homes[i]] + slots[Math.min(homes[i] + 4, slots.length - 1)];
     }
     warmed = sum;
     for (int i = 0; i < count; i++) {
@@ -105,8 +106,13 @@ final class NumberTable {
     return count;
   }
 
+  /**
+   * The two halves are scrambled side by side, since each multiplication in a row delays the
+   * lookup.
+   */
   private int homeOf(long head, long tail) {
-    return SLOT_LONGS * (int) ((Bytes.mix(Bytes.mix(head) + tail) * 0xD6E8FEB86659FD93L) >>> shift);
+    long both = Bytes.mix(head) + Long.rotateLeft(tail * SCRAMBLER, Integer.SIZE);
+    return SLOT_LONGS * (int) ((both * SCRAMBLER) >>> shift);
   }
 
   /** Returns the key's slot, or the empty one where it belongs. */

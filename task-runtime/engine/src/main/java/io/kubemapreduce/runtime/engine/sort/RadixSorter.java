@@ -161,27 +161,44 @@ final class RadixSorter {
     }
   }
 
+  /** Ties are mostly of a few records, so the whole range is warmed for the first. */
   private void descendIntoTies(int start, int end, int depth) {
+    boolean isWarm = false;
     int tieStart = start;
     for (int i = start + 1; i <= end; i++) {
-      if (i == end || prefixes[i] != prefixes[tieStart]) {
-        descend(tieStart, i, depth);
-        tieStart = i;
+      if (i < end && prefixes[i] == prefixes[tieStart]) {
+        continue;
       }
+      if (i - tieStart > 1 && Bytes.continues(prefixes[tieStart])) {
+        if (!isWarm) {
+          arena.warm(addresses, tieStart, end);
+          isWarm = true;
+        }
+        loadPrefixes(tieStart, i, depth + Bytes.PREFIX_BYTES);
+        push(tieStart, i, depth + Bytes.PREFIX_BYTES);
+      }
+      tieStart = i;
     }
   }
 
   /** Goes on to the next bytes of a range whose prefixes are equal, unless its keys end here. */
   private void descend(int start, int end, int depth) {
-    if (end - start < 2 || !Bytes.continues(prefixes[start])) {
+    if (!Bytes.continues(prefixes[start])) {
       return;
     }
-    int deeper = depth + Bytes.PREFIX_BYTES;
+    for (int from = start; from < end; from += Arena.WARMED_RECORDS) {
+      int to = Math.min(end, from + Arena.WARMED_RECORDS);
+      arena.warm(addresses, from, to);
+      loadPrefixes(from, to, depth + Bytes.PREFIX_BYTES);
+    }
+    push(start, end, depth + Bytes.PREFIX_BYTES);
+  }
+
+  private void loadPrefixes(int start, int end, int depth) {
     for (int i = start; i < end; i++) {
       arena.show(addresses[i], record);
-      prefixes[i] = record.prefix(deeper);
+      prefixes[i] = record.prefix(depth);
     }
-    push(start, end, deeper);
   }
 
   private void push(int start, int end, int depth) {

@@ -1,42 +1,61 @@
 package io.kubemapreduce.runtime.engine.sort;
 
 import io.kubemapreduce.api.ByteSink;
+import java.io.IOException;
 
 /**
  * A few hundred records, end to end. Handling them together lets the processor wait for many cache
  * misses at once.
  */
-final class RecordBatch {
+public final class RecordBatch {
   static final int MAX_RECORDS = 256;
 
   /** So many bytes can be read past any record's start. */
   static final int READABLE_BYTES = 3 * Long.BYTES;
 
+  /** Empties a batch. */
+  @FunctionalInterface
+  interface Outlet {
+    void takeAll() throws IOException;
+  }
+
   private ByteSink sink = new ByteSink();
   private final int maxBytes;
+  private final Outlet outlet;
 
   /** Each record's start and the end of its key, and last the end of them all. */
   private final int[] marks = new int[2 * MAX_RECORDS + 1];
 
   private int count;
+  private int totalBytes;
 
-  RecordBatch(int maxBytes) {
+  RecordBatch(int maxBytes, Outlet outlet) {
     this.maxBytes = maxBytes;
-  }
-
-  /** Returns where to append the next record, without any that was begun and not ended. */
-  ByteSink begin() {
-    sink.truncate(marks[2 * count]);
-    return sink;
+    this.outlet = outlet;
   }
 
   /**
-   * Takes the index in the sink at which the record's key ends. Returns whether the batch is full.
+   * Returns where to append a record's key and then its value, which saves a copy. It holds the
+   * earlier records, but for any that was begun and not ended.
    */
-  boolean end(int keyEnd) {
-    marks[2 * count + 1] = keyEnd;
-    marks[2 * ++count] = sink.length();
-    return count == MAX_RECORDS || sink.length() >= maxBytes;
+  public ByteSink begin() {
+    if (sink.length() != totalBytes) {
+      sink.truncate(totalBytes);
+    }
+    return sink;
+  }
+
+  /** Adds the record that was begun, given the index at which its key ends. */
+  public void end(int keyEnd) throws IOException {
+    int end = sink.length();
+    int records = count + 1;
+    marks[2 * records - 1] = keyEnd;
+    marks[2 * records] = end;
+    count = records;
+    totalBytes = end;
+    if (records == MAX_RECORDS || end >= maxBytes) {
+      outlet.takeAll();
+    }
   }
 
   byte[] bytes() {
@@ -49,7 +68,7 @@ final class RecordBatch {
   }
 
   int totalBytes() {
-    return marks[2 * count];
+    return totalBytes;
   }
 
   int start(int record) {
@@ -66,10 +85,13 @@ final class RecordBatch {
 
   void dropLast() {
     count--;
+    totalBytes = start(count);
   }
 
   void clear() {
     count = 0;
+    totalBytes = 0;
+    sink.clear();
   }
 
   /** Gives up the room of an empty batch, which a large record has left. */

@@ -15,6 +15,7 @@ import io.kubemapreduce.runtime.engine.input.format.ChunkReader;
 import io.kubemapreduce.runtime.engine.input.format.InputFormat;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.sort.ExternalSorter;
+import io.kubemapreduce.runtime.engine.sort.RecordBatch;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.engine.sort.Run;
 import io.kubemapreduce.runtime.model.concurrent.Operation;
@@ -47,7 +48,7 @@ record JavaMapper<K, V>(
         throw code.escape(e);
       }
     } else {
-      map(input, new Encoder(sorter));
+      map(input, new Encoder(sorter.batch()));
     }
     return code.inEngine(sorter::finishMapOutput);
   }
@@ -132,39 +133,48 @@ record JavaMapper<K, V>(
   }
 
   private final class Encoder implements Emitter<K, V> {
-    private final ExternalSorter sorter;
+    private final RecordBatch batch;
     private final HeldWrites held = code.held();
     private final Codec<K> keyCodec = pipeline.keyCodec();
     private final Codec<V> valueCodec = branch.valueCodec();
 
-    Encoder(ExternalSorter sorter) {
-      this.sorter = sorter;
+    Encoder(RecordBatch batch) {
+      this.batch = batch;
     }
 
     @Override
     public void emit(K key, V value) {
-      boolean holds = held.isHolding();
-      ByteSink record = holds ? new ByteSink() : sorter.beginRecord();
+      if (held.isHolding()) {
+        hold(key, value);
+        return;
+      }
+      RecordBatch into = batch;
+      end(into, encode(key, value, into.begin()));
+    }
+
+    /** Returns the index at which the key ends. */
+    private int encode(K key, V value, ByteSink record) {
       keyCodec.writeLast(key, record);
       int keyEnd = record.length();
       valueCodec.writeLast(value, record);
-      if (holds) {
-        held.add(() -> pass(record, keyEnd));
-      } else {
-        end(keyEnd);
-      }
+      return keyEnd;
     }
 
-    private void pass(ByteSink encoded, int keyLength) {
-      ByteSink record = sorter.beginRecord();
-      int keyEnd = record.length() + keyLength;
-      record.write(encoded.array(), 0, encoded.length());
-      end(keyEnd);
+    private void hold(K key, V value) {
+      ByteSink encoded = new ByteSink();
+      int keyLength = encode(key, value, encoded);
+      held.add(
+          () -> {
+            ByteSink record = batch.begin();
+            int keyEnd = record.length() + keyLength;
+            record.write(encoded.array(), 0, encoded.length());
+            end(batch, keyEnd);
+          });
     }
 
-    private void end(int keyEnd) {
+    private void end(RecordBatch into, int keyEnd) {
       try {
-        sorter.endRecord(keyEnd);
+        into.end(keyEnd);
       } catch (IOException | RuntimeException e) {
         throw code.escape(e);
       }

@@ -2,11 +2,13 @@ package io.kubemapreduce.runtime.engine.program.java;
 
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.PairCodecs;
+import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.output.PartFile;
 import io.kubemapreduce.runtime.engine.output.RecordOutput;
 import io.kubemapreduce.runtime.engine.output.TextWriter;
 import io.kubemapreduce.runtime.engine.program.AttemptContext;
 import io.kubemapreduce.runtime.engine.result.ResultWriter;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,17 +18,21 @@ import org.jspecify.annotations.Nullable;
  * want.
  */
 final class JavaResult implements JavaOutput.Target {
-  private final AttemptContext context;
+  private final Counters counters;
+  private final EngineCounter outputCounter;
   private final @Nullable RecordOutput file;
   private final ResultWriter result;
   private final TextWriter text = new TextWriter();
   private final ByteSink record = new ByteSink();
   private @Nullable PairCodecs<Object, Object> codecs;
+  private boolean wantsLines;
 
   JavaResult(AttemptContext context) {
-    this.context = context;
+    counters = context.counters();
+    outputCounter = context.outputCounter();
     file = context.mainOutput();
     result = context.result();
+    wantsLines = result.wantsLines();
   }
 
   /**
@@ -39,13 +45,12 @@ final class JavaResult implements JavaOutput.Target {
   void useCodecs(PairCodecs<?, ?> given, boolean isAlsoText) {
     result.useCodecs(given.signature(), isAlsoText);
     codecs = result.wantsPairs() ? (PairCodecs<Object, Object>) given : null;
+    wantsLines = result.wantsLines();
   }
 
   /** Returns the part file, if it is text and nothing else wants the records. */
   Optional<PartFile> onlyTextFile() throws IOException {
-    return file == null || result.wantsLines() || result.wantsPairs()
-        ? Optional.empty()
-        : file.textFile();
+    return file == null || wantsLines || result.wantsPairs() ? Optional.empty() : file.textFile();
   }
 
   @Override
@@ -53,7 +58,7 @@ final class JavaResult implements JavaOutput.Target {
     if (codecs != null) {
       result.addPair(codecs, key, value);
     }
-    if (result.wantsLines()) {
+    if (wantsLines) {
       record.clear();
       text.write(key, value, record);
       result.addLine(record.array(), 0, record.length() - 1);
@@ -61,7 +66,7 @@ final class JavaResult implements JavaOutput.Target {
     if (file != null) {
       file.write(key, value);
     } else {
-      context.countRecord();
+      counters.add(outputCounter, 1);
     }
   }
 }

@@ -26,7 +26,7 @@ final class Aggregator implements NumberFold {
   LineSink into(ExternalSorter sorter, boolean hasNulls) {
     boolean dropsEmpty = hasNulls && kind != Aggregate.COUNT && kind != Aggregate.DISTINCT;
     return (line, start, length) -> {
-      ByteSink record = sorter.beginRecord();
+      ByteSink record = sorter.batch().begin();
       int keyEnd = codec.encode(line, start, length, record);
       int valueLength = Math.max(0, record.length() - keyEnd - 1);
       if (dropsEmpty && record.length() == keyEnd + 1) {
@@ -34,12 +34,12 @@ final class Aggregator implements NumberFold {
       }
       if (kind == Aggregate.DISTINCT) {
         record.truncate(valueLength == 0 ? keyEnd : record.length());
-        sorter.endRecord(record.length());
+        sorter.batch().end(record.length());
         return;
       }
       record.truncate(keyEnd);
       writeValue(line, start, start + length - valueLength, start + length, record);
-      sorter.endRecord(keyEnd);
+      sorter.batch().end(keyEnd);
     };
   }
 

@@ -61,7 +61,7 @@ final class ScriptOutput implements LineSink {
       context.result().addLine(bytes, start, end - start);
     }
     if (main == null) {
-      context.countRecord();
+      context.counters().add(context.outputCounter(), 1);
       return;
     }
     RecordOutput file = main;

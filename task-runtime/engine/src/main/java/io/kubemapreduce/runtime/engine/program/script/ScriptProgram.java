@@ -188,9 +188,9 @@ public final class ScriptProgram implements Program {
         sorter.add(bytes, start, length, 0);
         return;
       }
-      ByteSink record = sorter.beginRecord();
+      ByteSink record = sorter.batch().begin();
       codec.encode(bytes, start, length, record);
-      sorter.endRecord(record.length());
+      sorter.batch().end(record.length());
     };
   }
 }
