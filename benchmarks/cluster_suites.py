@@ -31,7 +31,10 @@ SANDBOX = ROOT / "e2e/sandbox"
 STORAGE = {"endpoint": "http://minio.default.svc:9000", "credentialsSecret": "minio"}
 BUCKET = "benchmark"
 NUMBERS = itertools.count()
-ONE_POD_OF_TWO_CPUS = {"parallelism": 1, "resources": {"requests": {"cpu": "2"}}}
+ONE_POD_OF_TWO_CPUS = {
+    "parallelism": 1,
+    "resources": {"requests": {"cpu": "2", "memory": "2Gi"}, "limits": {"memory": "2Gi"}},
+}
 
 
 @functools.cache
