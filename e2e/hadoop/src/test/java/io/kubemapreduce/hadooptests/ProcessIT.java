@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubemapreduce.hadooptests.jobs.Hoarder;
 import io.kubemapreduce.hadooptests.jobs.Quitter;
+import io.kubemapreduce.hadooptests.jobs.Unclosed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.junit.jupiter.api.BeforeEach;
@@ -96,6 +99,21 @@ class ProcessIT {
     try (Side.Started run = kmr.start(List.of("run", "job.yaml"))) {
       assertThat(run.process().waitFor()).isEqualTo(1);
       assertThat(run.log()).containsPattern("Job 1 \\(.*\\) failed.*it called System.exit\\(0\\)");
+    }
+  }
+
+  @Test
+  void aTaskThatThrowsClosesItsWriter() throws Exception {
+    try (Side.Started run =
+        kmr.start(List.of("hadoop", "jar", jar, Unclosed.class.getName(), "lines"))) {
+      run.process().waitFor();
+
+      assertThat(
+              run.log()
+                  .lines()
+                  .filter(line -> line.startsWith("a writer"))
+                  .collect(Collectors.joining(", ")))
+          .isEqualTo(String.join(", ", Collections.nCopies(3, "a writer opened, a writer closed")));
     }
   }
 

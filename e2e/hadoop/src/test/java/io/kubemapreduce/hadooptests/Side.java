@@ -128,9 +128,9 @@ final class Side {
       return await(Duration.ofMinutes(3));
     }
 
-    String await(Duration patience) throws IOException, InterruptedException {
+    String await(Duration timeout) throws IOException, InterruptedException {
       try {
-        assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS))
+        assertThat(process.waitFor(timeout.toSeconds(), TimeUnit.SECONDS))
             .as("ended, after:%n%s", log())
             .isTrue();
         assertThat(process.exitValue()).as("the exit code, after:%n%s", log()).isZero();

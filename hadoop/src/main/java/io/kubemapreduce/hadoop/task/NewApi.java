@@ -2,6 +2,7 @@ package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.ToIntBiFunction;
 import org.apache.hadoop.io.RawComparator;
@@ -50,11 +51,12 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
                     return more;
                   }
                 });
-    try (reader) {
+    AutoCloseable output = () -> writer.close(mapping);
+    try (output;
+        reader) {
       reader.initialize(split, mapping);
       mapper.run(mapping);
     }
-    writer.close(mapping);
   }
 
   @Override
@@ -90,23 +92,23 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
       RecordCursor records, RawComparator<?> grouping, EngineCounter counter) throws IOException {
     return new GroupedValues(
         new ObjectCursor(records, task.settings, grouping, task.code),
-        new ValueLog(ObjectCodec.ofValues(task.settings), task.newPath("marked")),
+        new ValueLog(ObjectCodec.ofValues(task.settings), task.newPath("marked"), task.code),
         task.counters,
         counter);
   }
 
   private void run(
       Class<?> type, GroupedValues values, Runnable onKey, RecordWriter<Object, Object> writer)
-      throws IOException, InterruptedException {
+      throws Exception {
     Reducer<Object, Object, Object, Object>.Context reducing =
         new WrappedReducer<Object, Object, Object, Object>()
             .getReducerContext(new ReducerContext(task, committer, values, onKey, writer));
-    try {
+    AutoCloseable output = () -> writer.close(reducing);
+    Closeable marks = values::resetBackupStore;
+    try (output;
+        marks) {
       ((Reducer<Object, Object, Object, Object>) create(type)).run(reducing);
-    } finally {
-      values.resetBackupStore();
     }
-    writer.close(reducing);
   }
 
   private ToIntBiFunction<Object, Object> partitioner(TaskAttemptContext context)

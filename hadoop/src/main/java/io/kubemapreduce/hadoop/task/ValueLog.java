@@ -1,6 +1,7 @@
 package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.api.ByteSink;
+import io.kubemapreduce.runtime.engine.program.java.UserCode;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -19,13 +20,15 @@ final class ValueLog {
 
   private final ObjectCodec codec;
   private final Path file;
+  private final UserCode code;
   private final ByteSink held = new ByteSink();
   private final ByteSink value = new ByteSink();
   private long fileBytes;
   private DataInputStream replay = new DataInputStream(InputStream.nullInputStream());
   private long position;
 
-  ValueLog(ObjectCodec codec, Path file) {
+  ValueLog(ObjectCodec codec, Path file, UserCode code) {
+    this.code = code;
     this.codec = codec;
     this.file = file;
   }
@@ -50,39 +53,48 @@ final class ValueLog {
       try (OutputStream out =
           Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
         out.write(held.array(), 0, held.length());
+      } catch (IOException e) {
+        throw code.escape(e);
       }
       fileBytes = position;
       held.clear();
     }
   }
 
-  void seek(long offset) throws IOException {
-    replay.close();
-    InputStream all = new ByteArrayInputStream(held.array(), 0, held.length());
-    if (offset < fileBytes) {
-      InputStream older = Files.newInputStream(file);
-      older.skipNBytes(offset);
-      all = new BufferedInputStream(new SequenceInputStream(older, all));
-    } else {
-      all.skipNBytes(offset - fileBytes);
-    }
-    replay = new DataInputStream(all);
+  void seek(long offset) {
+    replay = new DataInputStream(code.inEngine(() -> openAt(offset)));
     position = offset;
   }
 
   Object next(@Nullable Object reused) throws IOException {
-    byte[] bytes = replay.readNBytes(replay.readInt());
+    byte[] bytes = code.inEngine(() -> replay.readNBytes(replay.readInt()));
     position += Integer.BYTES + bytes.length;
     return codec.read(bytes, 0, bytes.length, reused);
   }
 
-  void clear() throws IOException {
-    replay.close();
-    if (fileBytes > 0) {
-      Files.delete(file);
+  void clear() {
+    try {
+      replay.close();
+      if (fileBytes > 0) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw code.escape(e);
     }
     held.clear();
     fileBytes = 0;
     position = 0;
+  }
+
+  private InputStream openAt(long offset) throws IOException {
+    replay.close();
+    InputStream latest = new ByteArrayInputStream(held.array(), 0, held.length());
+    if (offset >= fileBytes) {
+      latest.skipNBytes(offset - fileBytes);
+      return latest;
+    }
+    InputStream older = Files.newInputStream(file);
+    older.skipNBytes(offset);
+    return new BufferedInputStream(new SequenceInputStream(older, latest));
   }
 }

@@ -14,6 +14,7 @@ import io.kubemapreduce.runtime.engine.sort.SortSpace;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.Optional;
@@ -32,6 +33,7 @@ class GroupedValuesTest {
   @TempDir private Path folder;
   private final JobConf settings = new JobConf(false);
   private final Counters counters = new Counters();
+  private final UserCode code = new UserCode(getClass().getClassLoader(), Optional::empty);
 
   @Test
   void markedValuesAreReadAgainFromDiskAndMemory() throws IOException {
@@ -59,6 +61,20 @@ class GroupedValuesTest {
       assertThat(take(values, 2)).containsExactly(0, 1);
       assertThat(groups.nextKey()).isFalse();
       assertThat(counters.get(EngineCounter.REDUCE_INPUT_RECORDS)).isEqualTo(MANY + 2);
+    }
+  }
+
+  @Test
+  void aDiskThatFailsForMarkedValuesIsNotTheReducersFault() throws IOException {
+    Files.createDirectory(folder.resolve("log"));
+    try (RecordCursor records = write(MANY)) {
+      GroupedValues groups = group(records);
+      groups.nextKey();
+      groups.mark();
+
+      assertThatIOException()
+          .isThrownBy(() -> code.run(() -> take(groups, MANY)))
+          .withMessageContaining("log");
     }
   }
 
@@ -105,10 +121,10 @@ class GroupedValuesTest {
   }
 
   private GroupedValues group(RecordCursor records) throws IOException {
-    UserCode code = new UserCode(getClass().getClassLoader(), Optional::empty);
+
     return new GroupedValues(
         new ObjectCursor(records, settings, new Text.Comparator(), code),
-        new ValueLog(ObjectCodec.ofValues(settings), folder.resolve("log")),
+        new ValueLog(ObjectCodec.ofValues(settings), folder.resolve("log"), code),
         counters,
         EngineCounter.REDUCE_INPUT_RECORDS);
   }
