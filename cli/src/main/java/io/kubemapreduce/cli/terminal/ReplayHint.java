@@ -12,9 +12,15 @@ public final class ReplayHint {
 
   private ReplayHint() {}
 
-  /** Prints how to replay a job that has failed, unless it had no task that could be replayed. */
+  /**
+   * Prints how to replay a job that has failed, unless no task was left that could have been the
+   * cause.
+   */
   public static void print(JobSpec spec, Progress end, String before, List<String> arguments) {
-    if (spec.runsHadoop() || end.maps().total() + end.reduces().total() == 0) {
+    boolean tasksSucceeded =
+        end.maps().succeeded() == end.maps().total()
+            && end.reduces().succeeded() == end.reduces().total();
+    if (spec.runsHadoop() || tasksSucceeded) {
       return;
     }
     boolean hasScripts = spec.stepsOrDefault().stream().anyMatch(step -> step.streaming() != null);
