@@ -10,6 +10,7 @@ import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Split;
 import io.kubemapreduce.runtime.model.plan.Pass;
 import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.SplitGroups;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -163,8 +164,10 @@ final class Meaning {
     if (source instanceof Source.Result result) {
       results.get(result.step()).forEach(part -> compute(step, nextOf(pass), null, List.of(part)));
     } else {
-      ((Source.Splits) source)
-          .splits()
+      Source.Splits input = (Source.Splits) source;
+      SplitGroups groups = input.groups();
+      boolean joins = groups != null && ModelProgram.shrinks(input.splits().get(groups.probe()));
+      (joins ? groups.join(input.splits()) : input.splits())
           .forEach(split -> compute(step, nextOf(pass), split, List.of()));
     }
   }

@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.coordinator.scheduler.Scheduler;
 import io.kubemapreduce.runtime.engine.sort.Segment;
 import io.kubemapreduce.runtime.model.concurrent.Transfers;
 import io.kubemapreduce.runtime.model.counter.Distance;
+import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.failure.ProgramException;
 import io.kubemapreduce.runtime.model.file.FinishedUpload;
 import io.kubemapreduce.runtime.model.file.Location;
@@ -143,11 +144,20 @@ final class ModelAttempt {
     awaitUntil(
         () ->
             assignment.split() == null
+                || assignment.split().holders().isEmpty()
                 || assignment.split().holders().stream()
                     .anyMatch(holder -> world.cluster.node(holder).serves()));
     for (AssignedPass work : assignment.passes()) {
       records = List.of(runPass(work, results, records));
       passes.addAll(records);
+    }
+    if (assignment.split() != null) {
+      progress.counters().add(EngineCounter.COMBINE_INPUT_RECORDS, 100);
+      progress
+          .counters()
+          .add(
+              EngineCounter.COMBINE_OUTPUT_RECORDS,
+              ModelProgram.shrinks(assignment.split()) ? 1 : 100);
     }
     compute();
     job.passes.put(id, passes);

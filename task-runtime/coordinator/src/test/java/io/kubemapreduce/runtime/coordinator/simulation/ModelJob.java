@@ -89,7 +89,7 @@ final class ModelJob {
     RandomSteps maker = new RandomSteps(new Random(stepsSeed), world.nodes, id, mode);
     // A replacement is about commits, so most of its jobs are short.
     boolean isPlain = world.reruns == null ? stepsSeed % 6 == 0 : stepsSeed % 3 != 0;
-    steps = world.hasDriver || isPlain ? maker.plain() : maker.named();
+    steps = world.hasDriver || isPlain ? maker.plain(!world.hasDriver) : maker.named();
     saveEvery = random.nextInt(4);
     dataflow = new DataflowBuilder(steps, policy).build(saveEvery);
     program = new ModelProgram(random);

@@ -33,6 +33,11 @@ record ModelProgram(int lastRound, boolean countsData, boolean countsTime) {
     return hasher.putLong(previousCounters.getOrDefault("model.data", 0L)).hash().asLong();
   }
 
+  /** Whether its combiner makes a split much smaller. */
+  static boolean shrinks(Split split) {
+    return split.length() % 3 > 0;
+  }
+
   /** Returns its counters in {@link #GROUP}, but for the time. */
   Map<String, Long> countersOf(PassId pass, long output) {
     return Map.of(

@@ -6,6 +6,7 @@ import io.kubemapreduce.runtime.model.id.JobId;
 import io.kubemapreduce.runtime.model.plan.Destination;
 import io.kubemapreduce.runtime.model.plan.Sink;
 import io.kubemapreduce.runtime.model.plan.Source;
+import io.kubemapreduce.runtime.model.plan.SplitGroups;
 import io.kubemapreduce.runtime.model.plan.StepPlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,15 +38,19 @@ final class RandomSteps {
   }
 
   /** Returns the one step of a job that names none. */
-  List<StepPlan> plain() {
+  List<StepPlan> plain(boolean mayGroup) {
+    Source.Splits input = splits(random.nextInt(1, 7));
+    Sink.Shuffle shuffle = shuffle();
+    boolean groups =
+        mayGroup && shuffle.partitions() > 0 && input.splits().size() > 3 && random.nextBoolean();
     return List.of(
         new StepPlan(
             "",
             PROGRAM,
             false,
-            List.of(splits(random.nextInt(1, 7))),
+            List.of(groups ? grouped(input) : input),
             Map.of(),
-            shuffle(),
+            shuffle,
             outputIn(FaultSimulation.OUTPUT),
             null));
   }
@@ -114,7 +119,19 @@ final class RandomSteps {
     return Character.toString('a' + steps.size());
   }
 
-  private Source splits(int count) {
+  /** Only splits that no node holds are grouped. */
+  private Source grouped(Source.Splits input) {
+    List<Split> splits =
+        input.splits().stream().map(split -> split.withHolders(List.of())).toList();
+    return new Source.Splits(
+        splits,
+        null,
+        null,
+        new SplitGroups(
+            2, random.nextInt(2), splits.size() == 4 ? List.of(2) : List.of(2, splits.size() - 4)));
+  }
+
+  private Source.Splits splits(int count) {
     List<Split> splits = new ArrayList<>();
     while (splits.size() < count) {
       int holder = random.nextInt(nodes);
