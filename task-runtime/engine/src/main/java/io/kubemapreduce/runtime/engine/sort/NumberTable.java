@@ -50,7 +50,8 @@ final class NumberTable {
     int count = gather(batch, fold.valueBytes(), unfit);
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[homes[i]] + slots[Math.min(homes[i] + 4, slots.length - 1)];
+      // A search may go on to the next slot's key, in another cache line.
+      sum += slots[homes[i]] + slots[Math.min(homes[i] + SLOT_LONGS + 1, slots.length - 1)];
     }
     warmed = sum;
     for (int i = 0; i < count; i++) {

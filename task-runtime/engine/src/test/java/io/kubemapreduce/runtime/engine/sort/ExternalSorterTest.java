@@ -129,6 +129,24 @@ class ExternalSorterTest {
     }
   }
 
+  @Test
+  void theMemoryForFoldingAfterTheSortIsCountedBeforeIt() throws IOException {
+    SortBuffer buffer = new FoldingBuffer(new SortMemory(1 << 20), KEEP_LATER);
+    RecordBatch batch = new RecordBatch(Integer.MAX_VALUE, () -> {});
+    for (int i = 0; i < 1_600; i++) {
+      ByteSink record = batch.begin();
+      record.writeInt(i % 800);
+      record.write(new byte[1_000]);
+      batch.end(Integer.BYTES);
+      buffer.addAll(batch);
+      batch.clear();
+    }
+    long neededBytes = buffer.neededBytes();
+
+    assertThat(buffer.sort(KeyPartitioner.HASH, 1)).containsExactly(800);
+    assertThat(buffer.arena.heldBytes()).isBetween(2_400_000L, neededBytes);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {4096, AMPLE_BYTES})
   void aGrowingValueStopsBeingFolded(int memoryBytes) throws IOException {
@@ -312,6 +330,23 @@ class ExternalSorterTest {
       }
     }
     assertThat(counters.get(EngineCounter.MAP_OUTPUT_RECORDS)).isEqualTo(2L * input.size());
+  }
+
+  @Test
+  void aRecordThatIsBegunAndNotEndedLeavesNoTrace() throws IOException {
+    ExternalSorter sorter =
+        new ExternalSorter(
+            new SortSpace(new SortMemory(AMPLE_BYTES), scratch, counters),
+            1,
+            KeyPartitioner.HASH,
+            null);
+    List<Pair> input = Pair.random(new Random(1), 600);
+    for (Pair pair : input) {
+      sorter.batch().begin().writeInt(-1);
+      pair.addTo(sorter);
+    }
+
+    assertThat(Runs.read(sorter.finish(), 0)).isEqualTo(Pair.sorted(input));
   }
 
   @Test

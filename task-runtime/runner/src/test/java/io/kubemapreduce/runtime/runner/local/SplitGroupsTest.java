@@ -61,9 +61,15 @@ class SplitGroupsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parameters: {COMBINES: never}", "input: {paths: [in], splitSize: 64Mi}"})
-  void splitsStaySingleWithNoCombinerOrAChosenSize(String setting) throws Exception {
-    assertThat(runner.output(JobRunner.java(Spans.class) + ONE_SLOT + setting)).isEqualTo(SPAN);
+  @ValueSource(
+      strings = {
+        "parameters: {COMBINES: never}",
+        "parameters: {WRITES: aside}",
+        "input: {paths: [in], splitSize: 64Mi}"
+      })
+  void splitsStaySingleWithNoCombinerWithOwnFilesOrWithAChosenSize(String setting)
+      throws Exception {
+    assertThat(runner.output(JobRunner.java(Spans.class) + ONE_SLOT + setting)).contains(SPAN);
 
     assertThat(filesOfEachMap()).containsExactly(1_000, 1_000, 1_000, 1);
   }
@@ -81,7 +87,12 @@ class SplitGroupsTest {
               .map(
                   Codecs.STRING,
                   Codecs.STRING,
-                  (offset, line, out) -> out.emit("span", line.toString()));
+                  (offset, line, out) -> {
+                    out.emit("span", line.toString());
+                    if (context.parameters().containsKey("WRITES")) {
+                      context.output("aside").write(line);
+                    }
+                  });
       return (context.parameters().containsKey("COMBINES") ? spans : spans.combine(Spans::join))
           .reduce(Spans::reduce);
     }
