@@ -18,7 +18,7 @@ import org.awaitility.core.ConditionFactory;
 /** A job in the cluster. */
 public final class AppliedJob {
   /** Only a bound on a hung test, far above what any step takes. */
-  private static final Duration PATIENCE = Duration.ofMinutes(4);
+  private static final Duration TIMEOUT = Duration.ofMinutes(4);
 
   private final Testbed testbed;
   private final MapReduceJob job;
@@ -30,7 +30,7 @@ public final class AppliedJob {
 
   /** Starts a wait for something that the cluster should bring about. */
   public static ConditionFactory eventually() {
-    return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).pollInSameThread();
+    return await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(500)).pollInSameThread();
   }
 
   public String uid() {

@@ -130,12 +130,12 @@ public final class Coordinator {
   /**
    * Waits, at most this long each, for the workers and the operator to hear that the job is over.
    */
-  public void awaitShutdownSeen(Duration patience) throws IOException {
+  public void awaitShutdownSeen(Duration timeout) throws IOException {
     Dispatcher running = dispatcher;
     if (running != null) {
-      running.awaitWorkersGone(patience);
+      running.awaitWorkersGone(timeout);
     }
-    endpoint.awaitAnswerSeen(patience);
+    endpoint.awaitAnswerSeen(timeout);
   }
 
   private Progress runLifecycle() throws IOException {
@@ -170,9 +170,7 @@ public final class Coordinator {
     // A job that is to end has little left to gain from the store.
     boolean isEnding =
         cluster.abort() || (running != null && !hasSubmissionEnded && running.hasFailed());
-    stores
-        .retries()
-        .setPatience(isEnding ? StoreRetries.SHORT_PATIENCE : StoreRetries.LONG_PATIENCE);
+    stores.retries().setTimeout(isEnding ? StoreRetries.SHORT_TIMEOUT : StoreRetries.LONG_TIMEOUT);
     JobSnapshot tasks = JobSnapshot.planning(endpoint.planningNote());
     if (running != null) {
       JobSnapshot latest = running.tick(job.source().viewForTasks(cluster));

@@ -131,8 +131,8 @@ final class Dispatcher implements Coordination {
   }
 
   /** Gives the workers a moment to learn that the job is over, so that they exit cleanly. */
-  synchronized void awaitWorkersGone(Duration patience) throws IOException {
-    Threads.waitOn(this, patience, () -> !scheduler.hasWorkers());
+  synchronized void awaitWorkersGone(Duration timeout) throws IOException {
+    Threads.waitOn(this, timeout, () -> !scheduler.hasWorkers());
   }
 
   @Override
@@ -202,9 +202,9 @@ final class Dispatcher implements Coordination {
     return nodes.run();
   }
 
-  private <T> T poll(Duration patience, Supplier<T> question, Predicate<T> isFinal)
+  private <T> T poll(Duration timeout, Supplier<T> question, Predicate<T> isFinal)
       throws IOException {
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     T answer = question.get();
     try {
       while (!isFinal.test(answer) && System.nanoTime() - deadline < 0) {

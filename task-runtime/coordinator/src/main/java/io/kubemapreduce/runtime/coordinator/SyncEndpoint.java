@@ -119,9 +119,9 @@ public final class SyncEndpoint implements StagePlanner.Cluster {
   }
 
   /** Waits for a request that shows that the operator has the latest answer. */
-  public synchronized void awaitAnswerSeen(Duration patience) throws IOException {
+  public synchronized void awaitAnswerSeen(Duration timeout) throws IOException {
     Threads.waitOn(
-        this, patience, () -> cluster != null && cluster.knownRevision() == answer.revision());
+        this, timeout, () -> cluster != null && cluster.knownRevision() == answer.revision());
   }
 
   public synchronized void publish(

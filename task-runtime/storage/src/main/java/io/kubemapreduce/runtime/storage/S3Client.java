@@ -75,11 +75,11 @@ final class S3Client {
   /** Sends a request. Returns nothing if S3 answers with one of the expected error codes. */
   <T> Optional<T> tryCall(Location about, Set<String> expectedCodes, Request<T> request)
       throws IOException {
-    return patiently(() -> once(about, expectedCodes, request));
+    return withRetries(() -> once(about, expectedCodes, request));
   }
 
   /** Retries an operation for as long as S3 is worth waiting for. */
-  <T> T patiently(Operation<T> operation) throws IOException {
+  <T> T withRetries(Operation<T> operation) throws IOException {
     return retries.waitOut(errors.service(), operation);
   }
 

@@ -28,7 +28,7 @@ final class S3Download extends BulkStream {
     this.file = file;
     this.endBytes = endBytes;
     positionBytes = startBytes;
-    body = client.patiently(this::requestRest);
+    body = client.withRetries(this::requestRest);
   }
 
   /**
@@ -44,7 +44,7 @@ final class S3Download extends BulkStream {
     }
     int wanted = (int) Math.min(length, endBytes - positionBytes);
     long untilBytes = positionBytes + wanted;
-    client.patiently(() -> Transfers.await(() -> fill(bytes, start + wanted, untilBytes)));
+    client.withRetries(() -> Transfers.await(() -> fill(bytes, start + wanted, untilBytes)));
     return wanted;
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class S3Settings {
   private final Service service;
   private final Map<String, String> environment;
-  private final Duration firstContactPatience;
+  private final Duration firstContactTimeout;
   private final Supplier<Optional<S3Profile>> profile = Suppliers.memoize(this::findProfile);
   private @Nullable Path keysDirectory;
 
@@ -32,18 +32,18 @@ public final class S3Settings {
   /**
    * Takes the keys, and what the spec leaves out, from the environment.
    *
-   * @param firstContactPatience how long to try a service that has never answered
+   * @param firstContactTimeout how long to try a service that has never answered
    */
   public S3Settings(
-      Service service, Map<String, String> environment, Duration firstContactPatience) {
+      Service service, Map<String, String> environment, Duration firstContactTimeout) {
     this.service = service;
     this.environment = environment;
-    this.firstContactPatience = firstContactPatience;
+    this.firstContactTimeout = firstContactTimeout;
   }
 
   /** Returns these settings with the keys in that directory, in which a Secret is mounted. */
   public S3Settings withKeysIn(Path directory) {
-    S3Settings settings = new S3Settings(service, environment, firstContactPatience);
+    S3Settings settings = new S3Settings(service, environment, firstContactTimeout);
     settings.keysDirectory = directory;
     return settings;
   }
@@ -95,8 +95,8 @@ public final class S3Settings {
         .filter(value -> !value.isEmpty());
   }
 
-  Duration firstContactPatience() {
-    return firstContactPatience;
+  Duration firstContactTimeout() {
+    return firstContactTimeout;
   }
 
   Optional<S3Profile> profile() {

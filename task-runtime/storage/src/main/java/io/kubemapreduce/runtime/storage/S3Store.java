@@ -139,7 +139,7 @@ final class S3Store implements Store {
 
   @Override
   public Optional<byte[]> get(Location file) throws IOException {
-    return client.patiently(
+    return client.withRetries(
         () -> {
           Optional<GetObjectResponse> answer =
               client.once(
@@ -157,7 +157,7 @@ final class S3Store implements Store {
 
   @Override
   public boolean create(Location file, byte[] content) throws IOException {
-    return client.patiently(
+    return client.withRetries(
         () -> {
           if (client
               .once(file, Set.of(PRECONDITION_FAILED), putIfAbsent(file, content))
@@ -188,7 +188,7 @@ final class S3Store implements Store {
   public void deleteIfUnchanged(StoredFile file) throws IOException {
     Location location = file.location();
     Set<String> refusals = Set.of(NO_SUCH_KEY, PRECONDITION_FAILED, "NotImplemented");
-    client.patiently(
+    client.withRetries(
         () ->
             isUnchanged(file)
                 && client.once(location, refusals, deleteIfMatch(file)).isEmpty()

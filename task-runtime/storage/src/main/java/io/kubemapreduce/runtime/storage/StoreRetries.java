@@ -17,26 +17,26 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class StoreRetries {
   /** For a job that is running, which has much to lose, and a status that says why it waits. */
-  public static final Duration LONG_PATIENCE = Duration.ofHours(1);
+  public static final Duration LONG_TIMEOUT = Duration.ofHours(1);
 
   /** For anything else. It is enough to sit out a restart of the service. */
-  public static final Duration SHORT_PATIENCE = Duration.ofMinutes(2);
+  public static final Duration SHORT_TIMEOUT = Duration.ofMinutes(2);
 
-  private final Duration firstContactPatience;
+  private final Duration firstContactTimeout;
   private final Map<Thread, String> troubles = new ConcurrentHashMap<>();
-  private volatile Duration patience = SHORT_PATIENCE;
+  private volatile Duration timeout = SHORT_TIMEOUT;
   private volatile boolean hasAnswered;
 
   /** Keeps the clean-up after a request that gave up from waiting as long again. */
   private volatile boolean hasGivenUp;
 
-  StoreRetries(Duration firstContactPatience) {
-    this.firstContactPatience = firstContactPatience;
+  StoreRetries(Duration firstContactTimeout) {
+    this.firstContactTimeout = firstContactTimeout;
   }
 
   /** Sets how long a request is retried. It holds for those that are waiting already. */
-  public void setPatience(Duration patience) {
-    this.patience = patience;
+  public void setTimeout(Duration timeout) {
+    this.timeout = timeout;
   }
 
   /** Notes that the store exists, so that its silence is an outage and no wrong address. */
@@ -52,7 +52,7 @@ public final class StoreRetries {
   /** Runs a request until it succeeds, or throws {@link OutageException}. */
   <T> T waitOut(String service, Operation<T> request) throws IOException {
     long startNanos = System.nanoTime();
-    Backoff backoff = new Backoff(LONG_PATIENCE);
+    Backoff backoff = new Backoff(LONG_TIMEOUT);
     try {
       while (true) {
         try {
@@ -63,7 +63,7 @@ public final class StoreRetries {
           throw ofInnerRequest;
         } catch (IOException e) {
           String trouble = service + " is not working: " + Causes.describe(e);
-          if (System.nanoTime() - startNanos >= currentPatience().toNanos()) {
+          if (System.nanoTime() - startNanos >= currentTimeout().toNanos()) {
             hasGivenUp = hasAnswered;
             throw new OutageException(trouble, e);
           }
@@ -76,7 +76,7 @@ public final class StoreRetries {
     }
   }
 
-  private Duration currentPatience() {
-    return hasAnswered && !hasGivenUp ? patience : Comparators.min(patience, firstContactPatience);
+  private Duration currentTimeout() {
+    return hasAnswered && !hasGivenUp ? timeout : Comparators.min(timeout, firstContactTimeout);
   }
 }

@@ -15,7 +15,7 @@ public final class Stores {
 
   public Stores(S3Settings settings) {
     this.settings = settings;
-    retries = new StoreRetries(settings.firstContactPatience());
+    retries = new StoreRetries(settings.firstContactTimeout());
     s3 =
         Suppliers.memoize(
             () -> new S3Store(new S3Client(settings, retries), PagePool.shareOfHeap()));

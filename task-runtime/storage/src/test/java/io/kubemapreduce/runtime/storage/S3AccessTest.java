@@ -151,7 +151,7 @@ class S3AccessTest {
   }
 
   private static S3Client client(S3Settings settings) {
-    return new S3Client(settings, new StoreRetries(settings.firstContactPatience()));
+    return new S3Client(settings, new StoreRetries(settings.firstContactTimeout()));
   }
 
   private static void list(S3Client client) throws IOException {

@@ -26,7 +26,7 @@ class StoreRetriesTest {
 
   @Test
   void aStoreThatHasNeverAnsweredIsNotWaitedFor() {
-    retries.setPatience(StoreRetries.LONG_PATIENCE);
+    retries.setTimeout(StoreRetries.LONG_TIMEOUT);
 
     assertThatThrownBy(() -> retries.waitOut("S3", this::fail))
         .hasMessage("S3 is not working: dropped");
@@ -34,20 +34,20 @@ class StoreRetriesTest {
   }
 
   @Test
-  void aShorterPatienceEndsAWaitThatHasBegunAndTheCleanUpDoesNotWaitAgain() {
+  void aShorterTimeoutEndsAWaitThatHasBegunAndTheCleanUpDoesNotWaitAgain() {
     retries.noteAnswered();
     Operation<String> failsUntilStopped =
         () -> {
           if (tries.get() == 2) {
             assertThat(retries.trouble()).contains("S3 is not working: dropped");
-            retries.setPatience(Duration.ZERO);
+            retries.setTimeout(Duration.ZERO);
           }
           return fail();
         };
 
     assertThatThrownBy(() -> retries.waitOut("S3", failsUntilStopped))
         .isInstanceOf(OutageException.class);
-    retries.setPatience(StoreRetries.LONG_PATIENCE);
+    retries.setTimeout(StoreRetries.LONG_TIMEOUT);
     assertThatThrownBy(() -> retries.waitOut("S3", this::fail)).isInstanceOf(OutageException.class);
 
     assertThat(tries).hasValue(4);

@@ -156,7 +156,7 @@ public final class AttemptRunner {
       // that is gone.
       Operation<Boolean> request =
           () -> clients.coordination().register(new OpenedUpload(attempt, upload));
-      requireWanted(Transfers.await(() -> Backoff.retry(StoreRetries.LONG_PATIENCE, request)));
+      requireWanted(Transfers.await(() -> Backoff.retry(StoreRetries.LONG_TIMEOUT, request)));
     }
 
     @Override

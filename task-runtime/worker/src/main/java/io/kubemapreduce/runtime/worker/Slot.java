@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 /** Runs one attempt after another. */
 final class Slot {
   /** How long a stopped attempt has to end its scripts and delete its files. */
-  static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
+  static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
 
   private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
   private static final int CHUNKS_LOGGED = 20;
@@ -101,7 +101,7 @@ final class Slot {
       return false;
     } finally {
       thread.interrupt();
-      Uninterruptibles.joinUninterruptibly(thread, STOP_PATIENCE);
+      Uninterruptibles.joinUninterruptibly(thread, STOP_TIMEOUT);
     }
   }
 

@@ -70,7 +70,7 @@ public final class Worker {
     } finally {
       running.forEach(slot -> slot.cancel(true));
       if (!Uninterruptibles.awaitTerminationUninterruptibly(
-          threads, Slot.STOP_PATIENCE.plus(EXIT_GRACE))) {
+          threads, Slot.STOP_TIMEOUT.plus(EXIT_GRACE))) {
         LOG.warn("The slots of {} did not stop in time", name);
       }
     }

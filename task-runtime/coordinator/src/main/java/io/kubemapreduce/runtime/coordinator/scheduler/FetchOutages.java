@@ -7,10 +7,10 @@ import java.util.Map;
 /** Which nodes have failed to fetch from which agents, and for how long. */
 final class FetchOutages {
   /** Lets an agent restart, or a link come back, before any work is done again. */
-  private static final long PATIENCE_MILLIS = 60_000;
+  private static final long TIMEOUT_MILLIS = 60_000;
 
   /** A reader tries more often than this, so a longer gap ends an outage. */
-  private static final long MAX_GAP_MILLIS = PATIENCE_MILLIS / 2;
+  private static final long MAX_GAP_MILLIS = TIMEOUT_MILLIS / 2;
 
   /** Long enough for a reader that was moved to start and to fail again. */
   private static final long MEMORY_MILLIS = 600_000;
@@ -33,7 +33,7 @@ final class FetchOutages {
             ? new Outage(known.firstMillis(), nowMillis)
             : new Outage(nowMillis, nowMillis);
     byAgentAndReader.put(agent, reader, outage);
-    return outage.millis() >= PATIENCE_MILLIS;
+    return outage.millis() >= TIMEOUT_MILLIS;
   }
 
   /** Whether a second node has lately failed to reach the agent too, for more than a moment. */

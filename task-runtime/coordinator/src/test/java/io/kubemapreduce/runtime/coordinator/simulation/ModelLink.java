@@ -13,7 +13,7 @@ final class ModelLink {
   private static final long RETRY_MILLIS = 2_000;
   private static final long OUTPUT_WAIT_MILLIS = 1_000;
   private static final long MAX_DELAY_MILLIS = 15_000;
-  private static final long PATIENCE_MILLIS = 120_000;
+  private static final long TIMEOUT_MILLIS = 120_000;
 
   private final FaultSimulation world;
   private final ModelCoordinator coordinator;
@@ -83,7 +83,7 @@ final class ModelLink {
       if (isAnswered || !worker.isAlive()) {
         return;
       }
-      if (world.time.now() - startMillis > PATIENCE_MILLIS) {
+      if (world.time.now() - startMillis > TIMEOUT_MILLIS) {
         worker.die();
         return;
       }

@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** A driver's coordinator in another pod, for the driver and for the workers of its stages. */
 public final class DriverClient implements SubmissionRunner.Link {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Client client;
   private final String address;
@@ -31,7 +31,7 @@ public final class DriverClient implements SubmissionRunner.Link {
     Path zip = bundle.resolveSibling(bundle.getFileName() + ".zip");
     Bundles.pack(bundle, zip);
     Backoff.retry(
-        PATIENCE,
+        TIMEOUT,
         () -> {
           client.upload(address + DriverApi.PUT_BUNDLE + program, zip);
           return zip;
@@ -66,6 +66,6 @@ public final class DriverClient implements SubmissionRunner.Link {
   }
 
   private <T> T call(String path, Object request, Class<T> answerType) throws IOException {
-    return Backoff.retry(PATIENCE, () -> client.call(address + path, request, answerType));
+    return Backoff.retry(TIMEOUT, () -> client.call(address + path, request, answerType));
   }
 }

@@ -25,7 +25,7 @@ import java.util.List;
 
 /** What the pods of a coordinator, a worker and a driver are all given. */
 final class PodEnvironment {
-  private static final Duration FIRST_CONTACT_PATIENCE = Duration.ofMinutes(2);
+  private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofMinutes(2);
 
   final JobManifest manifest;
   final TransportSecurity security;
@@ -46,14 +46,14 @@ final class PodEnvironment {
         new S3Settings(
             PlanCompiler.serviceOf(manifest.spec().storageOrDefault()),
             System.getenv(),
-            FIRST_CONTACT_PATIENCE);
+            FIRST_CONTACT_TIMEOUT);
     Path keys = Path.of(PodContract.KEYS_DIRECTORY);
     // A Secret that was made after the pod reaches its variables first, and the mount a minute
     // later.
     S3Settings s3 =
         Files.exists(keys.resolve(PodContract.ACCESS_KEY)) ? settings.withKeysIn(keys) : settings;
     stores = new Stores(s3);
-    stores.retries().setPatience(StoreRetries.LONG_PATIENCE);
+    stores.retries().setTimeout(StoreRetries.LONG_TIMEOUT);
 
     if (System.getenv(PodContract.PLANNED_VARIABLE) != null) {
       stores.retries().noteAnswered();

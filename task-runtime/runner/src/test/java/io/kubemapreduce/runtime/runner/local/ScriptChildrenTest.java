@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The processes that a command starts, and those that it leaves behind. */
 class ScriptChildrenTest {
   /** So that a task that waits for a child in vain fails before the child ends by itself. */
-  private static final String IMPATIENT = "taskTimeoutSeconds: 20\n";
+  private static final String SHORT_TIMEOUT = "taskTimeoutSeconds: 20\n";
 
   @TempDir private Path directory;
   private JobRunner jobs;
@@ -65,7 +65,7 @@ class ScriptChildrenTest {
         "cd /; setsid sleep 600 >/dev/null"
       })
   void aChildWithoutTheOutputIsKilledAndNotWaitedFor(String child) throws Exception {
-    assertThat(jobs.output(script(start(child) + "cat") + IMPATIENT)).isEqualTo("x\ny\n");
+    assertThat(jobs.output(script(start(child) + "cat") + SHORT_TIMEOUT)).isEqualTo("x\ny\n");
     assertChildEnds();
   }
 
@@ -74,7 +74,7 @@ class ScriptChildrenTest {
   void noChildOutlivesAFailedTask(String rest) throws Exception {
     // With the aggregate, the last command is still running when its output fails the task.
     Progress result =
-        jobs.run(script(start("cd /; setsid sleep 600") + rest, "aggregate: sum") + IMPATIENT);
+        jobs.run(script(start("cd /; setsid sleep 600") + rest, "aggregate: sum") + SHORT_TIMEOUT);
 
     assertThat(result.phase()).isEqualTo(Phase.FAILED);
     assertThat(result.message()).containsAnyOf("exited with status 3", "needs a number");

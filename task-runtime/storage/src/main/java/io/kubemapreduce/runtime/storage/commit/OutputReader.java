@@ -39,24 +39,24 @@ public final class OutputReader {
   private static final Set<String> WORK_FOLDERS =
       Set.of(OutputFolder.PRIVATE_FOLDER, HADOOP_WORK_FOLDER);
 
-  private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(5);
   private static final long COMMIT_POLL_MILLIS = 100;
 
   private final Store store;
   private final Batches batches;
-  private final Duration patience;
+  private final Duration timeout;
   private final Map<Location, Optional<JobId>> taken = new ConcurrentHashMap<>();
   private final Set<Location> plainFolders = ConcurrentHashMap.newKeySet();
 
   public OutputReader(Store store, Batches batches) {
-    this(store, batches, COMMIT_PATIENCE);
+    this(store, batches, COMMIT_TIMEOUT);
   }
 
   /** Takes how long it waits for a commit that is replacing a result. */
-  public OutputReader(Store store, Batches batches, Duration patience) {
+  public OutputReader(Store store, Batches batches, Duration timeout) {
     this.store = store;
     this.batches = batches;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   /**
@@ -183,7 +183,7 @@ public final class OutputReader {
           || marker.flatMap(SuccessMarker::parse).map(SuccessMarker::job).equals(replacer)) {
         return marker;
       }
-      if (waited >= patience.toMillis()) {
+      if (waited >= timeout.toMillis()) {
         throw new FatalException(
             "The output %s is being replaced by the job %s/%s. Try again when that has ended. If it is gone, the next job to that output finishes its commit."
                 .formatted(folder, replacer.get().namespace(), replacer.get().name()));

@@ -21,7 +21,7 @@ import java.util.Map;
 /** A coordinator in another pod, whose address is {@code host:port}. */
 public record RemoteCoordination(Client client, String address) implements Coordination {
   /** The operator removes the workers of a dead coordinator sooner, unless it is away itself. */
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   @Override
   public Order next(WorkerSlot slot) throws IOException {
@@ -64,6 +64,6 @@ public record RemoteCoordination(Client client, String address) implements Coord
   }
 
   private <T> T call(String path, Object request, Class<T> answerType) throws IOException {
-    return Backoff.retry(PATIENCE, () -> client.call(address + path, request, answerType));
+    return Backoff.retry(TIMEOUT, () -> client.call(address + path, request, answerType));
   }
 }

@@ -43,10 +43,10 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
   private static final Logger LOG = LoggerFactory.getLogger(AgentClient.class);
 
   /** Long enough for an agent to restart. */
-  private static final Duration PUBLISH_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PUBLISH_TIMEOUT = Duration.ofSeconds(30);
 
   /** An agent is busy for as long as the namespace's other transfers last. */
-  private static final Duration BUSY_PATIENCE = Duration.ofMinutes(10);
+  private static final Duration BUSY_TIMEOUT = Duration.ofMinutes(10);
 
   /** A job can do without the cache, and so does not wait for it. */
   private static final Set<String> CACHE_VERBS =
@@ -78,7 +78,7 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
           client.upload(target + "/" + attempt, run);
           return run;
         };
-    Backoff backoff = new Backoff(PUBLISH_PATIENCE);
+    Backoff backoff = new Backoff(PUBLISH_TIMEOUT);
     while (true) {
       try {
         ask(nodes.ownNode(), AgentApi.STORE, upload);
@@ -222,7 +222,7 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
       return send(
           nodes.agentOf(node) + "/" + verb,
           request,
-          CACHE_VERBS.contains(verb) ? Duration.ZERO : BUSY_PATIENCE);
+          CACHE_VERBS.contains(verb) ? Duration.ZERO : BUSY_TIMEOUT);
     } catch (IOException e) {
       nodes.forget();
       throw new IOException("the agent on " + node + " failed: " + Causes.describe(e), e);
@@ -231,9 +231,9 @@ public final class AgentClient implements Shuffle, NodeFiles, NodeCaches {
     }
   }
 
-  private static <T> T send(String target, Request<T> request, Duration patienceIfBusy)
+  private static <T> T send(String target, Request<T> request, Duration timeoutIfBusy)
       throws IOException {
-    Backoff backoff = new Backoff(patienceIfBusy);
+    Backoff backoff = new Backoff(timeoutIfBusy);
     while (true) {
       try {
         return request.send(target);

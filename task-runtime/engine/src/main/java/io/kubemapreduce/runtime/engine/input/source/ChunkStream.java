@@ -22,7 +22,7 @@ import java.util.function.ObjLongConsumer;
  */
 final class ChunkStream extends BulkStream {
   private static final long FIRST_OVERHANG_BYTES = 16 << 10;
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final Chunk chunk;
   private final long limitBytes;
@@ -63,8 +63,8 @@ final class ChunkStream extends BulkStream {
         }
         routes.remove(0); // This copy has changed, but another may be as it was.
       } catch (IOException e) {
-        // Patience starts now, because a stalled read has used up as much already.
-        backoff = backoff != null ? backoff : new Backoff(PATIENCE);
+        // The timeout starts now, because a stalled read has used up as much already.
+        backoff = backoff != null ? backoff : new Backoff(TIMEOUT);
         backoff.pauseOrThrow(
             new IOException(
                 "cannot read " + chunk.file().location() + ": " + Causes.describe(e), e));

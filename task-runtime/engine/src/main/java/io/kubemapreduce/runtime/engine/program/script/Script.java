@@ -34,7 +34,7 @@ final class Script {
   /** The shell's status for a command that does not exist. */
   private static final int NOT_FOUND = 127;
 
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
   private final String commandName;
   private final String command;
@@ -95,7 +95,7 @@ final class Script {
     } finally {
       threads.shutdownNow();
       // A pump that is still at work would write into sort memory that the next attempt is given.
-      if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_PATIENCE)) {
+      if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, STOP_TIMEOUT)) {
         LOG.warn("The {}'s streams did not close in time", commandName);
       }
     }
