@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,17 +102,13 @@ class ProcessIT {
   }
 
   @Test
-  void aTaskThatThrowsClosesItsWriter() throws Exception {
+  void aTaskThatThrowsPublishesNothingByClosingItsWriter() throws Exception {
     try (Side.Started run =
         kmr.start(List.of("hadoop", "jar", jar, Unclosed.class.getName(), "lines"))) {
       run.process().waitFor();
 
-      assertThat(
-              run.log()
-                  .lines()
-                  .filter(line -> line.startsWith("a writer"))
-                  .collect(Collectors.joining(", ")))
-          .isEqualTo(String.join(", ", Collections.nCopies(3, "a writer opened, a writer closed")));
+      assertThat(run.log().lines().filter(line -> line.startsWith("a writer")))
+          .isEqualTo(Collections.nCopies(3, "a writer opened"));
     }
   }
 

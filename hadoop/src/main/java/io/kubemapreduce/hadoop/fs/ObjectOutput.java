@@ -1,5 +1,6 @@
 package io.kubemapreduce.hadoop.fs;
 
+import io.kubemapreduce.runtime.model.concurrent.Transfers;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.model.file.Upload;
 import io.kubemapreduce.runtime.storage.Store;
@@ -64,7 +65,7 @@ final class ObjectOutput extends OutputStream {
     try (scratch) {
       content.close();
       // A stopped task closes its streams on its way out, and what they hold is cut short.
-      if (isBroken || Thread.currentThread().isInterrupted()) {
+      if (isBroken || Transfers.isStopped()) {
         throw new IOException(target + " is left as it was, because writing it was cut short");
       }
       upload();

@@ -2,7 +2,6 @@ package io.kubemapreduce.hadoop.task;
 
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.ToIntBiFunction;
 import org.apache.hadoop.io.RawComparator;
@@ -51,12 +50,11 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
                     return more;
                   }
                 });
-    AutoCloseable output = () -> writer.close(mapping);
-    try (output;
-        reader) {
+    try (reader) {
       reader.initialize(split, mapping);
       mapper.run(mapping);
     }
+    writer.close(mapping);
   }
 
   @Override
@@ -99,16 +97,16 @@ record NewApi(HadoopTask task, OutputCommitter committer) implements Api {
 
   private void run(
       Class<?> type, GroupedValues values, Runnable onKey, RecordWriter<Object, Object> writer)
-      throws Exception {
+      throws IOException, InterruptedException {
     Reducer<Object, Object, Object, Object>.Context reducing =
         new WrappedReducer<Object, Object, Object, Object>()
             .getReducerContext(new ReducerContext(task, committer, values, onKey, writer));
-    AutoCloseable output = () -> writer.close(reducing);
-    Closeable marks = values::resetBackupStore;
-    try (output;
-        marks) {
+    try {
       ((Reducer<Object, Object, Object, Object>) create(type)).run(reducing);
+    } finally {
+      values.resetBackupStore();
     }
+    writer.close(reducing);
   }
 
   private ToIntBiFunction<Object, Object> partitioner(TaskAttemptContext context)

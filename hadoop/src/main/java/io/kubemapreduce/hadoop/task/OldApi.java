@@ -4,7 +4,6 @@ import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.engine.sort.RecordCursor;
 import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.function.ToIntBiFunction;
@@ -115,16 +114,14 @@ record OldApi(HadoopTask task) implements Api {
         task.settings
             .getOutputFormat()
             .getRecordWriter(FileSystem.get(task.settings), task.settings, name, task.reporter);
-    Closeable output = () -> writer.close(task.reporter);
-    try (output) {
-      work.apply(
-          (key, value) -> {
-            writer.write(key, value);
-            synchronized (writer) { // As in Collector.
-              task.counters.add(counter, 1);
-            }
-          });
-    }
+    work.apply(
+        (key, value) -> {
+          writer.write(key, value);
+          synchronized (writer) { // As in Collector.
+            task.counters.add(counter, 1);
+          }
+        });
+    writer.close(task.reporter);
   }
 
   private record CountingReader(RecordReader<Object, Object> reader, Counters counters)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import io.kubemapreduce.runtime.model.concurrent.Transfers;
 import io.kubemapreduce.runtime.model.file.Location;
 import io.kubemapreduce.runtime.storage.DiskStore;
 import io.kubemapreduce.runtime.storage.Store;
@@ -88,6 +89,25 @@ class ObjectOutputTest {
     } finally {
       Thread.interrupted();
     }
+    assertOnlyFileIs("old");
+  }
+
+  @Test
+  void itStaysIfTheStoppedTaskHasSwallowedItsInterrupt() throws IOException {
+    OutputStream out = new ObjectOutput(store, TARGET);
+    out.write(NEW);
+    Transfers attempt = new Transfers();
+    attempt.stop();
+
+    assertThatIOException()
+        .isThrownBy(
+            () ->
+                attempt.within(
+                    () -> {
+                      out.close();
+                      return out;
+                    }))
+        .withMessageContaining("is left as it was");
     assertOnlyFileIs("old");
   }
 

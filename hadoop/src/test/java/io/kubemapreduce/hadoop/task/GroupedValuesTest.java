@@ -121,7 +121,6 @@ class GroupedValuesTest {
   }
 
   private GroupedValues group(RecordCursor records) throws IOException {
-
     return new GroupedValues(
         new ObjectCursor(records, settings, new Text.Comparator(), code),
         new ValueLog(ObjectCodec.ofValues(settings), folder.resolve("log"), code),

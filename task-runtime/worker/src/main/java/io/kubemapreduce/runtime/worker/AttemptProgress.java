@@ -34,6 +34,10 @@ public final class AttemptProgress {
     needsInput = false;
   }
 
+  void stop() {
+    transfers.stop();
+  }
+
   public Heartbeat heartbeat() {
     return new Heartbeat(
         attempt, counters.progressMark() + transfers.progressMark(), needsInput, counters.status());

@@ -65,6 +65,11 @@ public final class AttemptRunner {
     return failedPass;
   }
 
+  /** Comes before the interrupt of an attempt that has not ended. */
+  void noteStopped() {
+    progress.stop();
+  }
+
   Heartbeat heartbeat() {
     Heartbeat beat = progress.heartbeat();
     return resources.stores().retries().trouble().map(beat::withStoreTrouble).orElse(beat);

@@ -100,6 +100,9 @@ final class Slot {
       clients.coordination().failed(crowding.mayExplain(thrown) ? failure.asCrowded() : failure);
       return false;
     } finally {
+      if (thread.isAlive()) {
+        runner.noteStopped();
+      }
       thread.interrupt();
       Uninterruptibles.joinUninterruptibly(thread, STOP_TIMEOUT);
     }

@@ -19,6 +19,7 @@ public final class Transfers {
 
   private final AtomicInteger open = new AtomicInteger();
   private final AtomicLong activity = new AtomicLong();
+  private volatile boolean isStopped;
 
   /** Runs an attempt, whose transfers these are. */
   public <T> T within(Operation<T> attempt) throws IOException {
@@ -33,6 +34,19 @@ public final class Transfers {
   /** Returns a number that has changed if there was a transfer at any time since the last call. */
   public long progressMark() {
     return open.get() > 0 ? activity.incrementAndGet() : activity.get();
+  }
+
+  /** Notes that the attempt is no longer wanted. */
+  public void stop() {
+    isStopped = true;
+  }
+
+  /**
+   * Whether this thread has been told to stop, even if the user's code has cleared the interrupt.
+   */
+  public static boolean isStopped() {
+    Transfers attempt = CURRENT.get();
+    return Thread.currentThread().isInterrupted() || (attempt != null && attempt.isStopped);
   }
 
   /** Runs a transfer, which must not run the user's code. */
