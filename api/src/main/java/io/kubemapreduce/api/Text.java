@@ -164,7 +164,7 @@ public final class Text implements Comparable<Text> {
 
     /**
      * A bit for each of the window's bytes at which a word starts or ends, but for those that are
-     * passed.
+     * passed. A word that fills the window has no end here, but in {@link #windowEnd}.
      */
     private long edges;
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.Counter;
+import io.kubemapreduce.runtime.model.concurrent.Threads;
 import io.kubemapreduce.runtime.model.counter.CounterValues;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.model.counter.HeavyKeys;
 import io.kubemapreduce.runtime.model.failure.FatalException;
+import java.io.InterruptedIOException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +111,16 @@ public final class Counters {
   /** Notes work that no counter shows, so that the attempt is not taken for hung. */
   public void noteProgress() {
     progressTicks.incrementAndGet();
+  }
+
+  /**
+   * Does so in work that neither reads nor writes, and thus would not notice an interrupt either.
+   */
+  public void noteProgressOrStop() throws InterruptedIOException {
+    noteProgress();
+    if (Thread.currentThread().isInterrupted()) {
+      throw Threads.interrupted();
+    }
   }
 
   /** Takes the program's own words on how far it is. */

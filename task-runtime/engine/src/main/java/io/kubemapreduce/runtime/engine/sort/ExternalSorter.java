@@ -68,13 +68,8 @@ public final class ExternalSorter implements RecordSink {
    */
   public static ExternalSorter forCombiner(
       SortSpace space, int partitions, KeyPartitioner partitioner) {
-    KeyOrder order = space.order() == null ? null : space.order().thenByBytes();
-    return new ExternalSorter(
-        space.withOrder(order),
-        partitions,
-        partitioner,
-        null,
-        new GroupingBuffer(space.memory(), order));
+    SortSpace ordered = space.withOrder(space.order() == null ? null : space.order().thenByBytes());
+    return new ExternalSorter(ordered, partitions, partitioner, null, new GroupingBuffer(ordered));
   }
 
   /**
@@ -158,11 +153,9 @@ public final class ExternalSorter implements RecordSink {
 
   private static SortBuffer newBuffer(SortSpace space, @Nullable Fold fold) {
     if (fold instanceof NumberFold numbers) {
-      return new NumberFoldingBuffer(space.memory(), numbers);
+      return new NumberFoldingBuffer(space, numbers);
     }
-    return fold == null
-        ? new SortBuffer(space.memory(), space.order())
-        : new FoldingBuffer(space.memory(), fold);
+    return fold == null ? new SortBuffer(space) : new FoldingBuffer(space, fold);
   }
 
   /**

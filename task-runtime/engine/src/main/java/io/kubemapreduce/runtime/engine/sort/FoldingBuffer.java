@@ -48,10 +48,10 @@ class FoldingBuffer extends SortBuffer {
   private Table use = Table.ON_TRIAL;
   private long trialRecords;
 
-  FoldingBuffer(SortMemory memory, Fold fold) {
-    super(memory, null);
+  FoldingBuffer(SortSpace space, Fold fold) {
+    super(space.withOrder(null));
     this.fold = fold;
-    trialBytes = Math.min(TRIAL_BYTES, memory.limitBytes() / 2);
+    trialBytes = Math.min(TRIAL_BYTES, space.memory().limitBytes() / 2);
   }
 
   @Override

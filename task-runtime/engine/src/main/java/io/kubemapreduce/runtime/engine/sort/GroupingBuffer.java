@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer for a combiner that cannot fold, but must be shown sorted records. Equal keys meet in a
@@ -46,9 +45,9 @@ final class GroupingBuffer extends SortBuffer {
   @SuppressWarnings("UnusedVariable")
   private long warmed;
 
-  GroupingBuffer(SortMemory memory, @Nullable KeyOrder order) {
-    super(memory, order);
-    this.memory = memory;
+  GroupingBuffer(SortSpace space) {
+    super(space);
+    memory = space.memory();
   }
 
   @Override

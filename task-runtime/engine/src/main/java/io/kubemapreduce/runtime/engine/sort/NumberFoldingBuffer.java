@@ -14,10 +14,10 @@ final class NumberFoldingBuffer extends FoldingBuffer {
   private final NumberTable.Outlet toSlowTable = this::add;
   private final NumberTable.Outlet toSort = this::addUnfolded;
 
-  NumberFoldingBuffer(SortMemory memory, NumberFold fold) {
-    super(memory, fold);
+  NumberFoldingBuffer(SortSpace space, NumberFold fold) {
+    super(space, fold);
     this.fold = fold;
-    table = memory.numberTable();
+    table = space.memory().numberTable();
   }
 
   @Override

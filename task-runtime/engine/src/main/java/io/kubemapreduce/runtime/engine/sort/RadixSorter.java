@@ -1,5 +1,7 @@
 package io.kubemapreduce.runtime.engine.sort;
 
+import io.kubemapreduce.runtime.engine.attempt.Counters;
+import java.io.InterruptedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +17,15 @@ final class RadixSorter {
   /** Two prefixes and a spare address. */
   static final int BYTES_PER_RECORD = 2 * Long.BYTES + Integer.BYTES;
 
+  /** A range of so many records counts as progress, and may be stopped. */
+  static final int LARGE_RANGE = 1 << 12;
+
   private static final int INSERTION_SORT_LIMIT = 48;
   private static final int DIGITS = 256;
 
   private final Arena arena;
   private final int[] addresses;
+  private final Counters counters;
   private final long[] prefixes;
   private final int[] spareAddresses;
   private final long[] sparePrefixes;
@@ -29,7 +35,8 @@ final class RadixSorter {
   private int[] stack = new int[3 * DIGITS];
   private int stackSize;
 
-  RadixSorter(Arena arena, int[] addresses, int count) {
+  RadixSorter(Arena arena, int[] addresses, int count, Counters counters) {
+    this.counters = counters;
     this.arena = arena;
     this.addresses = addresses;
     prefixes = new long[count];
@@ -38,12 +45,13 @@ final class RadixSorter {
   }
 
   /** Sorts the addresses in place, and returns the index at which each partition ends. */
-  int[] sort(KeyPartitioner partitioner, int partitions, @Nullable KeyOrder order) {
+  int[] sort(KeyPartitioner partitioner, int partitions, @Nullable KeyOrder order)
+      throws InterruptedIOException {
     int[] ends = dealByPartition(partitioner, partitions);
     int start = 0;
     for (int end : ends) {
       if (order != null) {
-        new ComparingSorter(arena, order, addresses, spareAddresses).sort(start, end);
+        new ComparingSorter(arena, order, addresses, spareAddresses, counters).sort(start, end);
       } else if (!isInOrder(start, end)) {
         push(start, end, 0);
       }
@@ -111,11 +119,14 @@ final class RadixSorter {
   }
 
   /** Sorts a range whose keys agree in their first {@code depth} bytes, or pushes its pieces. */
-  private void sortRange(int start, int end, int depth) {
+  private void sortRange(int start, int end, int depth) throws InterruptedIOException {
     if (end - start <= INSERTION_SORT_LIMIT) {
       insertionSort(start, end);
       descendIntoTies(start, end, depth);
       return;
+    }
+    if (end - start >= LARGE_RANGE) {
+      counters.noteProgressOrStop();
     }
     long differing = 0;
     for (int i = start + 1; i < end; i++) {

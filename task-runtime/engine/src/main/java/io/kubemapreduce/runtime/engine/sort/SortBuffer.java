@@ -1,5 +1,6 @@
 package io.kubemapreduce.runtime.engine.sort;
 
+import io.kubemapreduce.runtime.engine.attempt.Counters;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +12,15 @@ class SortBuffer {
 
   final Arena arena;
   private final @Nullable KeyOrder order;
+  private final Counters counters;
   private int[] addresses = new int[16];
   private int count;
   private final RecordView record = new RecordView();
 
-  SortBuffer(SortMemory memory, @Nullable KeyOrder order) {
-    this.order = order;
-    arena = new Arena(memory);
+  SortBuffer(SortSpace space) {
+    order = space.order();
+    counters = space.counters();
+    arena = new Arena(space.memory());
   }
 
   void addAll(RecordBatch batch) {
@@ -42,7 +45,7 @@ class SortBuffer {
   }
 
   final RadixSorter newSorter() {
-    return new RadixSorter(arena, addresses, count);
+    return new RadixSorter(arena, addresses, count, counters);
   }
 
   /** Writes what has been sorted, as often as it is asked to. */

@@ -5,14 +5,17 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import io.kubemapreduce.api.ByteSink;
 import io.kubemapreduce.api.ByteSource;
 import io.kubemapreduce.runtime.engine.attempt.Counters;
 import io.kubemapreduce.runtime.model.counter.EngineCounter;
 import io.kubemapreduce.runtime.storage.scratch.Scratch;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -131,7 +134,8 @@ class ExternalSorterTest {
 
   @Test
   void theMemoryForFoldingAfterTheSortIsCountedBeforeIt() throws IOException {
-    SortBuffer buffer = new FoldingBuffer(new SortMemory(1 << 20), KEEP_LATER);
+    SortBuffer buffer =
+        new FoldingBuffer(new SortSpace(new SortMemory(1 << 20), scratch, counters), KEEP_LATER);
     RecordBatch batch = new RecordBatch(Integer.MAX_VALUE, () -> {});
     for (int i = 0; i < 1_600; i++) {
       ByteSink record = batch.begin();
@@ -330,6 +334,28 @@ class ExternalSorterTest {
       }
     }
     assertThat(counters.get(EngineCounter.MAP_OUTPUT_RECORDS)).isEqualTo(2L * input.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLongSortShowsProgressAndCanBeStopped(boolean compares) {
+    KeyOrder byLength =
+        (one, oneStart, oneLength, other, otherStart, otherLength) -> oneLength - otherLength;
+    SortBuffer buffer =
+        new SortBuffer(
+            new SortSpace(new SortMemory(AMPLE_BYTES), scratch, counters)
+                .withOrder(compares ? byLength : null));
+    for (int i = RadixSorter.LARGE_RANGE; i > 0; i--) {
+      buffer.add(Ints.toByteArray(i), 0, Integer.BYTES, 0);
+    }
+    long mark = counters.progressMark();
+
+    Thread.currentThread().interrupt();
+    Throwable thrown = catchThrowable(() -> buffer.sort(KeyPartitioner.HASH, 1));
+    Thread.interrupted();
+
+    assertThat(thrown).isInstanceOf(InterruptedIOException.class);
+    assertThat(counters.progressMark()).isNotEqualTo(mark);
   }
 
   @Test
