@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,7 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a job's steps mean, worked out one step and one round after another, as the manual says. It
@@ -167,9 +169,23 @@ final class Meaning {
       Source.Splits input = (Source.Splits) source;
       SplitGroups groups = input.groups();
       boolean joins = groups != null && ModelProgram.shrinks(input.splits().get(groups.probe()));
-      (joins ? groups.join(input.splits()) : input.splits())
+      (joins ? joined(input.splits(), groups) : input.splits())
           .forEach(split -> compute(step, nextOf(pass), split, List.of()));
     }
+  }
+
+  private static List<Split> joined(List<Split> splits, SplitGroups groups) {
+    Iterator<Split> rest = splits.iterator();
+    return Stream.concat(Collections.nCopies(groups.singles(), 1).stream(), groups.sizes().stream())
+        .map(
+            size ->
+                new Split(
+                    Stream.generate(rest::next)
+                        .limit(size)
+                        .flatMap(split -> split.chunks().stream())
+                        .toList(),
+                    List.of()))
+        .toList();
   }
 
   private void publish(StepPlan step) {

@@ -57,6 +57,12 @@ class MutationTest {
                 "record(new JournalEntry.OutputLost(output, reason));",
                 "")),
         broken(
+            "the one map that decides on groups of splits",
+            "a task ran that the steps do not call for",
+            53,
+            new Edit(
+                "coordinator/state/StageState", "task.id().index() == groups.probe()", "true")),
+        broken(
             "the choice of one attempt",
             "two attempts of one task were chosen",
             38,
