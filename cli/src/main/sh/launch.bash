@@ -51,7 +51,6 @@ launch() {
     -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=200000
     -XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.provider.*::*,0.002'
     '-XX:CompileCommand=dontinline,*.ExternalSorter::addFullBatch')
-  options+=('-XX:CompileCommand=CompileThresholdScaling,'{java,jdk,sun,com.fasterxml,picocli}'.*::*,10.0')
   [[ -e /sys/kernel/mm/transparent_hugepage ]] && options+=(-XX:+UseTransparentHugePages)
 
   # Loading classes is most of a small job's time, so one run saves them for all later ones.
