@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -148,6 +149,18 @@ abstract class StoreContract {
     assertThat(bucket.read(file.key())).isEqualTo("third");
     store.withdraw(third);
     assertThat(store.stat(file)).isEmpty();
+  }
+
+  @Test
+  void anUploadThatLacksAPartIsGivenUp() throws Exception {
+    FinishedUpload whole = upload(folder.child("file"), "text");
+    FinishedUpload lacking =
+        new FinishedUpload(
+            whole.upload(), 2 * whole.size(), Collections.nCopies(2, whole.parts().get(0)));
+
+    assertThatThrownBy(() -> store.complete(lacking)).isInstanceOf(CommitConflictException.class);
+    assertThat(store.stat(folder.child("file"))).isEmpty();
+    assertThat(store.isPending(whole.upload())).isFalse();
   }
 
   @Test

@@ -42,9 +42,12 @@ final class S3Uploads {
   private static final String STAMP_HEADER = "x-amz-meta-kmr-upload";
   private static final String NO_SUCH_UPLOAD = "NoSuchUpload";
 
-  /** Each is also the answer to a repeat of a request that took effect, or that is doing so. */
+  /**
+   * Each is also the answer to a repeat of a request that took effect, or that is doing so. One
+   * that was cut short can leave an upload without its parts, which is then lost.
+   */
   private static final Set<String> REFUSALS =
-      Set.of("PreconditionFailed", "ConditionalRequestConflict", NO_SUCH_UPLOAD);
+      Set.of("PreconditionFailed", "ConditionalRequestConflict", NO_SUCH_UPLOAD, "InvalidPart");
 
   private static final int FEWEST_TRIES = 5;
   private static final int MOST_TRIES = 70;
