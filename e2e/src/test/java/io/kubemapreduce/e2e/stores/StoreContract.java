@@ -153,7 +153,7 @@ abstract class StoreContract {
 
   @Test
   void anUploadThatLacksAPartIsGivenUp() throws Exception {
-    FinishedUpload whole = upload(folder.child("file"), "text");
+    FinishedUpload whole = upload(folder.child("file"), "x".repeat(16 << 20));
     FinishedUpload lacking =
         new FinishedUpload(
             whole.upload(), 2 * whole.size(), Collections.nCopies(2, whole.parts().get(0)));
